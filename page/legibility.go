@@ -1,0 +1,64 @@
+package page
+
+import "math"
+
+// The floors of legibility, shared by every engine.
+const (
+	// MinFontSize is the smallest drawn size, in CSS pixels, that counts as legible.
+	MinFontSize = 6
+	// MinContrast is the lowest WCAG contrast ratio that counts as legible. It
+	// is far below the accessibility floor: faint text is still seen.
+	MinContrast = 1.25
+)
+
+// Color is an sRGB colour with straight alpha, each part from 0 to 1.
+type Color struct {
+	R, G, B, A float64
+}
+
+// White is the canvas under a page that paints no background.
+var White = Color{1, 1, 1, 1}
+
+// Over returns c painted on top of under.
+func (c Color) Over(under Color) Color {
+	showing := under.A * (1 - c.A)
+	alpha := c.A + showing
+	if alpha == 0 {
+		return Color{}
+	}
+	mix := func(top, bottom float64) float64 { return (top*c.A + bottom*showing) / alpha }
+	return Color{mix(c.R, under.R), mix(c.G, under.G), mix(c.B, under.B), alpha}
+}
+
+// Faded returns c at the given opacity.
+func (c Color) Faded(opacity float64) Color {
+	c.A *= opacity
+	return c
+}
+
+// Contrast returns the WCAG ratio, from 1 to 21, between two opaque colours.
+func Contrast(a, b Color) float64 {
+	la, lb := a.luminance(), b.luminance()
+	return (max(la, lb) + 0.05) / (min(la, lb) + 0.05)
+}
+
+func (c Color) luminance() float64 {
+	linear := func(v float64) float64 {
+		if v <= 0.04045 {
+			return v / 12.92
+		}
+		return math.Pow((v+0.055)/1.055, 2.4)
+	}
+	return 0.2126*linear(c.R) + 0.7152*linear(c.G) + 0.0722*linear(c.B)
+}
+
+// Legibility judges plain ink of a drawn size on an opaque background.
+func Legibility(ink, background Color, fontSize float64) Sight {
+	switch {
+	case fontSize < MinFontSize:
+		return TooSmall
+	case Contrast(ink.Over(background), background) < MinContrast:
+		return LowContrast
+	}
+	return Seen
+}
