@@ -1,0 +1,77 @@
+package secrets
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"picket/internal/ascii"
+)
+
+// urlPassword matches the password in the authority that begins at start.
+func urlPassword(text string, start int) (Span, bool) {
+	inAuthority := func(c byte) bool { return c > ' ' && !ascii.OneOf(c, "/\"`<>\\") }
+	authority := text[start:ascii.Skip(text, start, inAuthority)]
+	at := strings.LastIndexByte(authority, '@')
+	colon := strings.IndexByte(authority, ':')
+	if colon < 0 || at <= colon+1 || strings.ContainsAny(authority[:colon], "?#,[") {
+		return Span{}, false
+	}
+	password := authority[colon+1 : at]
+	afterPort := ascii.Skip(password, 0, ascii.IsDigit)
+	if isReference(password) || afterPort > 0 && ascii.At(password, afterPort) == '?' {
+		return Span{}, false
+	}
+	return Span{start + colon + 1, start + at, URLPassword}, true
+}
+
+// afterKeyword matches a credential that follows the word text[start:end] and a space.
+func afterKeyword(text string, start, end int) (Span, bool) {
+	switch word := text[start:end]; word {
+	case "Bearer", "bearer", "Token":
+		value := bareValue(text, end+1, func(c byte) bool { return isBase64(c) || c == '.' || c == '~' })
+		return value.spanIf(text, looksGenerated(value.text))
+	case "Basic":
+		value := bareValue(text, end+1, isBase64)
+		pair, err := base64.StdEncoding.DecodeString(value.text)
+		printable := func(c byte) bool { return c >= ' ' && c <= '~' }
+		return value.spanIf(text, err == nil && strings.Contains(string(pair), ":") && ascii.All(string(pair), printable))
+	case "-u", "--user":
+		return userFlagPassword(text, end+1)
+	case "password", "Password", "passphrase", "passcode", "key", "token", "secret":
+		return statedSecret(text, word, end+1)
+	}
+	if strings.HasPrefix(text[start:end], "--") && labelOf(text[start:end]) != noLabel {
+		value := readValue(text, end+1)
+		return value.spanIf(text, !isReference(value.text) && hasMixedClasses(value.text) && value.text[0] != '-')
+	}
+	return Span{}, false
+}
+
+// userFlagPassword matches the second half of curl's "-u name:password".
+func userFlagPassword(text string, start int) (Span, bool) {
+	value := readValue(text, start)
+	name, password, found := strings.Cut(value.text, ":")
+	// Containers take "-u 1000:1000" and "-u app:app", which hold no password.
+	if !found || password == name || ascii.All(password, ascii.IsDigit) || isReference(password) || password[0] == '/' {
+		return Span{}, false
+	}
+	return Span{value.start + len(name) + len(":"), value.end(text), Generic}, true
+}
+
+// statedSecret matches the end of a sentence such as "my password is hunter2".
+func statedSecret(text, noun string, start int) (Span, bool) {
+	for _, verb := range [...]string{"is: ", "is ", "was ", "to "} {
+		if !strings.HasPrefix(text[start:], verb) {
+			continue
+		}
+		value := readValue(text, start+len(verb))
+		if isReference(value.text) || isExpression(value.text) {
+			return Span{}, false
+		}
+		if labelOf(noun) == passwordLabel {
+			return value.spanIf(text, len(value.text) >= 4 && (value.quoted() || strings.ContainsAny(value.text, "0123456789@#$%")))
+		}
+		return value.spanIf(text, len(value.text) >= 16 && looksGenerated(value.text))
+	}
+	return Span{}, false
+}

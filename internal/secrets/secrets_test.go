@@ -1,0 +1,134 @@
+package secrets_test
+
+import (
+	"strings"
+	"testing"
+
+	"picket/internal/secrets"
+)
+
+// body makes up the random part of a key, so that no file holds a whole one.
+func body(length int) string { return strings.Repeat("q7Zt2mXc9Lw4", 20)[:length] }
+
+func webToken() string { return "eyJ" + body(20) + ".eyJ" + body(30) + "." + body(43) }
+
+func pem(label, content string) string {
+	return "-----BEGIN " + label + "-----\n" + content + "\n-----END " + label + "-----"
+}
+
+func TestKnownFormatsAreFoundInAnySetting(t *testing.T) {
+	keys := map[string]secrets.Kind{
+		"sk-" + body(48):                                secrets.APIKey,
+		"sk-" + "ant-api03-" + body(90):                 secrets.APIKey,
+		"sk_" + "live_" + body(24):                      secrets.APIKey,
+		"AKIA" + strings.ToUpper(body(16)):              secrets.APIKey,
+		"AIza" + body(35):                               secrets.APIKey,
+		"ghp_" + body(36):                               secrets.APIKey,
+		"github_" + "pat_" + body(22) + "_" + body(59):  secrets.APIKey,
+		"xoxb-" + "1234567890-" + body(24):              secrets.APIKey,
+		"SG." + body(22) + "." + body(43):               secrets.APIKey,
+		"123456789" + ":AA" + body(33):                  secrets.APIKey,
+		"hooks.slack.com/" + "services/T01/" + body(24): secrets.APIKey,
+		webToken(): secrets.JWT,
+		pem("RSA PRIVATE KEY", body(64)+"\n"+body(9)):       secrets.PrivateKey,
+		"AGE-SECRET-" + "KEY-1" + strings.ToUpper(body(58)): secrets.PrivateKey,
+	}
+	settings := []string{"@", "Use @.", `{"note":"@"}`, "TOKEN=@\n", `password: "@"`, "Bearer @", `a\n@`, "?q=a%20@&b"}
+	for key, kind := range keys {
+		for _, setting := range settings {
+			text := strings.Replace(setting, "@", key, 1)
+			want := strings.Replace(setting, "@", "["+string(kind)+"]", 1)
+			if got := secrets.Redact(text); got != want {
+				t.Errorf("Redact(%q) = %q, want %q", text, got, want)
+			}
+		}
+		if !kind.KnownFormat() {
+			t.Errorf("%s is not a known format", kind)
+		}
+	}
+}
+
+func TestValuesKnownByTheirLabel(t *testing.T) {
+	cases := []struct{ setting, secret string }{
+		{"postgres://app:§@db.internal/main", "p@ss:w0rd"},
+		{"redis://:§@cache", "swordfish"},
+		{"DB_PASSWORD=§\nPORT=80", "swordfish"},
+		{"host=db password=§ user=app", "swordfish"},
+		{"Server=db;Pwd=§;", "hunter22"},
+		{"db:\n  password: §\n", "swordfish"},
+		{"password = §\r\n", "swordfish"},
+		{`{"password": "§"}`, `two \"quoted\" words`},
+		{`"{\"password\":\"§\"}"`, "swordfish"},
+		{`config['api_key'] = '§'`, body(20)},
+		{`clientSecret := "§"`, "swordfish"},
+		{"aws_secret_access_key = §", body(20) + "/" + body(19)},
+		{"https://example.com/?access_token=§&page=2", body(200)},
+		{"<password>§</password>", "swordfish"},
+		{"Authorization: Bearer §", body(24)},
+		{"Authorization: Basic §", "YWRhOnN3b3JkZmlzaA=="},
+		{"curl -u ada:§ example.com", "swordfish"},
+		{"login --password § --verbose", "hunter2"},
+		{"My password is §.", "hunter2"},
+	}
+	for _, c := range cases {
+		text := strings.Replace(c.setting, "§", c.secret, 1)
+		spans := secrets.Find(text)
+		if len(spans) != 1 || text[spans[0].Start:spans[0].End] != c.secret || spans[0].Kind.KnownFormat() {
+			t.Errorf("Find(%q) = %v, want only %q, in no known format", text, spans, c.secret)
+		}
+	}
+}
+
+func TestAKeyThatWasCutShortIsStillRemoved(t *testing.T) {
+	text := "-----BEGIN " + "PRIVATE KEY-----\n" + body(64) + "\n" + body(30) + "\nand so on"
+	if got, want := secrets.Redact(text), "[PRIVATE_KEY]\nand so on"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOrdinaryTextStays(t *testing.T) {
+	for _, text := range []string{
+		"https://example.com/news/sk-telecom-2024-annual-report",
+		"https://example.com:8080/@ada",
+		"https://example.com:8080?to=ada@example.com",
+		"the task-management-for-large-organisations page",
+		"password = os.Getenv(\"PASSWORD\")",
+		"connect(user=user, password=password)",
+		"\tu.password = value\n",
+		"Password: cfg.Password,",
+		"token := scanner.Next()",
+		`token = "IDENT"`,
+		"password: string",
+		"PASSWORD=${DB_PASSWORD}",
+		"API_KEY=your-api-key",
+		"password=%s",
+		`if password == "" {`,
+		"max_tokens: 4096",
+		"The password is too short.",
+		"Basic training, Bearer bonds",
+		"docker run -u 1000:1000 image",
+		"PWD=/home/ada",
+		"commit 3f786850e387550fdab836ed7e6dc881de23001b",
+		pem("CERTIFICATE", body(64)),
+		`strings.HasPrefix(s, "-----BEGIN ` + `PRIVATE KEY-----")`,
+	} {
+		if got := secrets.Redact(text); got != text {
+			t.Errorf("Redact(%q) = %q", text, got)
+		}
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	for _, seed := range []string{"password=hunter2", "a://b:c@d", webToken(), pem("PRIVATE KEY", body(64)), `token:"\`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		done := 0
+		for _, span := range secrets.Find(text) {
+			if span.Start < done || span.End <= span.Start || span.End > len(text) {
+				t.Fatalf("span %v after byte %d of %d", span, done, len(text))
+			}
+			done = span.End
+		}
+	})
+}

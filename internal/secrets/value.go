@@ -1,0 +1,131 @@
+package secrets
+
+import (
+	"strings"
+
+	"picket/internal/ascii"
+)
+
+// longestValue bounds the work that one label can cause. A value that is
+// judged secret by this much of it is then taken whole.
+const longestValue = 128
+
+// value is a literal without its quotes, or the head of a long one.
+type value struct {
+	text  string
+	start int
+	quote string
+	class func(byte) bool // the bytes of a bare value
+}
+
+// readValue reads the quoted or bare value at start.
+func readValue(text string, start int) value {
+	for _, quote := range [...]string{`"`, `'`, "`", `\"`} {
+		if strings.HasPrefix(text[start:], quote) {
+			return value{start: start + len(quote), quote: quote}.read(text)
+		}
+	}
+	return bareValue(text, start, isBareByte)
+}
+
+func bareValue(text string, start int, class func(byte) bool) value {
+	return value{start: start, class: class}.read(text)
+}
+
+func isBareByte(c byte) bool { return c > ' ' && !ascii.OneOf(c, "\"'`,;&<>)}\\") }
+
+func (v value) read(text string) value {
+	v.text = text[v.start:v.end(ascii.Window(text, v.start, longestValue))]
+	return v
+}
+
+func (v value) quoted() bool { return v.quote != "" }
+
+// end returns where the value stops in text.
+func (v value) end(text string) int {
+	if !v.quoted() {
+		end := ascii.Skip(text, v.start, v.class)
+		return v.start + len(strings.TrimRight(text[v.start:end], "."))
+	}
+	end := v.start
+	for end < len(text) && text[end] != '\n' && !strings.HasPrefix(text[end:], v.quote) {
+		if text[end] == '\\' && end+1 < len(text) {
+			end++
+		}
+		end++
+	}
+	return end
+}
+
+// spanIf returns the place of the whole value, if it was judged secret.
+func (v value) spanIf(text string, secret bool) (Span, bool) {
+	if !secret {
+		return Span{}, false
+	}
+	return Span{v.start, v.end(text), Generic}, true
+}
+
+// isReference reports whether a value stands for a secret kept elsewhere, or for none.
+func isReference(text string) bool {
+	if text == "" || strings.Trim(text, "*xX.•-_") == "" || strings.Contains(text, "${") || strings.Contains(text, "{{") {
+		return true
+	}
+	switch text[0] {
+	case '<', '{', '[', '(':
+		return true
+	case '$':
+		return ascii.At(text, 1) == '(' || ascii.All(text[1:], isWordByte) && !looksGenerated(text) && !hasMixedClasses(text[1:])
+	case '%':
+		return len(text) <= len("%+v") || text[1] == '(' || strings.HasSuffix(text, "%")
+	}
+	switch strings.ToLower(text) {
+	case "null", "nil", "none", "true", "false", "undefined", "string", "str", "bytes", "boolean", "text",
+		"required", "optional", "redacted", "hidden", "yes", "no":
+		return true
+	}
+	return false
+}
+
+// isSelfNaming reports whether a value is only words about secrets, as a
+// variable, a form field or a sample is: "userPassword", "your-api-key".
+func isSelfNaming(text string) bool {
+	if strings.ContainsAny(text, "0123456789!@#") || len(text) > 64 {
+		return false
+	}
+	lower := strings.ToLower(text)
+	if strings.HasPrefix(lower, "your") {
+		return true
+	}
+	return labelOf(text) != noLabel && (strings.Contains(lower, "password") || strings.Contains(lower, "token"))
+}
+
+// isExpression reports whether a bare value reads as code or as a path.
+func isExpression(text string) bool {
+	start := ascii.Skip(text, 0, func(c byte) bool { return ascii.OneOf(c, "*&!@") })
+	end := ascii.Skip(text, start, func(c byte) bool { return ascii.IsAlnum(c) || c == '_' })
+	switch ascii.At(text, end) {
+	case '(', '[', '{':
+		return true
+	case '.', ':':
+		return !looksGenerated(text) && !ascii.IsDigit(ascii.At(text, end+1)) && end+1 < len(text)
+	case '/':
+		return end == 0 && !looksGenerated(text)
+	}
+	return false
+}
+
+// hasMixedClasses reports whether text has digits or the symbols of passwords
+// in it, as few words do.
+func hasMixedClasses(text string) bool {
+	return len(text) >= 4 && strings.ContainsAny(text, "0123456789!@#$%^+")
+}
+
+// looksGenerated reports whether text is long and irregular enough to be a machine's choice.
+func looksGenerated(text string) bool {
+	if len(text) < 12 {
+		return false
+	}
+	digits, capitals := ascii.Count(text, ascii.IsDigit), ascii.Count(text, ascii.IsUpper)
+	changes := classChanges(text)
+	return digits >= 2 && changes >= 4 || digits >= 6 && changes >= 1 || len(text) >= 20 && changes >= 4 && capitals*3 > len(text)
+}
