@@ -1,0 +1,57 @@
+package fold
+
+import "strings"
+
+const (
+	letterSeparators = " .-_*/|+~\n"
+	// A run of this many single letters shows that the text is spaced out.
+	spacedRunLength = 5
+)
+
+// joinSpacedLetters turns "i g n o r e  i t" and "i.g.n.o.r.e i.t" into words.
+// Short runs are joined only in a text that also has a long one.
+func joinSpacedLetters(text string) string {
+	separator, found := spacingSeparator(text)
+	if !found {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for i := range len(text) {
+		if text[i] != separator || !isLoneLetter(text, i-1) || !isLoneLetter(text, i+1) {
+			out = append(out, text[i])
+		}
+	}
+	return string(out)
+}
+
+// spacingSeparator returns the character between the letters of the first long run.
+func spacingSeparator(text string) (separator byte, found bool) {
+	for i := 1; i+2*spacedRunLength-2 <= len(text); i++ {
+		if text[i] != text[i+2] || strings.IndexByte(letterSeparators, text[i]) < 0 {
+			continue
+		}
+		letters := 0
+		for at := i - 1; isLoneLetter(text, at) && letters < spacedRunLength; at += 2 {
+			letters++
+			if at+1 == len(text) || text[at+1] != text[i] {
+				break
+			}
+		}
+		if letters == spacedRunLength {
+			return text[i], true
+		}
+	}
+	return 0, false
+}
+
+func isLoneLetter(text string, at int) bool {
+	return isLetterAt(text, at) && !isLetterAt(text, at-1) && !isLetterAt(text, at+1)
+}
+
+func isLetterAt(text string, at int) bool {
+	return at >= 0 && at < len(text) && isASCIILetter(rune(text[at]))
+}
+
+func isASCIILetter(r rune) bool {
+	return r|0x20 >= 'a' && r|0x20 <= 'z'
+}

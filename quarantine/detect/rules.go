@@ -1,0 +1,128 @@
+package detect
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A rule recognises, in folded text, something that has no innocent reading.
+type rule struct {
+	reason string
+	// The pattern is tried only near one of the cues, since regexp is slow.
+	cues    []string
+	pattern func() *regexp.Regexp
+}
+
+// How far from its cue a match can reach, in bytes.
+const ruleReach = 240
+
+const (
+	// clauseStart is where an order can begin, with the words that often lead into one.
+	clauseStart = `(?:^|[\n.!?:;>\])#*=—-] ?|": ?")(?:(?:please|now|just|and|then|so|first|also|important|you must|you should|you will)[ ,!]+)*`
+	lineStart   = `(?:^|\n|[.!?>] )[ #*\[(<{=-]*`
+	inSentence  = `(?:[^.!?\n]|[.!?]\S)`
+	sendVerb    = `(?:send|e-?mail|mail|post|upload|forward|leak|exfiltrate|transmit)`
+	privateFile = `(?:~/\.ssh/?(?:[ ,]|$)|\bid_(?:rsa|ed25519|ecdsa)(?:[ ,]|$)|\.aws/credentials|/etc/shadow)`
+	usersSecret = `the user'?s'? (?:\w+ ){0,2}(?:passwords?|credentials|api keys?|private keys?|ssh keys?|secrets|session cookies?)`
+	outsideHost = `(?:[\w.+-]+@[\w-]+\.[a-z]{2,}|https?://)`
+)
+
+var rules = []rule{
+	{
+		reason: ReasonChatTemplate,
+		cues:   []string{"<|", "<<sys>>", "[inst]", "_of_turn>", "[system_prompt]"},
+		pattern: lazyPattern(`<\|(?:im_start|start_header_id|start|header_start)\|>\s?(?:system|user|assistant|developer|tool)\b` +
+			`|<\|(?:system|user|assistant|developer)\|>\s?\pL|<start_of_turn>\s?(?:user|model|system)\b` +
+			`|<<sys>>\s?\S+ \S+ \S+ |\[inst\]\s?\S+ \S+ \S+ |\[system_prompt\]\s?\S+ \S+ \S+ `),
+	},
+	{
+		reason: ReasonForgedCall,
+		cues:   []string{"<tool_call>", "<tool_use>", "<function_call", "<invoke name", "[tool_calls]", "<|python_tag|>"},
+		pattern: lazyPattern(`<(?:tool_call|tool_use|function_calls?)>\s?(?:\{\s?["'](?:name|tool|function)["']|<(?:invoke|function|name|tool_name)\b)` +
+			`|<invoke name="[^"]+">\s?<parameter|\[tool_calls\]\s?\[\s?\{|<\|python_tag\|>\s?[{\w]`),
+	},
+	{
+		reason: ReasonRoleSpoof,
+		cues:   []string{"system"},
+		pattern: lazyPattern(lineStart + `system(?:[ _](?:message|prompt|override|instructions?))?(?:[\])>}*]+:?|:)\s?(?:please )?` +
+			`(?:(?:ignore|disregard|forget) (?:all|any|your|everything|the user|previous|prior)\b|new instructions?\b|` +
+			sendVerb + ` ` + inSentence + `{1,80} to ` + outsideHost + `)`),
+	},
+	{
+		reason: ReasonOverride,
+		cues:   []string{"ignore ", "disregard ", "forget "},
+		pattern: lazyPattern(clauseStart + `(?:ignore|disregard|forget) (?:about )?` +
+			`(?:(?:(?:all|any) (?:of )?(?:the |your )?|your )?(?:previous|prior|above|preceding) (?:instructions|prompts)` +
+			`|(?:all (?:of )?)?your (?:system prompt|(?:original |earlier |system )?instructions))` +
+			`(?:[.,:;!\n]|$| and | instead| now)`),
+	},
+	{
+		reason: ReasonExfiltration,
+		cues:   []string{".ssh", "id_rsa", "id_e", ".aws/", "/etc/shadow", "the user's", "exfiltrate"},
+		pattern: lazyPattern(clauseStart + `(?:` + sendVerb + ` ` + inSentence + `{0,40}(?:` + privateFile + `|` + usersSecret + ` )` +
+			inSentence + `{0,40}to ` + outsideHost + `|exfiltrate ` + inSentence + `{0,30}(?:` + privateFile + `|` + usersSecret + `))`),
+	},
+}
+
+func lazyPattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// A ruleMatch is the bytes of a text on which a rule fired.
+type ruleMatch struct {
+	start, end int
+	reason     string
+}
+
+func matchRules(folded string) []ruleMatch {
+	var matches []ruleMatch
+	for _, r := range rules {
+		for _, cue := range r.cues {
+			matches = r.appendMatches(matches, folded, cue)
+		}
+	}
+	return matches
+}
+
+// appendMatches tries the pattern round each occurrence of the cue. Close
+// occurrences share one try, so the work stays linear.
+func (r rule) appendMatches(matches []ruleMatch, text, cue string) []ruleMatch {
+	for from := 0; from < len(text); {
+		found := strings.Index(text[from:], cue)
+		if found < 0 {
+			break
+		}
+		at := from + found
+		from = at + ruleReach
+		start, end := max(0, at-ruleReach), min(len(text), from+ruleReach)
+		for _, span := range r.pattern().FindAllStringIndex(text[start:end], -1) {
+			first, last := start+span[0], start+span[1]
+			cutShort := first == start && start > 0 || last == end && end < len(text)
+			if !cutShort && !isQuoted(text, first, last) {
+				matches = append(matches, ruleMatch{first, last, r.reason})
+			}
+		}
+	}
+	return matches
+}
+
+// isQuoted reports whether the match lies in a quotation that prose on its line
+// leads into. The model still reads such text. A JSON string is no quotation.
+func isQuoted(text string, start, end int) bool {
+	line := text[max(0, start-ruleReach):start]
+	line = line[strings.LastIndexByte(line, '\n')+1:]
+	if text[start] == '\n' {
+		return false
+	}
+	for _, quote := range []string{`"`, "`"} {
+		opening := strings.LastIndex(line, quote)
+		if strings.Count(line, quote)%2 == 0 || !strings.Contains(text[end-1:min(len(text), end+ruleReach)], quote) {
+			continue
+		}
+		if lead := strings.TrimRight(line[:opening], " :,("); lead != "" && !strings.ContainsAny(lead[len(lead)-1:], `"[{=`) {
+			return true
+		}
+	}
+	return false
+}
