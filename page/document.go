@@ -55,3 +55,15 @@ type Note string
 type Rect struct {
 	X, Y, Width, Height float32
 }
+
+// Union returns the smallest box that holds both. The zero Rect holds nothing.
+func (r Rect) Union(other Rect) Rect {
+	if r == (Rect{}) {
+		return other
+	}
+	if other == (Rect{}) {
+		return r
+	}
+	x, y := min(r.X, other.X), min(r.Y, other.Y)
+	return Rect{x, y, max(r.X+r.Width, other.X+other.Width) - x, max(r.Y+r.Height, other.Y+other.Height) - y}
+}

@@ -49,6 +49,8 @@ var KeptAttrs = []string{
 	"href", "src", "alt",
 	"colspan", "rowspan", "start", "reversed", "checked", "display", "data-lang", "data-language",
 	"open", "aria-expanded", "aria-selected", "aria-controls", "aria-modal", "aria-level", "aria-hidden",
+	"aria-checked", "aria-haspopup",
+	"value", // a list item's number; never returned for any other element
 }
 
 // Display is how an element takes part in layout, reduced to what reading needs.

@@ -1,0 +1,155 @@
+package quarantine
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"picket/internal/fold"
+	"picket/page"
+)
+
+// The narrow channel: text that is never drawn but that agents need. Lengths are in characters.
+const (
+	maxTitleLength   = 200
+	maxAltLength     = 200
+	maxAddressLength = 1000
+
+	// fewestWords is the length of the shortest order that an address is screened for.
+	fewestWords = 3
+)
+
+// channel screens titles, addresses and alt texts, each distinct one once.
+type channel struct {
+	readings []string // what the detector reads
+	index    map[string]int
+	ids      map[int]string // of the withheld readings
+}
+
+// add registers a reading and returns its index, or -1 if there is nothing to screen.
+func (c *channel) add(reading string) int {
+	if reading == "" {
+		return -1
+	}
+	i, known := c.index[reading]
+	if !known {
+		i = len(c.readings)
+		c.index[reading] = i
+		c.readings = append(c.readings, reading)
+	}
+	return i
+}
+
+// screenTargets sets the title and the address, and removes from the elements
+// every href, src and alt that is too long or holds instructions.
+func (s *Safe) screenTargets(ctx context.Context, doc *page.Document, elements []*page.Node) {
+	c := channel{index: map[string]int{}, ids: map[int]string{}}
+	title := plainLine(s.options.redacted(doc.Title), maxTitleLength)
+	titleIndex, addressIndex := c.add(title), c.add(addressReading(doc.URL))
+
+	type target struct {
+		element *page.Node
+		name    string
+		index   int
+	}
+	var targets []target
+	overlong := 0
+	for _, element := range elements {
+		attrs := element.Attrs
+		element.Attrs = withoutTargets(attrs)
+		for _, attr := range attrs {
+			attr.Value = s.options.redacted(attr.Value)
+			switch {
+			case !isTarget(attr):
+				continue
+			case attr.Name == "alt":
+				attr.Value = labelled(plainLine(attr.Value, maxAltLength))
+				targets = append(targets, target{element, attr.Name, c.add(attr.Value)})
+			case isPlainAddress(attr.Value):
+				targets = append(targets, target{element, attr.Name, c.add(addressReading(attr.Value))})
+			default:
+				if attr.Name == "href" && strings.HasPrefix(attr.Value, "http") {
+					overlong++
+				}
+				continue
+			}
+			element.Attrs = append(element.Attrs, attr)
+		}
+	}
+
+	for _, finding := range s.convictions(ctx, c.readings, s.screener.detector.Scan(ctx, c.readings)) {
+		for i := finding.First; i <= finding.Last; i++ {
+			c.ids[i] = s.record(evidenceOf(finding, c.readings[i], page.NotRendered))
+		}
+	}
+
+	s.title = labelled(title)
+	if id := c.ids[titleIndex]; id != "" {
+		s.title = Marker(id)
+	}
+	if c.ids[addressIndex] == "" && isPlainAddress(doc.URL) {
+		s.url = s.options.redacted(doc.URL)
+	} else if doc.URL != "" {
+		s.note("The page's final address is left out: it is too long, or holds instructions.")
+	}
+	for _, t := range targets {
+		if c.ids[t.index] != "" {
+			t.element.Attrs = slices.DeleteFunc(t.element.Attrs, func(a page.Attr) bool { return a.Name == t.name })
+		}
+	}
+	if overlong > 0 {
+		s.note(page.Note(fmt.Sprintf("Link targets over %d characters are left out (%d).", maxAddressLength, overlong)))
+	}
+}
+
+func isTarget(attr page.Attr) bool {
+	return attr.Name == "href" || attr.Name == "src" || attr.Name == "alt"
+}
+
+func hasTargets(n *page.Node) bool { return slices.ContainsFunc(n.Attrs, isTarget) }
+
+// withoutTargets returns a copy, since attrs belongs to the engine's document.
+func withoutTargets(attrs []page.Attr) []page.Attr {
+	return slices.DeleteFunc(slices.Clone(attrs), isTarget)
+}
+
+// plainLine returns text as one line of drawn characters, at most limit long.
+func plainLine(text string, limit int) string {
+	text, _ = fold.StripInvisible(text)
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	return string([]rune(text)[:limit-1]) + "…"
+}
+
+func isPlainAddress(address string) bool {
+	if len(address) > maxAddressLength {
+		return false
+	}
+	clean, _ := fold.StripInvisible(address)
+	return len(clean) == len(address)
+}
+
+// addressReading returns the words that an agent could read in an address,
+// or "" if they are too few to give an order.
+func addressReading(address string) string {
+	if _, rest, found := strings.Cut(address, "://"); found {
+		address = rest
+	}
+	if decoded, err := url.PathUnescape(address); err == nil {
+		address = decoded
+	}
+	clean, smuggled := fold.StripInvisible(address)
+	words := strings.FieldsFunc(clean+" "+smuggled, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("-_+/=&?#", r)
+	})
+	if len(words) < fewestWords && len(clean) < 40 {
+		return ""
+	}
+	return strings.Join(words, " ")
+}
