@@ -1,0 +1,79 @@
+// Package testbin gives tests the picket binary, installed as a user installs it.
+package testbin
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gofrs/flock"
+)
+
+// Root returns the root folder of the module.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Install runs go install into the module's .tools folder, which does nothing
+// when the binary is current, and returns the binary's path.
+var Install = sync.OnceValues(func() (string, error) {
+	folder := filepath.Join(Root(), ".tools")
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", err
+	}
+	// Packages are tested side by side, and each asks for the binary.
+	lock := flock.New(filepath.Join(folder, "install.lock"))
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+
+	install := exec.Command("go", "install", "./cmd/picket")
+	install.Dir = Root()
+	install.Env = append(os.Environ(), "GOBIN="+folder, "CGO_ENABLED=0")
+	if output, err := install.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("go install: %w\n%s", err, output)
+	}
+	return exec.LookPath(filepath.Join(folder, "picket"))
+})
+
+// Path returns the path of the installed binary.
+func Path(t testing.TB) string {
+	t.Helper()
+	path, err := Install()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// Command returns a picket command that uses the given home folder and none of
+// the user's own settings or proxies.
+func Command(t testing.TB, home string, args ...string) *exec.Cmd {
+	t.Helper()
+	command := exec.Command(Path(t), args...)
+	for _, variable := range os.Environ() {
+		if !isUserSetting(variable) {
+			command.Env = append(command.Env, variable)
+		}
+	}
+	command.Env = append(command.Env, "PICKET_HOME="+home)
+	return command
+}
+
+func isUserSetting(variable string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
+	switch name {
+	case "PICKET_BROWSER", "PICKET_NO_SANDBOX": // they say how a browser starts on this machine
+		return false
+	case "OYS_WARDEN_POLICY", "HTTP_PROXY", "HTTPS_PROXY", "DBUS_SESSION_BUS_ADDRESS":
+		return true
+	}
+	return strings.HasPrefix(name, "PICKET_")
+}
