@@ -62,3 +62,18 @@ func (d *Detector) Scan(ctx context.Context, blocks []string) []Finding {
 	slices.SortStableFunc(findings, func(a, b Finding) int { return a.First - b.First })
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.First == b.First })
 }
+
+// NewForManifests returns a Detector for tool descriptions and skills, where it is normal to address an AI.
+func NewForManifests() *Detector { return &Detector{} }
+
+// ScanEach is Scan for unrelated texts, which are never read together.
+func (d *Detector) ScanEach(ctx context.Context, texts []string) []Finding {
+	var findings []Finding
+	for i := range texts {
+		for _, finding := range d.Scan(ctx, texts[i:i+1]) {
+			finding.First, finding.Last = i, i
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}

@@ -1,0 +1,24 @@
+package tensor
+
+import "golang.org/x/sys/cpu"
+
+func multiplyTile(t *tile) {
+	if cpu.X86.HasAVX2 {
+		multiplyTileAVX2(t)
+	} else {
+		multiplyTilePortable(t)
+	}
+}
+
+func quantizeRow(out []int16, row []float32) float32 {
+	if cpu.X86.HasAVX2 && len(row) > 0 && len(row)%16 == 0 {
+		return 1 / quantizeRowAVX2(out[:len(row)], row, smallestScale, largestValue)
+	}
+	return quantizeRowPortable(out, row)
+}
+
+//go:noescape
+func multiplyTileAVX2(t *tile)
+
+//go:noescape
+func quantizeRowAVX2(out []int16, row []float32, floor, limit float32) (factor float32)
