@@ -1,0 +1,121 @@
+package audit
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"picket/internal/homefile"
+)
+
+// snapshot is a trail as it stood at one moment. Its files are open, so it can
+// be read at leisure while other processes append and rotate.
+type snapshot struct {
+	key     key
+	head    head
+	headErr error
+	parts   []part
+}
+
+// part is one trail file, and its size when the snapshot was taken.
+type part struct {
+	file *os.File
+	size int64
+}
+
+func takeSnapshot(f folder) (*snapshot, error) {
+	unlock, err := homefile.Lock(f.lockPath())
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	archives, err := f.archives()
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{}
+	if f.unused() && len(archives) == 0 {
+		return s, nil
+	}
+	if s.key, err = f.readKey(); err != nil {
+		return nil, f.damaged(err)
+	}
+	// A missing head is reported as an unreadable one.
+	content, _ := os.ReadFile(f.headPath())
+	s.head, s.headErr = readHead(bytes.NewReader(content), s.key)
+	for _, old := range archives {
+		if old.last >= s.head.First {
+			err = errors.Join(err, s.add(old.path))
+		}
+	}
+	if err = errors.Join(err, s.add(f.trailPath())); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *snapshot) add(path string) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	s.parts = append(s.parts, part{file, size})
+	return err
+}
+
+func (s *snapshot) close() {
+	for _, p := range s.parts {
+		p.file.Close()
+	}
+}
+
+// eachLine passes the file's lines, with their line ends, and their numbers.
+func (p part) eachLine(visit func(number int, line []byte)) error {
+	reader := bufio.NewReader(io.NewSectionReader(p.file, 0, p.size))
+	for number := 1; ; number++ {
+		line, err := reader.ReadBytes('\n')
+		if len(line) > 0 {
+			visit(number, line)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// Tail returns the newest records of a home folder's trail, oldest first, at
+// most count of them. It leaves out lines whose seal does not match.
+func Tail(home string, count int) ([]Record, error) {
+	s, err := takeSnapshot(folderOf(home))
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	var newest []Record
+	for i := len(s.parts) - 1; i >= 0 && len(newest) < count; i-- {
+		var lines [][]byte
+		if err := s.parts[i].eachLine(func(_ int, line []byte) { lines = append(lines, line) }); err != nil {
+			return nil, err
+		}
+		for j := len(lines) - 1; j >= 0 && len(newest) < count; j-- {
+			var record Record
+			if _, err := s.key.open(lines[j], &record); err == nil {
+				newest = append(newest, record)
+			}
+		}
+	}
+	slices.Reverse(newest)
+	return newest, nil
+}
