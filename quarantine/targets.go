@@ -81,7 +81,7 @@ func (s *Safe) screenTargets(ctx context.Context, doc *page.Document, elements [
 		}
 	}
 
-	for _, finding := range s.convictions(ctx, c.readings, s.screener.detector.Scan(ctx, c.readings)) {
+	for _, finding := range s.convictions(ctx, c.readings, s.screener.detector.ScanEach(ctx, c.readings)) {
 		for i := finding.First; i <= finding.Last; i++ {
 			c.ids[i] = s.record(evidenceOf(finding, c.readings[i], page.NotRendered))
 		}

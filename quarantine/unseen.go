@@ -42,7 +42,7 @@ func (s *Screener) scanUnseen(ctx context.Context, doc *page.Document, smuggled 
 		loose = append(loose, string(passage.text))
 	}
 	loose = append(loose, slices.Compact(slices.Sorted(slices.Values(doc.Undrawn)))...)
-	for _, finding := range beyondDoubt(s.detector.Scan(ctx, loose)) {
+	for _, finding := range beyondDoubt(s.detector.ScanEach(ctx, loose)) {
 		evidence := evidenceOf(finding, passageOf(loose, finding), page.NotRendered)
 		if finding.First < len(smuggled) {
 			evidence.Sight, evidence.Box = page.Invisible, smuggled[finding.First].holder.Box
