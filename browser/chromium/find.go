@@ -1,0 +1,66 @@
+// Package chromium finds a Chromium on this machine and runs it confined: over
+// a pipe, sandboxed, unprivileged, and with no way to the network but a proxy.
+package chromium
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+)
+
+// ErrNotFound says that no browser is installed.
+var ErrNotFound = errors.New("no browser found: install Chromium, Chrome or Edge, or set PICKET_BROWSER to one")
+
+// Find returns the path of the named browser or, if name is empty, of the best
+// one installed. The headless shell comes first, since it opens tabs fastest.
+func Find(name string) (string, error) {
+	if name != "" {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			return "", fmt.Errorf("PICKET_BROWSER does not name a program: %w", err)
+		}
+		return filepath.Abs(path)
+	}
+	for _, candidate := range candidates() {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path, nil
+		}
+	}
+	return "", ErrNotFound
+}
+
+func candidates() []string {
+	names := []string{
+		"chromium-headless-shell", "chrome-headless-shell", "headless_shell", "headless-shell",
+		"/usr/lib64/chromium-browser/headless_shell",
+		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
+		"microsoft-edge", "microsoft-edge-stable", "msedge",
+	}
+	home, _ := os.UserHomeDir()
+	switch runtime.GOOS {
+	case "darwin":
+		return append(names, within([]string{"/Applications", filepath.Join(home, "Applications")},
+			"Chromium.app/Contents/MacOS/Chromium",
+			"Google Chrome.app/Contents/MacOS/Google Chrome",
+			"Microsoft Edge.app/Contents/MacOS/Microsoft Edge")...)
+	case "windows":
+		return append(names, within([]string{`C:\Program Files`, `C:\Program Files (x86)`, filepath.Join(home, `AppData\Local`)},
+			`Chromium\Application\chrome.exe`,
+			`Google\Chrome\Application\chrome.exe`,
+			`Microsoft\Edge\Application\msedge.exe`)...)
+	}
+	return append(names, "/opt/google/chrome/chrome", "/opt/microsoft/msedge/msedge", "/snap/bin/chromium")
+}
+
+func within(folders []string, programs ...string) []string {
+	var paths []string
+	for _, program := range programs {
+		for _, folder := range folders {
+			paths = append(paths, filepath.Join(folder, program))
+		}
+	}
+	return paths
+}

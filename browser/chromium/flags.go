@@ -1,0 +1,79 @@
+package chromium
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"picket/page"
+)
+
+const scriptHeapMiB = 512
+
+// confinement leaves no traffic outside a context's proxy. The browser-wide
+// proxy cannot be resolved, so whatever belongs to no context fails.
+var confinement = []string{
+	"--site-per-process",
+	"--proxy-server=http://proxy.invalid:1",
+	"--proxy-bypass-list=<-loopback>",
+	"--disable-quic",
+	// The headless shell obeys the first, a full browser the second.
+	"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+	"--webrtc-ip-handling-policy=disable_non_proxied_udp",
+	"--deny-permission-prompts",
+	"--block-new-web-contents",
+}
+
+// quiet turns off whatever a desktop browser does beside showing pages.
+var quiet = []string{
+	"--headless",
+	"--no-first-run",
+	"--no-default-browser-check",
+	"--no-startup-window",
+	"--no-pings",
+	"--mute-audio",
+	"--autoplay-policy=user-gesture-required",
+	"--disable-background-networking",
+	"--disable-breakpad",
+	"--disable-component-update",
+	"--disable-default-apps",
+	"--disable-extensions",
+	"--disable-sync",
+	"--password-store=basic",
+	"--use-mock-keychain",
+}
+
+// steady draws the same pixels everywhere and never slows a tab for being unwatched.
+var steady = []string{
+	"--disable-gpu",
+	"--hide-scrollbars",
+	"--force-color-profile=srgb",
+	"--disable-smooth-scrolling",
+	"--disable-background-timer-throttling",
+	"--disable-backgrounding-occluded-windows",
+	"--disable-renderer-backgrounding",
+}
+
+var disabledFeatures = []string{
+	"BackForwardCache", "MediaRouter", "OptimizationHints", "PaintHolding", "Prerender2", "Translate",
+	"WebRtcHideLocalIpsWithMdns", // announces itself on the local network
+}
+
+func (o Options) flags(profile string) []string {
+	proxyHost := "127.0.0.1"
+	if o.ProxyHost.IsValid() {
+		proxyHost = o.ProxyHost.String()
+	}
+	flags := slices.Concat(confinement, quiet, steady, []string{
+		"--remote-debugging-pipe",
+		"--user-data-dir=" + profile,
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE " + proxyHost,
+		"--disable-features=" + strings.Join(disabledFeatures, ","),
+		fmt.Sprintf("--js-flags=--max-old-space-size=%d", scriptHeapMiB),
+		fmt.Sprintf("--window-size=%d,%d", page.WindowWidth, page.WindowHeight),
+	}, o.Flags)
+	if o.NoSandbox {
+		flags = append(flags, "--no-sandbox")
+	}
+	return flags
+}

@@ -1,0 +1,107 @@
+package devtools
+
+import (
+	"context"
+	"errors"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// ErrScript says that a script threw. It leaves the exception out, since that
+// may hold page text.
+var ErrScript = errors.New("a script of Picket's failed in the page")
+
+// ErrNoScripts says that a frame has no world of its own to run a script in.
+var ErrNoScripts = errors.New("the frame runs no scripts")
+
+const worldName = "picket"
+
+// Frame is one document of a tab.
+type Frame struct {
+	ID      proto.PageFrameID
+	Parent  *Frame   // nil for the main frame
+	Session *Session // differs from the parent's if the frame is cross-site
+	URL     string
+	Failed  bool // it holds the browser's error page, not a page's content
+
+	tab   *Tab
+	state *frameState
+}
+
+// World returns the frame's isolated world, which shares the page's DOM but
+// none of its JavaScript. It lasts as long as the document.
+func (f *Frame) World(ctx context.Context) (proto.RuntimeExecutionContextID, error) {
+	f.tab.mu.Lock()
+	world := f.state.isolated
+	f.tab.mu.Unlock()
+	if world != 0 {
+		return world, nil
+	}
+	created, err := proto.PageCreateIsolatedWorld{FrameID: f.ID, WorldName: worldName}.Call(f.Session.With(ctx))
+	if err != nil {
+		return 0, err
+	}
+	f.tab.mu.Lock()
+	defer f.tab.mu.Unlock()
+	f.state.isolated = created.ExecutionContextID
+	return created.ExecutionContextID, nil
+}
+
+// Eval evaluates an expression in the isolated world and decodes its value into
+// result, which may be nil. A promise is not awaited, so it works when frozen.
+func (f *Frame) Eval(ctx context.Context, expression string, result any) error {
+	world, err := f.World(ctx)
+	if err != nil {
+		return err
+	}
+	return f.Run(ctx, proto.RuntimeEvaluate{Expression: expression, ContextID: world, ReturnByValue: true}, result)
+}
+
+// EvalAsPage evaluates an expression among the page's own scripts, and awaits a
+// promise. The page can falsify the result.
+func (f *Frame) EvalAsPage(ctx context.Context, expression string, result any) error {
+	f.tab.mu.Lock()
+	world := f.state.mainWorld
+	f.tab.mu.Unlock()
+	if world == 0 {
+		return ErrNoScripts
+	}
+	request := proto.RuntimeEvaluate{Expression: expression, ContextID: world, ReturnByValue: true, AwaitPromise: true}
+	return f.Run(ctx, request, result)
+}
+
+// Run sends a Runtime.evaluate or Runtime.callFunctionOn that returns by value,
+// and decodes that value into result, which may be nil.
+func (f *Frame) Run(ctx context.Context, request proto.Request, result any) error {
+	var reply struct {
+		Result           struct{ Value any }
+		ExceptionDetails *struct{}
+	}
+	reply.Result.Value = result
+	if err := f.Session.Do(ctx, request, &reply); err != nil {
+		return err
+	}
+	if reply.ExceptionDetails != nil {
+		return ErrScript
+	}
+	return nil
+}
+
+// Owner returns the element that holds a child frame, as an object in the
+// parent's isolated world.
+func (f *Frame) Owner(ctx context.Context) (proto.RuntimeRemoteObjectID, error) {
+	world, err := f.Parent.World(ctx)
+	if err != nil {
+		return "", err
+	}
+	parent := f.Parent.Session.With(ctx)
+	owner, err := proto.DOMGetFrameOwner{FrameID: f.ID}.Call(parent)
+	if err != nil {
+		return "", err
+	}
+	element, err := proto.DOMResolveNode{BackendNodeID: owner.BackendNodeID, ExecutionContextID: world}.Call(parent)
+	if err != nil {
+		return "", err
+	}
+	return element.Object.ObjectID, nil
+}

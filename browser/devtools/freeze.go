@@ -1,0 +1,77 @@
+package devtools
+
+import (
+	"context"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// Freeze stops every script, timer and parser in the tab until Thaw, by pausing
+// the debugger. Evaluation, scrolling and screenshots go on working.
+func (t *Tab) Freeze(ctx context.Context) error {
+	t.mu.Lock()
+	t.pauses = map[*Session]chan struct{}{}
+	t.mu.Unlock()
+	frozen := map[*Session]bool{}
+	// A frame that still runs can add another, so look again after each.
+	for frame := t.firstOutside(frozen); frame != nil; frame = t.firstOutside(frozen) {
+		frozen[frame.Session] = true
+		if err := t.pause(ctx, frame); err != nil && t.needs(frame.Session) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Tab) firstOutside(sessions map[*Session]bool) *Frame {
+	for _, frame := range t.Frames() {
+		if !sessions[frame.Session] {
+			return frame
+		}
+	}
+	return nil
+}
+
+func (t *Tab) pause(ctx context.Context, frame *Frame) error {
+	paused := make(chan struct{})
+	t.mu.Lock()
+	t.pauses[frame.Session] = paused
+	t.mu.Unlock()
+
+	enabled := frame.Session.Start(proto.DebuggerEnable{})
+	world, err := frame.World(ctx)
+	if err != nil {
+		return err
+	}
+	statement := frame.Session.Start(proto.RuntimeEvaluate{Expression: "debugger", ContextID: world})
+	if err := enabled.Wait(ctx, nil); err != nil {
+		return err
+	}
+	select {
+	case <-paused:
+		return nil
+	case <-statement.done:
+		// It ran through: its process is already paused for another frame.
+		return statement.err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (t *Tab) notePause(session *Session) {
+	if paused := t.pauses[session]; paused != nil {
+		close(paused)
+		delete(t.pauses, session)
+	}
+}
+
+// Thaw lets a frozen tab run again.
+func (t *Tab) Thaw(ctx context.Context) error {
+	t.mu.Lock()
+	var calls []*Call
+	for _, session := range t.sessions {
+		calls = append(calls, session.Start(proto.DebuggerDisable{}))
+	}
+	t.mu.Unlock()
+	return t.waitForLiving(ctx, calls)
+}

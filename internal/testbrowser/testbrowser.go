@@ -1,0 +1,83 @@
+// Package testbrowser gives tests a real browser. A missing one fails the test.
+package testbrowser
+
+import (
+	"context"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/browser/chromium"
+	"picket/browser/devtools"
+	"picket/browser/egress"
+)
+
+// Loopback allows what test servers listen on, as PICKET_ALLOW_PRIVATE.
+const Loopback = "127.0.0.0/8"
+
+// shared is one browser for the whole test binary. It ends when the binary does.
+var shared = sync.OnceValues(func() (*devtools.Conn, error) {
+	process, err := chromium.Start(context.Background(), chromium.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return devtools.NewConn(process), nil
+})
+
+// Open loads a page from a loopback server in a fresh context, and returns its
+// tab frozen at the load event, with no further settling.
+func Open(tb testing.TB, url string) *devtools.Tab {
+	tb.Helper()
+	ctx, cancel := context.WithTimeout(tb.Context(), time.Minute)
+	defer cancel()
+	tab := Blank(tb)
+	loaded := make(chan struct{})
+	signal := sync.OnceFunc(func() { close(loaded) })
+	tab.Listen(func(event devtools.Event) {
+		if event.Method == "Page.loadEventFired" && event.Session == tab.Session() && tab.Main().URL != "" && tab.Main().URL != "about:blank" {
+			signal()
+		}
+	})
+	must(tb, tab.Session().Do(ctx, proto.PageNavigate{URL: url}, nil))
+	select {
+	case <-loaded:
+	case <-ctx.Done():
+		tb.Fatalf("%s did not load", url)
+	}
+	must(tb, tab.Freeze(ctx))
+	return tab
+}
+
+// Blank returns an empty tab in a fresh context that can reach loopback.
+func Blank(tb testing.TB) *devtools.Tab {
+	tb.Helper()
+	conn, err := shared()
+	must(tb, err)
+	guard, err := Guard()
+	must(tb, err)
+	gate, err := guard.Listen(egress.Local)
+	must(tb, err)
+	tb.Cleanup(gate.Close)
+	gate.Open()
+
+	created, err := proto.TargetCreateBrowserContext{
+		ProxyServer: gate.URL(), ProxyBypassList: "<-loopback>",
+	}.Call(conn.Browser().With(tb.Context()))
+	must(tb, err)
+	tab, err := devtools.OpenTab(tb.Context(), conn, created.BrowserContextID)
+	must(tb, err)
+	tb.Cleanup(func() {
+		conn.Browser().Start(proto.TargetDisposeBrowserContext{BrowserContextID: created.BrowserContextID})
+		tab.Release()
+	})
+	return tab
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
