@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -67,13 +68,14 @@ func Command(t testing.TB, home string, args ...string) *exec.Cmd {
 	return command
 }
 
+// MachineSettings say how a browser starts on this machine, so tests inherit them.
+var MachineSettings = []string{"PICKET_BROWSER", "PICKET_NO_SANDBOX"}
+
 func isUserSetting(variable string) bool {
 	name, _, _ := strings.Cut(strings.ToUpper(variable), "=")
 	switch name {
-	case "PICKET_BROWSER", "PICKET_NO_SANDBOX": // they say how a browser starts on this machine
-		return false
 	case "OYS_WARDEN_POLICY", "HTTP_PROXY", "HTTPS_PROXY", "DBUS_SESSION_BUS_ADDRESS":
 		return true
 	}
-	return strings.HasPrefix(name, "PICKET_")
+	return strings.HasPrefix(name, "PICKET_") && !slices.Contains(MachineSettings, name)
 }

@@ -1,0 +1,80 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"picket/internal/frame"
+)
+
+// stdioWorkers is above what the browser's pool and queue hold, so that slow
+// reads never keep another tool waiting.
+const stdioWorkers = 100
+
+// ServeStdio serves one client until in ends or ctx is done.
+func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	stdio := server.NewStdioServer(s.core)
+	server.WithWorkerPoolSize(stdioWorkers)(stdio)
+	stdio.SetErrorLogger(slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn))
+
+	replies := &scrubbingWriter{out: out, scrub: s.config.Scrub}
+	err := stdio.Listen(ctx, &admittedFrames{frames: frame.NewReader(in), intake: &s.intake, replies: replies}, replies)
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+// admittedFrames reads the frames that the intake admits, and answers the others.
+type admittedFrames struct {
+	frames  *frame.Reader
+	intake  *intake
+	replies io.Writer
+	pending []byte
+}
+
+func (a *admittedFrames) Read(buffer []byte) (int, error) {
+	for len(a.pending) == 0 {
+		data, err := a.frames.Next()
+		var refusal *frame.Error
+		switch {
+		case errors.Is(err, frame.ErrTooLarge):
+			refusal = frame.Oversized()
+		case err != nil:
+			return 0, err
+		default:
+			data, refusal = a.intake.admit(data)
+		}
+		if refusal == nil {
+			a.pending = data
+			a.pending = append(a.pending, '\n')
+		} else if _, err := a.replies.Write(append(refusal.Reply(), '\n')); err != nil {
+			return 0, err
+		}
+	}
+	n := copy(buffer, a.pending)
+	a.pending = a.pending[n:]
+	return n, nil
+}
+
+// scrubbingWriter is the one way out. mcp-go writes each frame in a single call.
+type scrubbingWriter struct {
+	mu    sync.Mutex
+	out   io.Writer
+	scrub func([]byte) []byte
+}
+
+func (w *scrubbingWriter) Write(data []byte) (int, error) {
+	scrubbed := w.scrub(data)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if _, err := w.out.Write(scrubbed); err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}
