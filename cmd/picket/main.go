@@ -1,0 +1,89 @@
+// Picket reads the web for AI agents: it returns what a person would see on a
+// page, minus any text that gives the agent orders.
+//
+// This package holds flags, settings and wiring. Nothing else reads the environment.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"picket/internal/terminal"
+	"picket/mcp"
+)
+
+// version is set when a release is built.
+var version string
+
+// exitFailure is the exit status of any error. Lower ones are verdicts.
+const exitFailure = 3
+
+// exitStatus ends the program with that status and no message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// feature is what one guard adds to the program.
+type feature struct {
+	commands func(*app) []*cobra.Command
+	tools    func(*app) ([]mcp.Tool, error) // served by picket mcp; may be nil
+}
+
+var features []feature
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+
+	a := &app{}
+	err := errors.Join(rootCommand(a).ExecuteContext(ctx), a.close())
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "picket:", terminal.Plain(err.Error()))
+		return exitFailure
+	}
+	return 0
+}
+
+func rootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "picket",
+		Short:         "Read the web for AI agents: only what a person would see, and no orders",
+		Version:       currentVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			return a.configure(command.Flags(), os.Environ())
+		},
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
+	addSettingFlags(root.PersistentFlags(), "home")
+	for _, f := range features {
+		root.AddCommand(f.commands(a)...)
+	}
+	return root
+}
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "devel"
+}

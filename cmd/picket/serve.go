@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"picket/internal/homefile"
+	"picket/mcp"
+)
+
+// defaultRate is in calls a minute for each caller.
+const defaultRate = 6000
+
+func init() {
+	features = append(features, feature{commands: func(a *app) []*cobra.Command { return []*cobra.Command{mcpCommand(a)} }})
+}
+
+func mcpCommand(a *app) *cobra.Command {
+	var t transport
+	command := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve Picket's tools over MCP, on stdio or HTTP",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			// A client that started this process has nobody to crowd out.
+			rate := 0
+			if t.address != "" {
+				rate = defaultRate
+			}
+			config, err := a.serverConfig("picket", t, rate)
+			if err != nil {
+				return err
+			}
+			tools, err := a.tools()
+			if err != nil {
+				return err
+			}
+			return a.serve(command.Context(), mcp.NewServer(config, tools...), t)
+		},
+	}
+	t.addFlags(command)
+	addSettingFlags(command.Flags(), readerSettings...)
+	return command
+}
+
+func (a *app) tools() ([]mcp.Tool, error) {
+	var all []mcp.Tool
+	for _, f := range features {
+		if f.tools == nil {
+			continue
+		}
+		tools, err := f.tools(a)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, tools...)
+	}
+	return all, nil
+}
+
+// transport is how a command serves MCP: over HTTP at address, or else on stdio.
+type transport struct {
+	address string
+}
+
+func (t *transport) addFlags(command *cobra.Command) {
+	command.Flags().StringVar(&t.address, "http", "", "serve Streamable HTTP at this `address`, such as :8080 (loopback) or 0.0.0.0:8080")
+	addSettingFlags(command.Flags(), serverSettings...)
+}
+
+// serverConfig wires the gate and the way out. A setting beats the given rate.
+func (a *app) serverConfig(name string, t transport, rate int) (mcp.Config, error) {
+	log := a.logger(slog.LevelWarn)
+	if t.address != "" {
+		log = a.logger(slog.LevelInfo)
+	}
+	if a.rate != nil {
+		rate = *a.rate
+	}
+	return mcp.Config{
+		Name:    name,
+		Version: currentVersion(),
+		Log:     log,
+		Gate:    &mcp.Gate{Halt: a.halt, Trail: a.trail, Log: log, PerMinute: rate},
+		Scrub:   func(data []byte) []byte { return data },
+	}, nil
+}
+
+func (a *app) serve(ctx context.Context, server *mcp.Server, t transport) error {
+	if t.address == "" {
+		return server.ServeStdio(ctx, os.Stdin, os.Stdout)
+	}
+	tokens, err := a.tokens()
+	if err != nil {
+		return err
+	}
+	return server.ListenAndServe(ctx, mcp.HTTPConfig{Address: t.address, Access: mcp.Access{Tokens: tokens, Hosts: a.mcpHosts}})
+}
+
+// tokens returns those of the setting, or else those of the token file.
+func (a *app) tokens() ([]mcp.Token, error) {
+	source, entries := "PICKET_MCP_TOKEN", a.mcpTokens
+	if len(entries) == 0 && a.mcpTokenFile != "" {
+		source = a.mcpTokenFile
+		text, err := readTokenFile(a.mcpTokenFile)
+		if err != nil {
+			return nil, err
+		}
+		if entries = splitList(text); len(entries) == 0 {
+			return nil, fmt.Errorf("%s holds no token; remove it to have one made", source)
+		}
+	}
+	tokens, err := mcp.ParseTokens(entries)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", source, err)
+	}
+	return tokens, nil
+}
+
+func readTokenFile(path string) (string, error) {
+	if _, err := os.Stat(path); os.IsNotExist(err) {
+		if err := homefile.Write(path, []byte(rand.Text()+"\n"), homefile.Private); err != nil {
+			return "", err
+		}
+	}
+	text, err := readTextFile(path)
+	return string(text), err
+}
