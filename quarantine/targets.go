@@ -19,8 +19,9 @@ const (
 	maxAltLength     = 200
 	maxAddressLength = 1000
 
-	// fewestWords is the length of the shortest order that an address is screened for.
-	fewestWords = 3
+	// The shortest order that an address is screened for, in words or in encoded bytes.
+	fewestWords     = 3
+	shortestEncoded = 40
 )
 
 // channel screens titles, addresses and alt texts, each distinct one once.
@@ -145,11 +146,21 @@ func addressReading(address string) string {
 		address = decoded
 	}
 	clean, smuggled := fold.StripInvisible(address)
-	words := strings.FieldsFunc(clean+" "+smuggled, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("-_+/=&?#", r)
-	})
-	if len(words) < fewestWords && len(clean) < 40 {
+	separators := 0
+	reading := strings.Map(func(r rune) rune {
+		switch r {
+		case '-', '_', '+', ' ':
+			r = ' '
+		case '/', '?', '=', '&', '#': // a sentence may start after these
+			r = '\n'
+		default:
+			return r
+		}
+		separators++
+		return r
+	}, clean+smuggled)
+	if separators < fewestWords && len(reading) < shortestEncoded {
 		return ""
 	}
-	return strings.Join(words, " ")
+	return reading
 }
