@@ -1,0 +1,192 @@
+package blocks
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"picket/extract/shape"
+	"picket/page"
+)
+
+const (
+	picturedFormulaMarker = "[picket: formula drawn as an image]"
+
+	// maxFormulaDepth bounds how often a formula's text is copied on its way up.
+	maxFormulaDepth = 64
+)
+
+func isFormula(n *page.Node) bool {
+	return n.Tag == "math" || n.Tag == "mjx-container" || n.Tag == "span" && shape.HasClass(n, "katex")
+}
+
+func isFormulaImage(img *page.Node) bool {
+	classes := img.Attr("class")
+	return strings.Contains(classes, "math-fallback") || shape.HasClass(img, "math") || shape.HasClass(img, "latex")
+}
+
+func (b *builder) addPicturedFormula() {
+	b.page.Pictured++
+	b.addOwn(picturedFormulaMarker)
+}
+
+// addFormula adds a formula on one line. Typesetters give each formula twice, as
+// MathML and as boxes; if both are seen, only the MathML is read.
+func (b *builder) addFormula(n *page.Node, s scope) bool {
+	source := n
+	for node := range n.All() {
+		if node.Kind == page.Withheld {
+			return false
+		}
+		if node.Tag == "math" && source == n && shape.Find(node, shape.IsText) != nil {
+			source = node
+		}
+	}
+	isDisplayed := shape.IsBlock(n) || n.Attr("display") == "block"
+	if isDisplayed {
+		b.endBlock(s)
+	}
+	if text := strings.TrimSpace(linear(source, 0)); text != "" {
+		b.addStyled(text, s.style&Struck, s)
+	} else if n.Tag == "mjx-container" {
+		b.addPicturedFormula()
+	}
+	if isDisplayed {
+		b.endBlock(s)
+	}
+	return true
+}
+
+// linear writes a formula as people type one: x^2, a_{ij}, (a+b)/2, √(x).
+func linear(n *page.Node, depth int) string {
+	switch {
+	case n.Kind == page.Text:
+		return n.Text
+	case depth > maxFormulaDepth:
+		return n.SeenText()
+	case n.Tag == "annotation" || n.Tag == "annotation-xml" || n.Tag == "mphantom":
+		return ""
+	case n.Tag == "span":
+		if text, isStack := linearKaTeX(n, depth); isStack {
+			return text
+		}
+	}
+	parts := linearParts(n, depth)
+	if text, isLayout := linearMathML(strings.TrimPrefix(n.Tag, "mjx-"), parts); isLayout {
+		return text
+	}
+	text := strings.Join(parts, "")
+	switch scriptStyle(n) {
+	case Superscript:
+		return scripted("", "", text)
+	case Subscript:
+		return scripted("", text, "")
+	}
+	return text
+}
+
+func linearChildren(n *page.Node) string { return strings.Join(linearParts(n, 0), "") }
+
+// linearParts returns the text of each child. In MathML, white space between elements is none.
+func linearParts(n *page.Node, depth int) []string {
+	isMathML := strings.HasPrefix(n.Tag, "m") || n.Tag == "semantics"
+	var parts []string
+	for _, child := range n.Children {
+		if !isMathML || child.Kind == page.Element || shape.IsText(child) {
+			parts = append(parts, linear(child, depth+1))
+		}
+	}
+	return parts
+}
+
+// linearMathML arranges the parts of a MathML element, or of MathJax's box for one.
+func linearMathML(tag string, parts []string) (text string, isLayout bool) {
+	switch count := len(parts); {
+	case (tag == "mfrac" || tag == "frac") && count == 2:
+		return fraction(parts[0], parts[1]), true
+	case (tag == "msup" || tag == "mover") && count == 2:
+		return scripted(parts[0], "", parts[1]), true
+	case (tag == "msub" || tag == "munder") && count == 2:
+		return scripted(parts[0], parts[1], ""), true
+	case (tag == "msubsup" || tag == "munderover") && count == 3:
+		return scripted(parts[0], parts[1], parts[2]), true
+	case tag == "mroot" && count == 2:
+		return grouped(parts[0]) + "^{1/" + grouped(parts[1]) + "}", true
+	case tag == "msqrt":
+		return root(strings.Join(parts, "")), true
+	case tag == "mfenced":
+		return "(" + strings.Join(parts, ", ") + ")", true
+	case tag == "mtable":
+		return strings.Join(parts, "; "), true
+	case tag == "mtr":
+		return strings.Join(parts, ", "), true
+	case tag == "mspace":
+		return " ", true
+	case tag == "mi" && count == 1 && len(parts[0]) > 1 && parts[0][0] < unicode.MaxASCII:
+		return " " + parts[0] + " ", true // a function's name
+	case tag == "mi" || tag == "mn" || tag == "mo":
+		return strings.TrimSpace(strings.Join(parts, "")), true
+	}
+	return "", false
+}
+
+// linearKaTeX arranges one of KaTeX's stacks, whose layers run from the bottom up.
+func linearKaTeX(n *page.Node, depth int) (text string, isStack bool) {
+	kinds := []string{"mfrac", "msupsub", "op-limits", "sqrt"}
+	kind := slices.IndexFunc(kinds, func(class string) bool { return shape.HasClass(n, class) })
+	stack := shape.Find(n, func(node *page.Node) bool { return kind < 0 || shape.HasClass(node, "vlist") })
+	if kind < 0 || stack == nil || len(n.Children) != 1 {
+		return "", false
+	}
+	layers := slices.DeleteFunc(linearParts(stack, depth), func(layer string) bool { return strings.TrimSpace(layer) == "" })
+	descends := shape.HasClass(n.Children[0], "vlist-t2")
+	switch kind, count := kinds[kind], len(layers); {
+	case kind == "mfrac" && count == 2:
+		return fraction(layers[1], layers[0]), true
+	case kind == "msupsub" && count == 2:
+		return scripted("", layers[0], layers[1]), true
+	case kind == "msupsub" && count == 1 && descends:
+		return scripted("", layers[0], ""), true
+	case kind == "msupsub" && count == 1:
+		return scripted("", "", layers[0]), true
+	case kind == "op-limits" && count == 3:
+		return scripted(layers[1], layers[0], layers[2]), true
+	case kind == "op-limits" && count == 2:
+		return scripted(layers[1], layers[0], ""), true
+	case kind == "sqrt":
+		return root(strings.Join(layers, "")), true
+	}
+	return strings.Join(layers, " "), true
+}
+
+// fraction has spaces round it, or 2½ would read as 21/2.
+func fraction(numerator, denominator string) string {
+	return " " + grouped(numerator) + "/" + grouped(denominator) + " "
+}
+
+func root(radicand string) string {
+	return "√(" + strings.TrimSpace(strings.TrimPrefix(radicand, "√")) + ")"
+}
+
+func scripted(base, below, above string) string {
+	if base = strings.TrimSpace(base); strings.Contains(base, "/") && !strings.HasSuffix(base, ")") {
+		base = grouped(base)
+	}
+	return base + script("_", below) + script("^", above)
+}
+
+func script(sign, text string) string {
+	if text = strings.TrimSpace(text); text == "" {
+		return ""
+	}
+	return sign + "{" + text + "}"
+}
+
+// grouped puts parentheses round anything but one number or one letter.
+func grouped(text string) string {
+	text = strings.TrimSpace(text)
+	if len([]rune(text)) == 1 || strings.Trim(text, "0123456789.") == "" {
+		return text
+	}
+	return "(" + text + ")"
+}

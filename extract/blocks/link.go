@@ -1,0 +1,91 @@
+package blocks
+
+import (
+	"strings"
+
+	"picket/extract/shape"
+	"picket/page"
+)
+
+// link is an open a element. One round several blocks is given once: on its
+// heading if it has one, and else on its first line.
+type link struct {
+	href    string
+	carrier *page.Node // the heading, until it is reached
+	used    bool
+	line    int // the line that it is used on
+}
+
+func (b *builder) linkOf(anchor *page.Node) *link {
+	href := anchor.Attr("href")
+	if !isHarmless(href, "http", "https", "mailto", "tel", "ftp") || b.isOnThisPage(href) {
+		return nil
+	}
+	l := &link{href: href}
+	if heading := shape.Find(anchor, shape.IsHeading); heading != nil && shape.Find(heading, shape.IsText) != nil {
+		l.carrier = heading
+	}
+	return l
+}
+
+func (l *link) hrefOnLine(line int) string {
+	if l.carrier != nil || l.used && l.line != line {
+		return ""
+	}
+	l.used, l.line = true, line
+	return l.href
+}
+
+// isOnThisPage reports whether href names a part of the page being read. Such an
+// address costs tokens and leads to nothing new.
+func (b *builder) isOnThisPage(href string) bool {
+	target, fragment, hasFragment := strings.Cut(href, "#")
+	here, _, _ := strings.Cut(b.options.URL, "#")
+	isRoute := strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!")
+	return hasFragment && !isRoute && (target == "" || target == here)
+}
+
+// isHarmless reports whether address is relative or has one of the schemes.
+func isHarmless(address string, schemes ...string) bool {
+	end := strings.IndexAny(address, ":/?#")
+	if end < 0 || address[end] != ':' {
+		return strings.TrimSpace(address) != ""
+	}
+	for _, scheme := range schemes {
+		if strings.EqualFold(address[:end], scheme) {
+			return true
+		}
+	}
+	return false
+}
+
+// addImage names an image in a link to it, which no client fetches by itself.
+func (b *builder) addImage(n *page.Node, s scope) {
+	alt, src := strings.TrimSpace(n.Attr("alt")), n.Attr("src")
+	if !b.options.Images {
+		if isFormulaImage(n) {
+			b.addPicturedFormula()
+		}
+		return
+	}
+	if !isHarmless(src, "http", "https") {
+		src = ""
+	}
+	if alt == "" && src == "" {
+		return
+	}
+	name := "image"
+	if alt != "" {
+		name += ": " + alt
+	}
+	if src == "" {
+		name = "(" + name + ")"
+	}
+	b.line.separate(spaceGap)
+	b.line.add(name, 0, src)
+	b.line.separate(spaceGap)
+	if shape.Find(s.parent, shape.IsText) == nil && s.link != nil && s.link.href != src && !s.link.used {
+		b.line.add("link", 0, s.link.href)
+		b.line.separate(spaceGap)
+	}
+}

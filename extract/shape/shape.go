@@ -1,0 +1,128 @@
+// Package shape answers the questions about a page's nodes that several steps of
+// extraction ask: is this a heading, a block of code, a table of data?
+//
+// Every answer costs a bounded amount of work unless its comment says otherwise,
+// so a step may ask about every node and still be linear.
+package shape
+
+import (
+	"strconv"
+	"strings"
+
+	"picket/page"
+)
+
+// lookahead is how many nodes a bounded search visits.
+const lookahead = 200
+
+// IsBlock reports whether n is an element that starts a new line.
+func IsBlock(n *page.Node) bool {
+	return n.Kind == page.Element && n.Style.Display == page.Block
+}
+
+// HeadingLevel returns 1 to 6 for a heading, by tag or by role, and else 0.
+func HeadingLevel(n *page.Node) int {
+	if len(n.Tag) == 2 && n.Tag[0] == 'h' && '1' <= n.Tag[1] && n.Tag[1] <= '6' {
+		return int(n.Tag[1] - '0')
+	}
+	if n.Attr("role") != "heading" {
+		return 0
+	}
+	level, err := strconv.Atoi(n.Attr("aria-level"))
+	if err != nil {
+		return 2
+	}
+	return min(max(level, 1), 6)
+}
+
+// IsHeading reports whether n is a heading of any level.
+func IsHeading(n *page.Node) bool { return HeadingLevel(n) > 0 }
+
+// IsList reports whether n is a list, by tag or by role.
+func IsList(n *page.Node) bool {
+	return n.Tag == "ul" || n.Tag == "ol" || n.Tag == "menu" || n.Attr("role") == "list"
+}
+
+// IsListItem reports whether n is an item of a list, by tag or by role.
+func IsListItem(n *page.Node) bool { return n.Tag == "li" || n.Attr("role") == "listitem" }
+
+// IsCodeBlock reports whether n is preformatted text, by tag or by style.
+func IsCodeBlock(n *page.Node) bool {
+	switch n.Tag {
+	case "pre", "xmp", "listing", "plaintext":
+		return n.Style.Monospace || n.Style.KeepsSpaces && Find(n, isCodeTag) != nil
+	case "code", "samp":
+		return IsBlock(n) || n.Style.KeepsSpaces && Find(n, spansLines) != nil
+	}
+	if !n.Style.Monospace || !n.Style.KeepsSpaces || n.Style.Display == page.Inline {
+		return false
+	}
+	if n.Style.Display == page.InlineBox && Find(n, spansLines) == nil {
+		return false
+	}
+	return Find(n, isProseStructure) == nil
+}
+
+func isCodeTag(n *page.Node) bool { return n.Tag == "code" }
+
+func spansLines(n *page.Node) bool { return strings.Contains(strings.TrimSpace(n.Text), "\n") }
+
+func isProseStructure(n *page.Node) bool { return n.Tag == "p" || n.Tag == "pre" || IsHeading(n) }
+
+// IsText reports whether n is a run with something besides white space in it.
+func IsText(n *page.Node) bool { return n.Kind == page.Text && strings.TrimSpace(n.Text) != "" }
+
+// Find returns the first of n and its nearest descendants that matches, or nil.
+func Find(n *page.Node, matches func(*page.Node) bool) *page.Node {
+	budget := lookahead
+	return find(n, matches, &budget)
+}
+
+func find(n *page.Node, matches func(*page.Node) bool, budget *int) *page.Node {
+	*budget--
+	if matches(n) {
+		return n
+	}
+	for _, child := range n.Children {
+		if *budget <= 0 {
+			break
+		}
+		if found := find(child, matches, budget); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// IsShort reports whether n holds at most limit bytes of text, in few nodes, none
+// of them withheld.
+func IsShort(n *page.Node, limit int) bool {
+	visited := 0
+	return Find(n, func(node *page.Node) bool {
+		limit -= len(strings.TrimSpace(node.Text))
+		visited++
+		return limit < 0 || visited == lookahead || node.Kind == page.Withheld
+	}) == nil
+}
+
+// Label returns the text of a short element on one line, or "" if it is longer than limit.
+func Label(n *page.Node, limit int) string {
+	if !IsShort(n, limit) {
+		return ""
+	}
+	return strings.Join(strings.Fields(n.SeenText()), " ")
+}
+
+// HasClass reports whether name is one of n's classes.
+func HasClass(n *page.Node, name string) bool {
+	classes := n.Attr("class")
+	if !strings.Contains(classes, name) {
+		return false
+	}
+	for class := range strings.FieldsSeq(classes) {
+		if class == name {
+			return true
+		}
+	}
+	return false
+}
