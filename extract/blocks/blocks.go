@@ -2,7 +2,11 @@
 // paragraphs, lists, quotations, code and tables. It knows no output format.
 package blocks
 
-import "picket/page"
+import (
+	"slices"
+
+	"picket/page"
+)
 
 // Kind says what a Block is.
 type Kind uint8
@@ -75,3 +79,26 @@ const (
 	// Own marks text that Picket wrote, which needs no escaping.
 	Own
 )
+
+// Followed returns the line with one of Picket's markers after it.
+func (l Line) Followed(marker string) Line {
+	runs := slices.Clone(l.Runs)
+	if len(runs) > 0 {
+		l.Text += " "
+		runs[len(runs)-1].End++
+	}
+	l.Text += marker
+	return Line{Text: l.Text, Runs: append(runs, Run{End: len(l.Text), Style: Own})}
+}
+
+// Unlinked returns the line without its links.
+func (l Line) Unlinked() Line {
+	var runs []Run
+	for _, run := range l.Runs {
+		if last := len(runs) - 1; last >= 0 && runs[last].Style == run.Style {
+			runs = runs[:last]
+		}
+		runs = append(runs, Run{End: run.End, Style: run.Style})
+	}
+	return Line{Text: l.Text, Runs: runs}
+}

@@ -41,23 +41,24 @@ type builder struct {
 	page    Page // its Blocks are those of the innermost open container
 	line    lineBuilder
 
-	lines         int // how many have been taken
+	lines         int             // how many have been taken
 	takesCodeLine bool            // the last block is code that the page draws line by line
-	codeLines strings.Builder // its text
+	codeLines     strings.Builder // its text
 	shownIDs      map[string]bool // of the elements with text in them; built on first use
 }
 
 // scope is what a node inherits from its ancestors.
 type scope struct {
-	parent   *page.Node
-	style    Style // Struck and Monospace; the rest is read from the parent
-	plain    bool  // emphasis says nothing here, as in a heading
-	joiner   gap   // if set, blocks do not end the line but leave this gap in it
-	nesting  int
-	link     *link
-	list     *listState
-	language string // named by a wrapper of code
-	inMenu   bool
+	parent     *page.Node
+	style      Style // Struck and Monospace; the rest is read from the parent
+	plain      bool  // emphasis says nothing here, as in a heading
+	joiner     gap   // if set, blocks do not end the line but leave this gap in it
+	nesting    int
+	link       *link
+	list       *listState
+	language   string // named by a wrapper of code
+	inMenu     bool
+	inSelected bool
 }
 
 func (b *builder) visit(n *page.Node, s scope) {
@@ -82,12 +83,14 @@ func (b *builder) visitElement(n *page.Node, s scope) {
 	if b.addLeaf(n, s) {
 		return
 	}
+	// Matches of a selector stand apart, or those in one paragraph would run together.
+	standsApart := shape.IsBlock(n) || n.Selected && !s.inSelected
 	s = b.enter(n, s)
 	switch {
 	case shape.IsCodeBlock(n):
 		b.addCode(n, s)
 	case s.joiner == noGap && b.addStructure(n, s):
-	case shape.IsBlock(n):
+	case standsApart:
 		b.visitBlock(n, s)
 	default:
 		b.visitInline(n, s)
@@ -102,6 +105,7 @@ func (b *builder) enter(n *page.Node, s scope) scope {
 	if isInlineCode(n, s.parent) {
 		s.style |= Monospace
 	}
+	s.inSelected = s.inSelected || n.Selected
 	if n.Tag == "a" {
 		s.link = b.linkOf(n)
 	}

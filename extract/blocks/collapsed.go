@@ -22,10 +22,7 @@ func (b *builder) markIfCollapsed(n *page.Node, s scope) {
 	}
 	b.page.Collapsed++
 	if last := len(b.page.Blocks) - 1; b.line.isEmpty() && last >= 0 && b.page.Blocks[last].Kind <= Heading {
-		line := &b.page.Blocks[last].Line
-		line.Runs[len(line.Runs)-1].End++
-		line.Text += " " + marker
-		line.Runs = append(line.Runs, Run{End: len(line.Text), Style: Own})
+		b.page.Blocks[last].Line = b.page.Blocks[last].Line.Followed(marker)
 		return
 	}
 	if !b.line.isEmpty() {

@@ -26,8 +26,8 @@ type Position struct {
 // Heading is a heading and the place where it begins.
 type Heading struct {
 	Level  int
-	Text   string // plain
-	Offset int    // in characters
+	Line   blocks.Line
+	Offset int // in characters
 	Source *page.Node
 }
 
@@ -66,5 +66,5 @@ func (o *output) document() *Document {
 }
 
 func (o *output) addHeading(block *blocks.Block) {
-	o.headings = append(o.headings, Heading{block.Level, block.Line.Text, o.position().Char, block.Source})
+	o.headings = append(o.headings, Heading{block.Level, block.Line, o.position().Char, block.Source})
 }

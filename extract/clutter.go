@@ -1,0 +1,152 @@
+package extract
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"picket/extract/shape"
+	"picket/page"
+)
+
+// longControl is the size in bytes of the longest label that clutter has.
+const longControl = 40
+
+// clutterIn returns the nodes that are seen but would corrupt the text round
+// them: line numbers and copy buttons in code, and permalink signs. In main mode
+// it adds edit links and the copy buttons beside code.
+func clutterIn(root *page.Node, mode Mode) map[*page.Node]bool {
+	sweep := clutterSweep{dropped: map[*page.Node]bool{}, thorough: mode == Main}
+	sweep.visit(root, false)
+	return sweep.dropped
+}
+
+type clutterSweep struct {
+	dropped  map[*page.Node]bool
+	thorough bool
+}
+
+func (s *clutterSweep) visit(n *page.Node, inCode bool) {
+	if !inCode && shape.IsCodeBlock(n) {
+		inCode = true
+		s.dropLineNumbers(n)
+	}
+	for i, child := range n.Children {
+		switch {
+		case child.Kind != page.Element || child.Selected:
+			s.visit(child, inCode)
+		case isPermalink(child), isGutter(child, n.Children[i+1:]), (inCode || s.thorough) && isCopyButton(child):
+			s.dropped[child] = true
+		case s.thorough && isEditLink(child, n):
+			s.dropped[child] = true
+		default:
+			s.visit(child, inCode)
+		}
+	}
+}
+
+func isPermalink(n *page.Node) bool {
+	if n.Tag != "a" || !strings.Contains(n.Attr("href"), "#") {
+		return false
+	}
+	switch shape.Label(n, len("permalink")) {
+	case "¶", "#", "§", "🔗", "⚓", "⚓︎", "∞", "↩", "↩︎", "↑", "^", "Permalink", "permalink":
+		return true
+	}
+	return false
+}
+
+func isCopyButton(n *page.Node) bool {
+	if n.Tag != "button" && n.Attr("role") != "button" && !strings.Contains(n.Attr("class"), "copy") {
+		return false
+	}
+	switch strings.ToLower(shape.Label(n, longControl)) {
+	case "copy", "copy code", "copy to clipboard", "copy code to clipboard", "copied", "copied!", "copy snippet":
+		return true
+	}
+	return false
+}
+
+func isEditLink(n, parent *page.Node) bool {
+	if strings.Contains(n.Attr("class"), "editsection") {
+		return shape.IsShort(n, 2*longControl)
+	}
+	if !shape.IsHeading(parent) || shape.Find(n, func(node *page.Node) bool { return node.Tag == "a" }) == nil {
+		return false
+	}
+	label := shape.Label(n, longControl)
+	switch strings.ToLower(strings.Trim(label, "[]() ✎")) {
+	case "edit", "edit source", "edit section", "edit this section", "edit | edit source":
+		return shape.Label(parent, longControl) != label
+	}
+	return false
+}
+
+var gutterClasses = []string{
+	"lineno", "linenos", "linenumber", "line-number", "line-numbers", "line-numbers-rows", "line-num", "line-no", "linenodiv",
+	"gutter", "rouge-gutter", "cm-gutters", "CodeMirror-linenumber", "blob-num", "hljs-ln-numbers", "ln", "lnt",
+}
+
+// isGutter reports whether n holds line numbers: by its class, or by counting up beside code.
+func isGutter(n *page.Node, following []*page.Node) bool {
+	first := shape.Find(n, func(node *page.Node) bool { return node.Kind != page.Element && strings.TrimSpace(node.Text) != "" })
+	if first == nil || !isNumbers(first.Text) {
+		return false
+	}
+	isNamed := slices.ContainsFunc(gutterClasses, func(class string) bool { return shape.HasClass(n, class) })
+	if !isNamed && (n.Tag == "pre" || !shape.IsBlock(n) || !precedesCode(following)) {
+		return false
+	}
+	count, previous := 0, 0
+	for node := range n.All() {
+		for field := range strings.FieldsSeq(node.Text) {
+			number, err := strconv.Atoi(field)
+			if err != nil || count > 0 && number != previous+1 {
+				return false
+			}
+			count, previous = count+1, number
+		}
+	}
+	return isNamed && (n.Style.Monospace || count > 1 || precedesCode(following)) || count > 1
+}
+
+func isNumbers(text string) bool { return strings.Trim(text, "0123456789 \t\r\n\u00a0") == "" }
+
+func precedesCode(following []*page.Node) bool {
+	for _, n := range following[:min(len(following), 2)] {
+		if n.Kind == page.Element {
+			return shape.Find(n, shape.IsCodeBlock) != nil
+		}
+	}
+	return false
+}
+
+// dropLineNumbers drops the numbers of a code block in which every line starts
+// with its own number, from 1, in a node of its own.
+func (s *clutterSweep) dropLineNumbers(code *page.Node) {
+	var numbers []*page.Node
+	atLineStart, hasCode := true, false
+	for n := range code.All() {
+		if shape.IsBlock(n) && hasCode || n.Tag == "br" {
+			atLineStart, hasCode = true, false
+		}
+		if strings.Contains(n.Attr("class"), "number") && !strings.Contains(n.Attr("class"), "line") && atLineStart {
+			return // a highlighted literal
+		}
+		switch text := strings.TrimSpace(n.Text); {
+		case text == "":
+		case (atLineStart || !hasCode) && text == strconv.Itoa(len(numbers)+1):
+			numbers, atLineStart, hasCode = append(numbers, n), false, false
+		case atLineStart:
+			return
+		default:
+			hasCode = true
+		}
+		atLineStart = atLineStart || strings.Contains(n.Text, "\n")
+	}
+	if len(numbers) > 1 && !isNumbers(code.SeenText()) {
+		for _, number := range numbers {
+			s.dropped[number] = true
+		}
+	}
+}

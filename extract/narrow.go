@@ -1,0 +1,79 @@
+package extract
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"picket/extract/maincontent"
+	"picket/extract/passage"
+	"picket/page"
+)
+
+// narrow leaves out what the options do not ask for.
+func (c *Content) narrow(ctx context.Context, options Options) {
+	if options.Selected {
+		c.keepSelected(ctx)
+	}
+	wantsMain := options.Mode == Main && !options.Selected
+	phrase := foldedPhrase(options.Find)
+	dropped := clutterIn(c.safe.Root(), options.Mode)
+
+	if wantsMain || phrase != "" {
+		index := passage.Split(c.safe.Root())
+		kept := slices.Repeat([]bool{true}, len(index.Passages))
+		if wantsMain {
+			kept = maincontent.Choose(index, c.safe.Title())
+		}
+		if phrase != "" {
+			kept = c.find(index, kept, phrase)
+		} else {
+			c.noteLeftOut(index, kept)
+		}
+		index.Drop(kept, dropped)
+	}
+	if len(dropped) > 0 {
+		c.safe = c.safe.Narrow(ctx, func(n *page.Node) bool { return !dropped[n] })
+	}
+}
+
+func (c *Content) noteLeftOut(index *passage.Index, kept []bool) {
+	all, left := 0, 0
+	for i := range index.Passages {
+		for _, run := range index.Passages[i].Runs {
+			size := len(strings.TrimSpace(run.Node.Text))
+			all += size
+			if !kept[i] {
+				left += size
+			}
+		}
+	}
+	if left > 0 {
+		c.note("Only the main content is shown: %d%% of the seen text is left out. Use mode full for all of it.", max(100*left/all, 1))
+	}
+}
+
+func (c *Content) keepSelected(ctx context.Context) {
+	dropped := map[*page.Node]bool{}
+	if !dropUnselected(c.safe.Root(), dropped) {
+		c.note("The selector matches nothing that is seen on the page.")
+	}
+	c.safe = c.safe.Narrow(ctx, func(n *page.Node) bool { return !dropped[n] })
+}
+
+// dropUnselected reports whether anything in n is selected. It leaves list items
+// in place, emptied, so that the selected ones keep their numbers.
+func dropUnselected(n *page.Node, dropped map[*page.Node]bool) bool {
+	if n.Selected {
+		return true
+	}
+	holdsSelected := false
+	for _, child := range n.Children {
+		if dropUnselected(child, dropped) {
+			holdsSelected = true
+		} else if child.Tag != "li" {
+			dropped[child] = true
+		}
+	}
+	return holdsSelected
+}
