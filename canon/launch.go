@@ -1,0 +1,103 @@
+package canon
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"picket/internal/secrets"
+)
+
+// Launch says how a server is started or reached. It has a Command or a URL.
+type Launch struct {
+	Name    string            `json:"-"`
+	Type    string            `json:"type,omitzero"`
+	Command string            `json:"command,omitzero"`
+	Args    []string          `json:"args,omitempty"`
+	Dir     string            `json:"cwd,omitzero"`
+	Env     map[string]string `json:"env,omitempty"`
+	URL     string            `json:"url,omitzero"`
+	Headers map[string]string `json:"headers,omitempty"`
+	// Disabled servers are vetted but not started.
+	Disabled bool `json:"disabled,omitzero"`
+}
+
+// scalar reads a number or a boolean as its text, since people write "PORT": 8080.
+var scalar = json.UnmarshalFunc(func(value []byte, text *string) error {
+	switch jsontext.Value(value).Kind() {
+	case '0', 't', 'f':
+		*text = string(value)
+		return nil
+	}
+	return json.Unmarshal(value, text)
+})
+
+func parseLaunch(name string, config jsontext.Value) (Launch, error) {
+	var parsed struct {
+		Launch
+		ServerURL string `json:"serverUrl"`
+		HTTPURL   string `json:"httpUrl"`
+	}
+	if json.Unmarshal(config, &parsed, json.WithUnmarshalers(scalar)) != nil {
+		return Launch{}, errors.New(`"command" and "url" must be text, "args" a list of text, and "env" and "headers" objects of text`)
+	}
+	launch := parsed.Launch
+	launch.Name, launch.URL = name, cmp.Or(launch.URL, parsed.ServerURL, parsed.HTTPURL)
+	if launch.Command == "" && launch.URL == "" && members(config)["tools"] == nil {
+		return Launch{}, errors.New(`it needs a "command" or a "url"`)
+	}
+	return launch, nil
+}
+
+// Item returns the launch as something to scan and pin. Credentials are left out
+// of its definition, which is meant for git and must outlast their rotation.
+func (l Launch) Item() Item {
+	public := l
+	public.Disabled = false
+	public.URL = secrets.Redact(l.URL)
+	public.Env = withoutSecrets(l.Env)
+	public.Headers = withoutSecrets(l.Headers)
+	public.Args = slices.Clone(l.Args)
+	for i, arg := range l.Args {
+		public.Args[i] = secrets.Redact(arg)
+		if i > 0 && isFlag(l.Args[i-1]) && !strings.Contains(l.Args[i-1], "=") && !isFlag(arg) {
+			public.Args[i] = publicValue(l.Args[i-1], arg)
+		}
+		if flag, value, ok := strings.Cut(arg, "="); ok && !strings.ContainsAny(flag, " /") {
+			public.Args[i] = flag + "=" + publicValue(flag, value)
+		}
+	}
+	return Item{ID: ID{Kind: KindServer, Server: l.Name}, Definition: encode(public), launch: &l}
+}
+
+func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") }
+
+func withoutSecrets(values map[string]string) map[string]string {
+	public := maps.Clone(values)
+	for name, value := range values {
+		public[name] = publicValue(name, value)
+	}
+	return public
+}
+
+// publicValue goes by the name as well as the value: a short password has no
+// form to be known by. A lone ${reference} holds no secret and stays.
+func publicValue(name, value string) string {
+	reference := strings.TrimPrefix(value, "Bearer ")
+	if strings.HasPrefix(reference, "${") && strings.IndexByte(reference, '}') == len(reference)-1 {
+		return value
+	}
+	for _, ending := range []string{"key", "token", "secret", "password", "passwd", "pass", "pwd", "pat", "auth", "authorization", "cookie", "credentials"} {
+		if strings.HasSuffix(strings.ToLower(name), ending) {
+			return "[SECRET]"
+		}
+	}
+	labelled := secrets.Redact(fmt.Sprintf("%s=%s", name, value))
+	return strings.TrimPrefix(labelled, name+"=")
+}

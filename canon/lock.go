@@ -1,0 +1,169 @@
+package canon
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"picket/internal/homefile"
+)
+
+// formatVersion is the version of the lock file and of the trust list.
+const formatVersion = 1
+
+// Pinner says how an item came to be pinned.
+type Pinner string
+
+// An item is pinned by a person, or by the gateway when it first sees it.
+const (
+	ByPerson     Pinner = "person"
+	OnFirstSight Pinner = "first-sight"
+)
+
+// Pin records the definition of an item that was found acceptable.
+type Pin struct {
+	ID
+	SHA256 string `json:"sha256"`
+	By     Pinner `json:"by"`
+	// Accepted are the kinds of flag that the item had, and that a person accepted.
+	Accepted   []string       `json:"accepted,omitempty"`
+	Definition jsontext.Value `json:"definition"`
+	Signatures []Signature    `json:"signatures,omitempty"`
+}
+
+// Item returns what was pinned.
+func (p Pin) Item() Item { return Item{ID: p.ID, Definition: p.Definition} }
+
+// Lock is a set of pins. One ID has several where, say, two configs start a
+// server of the same name in different ways. The zero Lock is empty.
+type Lock struct {
+	pins map[ID][]Pin
+}
+
+type lockFormat struct {
+	Version int   `json:"version"`
+	Pins    []Pin `json:"pins"`
+}
+
+// ParseLock reads the content of a lock file, and checks each pin's digest.
+func ParseLock(data []byte) (*Lock, error) {
+	var stored lockFormat
+	if err := decodeStored(data, &stored); err != nil {
+		return nil, err
+	}
+	lock := &Lock{}
+	for _, pin := range stored.Pins {
+		if pin.Item().Digest() != pin.SHA256 {
+			return nil, fmt.Errorf("the pin of %s does not match its own sha256, so the file was edited", pin.ID)
+		}
+		lock.add(pin)
+	}
+	return lock, nil
+}
+
+// decodeStored reads a file of Picket's own, whose first field is its version.
+func decodeStored(data []byte, into any) error {
+	data = decodeText(data)
+	if err := checkJSON(data, 2*maxDepth); err != nil {
+		return err
+	}
+	var header struct {
+		Version int `json:"version"`
+	}
+	if err := json.Unmarshal(data, &header); err != nil || header.Version < 1 {
+		return errors.New(`it has no "version"`)
+	}
+	if header.Version > formatVersion {
+		return fmt.Errorf("it has version %d, and this release reads up to %d; upgrade Picket", header.Version, formatVersion)
+	}
+	return json.Unmarshal(data, into, json.RejectUnknownMembers(true))
+}
+
+// encodeStored puts one value on a line, so that git shows small differences.
+func encodeStored(value any) ([]byte, error) {
+	data, err := json.Marshal(value, json.Deterministic(true), jsontext.WithIndent("  "))
+	return append(data, '\n'), err
+}
+
+// Pins returns all pins, in a fixed order.
+func (l *Lock) Pins() []Pin {
+	pins := slices.Concat(slices.Collect(maps.Values(l.pins))...)
+	slices.SortFunc(pins, func(a, b Pin) int { return cmp.Or(a.compare(b.ID), cmp.Compare(a.SHA256, b.SHA256)) })
+	return pins
+}
+
+// Encode returns the content of the lock file. Equal locks give equal bytes.
+func (l *Lock) Encode() ([]byte, error) {
+	return encodeStored(lockFormat{Version: formatVersion, Pins: l.Pins()})
+}
+
+func (l *Lock) add(pin Pin) {
+	if l.pins == nil {
+		l.pins = map[ID][]Pin{}
+	}
+	l.remove(pin)
+	l.pins[pin.ID] = append(l.pins[pin.ID], pin)
+}
+
+func (l *Lock) remove(pin Pin) {
+	if pins, found := l.pins[pin.ID]; found {
+		l.pins[pin.ID] = slices.DeleteFunc(pins, func(p Pin) bool { return p.SHA256 == pin.SHA256 })
+	}
+}
+
+// Forget removes all pins of a server.
+func (l *Lock) Forget(server string) {
+	maps.DeleteFunc(l.pins, func(id ID, _ []Pin) bool { return id.Server == server })
+}
+
+// LockFile is a Lock on disk.
+type LockFile struct {
+	Path string
+	// Mutex is the file on which writers queue. It stands apart so that a
+	// repository holds the lock file alone.
+	Mutex string
+}
+
+// Read returns the lock. A missing file is an empty one; a damaged file is an error.
+func (f LockFile) Read() (*Lock, error) {
+	data, err := os.ReadFile(f.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &Lock{}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	lock, err := ParseLock(data)
+	if err != nil {
+		return nil, fmt.Errorf("the lock file %s cannot be used: %w", f.Path, err)
+	}
+	return lock, nil
+}
+
+// Update applies change and writes the result, unless change fails.
+func (f LockFile) Update(change func(*Lock) error) error {
+	unlock, err := homefile.Lock(f.Mutex)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	lock, err := f.Read()
+	if err != nil {
+		return err
+	}
+	if err := change(lock); err != nil {
+		return err
+	}
+	data, err := lock.Encode()
+	if err != nil {
+		return err
+	}
+	return homefile.Write(f.Path, data, 0o644)
+}

@@ -1,0 +1,247 @@
+package canon
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/jsonc"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Limits on one manifest.
+const (
+	MaxBytes = 16 << 20
+	maxDepth = 128
+)
+
+var (
+	// ErrTooLarge refuses a manifest or skill over MaxBytes.
+	ErrTooLarge = fmt.Errorf("the manifest is over the limit of %d MiB", MaxBytes>>20)
+	// ErrNoManifest reports JSON that is valid but holds nothing to vet.
+	ErrNoManifest = errors.New(`the JSON has no "tools", "mcpServers" or "servers", and is not one tool with a "name"`)
+
+	errTooDeep = fmt.Errorf("the JSON is nested deeper than the limit of %d levels", maxDepth)
+)
+
+// Manifest is what one file or text declares.
+type Manifest struct {
+	Items []Item
+	// Launches are the servers that it configures, by name. Each is also an item.
+	Launches []Launch
+	// Listed are the servers whose whole list of tools is among the items.
+	Listed []string
+}
+
+// NameServer gives a name to the server of a bare tool list.
+func (m *Manifest) NameServer(name string) {
+	for i, item := range m.Items {
+		if item.Server == "" && item.Kind != KindSkill {
+			m.Items[i].Server = name
+		}
+	}
+	if at := slices.Index(m.Listed, ""); at >= 0 {
+		m.Listed[at] = name
+	}
+}
+
+// Merge adds all that other declares.
+func (m *Manifest) Merge(other *Manifest) {
+	m.Items = append(m.Items, other.Items...)
+	m.Launches = append(m.Launches, other.Launches...)
+	m.Listed = append(m.Listed, other.Listed...)
+}
+
+type object = map[string]jsontext.Value
+
+// Parse reads a tool list, one tool, a config of servers or the text of a
+// SKILL.md. JSON may have comments and trailing commas. No error repeats any of
+// the text.
+func Parse(data []byte) (*Manifest, error) {
+	if len(data) > MaxBytes {
+		return nil, ErrTooLarge
+	}
+	data = decodeText(data)
+	start := bytes.TrimSpace(data)
+	switch {
+	case len(start) == 0:
+		return nil, errors.New("the manifest is empty")
+	case bytes.IndexByte([]byte("{[/"), start[0]) >= 0:
+		return parseJSON(jsonc.ToJSON(data))
+	case bytes.HasPrefix(start, []byte("---")) || start[0] == '#' || bytes.Contains(start, []byte("\n#")):
+		return &Manifest{Items: []Item{newSkill("", []skillFile{newSkillFile(skillEntry, data)})}}, nil
+	}
+	return nil, errors.New("the manifest is neither JSON nor a SKILL.md with front matter or a heading")
+}
+
+// decodeText follows a byte order mark, and otherwise reads UTF-8.
+func decodeText(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what is invalid
+	return text
+}
+
+func parseJSON(data jsontext.Value) (*Manifest, error) {
+	if err := checkJSON(data, maxDepth); err != nil {
+		return nil, err
+	}
+	m := &Manifest{}
+	if data.Kind() == '[' {
+		return m, m.addList(KindTool, "", data)
+	}
+	if err := m.addDocument(data); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// checkJSON refuses a repeated name too: two programs could read it differently.
+func checkJSON(data []byte, depthLimit int) error {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data))
+	for {
+		_, err := decoder.ReadToken()
+		if err != nil {
+			return syntaxError(data, err)
+		}
+		if decoder.StackDepth() > depthLimit {
+			return errTooDeep
+		}
+		if decoder.StackDepth() == 0 {
+			break
+		}
+	}
+	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
+		return errors.New("the JSON has more text after its end")
+	}
+	return nil
+}
+
+func syntaxError(data []byte, err error) error {
+	offset := int64(len(data))
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset = min(offset, syntax.ByteOffset)
+	}
+	line := 1 + bytes.Count(data[:offset], []byte("\n"))
+	column := offset - int64(bytes.LastIndexByte(data[:offset], '\n'))
+	if errors.Is(err, jsontext.ErrDuplicateName) {
+		return fmt.Errorf("the JSON repeats a name in one object at line %d, column %d", line, column)
+	}
+	return fmt.Errorf("the JSON is not valid at line %d, column %d", line, column)
+}
+
+// addDocument takes every section that it knows, so that none can hide behind another.
+func (m *Manifest) addDocument(data jsontext.Value) error {
+	document := members(data)
+	if document["jsonrpc"] != nil && document["result"] != nil {
+		return m.addDocument(document["result"])
+	}
+	configs := serverSections(document)
+	isList := document["tools"] != nil || document["prompts"] != nil || document["instructions"] != nil
+	isTool := document["name"] != nil && (!isList && configs == nil || document["inputSchema"] != nil)
+	if !isList && !isTool && configs == nil {
+		return ErrNoManifest
+	}
+	if isTool {
+		return errors.Join(m.add(KindTool, "", data), m.addServers(configs))
+	}
+	return errors.Join(m.addOffer("", document), m.addServers(configs))
+}
+
+// serverSections finds servers where clients keep them: at the top, under "mcp"
+// in VS Code's settings, and under each project in Claude Code's.
+func serverSections(document object) []jsontext.Value {
+	projects := members(document["projects"])
+	sections := []jsontext.Value{document["mcpServers"], document["servers"], members(document["mcp"])["servers"]}
+	for _, path := range slices.Sorted(maps.Keys(projects)) {
+		sections = append(sections, members(projects[path])["mcpServers"])
+	}
+	if sections = slices.DeleteFunc(sections, func(v jsontext.Value) bool { return v == nil }); len(sections) == 0 {
+		return nil
+	}
+	return sections
+}
+
+func (m *Manifest) addServers(sections []jsontext.Value) error {
+	for _, section := range sections {
+		servers := members(section)
+		if servers == nil {
+			return errors.New("the servers must be an object that maps names to servers")
+		}
+		for i, name := range slices.Sorted(maps.Keys(servers)) {
+			launch, err := parseLaunch(name, servers[name])
+			if err == nil {
+				m.Launches = append(m.Launches, launch)
+				m.Items = append(m.Items, launch.Item())
+				err = m.addOffer(name, members(servers[name]))
+			}
+			if err != nil {
+				return fmt.Errorf("server %s: %w", safeName(name, i), err)
+			}
+		}
+	}
+	return nil
+}
+
+// addOffer adds the tools, prompts and instructions that stand in section.
+func (m *Manifest) addOffer(server string, section object) error {
+	var err error
+	// In a server's config, "tools" may be a list of names to enable.
+	if tools := section["tools"]; tools != nil && (server == "" || bytes.ContainsRune(tools, '{')) {
+		err = m.addList(KindTool, server, tools)
+	}
+	if prompts := section["prompts"]; prompts != nil {
+		err = errors.Join(err, m.addList(KindPrompt, server, prompts))
+	}
+	about := object{}
+	for _, key := range []string{"instructions", "description", "serverInfo", "resources", "resourceTemplates"} {
+		if section[key] != nil {
+			about[key] = section[key]
+		}
+	}
+	if len(about) > 0 {
+		m.Items = append(m.Items, Item{ID: ID{Kind: KindInstructions, Server: server}, Definition: encode(about)})
+	}
+	return err
+}
+
+func (m *Manifest) addList(kind Kind, server string, list jsontext.Value) error {
+	var definitions []jsontext.Value
+	if json.Unmarshal(list, &definitions) != nil {
+		return fmt.Errorf(`"%ss" must be a list`, kind)
+	}
+	if kind == KindTool {
+		m.Listed = append(m.Listed, server)
+	}
+	for i, definition := range definitions {
+		if err := m.add(kind, server, definition); err != nil {
+			return fmt.Errorf("%s #%d: %w", kind, i+1, err)
+		}
+	}
+	return nil
+}
+
+func (m *Manifest) add(kind Kind, server string, definition jsontext.Value) error {
+	item, err := NewItem(kind, server, definition)
+	if err != nil {
+		// The OpenAI form wraps each tool.
+		if item, err = NewItem(kind, server, members(definition)["function"]); err != nil {
+			return err
+		}
+		item.Definition = definition
+	}
+	m.Items = append(m.Items, item)
+	return nil
+}
+
+// members returns nil for anything but an object.
+func members(value jsontext.Value) object {
+	var found object
+	if json.Unmarshal(value, &found) != nil {
+		return nil
+	}
+	return found
+}
