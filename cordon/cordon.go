@@ -1,0 +1,97 @@
+// Package cordon replaces personal data and credentials in text with
+// placeholders such as [EMAIL_1], and puts the values back. All other bytes
+// stay as they are.
+package cordon
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"picket/cordon/internal/scan"
+	"picket/internal/secrets"
+)
+
+// MaxBytes is the size of the largest text.
+const MaxBytes = 16 << 20
+
+// The reasons for which a text is refused.
+var (
+	ErrTooLarge = fmt.Errorf("the text is over the limit of %d MiB; redact it in parts", MaxBytes>>20)
+	ErrNotUTF8  = errors.New("the text is not UTF-8, so values in it could be missed; convert it first")
+)
+
+// Span is the place of one value, in bytes. Its Kind begins the value's placeholder.
+type Span = scan.Span
+
+// Result is a redacted text.
+type Result struct {
+	Redacted string `json:"redacted"`
+	// Tally counts the replacements of each kind, and Count all of them.
+	Tally map[string]int `json:"tally"`
+	Count int            `json:"count"`
+}
+
+// Redact replaces the values of the given sets. To restore them later, use a Mapping.
+func Redact(text string, sets Sets) (Result, error) {
+	return new(Mapping).Redact(text, sets)
+}
+
+// Find returns the places that Redact would replace, in order and without overlap.
+func Find(text string, sets Sets) ([]Span, error) {
+	if err := check(text); err != nil {
+		return nil, err
+	}
+	var known repeats
+	spans := detect(Field{Text: text}, sets)
+	known.learn(text, spans)
+	return known.addTo(spans, text), nil
+}
+
+func check(text string) error {
+	if len(text) > MaxBytes {
+		return ErrTooLarge
+	}
+	if !utf8.ValidString(text) {
+		return ErrNotUTF8
+	}
+	return nil
+}
+
+// Field is a text that may have a name, such as its key in a JSON object.
+// The name tells what a short text is: "password", "last_name".
+type Field struct {
+	Name, Text string
+}
+
+// detect finds the values that show themselves by their form or their context.
+func detect(field Field, sets Sets) []Span {
+	const longestNamedText = 512
+	if field.Name == "" || len(field.Name)+len(field.Text) > longestNamedText {
+		return detectIn(field.Text, sets)
+	}
+	lead := `"` + field.Name + `": "`
+	var spans []Span
+	for _, span := range detectIn(lead+field.Text+`"`, sets) {
+		span.Start, span.End = max(span.Start-len(lead), 0), min(span.End-len(lead), len(field.Text))
+		if span.Start < span.End {
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+func detectIn(text string, sets Sets) []Span {
+	var spans []Span
+	if sets.has(Secrets) {
+		for _, secret := range secrets.Find(text) {
+			spans = append(spans, Span{Start: secret.Start, End: secret.End, Kind: scan.Kind(secret.Kind)})
+		}
+	}
+	if !sets.has(PII | PCI | PHI) {
+		return spans
+	}
+	// Every kind is found, so that a card that may stay is not taken for a phone.
+	return slices.DeleteFunc(scan.Find(text, spans), func(span Span) bool { return !sets.has(setOf(span.Kind)) })
+}

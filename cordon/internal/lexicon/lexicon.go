@@ -1,0 +1,175 @@
+// Package lexicon knows what a word is likely to be: an ordinary word, a name,
+// a place, or a cue for the value next to it. The words are in lists/, under
+// headings that name their tags.
+package lexicon
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+	"sync"
+)
+
+// Tags is a set of facts about a word.
+type Tags uint64
+
+// What a word is.
+const (
+	Common   Tags = 1 << iota // an ordinary word
+	Function                  // a word of grammar
+	Article
+	Pronoun
+	Month
+	Place
+	Proper   // the name of something that is neither a person nor a place
+	Frequent // often capitalised on the web, for whatever reason
+	Given
+	Surname
+
+	// What it says about names beside it.
+	Title
+	NameLabel
+	PersonBefore
+	PersonAfter
+	NameSuffix
+	Particle
+	Organisation
+	PlaceBefore
+
+	// What it says about addresses.
+	AddressCue
+	Street       // ends the name of a street, and little else
+	StreetWord   // may end the name of a street
+	StreetBefore // starts the name of a street
+	StreetAfter  // ends the name of a street, before the house number
+	Unit
+
+	// What it says about numbers.
+	PhoneCue
+	PhoneAfter
+	CardCue
+	SSNCue
+	IDCue
+	AccountCue
+	SecurityCodeCue
+	RecordCue
+	IPCue
+	VersionCue
+	OtherNumber
+	Filler
+)
+
+// Has reports whether any of the wanted tags is set.
+func (t Tags) Has(wanted Tags) bool { return t&wanted != 0 }
+
+//go:embed lists/*.txt
+var lists embed.FS
+
+// Lexicon is the loaded word lists. It is safe for concurrent use.
+type Lexicon struct {
+	words    map[string]Tags
+	spelling *spelling
+}
+
+// Load returns the lexicon, which is built on first use.
+var Load = sync.OnceValue(func() *Lexicon {
+	l := &Lexicon{words: make(map[string]Tags, 1<<15)}
+	files, _ := fs.Glob(lists, "lists/*.txt") // The pattern is valid, and embedded files can be read.
+	for _, file := range files {
+		list, _ := lists.ReadFile(file)
+		l.add(string(list))
+	}
+	l.spelling = learnSpelling(l.words)
+	return l
+})
+
+func (l *Lexicon) add(list string) {
+	var tags Tags
+	var buffer [longestWord]byte
+	for line := range strings.Lines(list) {
+		switch line[0] {
+		case '#':
+		case '[':
+			tags = parseHeading(line)
+		default:
+			for word := range strings.FieldsSeq(line) {
+				if key := fold(buffer[:0], word); string(key) != word {
+					word = string(key)
+				}
+				l.words[word] |= tags
+			}
+		}
+	}
+}
+
+func parseHeading(line string) Tags {
+	headings := map[string]Tags{
+		"common": Common, "function": Function, "article": Article, "pronoun": Pronoun, "month": Month,
+		"place": Place, "proper": Proper, "frequent": Frequent, "given": Given, "surname": Surname,
+		"title": Title, "namelabel": NameLabel, "person": PersonBefore, "personafter": PersonAfter,
+		"namesuffix": NameSuffix, "particle": Particle, "organisation": Organisation, "placebefore": PlaceBefore,
+		"addresscue": AddressCue, "street": Street, "streetword": StreetWord, "streetbefore": StreetBefore,
+		"streetafter": StreetAfter, "unit": Unit, "phonecue": PhoneCue, "phoneafter": PhoneAfter,
+		"cardcue": CardCue, "ssncue": SSNCue, "idcue": IDCue, "accountcue": AccountCue, "recordcue": RecordCue,
+		"securitycodecue": SecurityCodeCue, "ipcue": IPCue, "versioncue": VersionCue, "othernumber": OtherNumber, "filler": Filler,
+	}
+	var tags Tags
+	for name := range strings.FieldsSeq(strings.Trim(line, "[]\r\n")) {
+		if headings[name] == 0 {
+			panic("lexicon: unknown heading " + name)
+		}
+		tags |= headings[name]
+	}
+	return tags
+}
+
+// Lookup returns the tags of a word, whatever its case and accents.
+func (l *Lexicon) Lookup(word string) Tags {
+	if len(word) > longestWord {
+		return 0
+	}
+	var buffer [longestWord]byte
+	return l.words[string(fold(buffer[:0], word))]
+}
+
+// IsInflected reports whether a word is an ordinary one with an English affix.
+func (l *Lexicon) IsInflected(word string) bool {
+	var buffer [longestWord]byte
+	key := fold(buffer[:0], word)
+	isStem := func(stem []byte) bool { return len(stem) >= 4 && l.words[string(stem)].Has(Common|Proper|Place) }
+	for _, suffix := range [...]string{"s", "es", "d", "ed", "ing", "ly", "ness", "less", "ful", "able", "ment", "ify"} {
+		if stem := len(key) - len(suffix); stem > 0 && string(key[stem:]) == suffix && isStem(key[:stem]) {
+			return true
+		}
+	}
+	for _, prefix := range [...]string{"un", "re", "non", "pre", "sub", "over", "auto", "multi", "anti", "micro"} {
+		if len(key) > len(prefix) && string(key[:len(prefix)]) == prefix && isStem(key[len(prefix):]) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsStreet reports whether a word is a whole street's name, as Germanic and
+// Finnic languages write one: Hauptstraße, Storgatan, Mannerheimintie.
+func (l *Lexicon) IsStreet(word string) bool {
+	var buffer [longestWord]byte
+	key := fold(buffer[:0], word)
+	if l.words[string(key)].Has(Common | Given) {
+		return false
+	}
+	for _, ending := range streetEndings {
+		if stem := len(key) - len(ending); stem >= 2 && string(key[stem:]) == ending {
+			return true
+		}
+	}
+	return false
+}
+
+var streetEndings = [...]string{
+	"strasse", "straße", "str", "weg", "platz", "allee", "gasse", "damm", "ufer", "steig", "markt", "chaussee",
+	"straat", "laan", "plein", "gracht", "kade", "dijk", "singel", "dreef", "steeg", "baan",
+	"vej", "gade", "vænget", "stræde", "torv", "veien", "vegen", "vei", "veg", "gata", "gate", "gaten", "stien", "bakken",
+	"gatan", "vagen", "vag", "grand", "torget", "stigen", "backen", "katu", "tie", "kuja", "polku", "raitti",
+	"braut", "vegur", "stræti", "stigur",
+}

@@ -1,0 +1,180 @@
+package scan
+
+import (
+	"strings"
+
+	"picket/cordon/internal/lexicon"
+	"picket/internal/ascii"
+)
+
+// confidence is how much a street line proves by itself.
+type confidence int
+
+const (
+	noStreet confidence = iota
+	faint               // any capitalised words beside a number
+	likely              // needs one more sign: a cue, a flat or a postcode
+	certain
+)
+
+// street is the line of an address that has the house number.
+type street struct {
+	start, end int
+	confidence confidence
+}
+
+// findAddresses starts from each number, since nearly every address has one.
+func (s *scanner) findAddresses() {
+	for i := 0; i < len(s.text); i++ {
+		if !ascii.IsDigit(s.text[i]) {
+			continue
+		}
+		if ascii.IsAlnum(ascii.At(s.text, i-1)) && !isEscape(s.text, i-2) {
+			continue
+		}
+		house := s.after(i)
+		if span, ok := s.addressAt(house); ok {
+			s.add(span)
+			i = span.End
+		}
+		i = max(i, house.end-1)
+	}
+}
+
+func (s *scanner) addressAt(house word) (Span, bool) {
+	if span, ok := s.unspacedAddress(house); ok {
+		return span, true
+	}
+	if !s.isHouseNumber(house) {
+		return Span{}, false
+	}
+	house.end = s.houseNumberEnd(house.end)
+	line := s.postBox(house)
+	for _, other := range [...]street{s.numberFirst(house), s.numberLast(house)} {
+		if other.confidence > line.confidence {
+			line = other
+		}
+	}
+	if line.confidence == noStreet || s.isBareConstant(house.start) && line.confidence < certain {
+		return Span{}, false
+	}
+	start := s.addressStart(line.start)
+	rest := s.readLocality(line.end, ascii.Count(s.text[line.start:line.end], ascii.IsUpper) == 0)
+	signs := 0
+	for _, sign := range [...]bool{rest.hasUnit, rest.hasPostcode, rest.hasPlace, start < line.start, s.isIntroducedAsAddress(start)} {
+		if sign {
+			signs++
+		}
+	}
+	return Span{start, rest.end, Address}, signs >= int(certain-line.confidence)
+}
+
+// isHouseNumber accepts 221 and 221B, and refuses the parts of prices, times and versions.
+func (s *scanner) isHouseNumber(w word) bool {
+	digits := ascii.Skip(s.spelling(w), 0, ascii.IsDigit)
+	if digits == 0 || digits > 6 || w.size()-digits > 1 {
+		return false
+	}
+	left, right := ascii.At(s.text, w.start-1), ascii.At(s.text, w.end)
+	return !ascii.OneOf(left, "$/_=") && right != '%' &&
+		!(ascii.OneOf(left, ".,:") && ascii.IsDigit(ascii.At(s.text, w.start-2))) &&
+		!(ascii.OneOf(right, ".,:") && ascii.IsDigit(ascii.At(s.text, w.end+1)))
+}
+
+// houseNumberEnd takes in the rest of 12-14 or 12/3.
+func (s *scanner) houseNumberEnd(end int) int {
+	for range 2 {
+		if ascii.OneOf(ascii.At(s.text, end), "-/") && ascii.IsDigit(ascii.At(s.text, end+1)) {
+			end = ascii.Skip(ascii.Window(s.text, end, 6), end+1, ascii.IsAlnum)
+		}
+	}
+	return end
+}
+
+// postBox matches "P.O. Box 12", its kin in other languages, and military boxes.
+func (s *scanner) postBox(house word) street {
+	box := s.before(house.start)
+	owner := s.before(box.start)
+	line := street{box.start, house.end, certain}
+	if len(s.gap(box, house)) > 2 {
+		return street{}
+	}
+	switch strings.ToLower(s.spelling(box)) {
+	case "postfach", "postbus", "postboks", "apartado", "pobox":
+		return line
+	case "box", "bag", "postal", "postale":
+		switch strings.ToLower(s.spelling(owner)) {
+		case "po", "gpo", "post", "private", "locked", "caixa", "casella", "boîte":
+			line.start = owner.start
+			return line
+		case "o", "office":
+			line.start = s.before(owner.start).start
+			return line
+		}
+		if branch := s.before(owner.start); owner.shape == number && isMilitaryUnit(s.spelling(branch)) {
+			line.start = branch.start
+			return line
+		}
+	}
+	if office := strings.ToUpper(s.spelling(owner)); office == "APO" || office == "FPO" || office == "DPO" {
+		line.start = s.shipStart(owner)
+		return line
+	}
+	return street{}
+}
+
+func isMilitaryUnit(name string) bool {
+	return strings.EqualFold(name, "psc") || strings.EqualFold(name, "unit") || strings.EqualFold(name, "cmr")
+}
+
+// shipStart takes in the vessel that is named before a fleet post office.
+func (s *scanner) shipStart(office word) int {
+	w := office
+	for range 3 {
+		w = s.before(w.start)
+		switch strings.ToUpper(s.spelling(w)) {
+		case "USS", "USNS", "USNV", "USCGC":
+			return w.start
+		}
+	}
+	return office.start
+}
+
+// addressStart takes in the flat and block numbers before a street line.
+func (s *scanner) addressStart(start int) int {
+	for range 4 {
+		w := s.before(start)
+		gap := s.text[w.end:start]
+		unit := s.before(w.start)
+		switch {
+		case !w.numeric() || w.size() > 6:
+			return start
+		case unit.is(lexicon.Unit) && !unit.is(lexicon.Function) && len(s.gap(unit, w)) <= 2 && isAddressGap(gap):
+			start = unit.start
+		case gap == " " && s.isHouseNumber(w) && !(isYear(s.spelling(w)) && unit.is(lexicon.PlaceBefore) && s.spelling(unit) != "at"):
+			start = w.start
+		default:
+			return start
+		}
+	}
+	return start
+}
+
+// isIntroducedAsAddress reports whether the words before start lead up to a
+// place: "lives at", "send it to", "Address:".
+func (s *scanner) isIntroducedAsAddress(start int) bool {
+	w := s.before(start)
+	switch strings.ToLower(s.spelling(w)) {
+	case "at", "on", "to", "is", "of", "in", "from":
+		return s.cuesBefore(w.start, 7).Has(lexicon.AddressCue)
+	case "and":
+		return s.isAtCorner(start)
+	}
+	return strings.ContainsAny(s.text[w.end:start], ":?=") && s.cuesBefore(start, 3).Has(lexicon.AddressCue)
+}
+
+// isAtCorner reports whether start is shortly after "corner of".
+func (s *scanner) isAtCorner(start int) bool {
+	lead := s.text[max(0, start-64):start]
+	return strings.Contains(lead, "corner of ") || strings.Contains(lead, "intersection of ")
+}

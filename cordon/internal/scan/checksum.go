@@ -1,0 +1,46 @@
+package scan
+
+import "picket/internal/ascii"
+
+// decimal returns the value of a few digits.
+func decimal(digits string) int {
+	value := 0
+	for i := range len(digits) {
+		value = value*10 + int(digits[i]-'0')
+	}
+	return value
+}
+
+func luhn(digits string) bool {
+	sum := 0
+	for i := range len(digits) {
+		digit := int(digits[len(digits)-1-i] - '0')
+		if i%2 == 1 {
+			digit = digit*2%10 + digit*2/10
+		}
+		sum += digit
+	}
+	return sum%10 == 0
+}
+
+// remainder divides a long number, in which A to Z stand for 10 to 35.
+func remainder(number string, divisor int) int {
+	rest := 0
+	for i := range len(number) {
+		if c := number[i]; ascii.IsDigit(c) {
+			rest = (rest*10 + int(c-'0')) % divisor
+		} else {
+			rest = (rest*100 + int(c-'A') + 10) % divisor
+		}
+	}
+	return rest
+}
+
+// weightedSum multiplies the leading digits by the weights, and adds them up.
+func weightedSum(digits string, weights ...int) int {
+	sum := 0
+	for i, weight := range weights {
+		sum += int(digits[i]-'0') * weight
+	}
+	return sum
+}

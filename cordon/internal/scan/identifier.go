@@ -1,0 +1,174 @@
+package scan
+
+import (
+	"strings"
+
+	"picket/cordon/internal/lexicon"
+	"picket/internal/ascii"
+)
+
+// candidate is the place where an identifier may start.
+type candidate struct {
+	start int
+	label lexicon.Tags // of the words that name it
+}
+
+// findIdentifiers finds the values that are made of digits, or mostly so.
+func (s *scanner) findIdentifiers() {
+	for i := 0; i < len(s.text); {
+		if !ascii.IsAlnum(s.text[i]) {
+			i++
+			continue
+		}
+		if isEscape(s.text, i-1) {
+			i++
+			continue
+		}
+		letters := ascii.Skip(s.text, i, ascii.IsLetter)
+		end := ascii.Skip(s.text, letters, ascii.IsAlnum)
+		if end > letters || mayBeHexGroup(s.text, i, end) {
+			end = s.identifierAt(i, end)
+		}
+		i = end
+	}
+}
+
+func mayBeHexGroup(text string, start, end int) bool {
+	next := ascii.At(text, end)
+	return (next == ':' || next == '-') && end-start <= 4 && ascii.All(text[start:end], ascii.IsHex)
+}
+
+// identifierAt records the identifier that begins with the token text[start:end],
+// if there is one, and returns where to search next.
+func (s *scanner) identifierAt(start, end int) int {
+	if span, ok := s.dateAt(start); ok {
+		// No other finder may take a date for a number of its own.
+		s.add(span)
+		return span.End
+	}
+	if !s.mayBeIdentifier(start) {
+		return s.compoundEnd(end)
+	}
+	c := candidate{start, s.labelBefore(start)}
+	matchers := [...]func(candidate) (Span, bool){s.mac, s.ipv6, s.ipv4, s.iban, s.card, s.nationalID, s.labelled, s.phone}
+	for _, match := range matchers {
+		if span, ok := match(c); ok {
+			s.add(span)
+			return span.End
+		}
+	}
+	return s.compoundEnd(end)
+}
+
+// mayBeIdentifier passes over the small numbers that fill ordinary text.
+func (s *scanner) mayBeIdentifier(start int) bool {
+	const shortest = 3
+	text := ascii.Window(s.text, start, 12)
+	end := ascii.Skip(text, start, ascii.IsAlnum)
+	if end-start >= shortest || strings.HasPrefix(text[end:], "::") {
+		return true
+	}
+	next := ascii.Skip(text, end, func(c byte) bool { return !ascii.IsAlnum(c) })
+	return next-end <= 3 && ascii.IsHex(ascii.At(text, next))
+}
+
+// compoundEnd skips the rest of a UUID, a version or a slug, so that no part
+// of one is judged alone.
+func (s *scanner) compoundEnd(end int) int {
+	for ascii.OneOf(ascii.At(s.text, end), "-._") && ascii.IsAlnum(ascii.At(s.text, end+1)) {
+		end = ascii.Skip(s.text, end+1, ascii.IsAlnum)
+	}
+	return end
+}
+
+// endsCleanly reports whether a value that stops at end is not the head of something longer.
+func (s *scanner) endsCleanly(end int) bool {
+	c, next := ascii.At(s.text, end), ascii.At(s.text, end+1)
+	return !ascii.IsAlnum(c) && c != '_' && !(ascii.OneOf(c, "-.") && ascii.IsDigit(next))
+}
+
+// inSlug reports whether the value at start is the tail of a name or a path.
+func (s *scanner) inSlug(start int) bool {
+	return ascii.OneOf(ascii.At(s.text, start-1), "-_./") && ascii.IsAlnum(ascii.At(s.text, start-2))
+}
+
+// fits returns the end of the text at start that has the pattern, in which 9
+// is a digit, A a letter, X either, H a hexadecimal digit, and ~ an optional
+// space or hyphen. Other bytes stand for themselves.
+func (s *scanner) fits(start int, pattern string) (end int, ok bool) {
+	end = start
+	for i := range len(pattern) {
+		c := ascii.At(s.text, end)
+		switch want := pattern[i]; want {
+		case '~':
+			if c != ' ' && c != '-' {
+				continue
+			}
+			ok = true
+		case '9':
+			ok = ascii.IsDigit(c)
+		case 'A':
+			ok = ascii.IsLetter(c)
+		case 'X':
+			ok = ascii.IsAlnum(c)
+		case 'H':
+			ok = ascii.IsHex(c)
+		default:
+			ok = c == want
+		}
+		if !ok {
+			return 0, false
+		}
+		end++
+	}
+	return end, s.endsCleanly(end)
+}
+
+// compact returns the letters and digits of text, in capitals.
+func compact(text string) string {
+	kept := make([]byte, 0, 34)
+	for i := range len(text) {
+		if c := text[i]; ascii.IsLower(c) {
+			kept = append(kept, c-'a'+'A')
+		} else if ascii.IsAlnum(c) {
+			kept = append(kept, c)
+		}
+	}
+	return string(kept)
+}
+
+// labelled matches a code of any form that its label names: "Passport no. X1234567".
+func (s *scanner) labelled(c candidate) (Span, bool) {
+	var kind Kind
+	shortest := 6
+	switch {
+	case c.label.Has(lexicon.SSNCue):
+		kind, shortest = SSN, 9
+	case c.label.Has(lexicon.IDCue):
+		kind = NationalID
+	case c.label.Has(lexicon.RecordCue):
+		kind, shortest = Record, 4
+	case c.label.Has(lexicon.AccountCue):
+		kind = Account
+	case c.label.Has(lexicon.SecurityCodeCue):
+		kind, shortest = Card, 3
+	default:
+		return Span{}, false
+	}
+	const longest = 24
+	text := ascii.Window(s.text, c.start, longest)
+	end := ascii.Skip(text, c.start, ascii.IsAlnum)
+	for ascii.OneOf(ascii.At(text, end), "-./") && ascii.IsAlnum(ascii.At(text, end+1)) ||
+		ascii.At(text, end) == ' ' && ascii.IsDigit(ascii.At(text, end+1)) {
+		end = ascii.Skip(text, end+1, ascii.IsAlnum)
+	}
+	value := text[c.start:end]
+	isAmount := strings.Count(value, ".") == 1 || isYear(value) || isYearRange(value) || strings.HasPrefix(value, "0x")
+	ok := ascii.Count(value, ascii.IsDigit) >= shortest && !isAmount && s.endsCleanly(end) && !s.isBareConstant(c.start)
+	return Span{c.start, end, kind}, ok
+}
+
+// isBareConstant reports whether the number at start is an unquoted one in source code.
+func (s *scanner) isBareConstant(start int) bool {
+	return !ascii.OneOf(ascii.At(s.text, start-1), `"'`) && s.code.holds(start)
+}

@@ -1,0 +1,222 @@
+package scan
+
+import (
+	"strings"
+
+	"picket/cordon/internal/lexicon"
+	"picket/internal/ascii"
+)
+
+// longestName is the most words in one name.
+const longestName = 6
+
+const listedName = lexicon.Given | lexicon.Surname
+
+// lead is what the words before a candidate say about it.
+type lead int
+
+const (
+	noLead      lead = iota
+	fieldLead        // "name:", which things have too
+	certainLead      // a title, "my name is", "last_name:"
+)
+
+// name is a run of words that may be someone's name.
+type name struct {
+	words    []word
+	previous word
+	next     word
+	lead     lead
+}
+
+func (n name) first() word { return n.words[0] }
+func (n name) last() word  { return n.words[len(n.words)-1] }
+
+// findNames reads every word, and weighs each run that could be a name.
+func (s *scanner) findNames() {
+	var words [longestName]word
+	var previous, earlier word
+	for i := wordStart(s.text, 0); i < len(s.text); i = wordStart(s.text, previous.end) {
+		w := s.read(s.text, i)
+		if w.capitalised() || w.is(lexicon.Given) || !w.is(lexicon.Common) {
+			if span, ok := s.nameAt(name{words: append(words[:0], w), previous: previous}, earlier); ok {
+				s.add(span)
+				w.end = span.End
+			}
+		}
+		previous, earlier = w, previous
+	}
+}
+
+func (s *scanner) nameAt(n name, earlier word) (Span, bool) {
+	if n.first().shape == title && n.previous.is(lexicon.Function) && n.previous.shape == lower {
+		if span, ok := s.namedStreet(n.first()); ok && !s.code.holds(span.Start) {
+			return span, true
+		}
+	}
+	n.lead = s.leadOf(earlier, n.previous, n.first())
+	if !s.canStartName(n) {
+		return Span{}, false
+	}
+	s.extendName(&n)
+	span := Span{n.first().start, n.last().end, Person}
+	if n.next.is(lexicon.NameSuffix) && n.next.shape != lower && len(s.gap(n.last(), n.next)) <= 2 {
+		span.End = n.next.end
+	}
+	isBare := n.last().shape == initial && len(n.words) == 1
+	return span, !isBare && !s.isGlued(span.Start, span.End) && s.isName(n)
+}
+
+// leadOf reads the two words before w.
+func (s *scanner) leadOf(earlier, previous, w word) lead {
+	if previous.shape == absent || w.start-previous.end > longestGap {
+		return noLead
+	}
+	gap := s.gap(previous, w)
+	switch {
+	case previous.is(lexicon.Title):
+		if previous.shape != upper && (gap == " " || gap == ". " || gap == ".") && !earlier.numeric() {
+			return certainLead
+		}
+	case earlier.is(lexicon.NameLabel) && (previous.is(lexicon.Filler) || s.spelling(previous) == "s"):
+		return s.ownedLead(earlier)
+	case previous.is(lexicon.Function) && gap == " " && earlier.is(lexicon.PhoneCue):
+		if pronoun := s.spelling(previous); strings.HasPrefix(s.spelling(earlier), "call") && (pronoun == "me" || previous.is(lexicon.Pronoun)) {
+			return certainLead
+		}
+	case previous.is(lexicon.NameLabel):
+		if gap == " " || isFieldGap(gap) {
+			return s.ownedLead(previous)
+		}
+	case previous.shape == mixed && isFieldGap(gap):
+		return s.fieldNameLead(s.spelling(previous))
+	}
+	return noLead
+}
+
+func isFieldGap(gap string) bool {
+	return strings.ContainsAny(gap, ":=?>：") && strings.Trim(gap, " :=?>：\"'\\*") == ""
+}
+
+// ownedLead tells a person's name from a file's by the word before the label.
+func (s *scanner) ownedLead(label word) lead {
+	owner := s.before(label.start)
+	if s.spelling(owner) == "s" {
+		owner = s.before(owner.start)
+	}
+	if !strings.EqualFold(s.spelling(label), "name") || isPersonalOwner(s.spelling(owner), owner.tags) {
+		return certainLead
+	}
+	return fieldLead
+}
+
+func (s *scanner) fieldNameLead(field string) lead {
+	parts := identifierParts(field)
+	if len(parts) == 0 || !s.lexicon.Lookup(parts[len(parts)-1]).Has(lexicon.NameLabel) {
+		return noLead
+	}
+	if owner := parts[max(0, len(parts)-2)]; isPersonalOwner(owner, s.lexicon.Lookup(owner)) {
+		return certainLead
+	}
+	return fieldLead
+}
+
+func isPersonalOwner(owner string, tags lexicon.Tags) bool {
+	switch strings.ToLower(owner) {
+	case "my", "your", "first", "last", "middle", "full", "given", "family", "maiden", "legal":
+		return true
+	}
+	return tags.Has(lexicon.Pronoun|lexicon.PersonBefore) && !tags.Has(lexicon.Function)
+}
+
+// isUnlisted reports whether nothing is known of a word, or only that it is a name.
+func (s *scanner) isUnlisted(w word) bool {
+	return w.tags&^(listedName|lexicon.Frequent) == 0 && (w.is(listedName) || w.tags == 0 && !s.lexicon.IsInflected(s.spelling(w)))
+}
+
+func (s *scanner) canStartName(n name) bool {
+	w := n.first()
+	if w.is(lexicon.Title) || w.is(lexicon.Function) && !w.is(listedName) && w.shape != initial {
+		return false
+	}
+	switch w.shape {
+	case title:
+		return w.is(listedName|lexicon.Particle) || n.lead == certainLead || s.isUnlisted(w) || s.isBeforeInitial(w)
+	case initial:
+		return ascii.At(s.text, w.end) == '.' && ascii.At(s.text, w.start-1) != '.'
+	case upper:
+		return w.size() > 2 && (w.is(listedName) || n.lead != noLead && w.tags == 0)
+	case lower:
+		return w.size() > 2 && (w.is(listedName) || w.tags == 0) && s.mayBeLowerCaseName(n)
+	case caseless:
+		return n.lead != noLead && w.size() <= 24
+	}
+	return false
+}
+
+// isBeforeInitial reports whether w is the first of three words such as "Sunny K Adeyemi".
+func (s *scanner) isBeforeInitial(w word) bool {
+	if ascii.At(s.text, w.end) != ' ' || !ascii.IsUpper(ascii.At(s.text, w.end+1)) || !ascii.OneOf(ascii.At(s.text, w.end+2), " .") {
+		return false
+	}
+	last := s.after(w.end + 2)
+	return last.shape == title && s.isUnlisted(last) && !s.startsSentence(w)
+}
+
+// mayBeLowerCaseName is true where capitals are missing from the whole passage,
+// so that their absence says nothing.
+func (s *scanner) mayBeLowerCaseName(n name) bool {
+	w := n.first()
+	if n.lead == certainLead || w.is(lexicon.Given) && !w.is(lexicon.Common) {
+		return true
+	}
+	around := s.text[max(0, w.start-40):min(len(s.text), w.end+40)]
+	return !w.is(lexicon.Common) && !strings.ContainsFunc(around, func(r rune) bool { return 'A' <= r && r <= 'Z' }) && s.isUnlisted(w)
+}
+
+// extendName adds the words that continue the name, and notes the one after them.
+func (s *scanner) extendName(n *name) {
+	for {
+		n.next = s.after(n.last().end)
+		if len(n.words) == longestName || !s.joinsName(n.last(), n.next) || !s.continuesName(*n, n.next) {
+			break
+		}
+		n.words = append(n.words, n.next)
+	}
+	// A particle needs a word after it, and a last capital may be "I" or "A".
+	for len(n.words) > 1 && (n.last().is(lexicon.Particle) && n.last().shape == lower ||
+		n.last().size() == 1 && (ascii.At(s.text, n.last().end) != '.' || n.last().shape == lower)) {
+		n.next, n.words = n.last(), n.words[:len(n.words)-1]
+	}
+}
+
+func (s *scanner) joinsName(left, right word) bool {
+	gap := s.gap(left, right)
+	isInitial := left.shape == initial || left.size() == 1
+	return s.spaced(left, right) || gap == "-" && right.shape == title || isInitial && (gap == ". " || gap == ".")
+}
+
+func (s *scanner) continuesName(n name, w word) bool {
+	last, first := n.last(), n.first()
+	switch w.shape {
+	case initial:
+		return true
+	case title:
+		if w.is(lexicon.Function|lexicon.Title|lexicon.NameSuffix) && !w.is(listedName|lexicon.Particle) || w.is(lexicon.Organisation) {
+			return false
+		}
+		// After a given name or an initial, any capitalised word can be a family name.
+		awaitsSurname := len(n.words) == 1 && (last.is(lexicon.Given) || n.lead == certainLead) || last.shape == initial && len(n.words) > 1
+		return w.is(listedName|lexicon.Particle) || s.isUnlisted(w) || awaitsSurname && !w.is(lexicon.Month)
+	case upper:
+		return w.size() > 2 && s.isUnlisted(w) && (w.is(listedName) || last.is(lexicon.Given) || n.lead != noLead)
+	case lower:
+		if first.shape != lower {
+			return w.is(lexicon.Particle) && s.spelling(w) != "do" && s.spelling(w) != "ten"
+		}
+		return w.size() == 1 && !w.is(lexicon.Function) || w.size() > 2 && s.isUnlisted(w) || w.is(lexicon.Surname) && last.is(lexicon.Given)
+	case caseless:
+		return first.shape == caseless && len(n.words) == 1
+	}
+	return false
+}

@@ -1,0 +1,159 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"picket/cordon/internal/lexicon"
+	"picket/internal/ascii"
+)
+
+// The fewest and the most digits in a telephone number, prefixes included.
+const (
+	shortestPhone = 7
+	longestPhone  = 16
+)
+
+// dialled is a run of digit groups, as telephone numbers are written.
+type dialled struct {
+	start, end int
+	groups     []int // their lengths
+	digits     int
+	first      byte
+	plus       bool
+	bracketed  bool
+	separators string
+}
+
+// phone matches a number by its form where that is telling, and otherwise by
+// the words round it. Numbering plans are not consulted: a mistyped number
+// identifies its owner nearly as well as the right one.
+func (s *scanner) phone(c candidate) (Span, bool) {
+	d := s.readDialled(c.start)
+	if d.digits < shortestPhone || d.digits > longestPhone || s.isQuantity(d) {
+		return Span{}, false
+	}
+	span := Span{d.start, s.extensionEnd(d.end), Phone}
+	if !s.endsCleanly(span.End) || s.inSlug(d.start) && !c.label.Has(lexicon.PhoneCue) {
+		return Span{}, false
+	}
+	switch {
+	case s.isBareConstant(d.start) && !d.isNorthAmerican():
+		return Span{}, false
+	case c.label.Has(lexicon.PhoneCue), d.plus && d.digits >= 8 && d.first != '0' && (len(d.groups) > 1 || !s.code.holds(d.start)):
+		return span, true
+	case d.isNorthAmerican():
+		return span, true
+	case c.label.Has(lexicon.OtherNumber | lexicon.VersionCue), s.code.holds(d.start):
+		return Span{}, false
+	}
+	return span, d.hasNationalForm() || s.isCalled(d, span.End) || s.standsAlone(d, span.End)
+}
+
+func (s *scanner) readDialled(start int) dialled {
+	d := dialled{start: start, end: start, first: s.text[start], groups: make([]int, 0, 8)}
+	if ascii.At(s.text, d.start-1) == '+' {
+		d.start, d.plus = d.start-1, true
+	}
+	text := ascii.Window(s.text, start, 3*longestPhone)
+	for i := start; ; {
+		end := ascii.Skip(text, i, ascii.IsDigit)
+		if end == i || ascii.At(text, end) == ':' && ascii.IsDigit(ascii.At(text, end+1)) {
+			return d
+		}
+		if d.end > start {
+			// A complete number ends before a count or a second number.
+			if text[d.end:i] == " " && (d.digits+end-i > 15 || d.isNorthAmerican()) {
+				return d
+			}
+			d.separators += text[d.end:i]
+		}
+		d.groups, d.digits, d.end = append(d.groups, end-i), d.digits+end-i, end
+		i = end
+		if ascii.At(text, i) == ')' && d.digits <= 8 {
+			i, d.bracketed = i+1, true
+			if len(d.groups) == 1 && ascii.At(text, d.start-1) == '(' {
+				d.start--
+			}
+		}
+		if d.digits <= 8 && (strings.HasPrefix(text[i:], " - ") || strings.HasPrefix(text[i:], " / ")) && (d.plus || d.first == '0') {
+			i += len(" - ")
+		} else {
+			i += separatorSize(text[i:], " -./")
+		}
+		if ascii.At(text, i) == '(' && d.digits <= 4 {
+			i++
+		}
+	}
+}
+
+// extensionEnd takes in "x123" or " ext. 123".
+func (s *scanner) extensionEnd(end int) int {
+	for _, mark := range [...]string{"x", " x", " ext. ", " ext ", " ext.", ", ext. "} {
+		if strings.HasPrefix(s.text[end:], mark) && ascii.IsDigit(ascii.At(s.text, end+len(mark))) {
+			return ascii.Skip(ascii.Window(s.text, end+len(mark), 6), end+len(mark), ascii.IsDigit)
+		}
+	}
+	return end
+}
+
+// isQuantity reports whether the digits are a price, a decimal, a range or a part of a longer number.
+func (s *scanner) isQuantity(d dialled) bool {
+	before := s.text[:d.start]
+	isPrice := strings.HasSuffix(before, "$") || strings.HasSuffix(before, "€") || strings.HasSuffix(before, "£")
+	continues := ascii.OneOf(ascii.At(s.text, d.start-1), ".:") && ascii.IsDigit(ascii.At(s.text, d.start-2))
+	isDecimal := d.separators == "." && !d.bracketed && (!d.plus || d.groups[1] < 9)
+	return isPrice || continues || isDecimal || ascii.At(s.text, d.end) == '%' || isYearRange(s.text[d.start:d.end])
+}
+
+func (d dialled) isNorthAmerican() bool {
+	groups := d.groups
+	if len(groups) == 4 && (groups[0] == 1 && d.first == '1' || groups[0] == 3 && d.first == '0') {
+		groups = groups[1:]
+	}
+	return slices.Equal(groups, []int{3, 3, 4}) && (d.bracketed || strings.ContainsAny(d.separators, "-.") || d.first > '1' && !d.plus)
+}
+
+// hasNationalForm reports whether the number has an area code in brackets, or
+// the leading zero that most countries dial.
+func (d dialled) hasNationalForm() bool {
+	if len(d.groups) < 2 || len(d.groups) > 6 || d.groups[len(d.groups)-1] < 2 {
+		return false
+	}
+	return d.bracketed && d.digits >= 8 || d.first == '0' && d.groups[0] >= 2 && d.digits >= 9 && d.digits <= 14
+}
+
+// isCalled reports whether the words nearby speak of telephones.
+func (s *scanner) isCalled(d dialled, end int) bool {
+	if len(d.groups) > 6 {
+		return false
+	}
+	next := s.after(end)
+	isTyped := next.is(lexicon.PhoneAfter) && len(s.text[end:next.start]) <= 2 && !strings.Contains(s.text[end:next.start], "\n")
+	return isTyped || s.cuesBefore(d.start, 6).Has(lexicon.PhoneCue) || s.label(d.start) == "number"
+}
+
+// label returns the noun of a phrase such as "my number is" before start.
+func (s *scanner) label(start int) string {
+	w := s.before(start)
+	if s.spelling(w) == "is" {
+		w = s.before(w.start)
+	}
+	if owner := s.before(w.start); !owner.is(lexicon.Function) {
+		return ""
+	}
+	return s.spelling(w)
+}
+
+// standsAlone reports whether digits are grouped as no amount is, and count nothing.
+func (s *scanner) standsAlone(d dialled, end int) bool {
+	if len(d.groups) < 3 || len(d.groups) > 5 || d.digits < 8 || d.digits > 12 || slices.Min(d.groups) < 2 {
+		return false
+	}
+	isThousands := d.groups[0] <= 3 && !slices.ContainsFunc(d.groups[1:], func(size int) bool { return size != 3 })
+	isList := slices.Max(d.groups) == 2 || slices.Min(d.groups) == 4
+	isUniform := strings.Trim(d.separators, " ") == "" || strings.Trim(d.separators, "-") == ""
+	next := s.after(end)
+	countsSomething := s.text[end:next.start] == " " && !next.is(lexicon.Function)
+	return isUniform && !isThousands && !isList && !countsSomething && !s.isGroupOfMore(d.start, end)
+}

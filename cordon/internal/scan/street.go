@@ -1,0 +1,223 @@
+package scan
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"picket/cordon/internal/lexicon"
+)
+
+// longestStreetName is the most words in the name of a street.
+const longestStreetName = 6
+
+const streetTypes = lexicon.Street | lexicon.StreetWord | lexicon.StreetBefore | lexicon.StreetAfter
+
+// joinsStreet reports whether two words can follow each other in a street's name.
+func (s *scanner) joinsStreet(left, right word) bool {
+	switch s.gap(left, right) {
+	case " ", "\u00a0", "-", "'", "’":
+		return true
+	case ". ", ".":
+		return left.size() <= 2 || left.size() <= 4 && left.is(streetTypes|lexicon.Title) && !left.is(lexicon.Street|lexicon.StreetWord)
+	}
+	return false
+}
+
+// isStreetNameWord accepts lower case only where no ordinary word could be meant.
+func (s *scanner) isStreetNameWord(w word) bool {
+	switch w.shape {
+	case title, upper, caseless:
+		return !w.is(lexicon.Function) || w.is(lexicon.Particle)
+	case initial:
+		return true
+	case coded:
+		return isOrdinal(s.spelling(w))
+	case lower:
+		return w.is(streetTypes|lexicon.Particle) || !w.is(lexicon.Common) || w.size() <= 3 && !w.is(lexicon.Function)
+	}
+	return false
+}
+
+// isUnusual reports whether a word is more likely a proper name than anything else.
+func (s *scanner) isUnusual(w word) bool {
+	return w.size() > 2 && w.shape == title && !w.is(lexicon.Common|lexicon.Proper|lexicon.Frequent|lexicon.Place) &&
+		!s.lexicon.IsInflected(s.spelling(w))
+}
+
+// numberFirst matches "221B Baker Street" and "12, rue de la Paix".
+func (s *scanner) numberFirst(house word) street {
+	first := s.after(house.end)
+	if gap := s.gap(house, first); !s.spaced(house, first) && !(gap == ", " && first.is(lexicon.StreetBefore)) {
+		return street{}
+	}
+	line := street{start: house.start}
+	plain := true // all in lower case
+	for count, w := 0, first; count < longestStreetName && !w.is(lexicon.Unit); count++ {
+		if !s.isStreetNameWord(w) && (!plain || w.shape != lower || w.is(lexicon.Function) || count > 1) {
+			break
+		}
+		plain = plain && !w.capitalised()
+		if level := s.numberFirstConfidence(first, w, plain); level >= line.confidence && level > noStreet || w.capitalised() && line.confidence > noStreet {
+			line.end, line.confidence = w.end, max(level, line.confidence)
+		}
+		next := s.after(w.end)
+		if !s.joinsStreet(w, next) || !plain && next.shape == lower && !next.is(lexicon.Particle|lexicon.Street) && w.capitalised() && !s.isLink(next) {
+			break
+		}
+		w = next
+	}
+	if isYear(s.spelling(house)) && line.confidence == likely {
+		line.confidence = faint
+	}
+	return line
+}
+
+// isLink reports whether w is a short word that joins two capitalised ones.
+func (s *scanner) isLink(w word) bool {
+	return w.size() <= 5 && !w.is(lexicon.Common) && s.after(w.end).capitalised()
+}
+
+// numberFirstConfidence judges the street's name that runs from first to last.
+func (s *scanner) numberFirstConfidence(first, last word, plain bool) confidence {
+	named := last != first
+	switch {
+	case named && last.is(lexicon.Street) && !plain && first.shape != lower:
+		// "2 TB Hard Drive" has the form of an address too.
+		if isAlsoNoun(s.spelling(last)) && first.shape == upper && last.shape != upper {
+			return faint
+		}
+		return certain
+	case named && last.is(lexicon.Street) && plain:
+		if isAlsoNoun(s.spelling(last)) || first.is(lexicon.Common) && strings.HasSuffix(s.spelling(first), "s") {
+			return faint
+		}
+		return likely
+	case named && first.is(lexicon.StreetBefore) && !first.is(lexicon.Common) && !last.is(lexicon.Particle):
+		return certain
+	case named && last.is(lexicon.StreetWord) && last.capitalised(), s.lexicon.IsStreet(s.spelling(last)):
+		return likely
+	case named && first.is(lexicon.StreetBefore) && (last.capitalised() || !last.is(lexicon.Common|lexicon.Particle)):
+		return likely
+	case s.isUnusual(last):
+		return likely
+	case last.shape == title && !last.is(lexicon.Month|lexicon.Proper), last.shape == lower && last.tags == 0:
+		return faint
+	}
+	return noStreet
+}
+
+func isAlsoNoun(streetType string) bool {
+	switch strings.ToLower(streetType) {
+	case "drive", "highway", "lane", "ct", "sq", "pl", "terrace":
+		return true
+	}
+	return false
+}
+
+// numberLast matches "Hauptstraße 5", "Calle Mayor, 12" and "Kossuth u. 4".
+func (s *scanner) numberLast(house word) street {
+	last := s.before(house.start)
+	next := house
+	if mark := strings.ToLower(s.spelling(last)); mark == "no" || mark == "nr" || mark == "nº" || mark == "д" {
+		last, next = s.before(last.start), last
+	}
+	gap := s.gap(last, next)
+	if gap != " " && gap != ", " && !(gap == ". " && s.isAbbreviatedStreet(last)) || last.is(lexicon.Unit) {
+		return street{}
+	}
+	line := street{end: house.end}
+	for count, w := 0, last; count < longestStreetName && s.isStreetNameWord(w); count++ {
+		level := s.numberLastConfidence(w, last)
+		if gap == ", " && level < certain {
+			level = noStreet
+		}
+		if level > noStreet && level >= line.confidence || line.confidence > noStreet && w.capitalised() && !s.startsSentence(w) || s.isUnusual(w) {
+			line.start, line.confidence = w.start, max(level, line.confidence)
+		}
+		previous := s.before(w.start)
+		if !s.joinsStreet(previous, w) || level == certain && w.is(lexicon.StreetBefore) {
+			break
+		}
+		w = previous
+	}
+	if isYear(s.spelling(house)) && line.confidence == likely {
+		line.confidence = faint
+	}
+	return line
+}
+
+func (s *scanner) isAbbreviatedStreet(w word) bool {
+	return w.is(lexicon.StreetAfter) && w.size() <= 3 || strings.HasSuffix(s.spelling(w), "str")
+}
+
+// numberLastConfidence judges the street's name that runs from first to last.
+func (s *scanner) numberLastConfidence(first, last word) confidence {
+	named := last != first
+	isOrdinary := first.is(lexicon.Common) && !first.capitalised()
+	switch {
+	case named && first.is(lexicon.StreetBefore) && last.capitalised() && !isOrdinary:
+		if first.is(lexicon.StreetWord|lexicon.Particle) || last.is(lexicon.Common|lexicon.Proper|lexicon.Frequent) && first.is(lexicon.Common) {
+			return likely
+		}
+		return certain
+	case named && last.is(lexicon.StreetAfter) && first.shape == title:
+		if last.is(lexicon.Common) && !s.isUnusual(first) {
+			return faint
+		}
+		return certain
+	case !named && s.lexicon.IsStreet(s.spelling(last)):
+		if last.capitalised() && last.size() > 7 {
+			return certain
+		}
+		return likely
+	case s.isUnusual(first), named && first.is(lexicon.StreetBefore) && !isOrdinary, named && last.is(lexicon.Street) && first.shape == title:
+		return likely
+	case first.shape == title && !first.is(lexicon.Month|lexicon.Proper), first.shape == lower && first.tags == 0:
+		return faint
+	}
+	return noStreet
+}
+
+// namedStreet matches a street without a number, such as "Elm Street" in "she
+// lives on Elm Street", from its first word.
+func (s *scanner) namedStreet(first word) (Span, bool) {
+	end, typed := 0, false
+	for count, w := 0, first; count < longestStreetName && w.shape == title && !w.is(lexicon.Function); count++ {
+		end, typed = w.end, count > 0 && w.is(lexicon.Street) || s.lexicon.IsStreet(s.spelling(w))
+		next := s.after(w.end)
+		if !s.spaced(w, next) {
+			break
+		}
+		w = next
+	}
+	return Span{first.start, end, Address}, end > 0 && (typed || s.isAtCorner(first.start)) && s.isIntroducedAsAddress(first.start)
+}
+
+// unspacedAddress matches an address in Chinese or Japanese, which runs from
+// the province to the house without a space.
+func (s *scanner) unspacedAddress(house word) (Span, bool) {
+	const divisions, longest = "都道府県省市区區町村郡路街", 20
+	start, marks := house.start, 0
+	for range longest {
+		r, size := utf8.DecodeLastRuneInString(s.text[:start])
+		if !unicode.Is(unicode.Han, r) {
+			break
+		}
+		if strings.ContainsRune(divisions, r) {
+			marks++
+		}
+		start -= size
+	}
+	if marks < 2 {
+		return Span{}, false
+	}
+	end := house.start
+	for _, r := range s.text[house.start:] {
+		if !unicode.IsDigit(r) && !strings.ContainsRune("-丁目番地号號楼樓栋室单元", r) {
+			break
+		}
+		end += utf8.RuneLen(r)
+	}
+	return Span{start, end, Address}, true
+}

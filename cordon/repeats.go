@@ -1,0 +1,142 @@
+package cordon
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"picket/cordon/internal/scan"
+	"picket/internal/ascii"
+)
+
+// A value is indexed by its first headSize bytes, and known by its first keySize.
+const (
+	headSize = 3
+	keySize  = 96
+)
+
+// repeats finds values again where nothing else gives them away: a password
+// without its label, or a family name without the given one.
+type repeats struct {
+	values  map[string]knownValue
+	lengths map[[headSize]byte][]int // of the keys with that head, ascending
+	starts  [256]bool
+}
+
+type knownValue struct {
+	text string
+	kind scan.Kind
+}
+
+func (r *repeats) clone() repeats {
+	return repeats{maps.Clone(r.values), maps.Clone(r.lengths), r.starts}
+}
+
+func (r *repeats) learn(text string, spans []Span) {
+	for _, span := range spans {
+		r.learnValue(text[span.Start:span.End], span.Kind)
+	}
+}
+
+func (r *repeats) learnValue(value string, kind scan.Kind) {
+	const shortestNumber = 7
+	switch {
+	case kind == scan.Person:
+		parts := strings.Fields(value)
+		if len(parts) > 1 {
+			r.add(value, kind)
+		}
+		for _, part := range parts {
+			if scan.IsDistinctive(part) {
+				r.add(part, kind)
+			}
+		}
+	case len(value) >= shortestNumber || !ascii.All(value, ascii.IsDigit):
+		r.add(value, kind)
+		// A value that was restored into JSON comes back in that form.
+		r.add(escapeJSON(value), kind)
+	}
+}
+
+func (r *repeats) add(value string, kind scan.Kind) {
+	key := value[:min(len(value), keySize)]
+	if _, known := r.values[key]; known || len(key) < headSize {
+		return
+	}
+	if r.values == nil {
+		r.values, r.lengths = map[string]knownValue{}, map[[headSize]byte][]int{}
+	}
+	value = strings.Clone(value) // or the whole text would be kept
+	r.values[value[:len(key)]], r.starts[key[0]] = knownValue{value, kind}, true
+	head := [headSize]byte([]byte(key[:headSize]))
+	if at, listed := slices.BinarySearch(r.lengths[head], len(key)); !listed {
+		// Clones share the old slice, so it is replaced and not changed.
+		r.lengths[head] = slices.Insert(slices.Clip(r.lengths[head]), at, len(key))
+	}
+}
+
+// addTo returns spans together with the known values between them.
+func (r *repeats) addTo(spans []Span, text string) []Span {
+	if len(r.values) == 0 {
+		return spans
+	}
+	return fillGaps(spans, len(text), func(all []Span, start, end int) []Span {
+		for i := start; i+headSize <= end; i++ {
+			if !r.starts[text[i]] || !isBoundary(text, i) {
+				continue
+			}
+			if span, ok := r.matchAt(text, i, end); ok {
+				all = append(all, span)
+				i = span.End - 1
+			}
+		}
+		return all
+	})
+}
+
+// matchAt returns the longest known value at start that stops by limit.
+func (r *repeats) matchAt(text string, start, limit int) (Span, bool) {
+	for _, length := range slices.Backward(r.lengths[[headSize]byte([]byte(text[start:start+headSize]))]) {
+		end := start + length
+		if end > limit || length < keySize && !isBoundary(text, end) {
+			continue
+		}
+		value, known := r.values[text[start:end]]
+		if !known {
+			continue
+		}
+		for end < limit && end-start < len(value.text) && text[end] == value.text[end-start] {
+			end++
+		}
+		for end < limit && !utf8.RuneStart(text[end]) {
+			end++
+		}
+		return Span{Start: start, End: end, Kind: value.kind}, true
+	}
+	return Span{}, false
+}
+
+// isBoundary reports whether i is outside every word.
+func isBoundary(text string, i int) bool {
+	if left, right := ascii.At(text, i-1), ascii.At(text, i); left|right < utf8.RuneSelf {
+		afterEscape := ascii.At(text, i-2) == '\\'
+		return !ascii.IsAlnum(left) || !ascii.IsAlnum(right) || afterEscape
+	}
+	left, _ := utf8.DecodeLastRuneInString(text[:i])
+	right, _ := utf8.DecodeRuneInString(text[i:])
+	isSpelled := func(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) || unicode.IsDigit(r) }
+	return utf8.RuneStart(ascii.At(text, i)) && !(isSpelled(left) && isSpelled(right))
+}
+
+// fillGaps returns spans, with what fill appends for each stretch between them.
+func fillGaps(spans []Span, length int, fill func(all []Span, start, end int) []Span) []Span {
+	all := make([]Span, 0, len(spans))
+	done := 0
+	for _, span := range spans {
+		all = append(fill(all, done, span.Start), span)
+		done = span.End
+	}
+	return fill(all, done, length)
+}
