@@ -1,16 +1,16 @@
-// Package static reads HTML without a browser.
+// Package static reads HTML without a browser. It runs the cascade but no
+// scripts and no real layout, and it knows when that was enough.
 package static
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
-	"slices"
-	"strings"
 
-	"github.com/andybalholm/cascadia"
-	"golang.org/x/net/html"
-
+	"picket/browser/static/css"
+	"picket/browser/static/dom"
+	"picket/browser/static/layout"
 	"picket/page"
 )
 
@@ -19,101 +19,84 @@ type Options struct {
 	URL      string // the base of relative addresses; may be empty
 	Selector string // elements that match it are marked Selected
 
-	// FetchSheet loads a linked or imported style sheet. When nil, none is loaded.
+	// FetchSheet loads a linked or imported style sheet, and may be called from
+	// several goroutines at once. When it is nil the page is judged as given:
+	// nothing that it links to is loaded, images included.
 	FetchSheet func(ctx context.Context, url string) (string, error)
+
+	// FetchImage loads a background image that text lies on. When it is nil
+	// and FetchSheet is not, such text is undecided.
+	FetchImage func(ctx context.Context, url string) ([]byte, error)
 }
 
-type builder struct {
-	doc      *page.Document
-	base     *url.URL
-	selector cascadia.Matcher
-}
+var (
+	// ErrTooDeep refuses a page whose elements are nested too deeply. A browser can still read it.
+	ErrTooDeep = dom.ErrTooDeep
+	// ErrBadSelector refuses an Options.Selector that does not parse.
+	ErrBadSelector = errors.New("the selector is not valid CSS")
+	// ErrBadBase refuses an Options.URL that does not parse.
+	ErrBadBase = errors.New("the base address is not a valid URL")
+)
 
-// Read builds the document of source. It reports whether every verdict in it is proved.
-func Read(_ context.Context, source string, options Options) (doc *page.Document, proved bool, err error) {
-	if len(source) > page.MaxTextBytes {
+// Read builds the document of an HTML page, in which doubtful text is page.Undecided.
+// It is proved if a browser, given the same HTML and no network, would see exactly the same text.
+func Read(ctx context.Context, html string, options Options) (doc *page.Document, proved bool, err error) {
+	if len(html) > page.MaxTextBytes {
 		return nil, false, page.ErrTextTooLarge
 	}
-	root, err := html.Parse(strings.NewReader(source))
+	base, err := url.Parse(options.URL)
+	if err != nil {
+		return nil, false, ErrBadBase
+	}
+	r := &reading{ctx: ctx, options: options, nodesLeft: page.MaxNodes}
+	r.doc = &page.Document{URL: options.URL, Engine: page.EngineStatic}
+	root, box, err := r.document(html, base, css.Window{Width: page.WindowWidth, Height: page.WindowHeight}, 0)
 	if err != nil {
 		return nil, false, err
 	}
-	b := builder{doc: &page.Document{URL: options.URL, Engine: page.EngineStatic}}
-	if b.base, err = url.Parse(options.URL); err != nil {
-		return nil, false, err
-	}
-	if options.Selector != "" {
-		if b.selector, err = cascadia.ParseGroup(options.Selector); err != nil {
-			return nil, false, fmt.Errorf("selector: %w", err)
+	r.doc.Root, proved = root, !r.needsBrowser
+	if box != nil {
+		plain, err := layout.Judge(ctx, box, newImages(ctx, options))
+		if err != nil {
+			return nil, false, err
 		}
+		proved = proved && plain
 	}
-	for child := range root.ChildNodes() {
-		if child.Type == html.ElementNode {
-			b.doc.Root = b.element(child, page.Style{FontSize: 16}, page.Seen)
-		}
-	}
-	return b.doc, !strings.Contains(source, "style") && !strings.Contains(source, "<script"), nil
+	proved = r.addNotes(proved)
+	return r.doc, proved, nil
 }
 
-func (b *builder) element(n *html.Node, parent page.Style, sight page.Sight) *page.Node {
-	node := &page.Node{Tag: n.Data, Selected: b.selector != nil && b.selector.Match(n)}
-	node.Style = defaults(n.Data, parent)
-	for _, attr := range n.Attr {
-		if attr.Key == "hidden" || attr.Key == "style" && strings.Contains(strings.ReplaceAll(attr.Val, " ", ""), "display:none") {
-			node.Style.Display = page.None
-		}
-		if target, err := b.base.Parse(attr.Val); err == nil && (attr.Key == "href" || attr.Key == "src") {
-			attr.Val = target.String()
-		}
-		if slices.Contains(page.KeptAttrs, attr.Key) {
-			node.Attrs = append(node.Attrs, page.Attr{Name: attr.Key, Value: attr.Val})
+// addNotes says what was not done, and returns whether the page is still proved.
+func (r *reading) addNotes(proved bool) bool {
+	undecided := r.settleUndecided()
+	proved = proved && undecided == 0
+	note := func(applies bool, format string, args ...any) {
+		if applies {
+			r.doc.Notes = append(r.doc.Notes, page.Note(fmt.Sprintf(format, args...)))
 		}
 	}
-	if node.Style.Display == page.None {
-		sight = page.NotRendered
-	}
-	node.Sight = sight
-	for child := range n.ChildNodes() {
-		switch {
-		case child.Type == html.ElementNode:
-			node.Children = append(node.Children, b.element(child, node.Style, sight))
-		case child.Type == html.CommentNode:
-			b.doc.Undrawn = append(b.doc.Undrawn, child.Data)
-		case n.Data == "title":
-			if b.doc.Title == "" {
-				b.doc.Title = child.Data
-			}
-		case n.Data != "script" && n.Data != "style":
-			node.Children = append(node.Children, &page.Node{Kind: page.Text, Text: child.Data, Sight: sight})
-		}
-	}
-	return node
+	fetches := r.options.FetchSheet != nil
+	note(!proved, "Read without a browser: scripts and layout were not run.")
+	note(r.missingSheets > 0 && !fetches, "Linked style sheets were not loaded (%d): the HTML was judged as given.", r.missingSheets)
+	note(r.missingSheets > 0 && fetches, "Style sheets that could not be loaded: %d.", r.missingSheets)
+	note(r.linksFonts, "Linked fonts were not checked.")
+	note(r.missingFrames > 0, "Frames that were not loaded: %d.", r.missingFrames)
+	note(r.exhausted, "The page's styles are too complex to evaluate without a browser.")
+	note(undecided > 0, "Withheld %d characters that could not be proved visible without a browser.", undecided)
+	return proved
 }
 
-func defaults(tag string, parent page.Style) page.Style {
-	style := page.Style{KeepsSpaces: parent.KeepsSpaces, KeepsLines: parent.KeepsLines, Monospace: parent.Monospace, Bold: parent.Bold, Italic: parent.Italic, FontSize: parent.FontSize}
-	switch tag {
-	case "head", "script", "style", "template", "noscript", "title", "iframe", "canvas", "dialog", "datalist":
-		style.Display = page.None
-	case "html", "body", "div", "p", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "thead", "tbody", "tfoot", "caption",
-		"main", "article", "section", "aside", "nav", "header", "footer", "form", "figure", "figcaption", "blockquote", "hr", "details", "summary", "address", "fieldset":
-		style.Display = page.Block
-	case "h1", "h2", "h3", "h4", "h5", "h6":
-		style.Display, style.Bold = page.Block, true
-	case "pre":
-		style.Display, style.Monospace, style.KeepsSpaces, style.KeepsLines = page.Block, true, true, true
-	case "code", "kbd", "samp", "tt":
-		style.Monospace = true
-	case "b", "strong":
-		style.Bold = true
-	case "i", "em":
-		style.Italic = true
-	case "s", "del", "strike":
-		style.Struck = true
-	case "sup":
-		style.Raised = true
-	case "sub":
-		style.Lowered = true
+// settleUndecided counts the undecided characters. If the styles were left
+// incomplete, no text can be vouched for.
+func (r *reading) settleUndecided() int {
+	characters := 0
+	for node := range r.doc.Root.All() {
+		if r.exhausted && node.Sight == page.Seen {
+			node.Sight = page.Undecided
+		}
+		if node.Kind == page.Text && node.Sight == page.Undecided {
+			characters += len([]rune(node.Text))
+		}
 	}
-	return style
+	return characters
 }

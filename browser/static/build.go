@@ -1,0 +1,200 @@
+package static
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"picket/browser/static/dom"
+	"picket/browser/static/layout"
+	"picket/browser/static/style"
+	"picket/page"
+)
+
+// place is what an element passes to its children.
+type place struct {
+	style *style.Computed
+	sight page.Sight // Seen if they are rendered, and then still to be judged
+	// mute is set inside SVG and MathML, where only certain elements draw their text.
+	mute  bool
+	inSVG bool
+}
+
+func (p place) hidden(why page.Sight) place {
+	if p.sight == page.Seen {
+		p.sight = why
+	}
+	return p
+}
+
+func (b *builder) child(child dom.Child, in place) {
+	switch {
+	case b.err != nil:
+	case child.Element != nil:
+		b.element(child.Element, in)
+	case child.Node.Type == html.TextNode:
+		b.text(child.Node.Data, in)
+	case child.Node.Type == html.CommentNode:
+		b.noteUndrawn(child.Node.Data)
+	}
+}
+
+func (b *builder) text(text string, in place) {
+	if text == "" {
+		return
+	}
+	if in.mute {
+		in = in.hidden(page.NotRendered)
+	}
+	node := b.nodes.New()
+	node.Kind, node.Text, node.Sight = page.Text, text, in.sight
+	b.openNodes = append(b.openNodes, node)
+	if in.sight != page.Seen {
+		return
+	}
+	if !isBlank(text) {
+		node.Sight = page.Undecided // until it is judged
+	}
+	box := b.boxes.New()
+	box.Kind, box.Style, box.Node, box.InSVG = layout.Text, in.style, node, in.inSVG
+	b.openBoxes = append(b.openBoxes, box)
+}
+
+func isBlank(text string) bool {
+	for i := range len(text) {
+		if text[i] > ' ' {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *builder) element(e *dom.Element, in place) {
+	const checkEvery = 512
+	if b.elements++; b.elements%checkEvery == 0 {
+		b.err = b.ctx.Err()
+	}
+	b.noteUndrawnAttributes(e)
+	if isMetadata(e) {
+		b.metadata(e, in)
+		return
+	}
+	var styles style.Styles
+	if in.sight == page.Seen && drawsInForeignContent(e) {
+		styles = b.styles.Resolve(e, in.style)
+	} else {
+		styles.Own, in = b.styles.Default(e), in.hidden(page.NotRendered)
+	}
+	if in.style = styles.Own; styles.Own.Display.Flow == style.None {
+		in = in.hidden(page.NotRendered)
+		b.needsBrowser = b.needsBrowser || styles.Own.Conditional
+	}
+	node := b.nodes.New()
+	node.Tag, node.Style, node.Sight = e.Tag, styles.Own.Reading(), in.sight
+	node.Attrs, node.Selected = b.keptAttributes(e), b.isSelected(e)
+	b.enclose(node, in, func(box *layout.Box) { b.contents(e, styles, box, in) })
+}
+
+// enclose adds an element's node and box, with whatever fill adds as their children.
+func (b *builder) enclose(node *page.Node, in place, fill func(*layout.Box)) {
+	nodes, boxes := len(b.openNodes), len(b.openBoxes)
+	box := &b.unrendered
+	if in.sight == page.Seen {
+		box = b.boxes.New()
+		box.Style = in.style
+	}
+	fill(box)
+	node.Children = b.takeNodes(nodes)
+	b.openNodes = append(b.openNodes, node)
+	switch {
+	case in.sight != page.Seen:
+	case in.style.Display.Flow == style.Contents && box.Kind == layout.Element && !in.style.Doubtful() && !box.Doubtful && boxes > 0:
+		b.needsBrowser = b.needsBrowser || in.style.NeedsLayout
+	default:
+		box.Node, box.Children = node, b.takeBoxes(boxes)
+		b.openBoxes = append(b.openBoxes, box)
+	}
+}
+
+func (b *builder) contents(e *dom.Element, styles style.Styles, box *layout.Box, in place) {
+	if styles.Own.SkipsContents && !styles.Own.IsInline() {
+		in = in.hidden(page.NotRendered)
+	}
+	box.Doubtful = styles.Own.Content != nil || styles.Own.SkipsContents && styles.Own.IsInline()
+	switch {
+	case e.Node.Namespace == "svg":
+		in = b.svg(e, box, in)
+	case e.Node.Namespace == "math":
+		in = b.math(e, box, in)
+	case b.replaced(e, styles, box, in):
+		return
+	default:
+		in.mute, in.inSVG = false, false
+		box.Body = e.Tag == "body"
+	}
+	b.generated(e, styles.Before, in)
+	b.children(e, in)
+	b.generated(e, styles.After, in)
+}
+
+// children adds what is inside e in the flat tree.
+func (b *builder) children(e *dom.Element, in place) {
+	switch {
+	case e.Contents != nil:
+		for child := range e.Contents.Children() {
+			b.child(child, in.hidden(page.NotRendered))
+		}
+	case e.Shadow != nil:
+		b.shadowHost(e, in)
+	case e.Tag == "slot" && b.slots[e] != nil:
+		b.slot(e, in)
+	case e.Tag == "details" && e.IsHTML():
+		b.details(e, in)
+	default:
+		for child := range e.Children() {
+			b.child(child, in)
+		}
+	}
+}
+
+// details draws the summary first, wherever it stands.
+func (b *builder) details(e *dom.Element, in place) {
+	summary := e.First
+	for summary != nil && summary.Tag != "summary" {
+		summary = summary.Next
+	}
+	if summary != nil {
+		b.element(summary, in)
+	}
+	// Of several with one name, only the first stays open.
+	name := e.Attr("name")
+	if !e.Has("open") || name != "" && b.openDetails[name] {
+		in = in.hidden(page.Collapsed)
+	} else if name != "" {
+		b.openDetails[name] = true
+	}
+	for child := range e.Children() {
+		if summary == nil || child.Element != summary {
+			b.child(child, in)
+		}
+	}
+}
+
+// isMetadata reports whether e's text is source code or a title, and never the page's words.
+func isMetadata(e *dom.Element) bool {
+	switch e.Tag {
+	case "script", "style", "title", "meta", "link", "base":
+		return e.Node.Namespace != "math"
+	}
+	return false
+}
+
+func (b *builder) metadata(e *dom.Element, in place) {
+	if e.Tag == "title" && !e.IsHTML() {
+		b.noteUndrawn(e.Text())
+	}
+	// A style sheet can make these visible, which only a browser follows up.
+	if in.sight == page.Seen && !b.needsBrowser && e.IsHTML() && strings.TrimSpace(e.Text()) != "" {
+		b.needsBrowser = b.styles.Resolve(e, in.style).Own.Display.Flow != style.None
+	}
+}

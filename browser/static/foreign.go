@@ -1,0 +1,129 @@
+package static
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"picket/browser/static/dom"
+	"picket/browser/static/layout"
+	"picket/page"
+)
+
+// drawsInForeignContent is false for the SVG and MathML elements that draw no text, or not in place.
+func drawsInForeignContent(e *dom.Element) bool {
+	switch {
+	case e.Node.Namespace == "svg" && e.Tag == "tspan":
+		return e.Parent != nil && slices.Contains([]string{"text", "tspan", "a"}, e.Parent.Tag)
+	case e.Node.Namespace == "svg":
+		return slices.Contains([]string{"svg", "g", "a", "text", "textpath", "switch", "foreignobject"}, e.Tag)
+	case e.Parent != nil && e.Parent.Node.Namespace == "svg":
+		return e.Parent.Tag == "foreignobject"
+	}
+	return true
+}
+
+// svg judges only plain text in a drawing that holds nothing else, at a point
+// inside its viewport. Shapes could cover it or match its colour.
+func (b *builder) svg(e *dom.Element, box *layout.Box, in place) place {
+	if !in.inSVG {
+		in.inSVG, in.mute = true, true
+		b.drawing(e, box, in)
+		return in
+	}
+	b.needsBrowser = b.needsBrowser || in.sight == page.Seen
+	switch e.Tag {
+	case "text":
+		box.Doubtful = box.Doubtful || !in.mute || !b.viewport.holds(e, in.style.FontSize)
+		in.mute = false
+	case "g", "a", "tspan":
+	default:
+		box.Doubtful, in.mute = true, e.Tag != "foreignobject" && in.mute
+	}
+	for _, attr := range e.Node.Attr {
+		moves := slices.Contains([]string{"transform", "dx", "dy", "rotate", "textLength", "stroke-width", "systemLanguage", "requiredExtensions"}, attr.Key)
+		box.Doubtful = box.Doubtful || moves || e.Tag == "tspan" && (attr.Key == "x" || attr.Key == "y")
+	}
+	return in
+}
+
+func (b *builder) drawing(e *dom.Element, box *layout.Box, in place) {
+	box.Kind, box.Width, box.Height = layout.Replaced, embeddedWidth, embeddedHeight
+	for inner := range e.Descendants() {
+		box.Paints = box.Paints || !slices.Contains([]string{"text", "tspan", "g", "a", "title", "desc"}, inner.Tag)
+	}
+	box.Doubtful = box.Doubtful || e.Has("transform")
+	if in.sight != page.Seen {
+		return
+	}
+	b.viewport = viewport{width: embeddedWidth, height: embeddedHeight, shapes: box.Paints}
+	sized := in.style.Width.Set && in.style.Width.Percent == 0 || in.style.Height.Set && in.style.Height.Percent == 0
+	if in.style.Width.Set {
+		b.viewport.width = in.style.Width.Of(page.WindowWidth / 2)
+	}
+	if in.style.Height.Set {
+		b.viewport.height = in.style.Height.Of(embeddedHeight)
+	}
+	view := numbers(e.Attr("viewBox"))
+	if len(view) != 4 || view[2] <= 0 || view[3] <= 0 {
+		return
+	}
+	box.Zoom = b.viewport.width / view[2]
+	if in.style.Height.Set {
+		box.Zoom = min(box.Zoom, b.viewport.height/view[3])
+	}
+	if box.Zoom = max(box.Zoom, 1e-6); !sized {
+		box.Width, box.Height = min(view[2], embeddedWidth), min(view[2], embeddedWidth)*view[3]/view[2]
+	}
+	b.viewport = viewport{view[0], view[1], view[2], view[3], box.Paints || e.Has("preserveAspectRatio")}
+}
+
+// viewport is the part of a drawing that is shown, in its own units.
+type viewport struct {
+	x, y, width, height float64
+	shapes              bool
+}
+
+func (v viewport) holds(text *dom.Element, fontSize float64) bool {
+	x, y := numbers(cmp.Or(text.Attr("x"), "0")), numbers(cmp.Or(text.Attr("y"), "0"))
+	if v.shapes || len(x) != 1 || len(y) != 1 {
+		return false
+	}
+	letters := len([]rune(text.Text()))
+	for inner := range text.Descendants() {
+		letters += len([]rune(inner.Text()))
+	}
+	width := float64(letters) * fontSize / 2
+	left := x[0]
+	for e := text; e != nil && !e.IsHTML(); e = e.Parent {
+		if anchor := e.Attr("text-anchor") + e.Attr("style"); strings.Contains(anchor, "end") {
+			left = x[0] - width
+		} else if strings.Contains(anchor, "middle") {
+			left = x[0] - width/2
+		}
+	}
+	return left >= v.x && left+width <= v.x+v.width && y[0]-fontSize*0.6 >= v.y && y[0] <= v.y+v.height
+}
+
+// numbers reads a list of plain numbers, and returns nil if it holds anything else.
+func numbers(list string) []float64 {
+	var values []float64
+	for field := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || dom.IsSpace(r) }) {
+		value, err := strconv.ParseFloat(field, 32)
+		if err != nil || strings.Trim(field, "0123456789.-") != "" {
+			return nil
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
+// math draws text only inside token elements.
+func (b *builder) math(e *dom.Element, box *layout.Box, in place) place {
+	b.needsBrowser = b.needsBrowser || in.sight == page.Seen
+	in.mute = !slices.Contains([]string{"mi", "mn", "mo", "ms", "mtext"}, e.Tag)
+	moved := e.Tag == "mpadded" && len(e.Node.Attr) > 0 || e.Tag == "mspace" && e.First != nil
+	box.Doubtful = box.Doubtful || moved
+	return in
+}

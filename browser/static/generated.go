@@ -1,0 +1,64 @@
+package static
+
+import (
+	"strings"
+	"unicode"
+
+	"picket/browser/static/css"
+	"picket/browser/static/dom"
+	"picket/browser/static/layout"
+	"picket/browser/static/style"
+	"picket/page"
+)
+
+// generated adds a ::before or ::after. Even one with no text can cover other text.
+func (b *builder) generated(e *dom.Element, s *style.Computed, in place) {
+	if s == nil || in.sight != page.Seen || !e.IsHTML() {
+		return
+	}
+	in.style = s
+	text, picture := generatedContent(e, s.Content)
+	// One rule can repeat a long string on every element.
+	if b.generatedBytes += len(text); b.generatedBytes > page.MaxTextBytes {
+		b.err = page.ErrTextTooLarge
+	}
+	node := b.nodes.New()
+	node.Tag, node.Style, node.Sight = "span", s.Reading(), page.Seen
+	b.enclose(node, in, func(box *layout.Box) {
+		if picture {
+			const guessedSize = 16
+			box.Kind, box.Paints, box.Width, box.Height = layout.Replaced, true, guessedSize, guessedSize
+		}
+		b.text(text, in)
+	})
+	if text == "" {
+		b.openNodes = b.openNodes[:len(b.openNodes)-1]
+	}
+}
+
+// generatedContent returns the words of a content property. Counters and icons are left out.
+func generatedContent(e *dom.Element, content []css.Value) (text string, picture bool) {
+	var words strings.Builder
+	for _, v := range content {
+		switch {
+		case words.Len() > page.MaxTextBytes:
+		case v.Kind == css.String:
+			words.WriteString(v.Text)
+		case v.Keyword() == "open-quote":
+			words.WriteString("“")
+		case v.Keyword() == "close-quote":
+			words.WriteString("”")
+		case v.Kind == css.Function && v.Text == "attr" && len(v.Args) == 1:
+			words.WriteString(e.Attr(v.Args[0].Keyword()))
+		case v.Kind == css.Function && strings.HasPrefix(v.Text, "counter"):
+		case v.Kind != css.Ident:
+			picture = true
+		}
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Co, r) {
+			return -1
+		}
+		return r
+	}, words.String()), picture
+}

@@ -1,0 +1,155 @@
+package layout
+
+import (
+	"iter"
+	"slices"
+
+	"picket/browser/static/style"
+)
+
+// ordered yields the children of b in the order in which they are placed.
+func (b *Box) ordered() iter.Seq[*Box] {
+	return func(yield func(*Box) bool) {
+		reversed := b.Style.Display.Flow == style.Flex && b.Style.Flex.Reversed
+		for i := range b.Children {
+			if reversed {
+				i = len(b.Children) - 1 - i
+			}
+			if !yield(b.Children[i]) {
+				return
+			}
+		}
+	}
+}
+
+// justification returns the share of spare room on the main axis that comes before the items.
+func (b *Box) justification() float64 {
+	if b.Style.Flex.Reversed {
+		return 1 - b.Style.Flex.Justify
+	}
+	return b.Style.Flex.Justify
+}
+
+// item is a flex item or a table cell while its width is settled.
+type item struct {
+	*Box
+	width, least, margins, grow float64
+}
+
+func (b *Box) asItem(in space, isCell bool) item {
+	s := b.Style
+	edges, _ := b.edges(in)
+	it := item{Box: b, width: b.widest + edges, least: b.narrowest + edges, grow: s.Flex.Grow}
+	it.margins, _ = b.margins(in)
+	if s.Width.Set {
+		it.width = b.outer(s.Width, in.width, edges)
+	}
+	switch {
+	case isCell:
+		it.grow, it.margins = it.width+1, 0
+	case s.MinWidth.Set || s.OverflowX != style.Spills:
+		it.least = edges
+	default:
+		it.least = min(it.least, it.width)
+	}
+	if s.Flex.Basis.Set && !isCell {
+		it.width = b.outer(s.Flex.Basis, in.width, edges)
+	}
+	it.least = b.limitWidth(it.least, in)
+	if it.width = max(it.least, b.limitWidth(it.width, in)); s.Flex.Rigid {
+		it.least = it.width
+	}
+	return it
+}
+
+// arrangeRows places the items of a flex row or the cells of a table row.
+func (b *Box) arrangeRows(inner space, x, y float64) float64 {
+	isTable := b.Style.Display.Flow == style.TableRow
+	row := make([]item, 0, len(b.Children))
+	height, used := 0.0, 0.0
+	for child := range b.ordered() {
+		if !child.inFlow() {
+			child.moveTo(x, y)
+			continue
+		}
+		it := child.asItem(inner, isTable)
+		if used += it.width + it.margins; b.Style.Flex.Wraps && !isTable && len(row) > 0 && used > inner.width+1 {
+			height += b.placeRow(row, inner, x, y+height)
+			row, used = row[:0], it.width+it.margins
+		}
+		row = append(row, it)
+	}
+	return height + b.placeRow(row, inner, x, y+height)
+}
+
+func (b *Box) placeRow(row []item, inner space, x, y float64) float64 {
+	spare, growth, slack := inner.width, 0.0, 0.0
+	for _, it := range row {
+		spare, growth, slack = spare-it.width-it.margins, growth+it.grow, slack+it.width-it.least
+	}
+	left, height := inner.width, 0.0
+	for _, it := range row {
+		switch {
+		case spare > 0 && growth > 0:
+			it.width = it.limitWidth(it.width+spare*it.grow/growth, inner)
+		case spare < 0 && slack > 0:
+			it.width -= min(-spare, slack) * (it.width - it.least) / slack
+		}
+		it.sizeTo(it.width, it.givenHeight(it.width, inner), inner)
+		it.overlaps = it.overlaps || it.narrowest > it.width+1 && it.Style.OverflowX == style.Spills
+		_, down := it.Box.margins(inner)
+		left, height = left-it.width-it.margins, max(height, it.area.height()+down)
+	}
+	x += left * b.justification()
+	for _, it := range row {
+		_, down := it.Box.margins(inner)
+		if b.Style.Flex.Align == 0 && !it.Style.Height.Set {
+			it.area.bottom = it.limitHeight(height-down, inner)
+		}
+		it.moveTo(x+it.margin(style.Left, inner), y+it.margin(style.Top, inner)+(height-down-it.area.height())*b.Style.Flex.Align)
+		x += it.area.width() + it.margins
+	}
+	return height
+}
+
+// arrangeGrid fills equal columns. Items that name their place get a row to
+// themselves, and those that may name the same place share it.
+func (b *Box) arrangeGrid(inner space, x, y float64) float64 {
+	grid := &b.Style.Grid
+	columns := max(1, grid.Columns.Count)
+	if slices.ContainsFunc(b.Children, func(child *Box) bool { return child.Style.Grid.Column != "" }) {
+		columns = 1
+	}
+	cell := space{inner.width / float64(columns), unknownHeight}
+	taken := map[[2]string]*Box{}
+	column, top, bottom := 0, 0.0, 0.0
+	for _, child := range b.Children {
+		if !child.inFlow() {
+			child.moveTo(x, y)
+			continue
+		}
+		child.size(cell, false)
+		squeezed := grid.Rows.Squeezed || grid.Columns.Squeezed
+		child.Doubtful = child.Doubtful || squeezed && (child.Style.OverflowY != style.Spills || b.Style.OverflowY != style.Spills)
+		_, down := child.margins(cell)
+		place := [2]string{child.Style.Grid.Row, child.Style.Grid.Column}
+		if other := taken[place]; other != nil && place[0] != "" && place[1] != "" {
+			child.stackOn(other)
+			bottom = max(bottom, child.area.bottom-y)
+			continue
+		}
+		if column == 0 {
+			top = bottom
+		}
+		child.moveTo(x+float64(column)*cell.width+child.margin(style.Left, cell), y+top+child.margin(style.Top, cell))
+		taken[place], column, bottom = child, (column+1)%columns, max(bottom, top+child.area.height()+down)
+	}
+	return bottom
+}
+
+// stackOn puts b in the same grid area as other. Both stretch to fill it.
+func (b *Box) stackOn(other *Box) {
+	b.moveTo(other.area.left, other.area.top)
+	b.area.bottom = max(b.area.bottom, other.area.bottom)
+	other.area.bottom, b.overlaps = b.area.bottom, true
+}

@@ -1,0 +1,100 @@
+package layout
+
+import "slices"
+
+// overlapBudget bounds the comparisons of runs with patches on one page.
+const overlapBudget = 20_000_000
+
+// overlap is a patch that meets a run.
+type overlap struct {
+	*patch
+	fill Fill // widened to nothing unless the patch surely spans the run
+}
+
+// overlapsOf returns the patches that may lie under or over r, from the top
+// down. It fails if there are too many to reason about.
+func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
+	const mostOverlaps, mostSpecks = 32, 2
+	if r.group == nil && !j.patches.loose {
+		return nil, true
+	}
+	specks := 0
+	consider := func(candidates []*patch) {
+		j.comparisons += len(candidates) + 1
+		for _, p := range candidates {
+			if p.group == r.group || r.number >= p.box.firstRun && r.number < p.box.afterRun || len(found) > mostOverlaps {
+				continue
+			}
+			meets, spans := j.meets(p, r)
+			switch {
+			case !meets || slices.ContainsFunc(found, func(o overlap) bool { return o.patch == p }):
+			case p.isSpeck():
+				specks++
+			case spans:
+				found = append(found, overlap{p, p.fill})
+			default:
+				found = append(found, overlap{p, p.fill.orNothing()})
+			}
+		}
+	}
+	area := r.area.grown(0, r.slack)
+	if r.port != nil {
+		area = *r.port
+	}
+	for band := bandOf(area.top); band <= bandOf(area.bottom) && j.comparisons < overlapBudget; band++ {
+		consider(j.patches.bands[band])
+	}
+	if j.comparisons >= overlapBudget {
+		return nil, false
+	}
+	consider(j.patches.anywhere)
+	slices.SortStableFunc(found, func(a, b overlap) int {
+		if a.depth.above(b.depth) {
+			return -1
+		}
+		return 1
+	})
+	return found, len(found) <= mostOverlaps && specks <= mostSpecks*r.box.lines
+}
+
+// isSpeck reports whether p is a bullet, an icon or a rule, which alone hides no word.
+func (p *patch) isSpeck() bool {
+	const icon, rule = 24, 4
+	return max(p.area.width(), p.area.height()) <= icon || min(p.area.width(), p.area.height()) <= rule
+}
+
+// meets reports whether p may reach the letters of r, and whether it surely spans them all.
+func (j *judge) meets(p *patch, r *run) (meets, spans bool) {
+	paint, letters := p.area, r.areaFrom(p.port)
+	if p.port != nil && p.port != r.port {
+		paint = paint.within(*p.port)
+	}
+	if p.pinned && !r.pinned {
+		return j.staysUnder(paint, letters, r.height)
+	}
+	slack := max(p.slack, r.slack) - min(p.slack, r.slack)
+	shared := paint.grown(0, slack).within(letters)
+	meets = shared.width() > min(nudge, letters.width()/2) && shared.height() > r.height/3
+	return meets, paint.grown(nudge, nudge/2-slack).contains(letters)
+}
+
+// staysUnder reports whether some line of the letters cannot be scrolled clear of a pinned bar.
+func (j *judge) staysUnder(bar, letters rect, lineHeight float64) (some, all bool) {
+	if bar.within(letters).width() <= min(nudge, letters.width()/2) {
+		return false, false
+	}
+	stuck := func(top float64) bool {
+		highest, lowest := max(0, top-j.scrollable), min(top*(1-drift), j.height-lineHeight)
+		return highest+lineHeight > bar.top && lowest+lineHeight/3 < bar.bottom
+	}
+	fillsWindow := bar.top <= 0 && bar.bottom >= j.height && bar.left <= letters.left && bar.right >= letters.right
+	return stuck(letters.top) || stuck(letters.bottom-lineHeight), fillsWindow
+}
+
+// areaFrom returns where r is drawn, as seen from inside the given scroll box or from the page.
+func (r *run) areaFrom(port *rect) rect {
+	if r.port == nil || r.port == port {
+		return r.area
+	}
+	return r.area.scrolledInto(*r.port)
+}

@@ -1,0 +1,292 @@
+package layout
+
+import (
+	"math"
+
+	"picket/browser/static/style"
+	"picket/page"
+)
+
+const (
+	// reach is about the furthest that a browser scrolls, in pixels.
+	reach = 1e7
+	// nudge is the largest move that cannot put a box over a letter.
+	nudge = 6
+	// drift is the error allowed for in an estimated distance.
+	drift = 0.3
+	// smallestPort is the smallest scroll box in which text can be read.
+	smallestPort = 10
+)
+
+// frame maps the coordinates inside one container to those of the page.
+type frame struct {
+	x, y           float64
+	scaleX, scaleY float64
+	inner          rect  // the padding box, in its own coordinates
+	clip           rect  // what scrolling can bring into view
+	port           *rect // the outermost scroll box round it
+	pinned         bool  // it does not scroll with the page
+}
+
+func (f *frame) onPage(r rect) rect {
+	return rect{f.x + r.left*f.scaleX, f.y + r.top*f.scaleY, f.x + r.right*f.scaleX, f.y + r.bottom*f.scaleY}
+}
+
+// setting is what the ancestors of a box impose on it.
+type setting struct {
+	frame
+	absolute, fixed *frame // the containing blocks of positioned boxes
+
+	layer   *layer
+	stack   *stack
+	atomic  bool    // it is inside a box that is painted as a whole, among the text
+	group   *Box    // the nearest box that is out of its plain place
+	slack   float64 // how far off the estimate of that place may be
+	zoom    float64
+	opacity float64
+	filters int
+	sunken  bool // it is under a negative z-index
+	veil    page.Sight
+}
+
+// placeDocument lays out a root element in a window, which scrolls unless it is rigid.
+func (j *judge) placeDocument(root *Box, in setting, rigid bool) {
+	window := in.inner
+	viewport := space{window.width(), window.height()}
+	root.size(viewport, false)
+	root.moveTo(window.left+root.margin(style.Left, viewport), window.top+root.margin(style.Top, viewport))
+
+	source := windowSource{background: root, overflow: root}
+	for _, body := range root.Children {
+		if body.Body && !hasBackground(root.Style) && !root.Style.Contain.Paint && !body.Style.Contain.Paint {
+			source.background = body
+		}
+		if body.Body && root.Style.OverflowX == style.Spills && root.Style.OverflowY == style.Spills {
+			source.overflow = body
+		}
+	}
+	outer := j.window
+	j.window = source
+
+	pinned := in.frame
+	pinned.clip, pinned.pinned = in.clip.within(in.onPage(window)), in.port == nil || in.pinned
+	s := source.overflow.Style
+	in.scroll(window, !rigid && s.OverflowX != style.Clips, !rigid && s.OverflowY != style.Clips)
+	if outer.background == nil {
+		in.port = nil // the page itself
+		j.scrollable = max(0, min(root.area.bottom*(1-drift), in.clip.bottom)-window.bottom)
+	}
+	flow := in.frame
+	in.absolute, in.fixed = &flow, &pinned
+	if root.Style.DarkScheme {
+		in.layer = &layer{outer: in.layer, fill: solid(darkCanvas), opacity: 1, everywhere: true}
+	}
+	j.place(root, in)
+	j.window = outer
+}
+
+// windowSource names the boxes whose background and overflow belong to the window.
+type windowSource struct {
+	background, overflow *Box
+}
+
+// scroll confines the frame to an area, beyond which only a scrolling axis reaches.
+func (f *frame) scroll(area rect, across, down bool) {
+	area = f.onPage(area)
+	visible := f.clip.within(area)
+	f.clip = visible
+	if visible.width() < smallestPort || visible.height() < smallestPort {
+		return
+	}
+	if across {
+		f.clip.right = reach
+	}
+	if down {
+		f.clip.bottom = reach
+	}
+	if f.port == nil && (across || down) {
+		f.port = &visible
+	}
+}
+
+func (j *judge) place(b *Box, in setting) {
+	if b.Kind == Text {
+		j.addRun(b, &in)
+		return
+	}
+	s := b.Style
+	j.proved = j.proved && b.isPlain()
+	if s.OutOfFlow() {
+		in.position(b)
+	}
+	in.displace(b)
+	area := in.onPage(b.area)
+	in.applyEffects(b, area)
+	j.paint(b, &in, area)
+	if b.Kind == Replaced && b.Node != nil {
+		b.Node.Sight = in.imageSight(b, area)
+	}
+	j.enter(b, &in)
+	b.firstRun = len(j.runs)
+	if b.Kind == Frame {
+		in.inner = in.inner.grown(-b.edge(style.Left, space{})+s.Border(style.Left), -b.edge(style.Top, space{})+s.Border(style.Top))
+		in.doubt(in.inner.width() < smallestPort)
+	}
+	for _, child := range b.Children {
+		if b.Kind == Frame {
+			j.placeDocument(child, in, b.Rigid)
+		} else {
+			j.place(child, in)
+		}
+	}
+	b.afterRun = len(j.runs)
+}
+
+// isPlain reports whether nothing about b's own box needs a browser to confirm.
+func (b *Box) isPlain() bool {
+	s := b.Style
+	if s.NeedsLayout || b.Doubtful || b.overlaps {
+		return false
+	}
+	if b.Kind == Replaced || len(b.Children) == 0 {
+		return true
+	}
+	narrowed := (s.Width.Set || s.MaxWidth.Set) && b.area.width() < b.narrowest*(1+drift)
+	return !narrowed && !s.Height.Set && !s.MaxHeight.Set
+}
+
+func (in *setting) doubt(doubtful bool) {
+	if doubtful && in.veil == page.Seen {
+		in.veil = page.Undecided
+	}
+}
+
+// position lays out a box against its containing block, whose frame it then has.
+func (in *setting) position(b *Box) {
+	containing := in.absolute
+	if b.Style.Position == style.Fixed {
+		containing = in.fixed
+	}
+	static := in.onPage(b.area)
+	in.frame = *containing
+	inner := in.inner
+	room := space{inner.width(), inner.height()}
+	corner := in.onPage(inner)
+	b.sizeOutOfFlow(room, (static.left-corner.left)/max(in.scaleX, 0.01), (static.top-corner.top)/max(in.scaleY, 0.01))
+	if top, bottom := b.Style.Inset[style.Top], b.Style.Inset[style.Bottom]; top.Set || bottom.Set {
+		in.slack += drift * max(0, min(b.area.top, room.height-b.area.bottom, math.Abs(top.Pixels+bottom.Pixels)))
+	}
+	b.area, in.group = b.area.moved(inner.left, inner.top), b
+}
+
+// displace applies the offsets and transforms that move a box without moving its neighbours.
+func (in *setting) displace(b *Box) {
+	s := b.Style
+	var x, y float64
+	if s.Position == style.Relative {
+		x, y = relativeOffset(s.Inset[style.Left], s.Inset[style.Right], in.inner.width()), relativeOffset(s.Inset[style.Top], s.Inset[style.Bottom], in.inner.height())
+	}
+	t := s.Translate.Then(s.Scale).Then(s.Transform)
+	if t.Set && !b.isInline() {
+		x += t.X.Of(b.area.width()) + (1-t.ScaleX)*(b.area.left+b.area.right)/2
+		y += t.Y.Of(b.area.height()) + (1-t.ScaleY)*(b.area.top+b.area.bottom)/2
+		in.doubt(s.FarOrigin)
+	} else {
+		t.ScaleX, t.ScaleY = 1, 1
+	}
+	in.x, in.y = in.x+x*in.scaleX, in.y+y*in.scaleY
+	in.scaleX, in.scaleY = in.scaleX*t.ScaleX, in.scaleY*t.ScaleY
+	pull := 0.0
+	for side := range s.Margin {
+		pull = max(pull, -b.margin(side, space{width: in.inner.width()}))
+	}
+	if math.Abs(x) > nudge || math.Abs(y) > nudge || pull > nudge || b.overlaps || t.ScaleX > 1 || t.ScaleY > 1 {
+		in.group = b
+		in.slack += drift * (math.Abs(t.Y.Pixels) + max(0, -s.Margin[style.Top].Pixels))
+	}
+	if s.Position == style.Relative {
+		in.slack += drift * math.Abs(s.Inset[style.Top].Pixels+s.Inset[style.Bottom].Pixels)
+	}
+}
+
+func relativeOffset(start, end style.Size, basis float64) float64 {
+	if start.Set {
+		return start.Of(basis)
+	}
+	return -end.Of(basis)
+}
+
+// applyEffects takes in what b does to itself and to everything inside it.
+func (in *setting) applyEffects(b *Box, area rect) {
+	s := b.Style
+	if in.zoom *= s.Zoom; b.Zoom > 0 {
+		in.zoom *= b.Zoom
+	}
+	if s.Filter.Recolors {
+		in.filters++
+	}
+	if s.ClipPath.Empty || s.Clip.Empty && s.OutOfFlow() {
+		in.veil = page.Clipped
+	}
+	in.doubt(b.Doubtful || s.Doubtful() || in.filters > 1 || s.Outline.Drawn && s.Outline.Offset < -nudge)
+	if cut := s.ClipPath.Insets; s.ClipPath.Set {
+		kept := rect{
+			area.left + cut[style.Left].Of(area.width()), area.top + cut[style.Top].Of(area.height()),
+			area.right - cut[style.Right].Of(area.width()), area.bottom - cut[style.Bottom].Of(area.height()),
+		}
+		absolute, fixed := *in.absolute, *in.fixed
+		in.clip, absolute.clip, fixed.clip = in.clip.within(kept), absolute.clip.within(kept), fixed.clip.within(kept)
+		in.absolute, in.fixed = &absolute, &fixed
+	}
+	if s.RightToLeft {
+		in.clip.right = min(in.clip.right, page.WindowWidth) // the estimate is a mirror image, and leftwards nothing scrolls
+	}
+}
+
+// enter makes the frame that of b's content.
+func (j *judge) enter(b *Box, in *setting) {
+	s := b.Style
+	if b.container {
+		in.x, in.y, in.inner = in.x+b.area.left*in.scaleX, in.y+b.area.top*in.scaleY, b.paddingBox()
+		if b != j.window.overflow {
+			in.confine(s)
+		}
+	}
+	holdsFixed := s.Transform.Set || s.Translate.Set || s.Scale.Set || s.Filter.Set || s.Contain.Paint || s.Contain.Layout
+	if s.Position == style.Static && !holdsFixed {
+		return
+	}
+	containing := in.frame
+	if !b.container {
+		containing.inner = b.area
+	}
+	if in.absolute = &containing; holdsFixed {
+		in.fixed = &containing
+	}
+}
+
+func (in *setting) confine(s *style.Computed) {
+	switch {
+	case s.Contain.Paint && s.OverflowX != style.Scrolls && s.OverflowY != style.Scrolls:
+		in.scroll(in.inner, false, false)
+	case s.OverflowX != style.Spills || s.OverflowY != style.Spills:
+		in.scroll(in.inner, s.OverflowX != style.Clips, s.OverflowY != style.Clips)
+	}
+}
+
+func (in *setting) imageSight(b *Box, area rect) page.Sight {
+	const smallestImage = 2
+	switch visible := area.within(in.clip); {
+	case in.veil != page.Seen:
+		return in.veil
+	case b.Style.Hidden:
+		return page.NotRendered
+	case in.opacity < 0.1:
+		return page.LowContrast
+	case min(area.width(), area.height()) < smallestImage:
+		return page.TooSmall
+	case min(visible.width(), visible.height()) < smallestImage:
+		return page.Clipped
+	}
+	return page.Seen
+}

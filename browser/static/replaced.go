@@ -1,0 +1,100 @@
+package static
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"picket/browser/static/css"
+	"picket/browser/static/dom"
+	"picket/browser/static/layout"
+	"picket/browser/static/style"
+	"picket/page"
+)
+
+// The default size of a frame, a canvas or a video, in pixels.
+const (
+	embeddedWidth  = 300
+	embeddedHeight = 150
+)
+
+// maxFrameDepth bounds frames inside frames.
+const maxFrameDepth = 4
+
+// replaced fills in an element that does not draw its children, and reports whether e is one.
+func (b *builder) replaced(e *dom.Element, styles style.Styles, box *layout.Box, in place) bool {
+	fallback := in.hidden(page.NotRendered)
+	switch e.Tag {
+	case "br":
+		box.Kind = layout.Break
+		return true
+	case "img":
+		const brokenImage = 16
+		box.Kind, box.Picture = layout.Replaced, cmp.Or(e.Attr("src"), e.Attr("srcset"))
+		box.Width, box.Height = number(e, "width", brokenImage), number(e, "height", brokenImage)
+		return true
+	case "noscript", "noembed", "noframes":
+		b.unparsed(e, fallback)
+		return true
+	case "iframe":
+		b.frame(e, box, in)
+	case "canvas", "video", "audio", "embed", "object", "meter", "progress":
+		box.Kind, box.Width, box.Height = layout.Replaced, embeddedWidth, embeddedHeight
+		box.Paints = e.Tag != "canvas" && b.options.FetchSheet != nil || style.IsData(cmp.Or(e.Attr("src"), e.Attr("poster"), e.Attr("data")))
+		b.children(e, fallback)
+	case "input", "textarea", "select":
+		b.field(e, styles, box, in)
+	case "marquee", "ruby", "frameset", "fencedframe", "selectedcontent", "geolocation":
+		b.needsBrowser = true
+		return false
+	default:
+		return false
+	}
+	b.needsBrowser = b.needsBrowser || in.sight == page.Seen
+	return true
+}
+
+func number(e *dom.Element, attribute string, fallback float64) float64 {
+	if value, err := strconv.ParseUint(strings.TrimSpace(e.Attr(attribute)), 10, 16); err == nil {
+		return float64(value)
+	}
+	return fallback
+}
+
+// unparsed adds markup that the parser left as text. Tracking pixels there are no words.
+func (b *builder) unparsed(e *dom.Element, in place) {
+	b.text(wordsOf(e.Text()), in)
+}
+
+func (b *builder) frame(e *dom.Element, box *layout.Box, in place) {
+	box.Kind, box.Width, box.Height = layout.Frame, embeddedWidth, embeddedHeight
+	box.Rigid = strings.Contains(" no off noscroll ", " "+css.Lower(e.Attr("scrolling"))+" ")
+	b.unparsed(e, in.hidden(page.NotRendered))
+	source, inline := e.Lookup("srcdoc")
+	if !inline || in.sight != page.Seen || b.depth == maxFrameDepth {
+		b.text(wordsOf(source), in.hidden(page.Undecided))
+		if address := e.Attr("src"); in.sight == page.Seen && address != "" && address != "about:blank" {
+			b.missingFrames++
+			box.Paints = style.IsData(address) || b.options.FetchSheet != nil
+		}
+		return
+	}
+	window := css.Window{Width: embeddedWidth, Height: embeddedHeight, Estimated: true}
+	if in.style.Width.Set {
+		window.Width = in.style.Width.Of(page.WindowWidth)
+	}
+	if in.style.Height.Set {
+		window.Height = in.style.Height.Of(page.WindowHeight)
+	}
+	// A srcdoc document is never in quirks mode.
+	root, rootBox, err := b.document("<!doctype html>"+source, b.base, window, b.depth+1)
+	if err != nil {
+		b.err = err
+		return
+	}
+	b.openNodes = append(b.openNodes, root)
+	if rootBox != nil {
+		box.Doubtful = box.Doubtful || in.style.Hidden || in.style.DarkScheme || e.Has("csp")
+		b.openBoxes = append(b.openBoxes, rootBox)
+	}
+}

@@ -1,0 +1,291 @@
+package selector
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"picket/browser/static/css"
+	"picket/browser/static/dom"
+)
+
+// Pseudo-classes that never match a page that nobody has touched.
+const untouched = " hover active visited target fullscreen -webkit-full-screen modal popover-open autofill -webkit-autofill" +
+	" user-valid user-invalid picture-in-picture -webkit-drag window-inactive horizontal vertical decrement increment "
+
+// Pseudo-classes that are valid but not worked out. They match only these elements.
+const (
+	fieldStates = " valid invalid required optional in-range out-of-range placeholder-shown indeterminate default "
+	fields      = " input select textarea button option form fieldset progress "
+)
+
+// Pseudo-elements that Chromium knows, besides any with its own prefix.
+const pseudoElements = " before after first-line first-letter marker placeholder selection backdrop cue details-content" +
+	" file-selector-button grammar-error spelling-error target-text highlight view-transition view-transition-group" +
+	" view-transition-image-pair view-transition-old view-transition-new "
+
+func among(names, name string) bool { return strings.Contains(names, " "+name+" ") }
+
+// pseudo reads a pseudo-class or pseudo-element, and returns how many values it used.
+func (p *parser) pseudo(values []css.Value, c *compound, s *Selector) int {
+	used := 2
+	if len(values) > 1 && values[1].IsDelim(":") {
+		used = 3
+	}
+	if len(values) < used {
+		return 0
+	}
+	v := values[used-1]
+	name := css.Lower(v.Text)
+	switch {
+	case v.Kind == css.TooDeep:
+		p.unfamiliar = true
+	case v.Kind != css.Ident && v.Kind != css.Function || css.IsForeign(name):
+		return 0
+	case used == 3 || among(" before after first-line first-letter ", name):
+		if !p.pseudoElement(name, v.Args, c, s) {
+			return 0
+		}
+	case v.Kind == css.Function:
+		if !p.functional(name, v.Args, c, s) {
+			return 0
+		}
+	default:
+		p.unfamiliar = p.unfamiliar || s.Pseudo != "" && !strings.HasPrefix(s.Pseudo, "-webkit-") && s.Reach == Within
+		s.Specificity += classWeight
+		if c.host = c.host || name == "host"; name != "host" {
+			c.tests = append(c.tests, p.state(name))
+		}
+	}
+	return used
+}
+
+func (p *parser) pseudoElement(name string, args []css.Value, c *compound, s *Selector) bool {
+	s.Specificity += tagWeight
+	switch {
+	case name == "slotted":
+		// Which slot is meant is not worked out, so a selector that names one is uncertain.
+		p.uncertain = p.uncertain || len(s.compounds) > 0 || c.id != "" || len(c.classes)+len(c.tests) > 0
+		*c, s.compounds, s.Reach = compound{}, nil, Slotted
+		return len(args) > 0 && compoundLength(args) == len(args) && p.compound(args, c, s)
+	case name == "part":
+		*c, s.compounds, s.Reach = compound{}, nil, Part
+		c.tests = append(c.tests, unknown)
+		return true
+	case s.Pseudo != "" || !among(pseudoElements, name) && !strings.HasPrefix(name, "-webkit-"):
+		p.unfamiliar = true
+	}
+	s.Pseudo = name
+	return true
+}
+
+func (p *parser) state(name string) test {
+	switch name {
+	case "root":
+		return isRoot
+	case "scope":
+		return p.scope()
+	case "empty":
+		return isEmpty
+	case "first-child":
+		return func(_ *Matcher, e *dom.Element) bool { return e.Previous == nil }
+	case "last-child":
+		return func(_ *Matcher, e *dom.Element) bool { return e.Next == nil }
+	case "only-child":
+		return func(_ *Matcher, e *dom.Element) bool { return e.Previous == nil && e.Next == nil }
+	case "first-of-type", "last-of-type":
+		return nth(0, 1, true, name == "last-of-type")
+	case "only-of-type":
+		return func(_ *Matcher, e *dom.Element) bool { return e.Place(true, false)+e.Place(true, true) == 2 }
+	case "link", "any-link", "-webkit-any-link":
+		return func(_ *Matcher, e *dom.Element) bool { return (e.Tag == "a" || e.Tag == "area") && e.Has("href") }
+	case "open":
+		return func(_ *Matcher, e *dom.Element) bool { return among(" details dialog ", e.Tag) && e.Has("open") }
+	case "defined":
+		return func(_ *Matcher, e *dom.Element) bool { return !e.IsHTML() || !strings.Contains(e.Tag, "-") }
+	case "checked", "disabled", "enabled":
+		return library(":" + name)
+	}
+	return p.unsettledState(name)
+}
+
+func (p *parser) unsettledState(name string) test {
+	switch {
+	case among(untouched, name):
+		return never
+	case among(" focus focus-visible focus-within ", name):
+		return func(m *Matcher, e *dom.Element) bool {
+			return m.Autofocus && (name == "focus-within" || e.Has("autofocus")) && m.guess()
+		}
+	case among(fieldStates, name):
+		return func(m *Matcher, e *dom.Element) bool { return among(fields, e.Tag) && m.guess() }
+	}
+	p.unfamiliar = p.unfamiliar || !among(" read-only read-write ", name)
+	return unknown
+}
+
+func (p *parser) functional(name string, args []css.Value, c *compound, s *Selector) bool {
+	var t test
+	weight := classWeight
+	switch name {
+	case "is", "where", "not", "-webkit-any":
+		list, ok := p.arguments(args, name == "is" || name == "where", false)
+		if !ok {
+			return false
+		}
+		t, weight = logical(name, list)
+	case "has":
+		list, ok := p.relatives(args)
+		if !ok {
+			return false
+		}
+		t, weight = has(list), highestSpecificity(list)
+	case "nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type":
+		t = p.position(name, args)
+	case "host":
+		c.host = true
+		s.Specificity += classWeight
+		return len(args) > 0 && compoundLength(args) == len(args) && p.compound(args, c, s)
+	case "host-context":
+		c.host, t = true, unknown
+	case "lang":
+		t = p.language(args)
+	case "dir":
+		t = unknown
+	case "state":
+		t = never
+	default:
+		p.unfamiliar, t = true, unknown
+	}
+	s.Specificity += weight
+	c.tests = append(c.tests, t)
+	return t != nil
+}
+
+func logical(name string, list []*Selector) (t test, specificity int) {
+	switch name {
+	case "where":
+		return anyOf(list), 0
+	case "not":
+		return noneOf(list), highestSpecificity(list)
+	case "-webkit-any":
+		return anyOf(list), classWeight
+	}
+	return anyOf(list), highestSpecificity(list)
+}
+
+// arguments reads a selector list. A forgiving one skips its invalid members.
+func (p *parser) arguments(args []css.Value, forgiving, relative bool) ([]*Selector, bool) {
+	var list []*Selector
+	for _, part := range css.Split(args, ",") {
+		wasUnfamiliar := p.unfamiliar
+		if s := p.complex(part, relative); s != nil && s.Pseudo == "" {
+			list = append(list, s)
+		} else if !forgiving {
+			return nil, false
+		}
+		if forgiving && p.unfamiliar != wasUnfamiliar {
+			p.unfamiliar, p.uncertain = wasUnfamiliar, true
+		}
+	}
+	return list, true
+}
+
+// relatives reads the arguments of :has, and anchors each at the element under test.
+func (p *parser) relatives(args []css.Value) ([]*Selector, bool) {
+	if p.insideHas {
+		return nil, false
+	}
+	p.insideHas = true
+	list, ok := p.arguments(args, false, true)
+	p.insideHas = false
+	for _, s := range list {
+		s.prepend(compound{tests: []test{isAnchor}})
+	}
+	return list, ok
+}
+
+func (p *parser) language(args []css.Value) test {
+	wanted := css.Keyword(args)
+	if wanted == "" {
+		p.unfamiliar = true
+		return unknown
+	}
+	return func(m *Matcher, e *dom.Element) bool {
+		for ; e != nil; e = e.Parent {
+			if language, found := e.Lookup("lang"); found {
+				return strings.HasPrefix(css.Lower(language)+"-", wanted+"-")
+			}
+		}
+		return m.guess() // a header, a meta element or a shadow host may name it
+	}
+}
+
+// position reads the An+B of an :nth- selector.
+func (p *parser) position(name string, args []css.Value) test {
+	formula := ""
+	for i, arg := range args {
+		if arg.Spaced && i > 0 && (i == 1 && args[0].Kind == css.Delim || !strings.ContainsAny(formula[len(formula)-1:]+arg.Raw, "+-")) {
+			formula += " " // spaces may only surround the sign of B
+		}
+		formula += css.Lower(arg.Raw)
+	}
+	step, offset, ok := parseFormula(formula)
+	if !ok {
+		p.unfamiliar = true
+		return unknown
+	}
+	return nth(step, offset, strings.HasSuffix(name, "type"), strings.Contains(name, "last"))
+}
+
+func parseFormula(formula string) (step, offset int, ok bool) {
+	switch formula {
+	case "odd":
+		return 2, 1, true
+	case "even":
+		return 2, 0, true
+	}
+	a, b, hasStep := strings.Cut(formula, "n")
+	switch {
+	case !hasStep:
+		a, b = "0", formula
+	case b == "":
+		b = "0"
+	case b[0] != '+' && b[0] != '-':
+		return 0, 0, false
+	}
+	if a == "" || a == "+" || a == "-" {
+		a += "1"
+	}
+	wideStep, stepErr := strconv.ParseInt(a, 10, 30)
+	wideOffset, offsetErr := strconv.ParseInt(b, 10, 30)
+	return int(wideStep), int(wideOffset), stepErr == nil && offsetErr == nil
+}
+
+func nth(step, offset int, ofType, fromEnd bool) test {
+	return func(_ *Matcher, e *dom.Element) bool {
+		distance := e.Place(ofType, fromEnd) - offset
+		if step == 0 {
+			return distance == 0
+		}
+		return distance%step == 0 && distance/step >= 0
+	}
+}
+
+func (p *parser) scope() test {
+	if p.Scoped {
+		return unknown
+	}
+	return isRoot
+}
+
+func unknown(m *Matcher, _ *dom.Element) bool { return m.guess() }
+
+func never(*Matcher, *dom.Element) bool { return false }
+
+func isRoot(_ *Matcher, e *dom.Element) bool { return e.Node.Parent.Type == html.DocumentNode }
+
+func isAnchor(m *Matcher, e *dom.Element) bool { return e == m.anchor }
+
+func isEmpty(_ *Matcher, e *dom.Element) bool { return e.First == nil && e.Text() == "" }

@@ -1,0 +1,55 @@
+package style
+
+import (
+	"reflect"
+	"slices"
+)
+
+// consider handles a declaration that only a browser could say applies. One
+// that cannot hide text is passed over. Any other makes the property unsure, and
+// is applied if that makes the box a greater danger to the text around it.
+func (c *cascade) consider(d *declaration) {
+	before := *c.style
+	c.apply(d)
+	after := c.style
+	if reflect.DeepEqual(&before, after) {
+		return
+	}
+	color := registry().byName["color"]
+	if d.property == color && !after.unsure.has(color.longhands[0]) && !before.OtherColor.Set {
+		before.OtherColor = Paint{after.Color, true}
+		*after = before
+		return
+	}
+	vanishes := after.Display.Flow == None && before.Display.Flow != None || after.Hidden && !before.Hidden || after.Opacity < before.Opacity
+	appears := after.Display.Flow != None && before.Display.Flow == None || before.Hidden && !after.Hidden || after.Opacity > before.Opacity
+	mild := !slices.ContainsFunc(d.property.longhands, func(h *longhand) bool { return !h.mild })
+	if mild && !vanishes && !appears && !shrinks(&before, after) && after.unsure.without(before.unsure) == (longhandSet{}) {
+		*after = before
+		return
+	}
+	if vanishes {
+		*after = before
+	}
+	c.doubt(d.property)
+}
+
+// shrinks reports whether a change to a mild property took it to a value that can hide text.
+func shrinks(before, after *Computed) bool {
+	const smallFont, smallBox, smallPull, farPush = 9, 40, -16, 400
+	tiny := func(was, is Size) bool { return is != was && is.Set && is.Of(farPush) < smallBox }
+	for side := range after.Margin {
+		margin, padding := after.Margin[side].Of(farPush), after.Padding[side].Of(farPush)
+		changed := after.Margin[side] != before.Margin[side] || after.Padding[side] != before.Padding[side]
+		if changed && (margin < smallPull || margin+padding > farPush) {
+			return true
+		}
+	}
+	return after.Size.Pixels < min(before.Size.Pixels, smallFont) ||
+		after.Leading() < min(before.Leading(), after.FontSize/2) ||
+		after.LetterSpacing < min(before.LetterSpacing, -after.FontSize/10) ||
+		after.Family.Doubtful && !before.Family.Doubtful ||
+		after.Grid.Rows.Squeezed && !before.Grid.Rows.Squeezed || after.Grid.Columns.Squeezed && !before.Grid.Columns.Squeezed ||
+		tiny(before.Width, after.Width) || tiny(before.Height, after.Height) ||
+		tiny(before.MaxWidth, after.MaxWidth) || tiny(before.MaxHeight, after.MaxHeight)
+}

@@ -1,0 +1,217 @@
+package style
+
+import (
+	"math"
+	"slices"
+
+	"picket/browser/static/css"
+	"picket/page"
+)
+
+func defineText(t *table) {
+	define(t, "color-scheme", func(c *Computed) *bool { return &c.DarkScheme }, parseScheme).inherit().during(schemePhase)
+	color := define(t, "color", func(c *Computed) *page.Color { return &c.Color }, single(parseTextColor)).inherit().during(fontPhase)
+	color.copy = func(to, from *Computed) { to.Color, to.OtherColor = from.Color, from.OtherColor }
+	define(t, "-webkit-text-fill-color", func(c *Computed) *Paint { return &c.TextFill }, single(parsePaint)).inherit()
+	define(t, "fill", func(c *Computed) *Paint { return &c.SVGFill }, parseFill).inherit()
+	define(t, "fill-opacity", func(c *Computed) *float64 { return &c.FillOpacity }, single(parseOpacity)).inherit()
+	define(t, "visibility", func(c *Computed) *bool { return &c.Hidden },
+		keywords(map[string]bool{"visible": false, "hidden": true, "collapse": true}, "collapse")).inherit().tolerate()
+	define(t, "direction", func(c *Computed) *bool { return &c.RightToLeft },
+		keywords(map[string]bool{"ltr": false, "rtl": true}, "rtl")).inherit().tolerate()
+	define(t, "unicode-bidi", func(c *Computed) *bool { return &c.BidiForced }, keywords(map[string]bool{
+		"normal": false, "embed": false, "isolate": false, "plaintext": false, "bidi-override": true, "isolate-override": true,
+	}, "plaintext"))
+	defineSpacing(t)
+	defineDecoration(t)
+}
+
+func defineSpacing(t *table) {
+	define(t, "white-space-collapse", func(c *Computed) *Spaces { return &c.Spaces }, keywords(map[string]Spaces{
+		"collapse": Collapses, "preserve-breaks": KeepsLines, "preserve": KeepsSpaces, "break-spaces": KeepsSpaces,
+	}, "")).inherit().tolerate()
+	define(t, "text-wrap-mode text-wrap", func(c *Computed) *bool { return &c.NoWrap }, keywords(map[string]bool{
+		"nowrap": true, "wrap": false, "balance": false, "pretty": false, "stable": false,
+	}, "")).inherit().tolerate()
+	t.shorthand("white-space", "white-space-collapse text-wrap-mode", expandWhiteSpace)
+	define(t, "overflow-wrap word-wrap word-break", func(c *Computed) *bool { return &c.BreaksWords }, keywords(map[string]bool{
+		"normal": false, "keep-all": false, "break-word": true, "anywhere": true, "break-all": true,
+	}, "")).inherit().tolerate()
+	define(t, "letter-spacing", func(c *Computed) *float64 { return &c.LetterSpacing }, single(parseSpacing)).inherit().tolerate()
+	define(t, "word-spacing", func(c *Computed) *float64 { return &c.WordSpacing }, single(parseSpacing)).inherit()
+	define(t, "text-indent", func(c *Computed) *css.Length { return &c.Indent }, parseIndent).inherit()
+	define(t, "text-align", func(c *Computed) *float64 { return &c.TextAlign }, keywords(map[string]float64{
+		"left": 0, "start": 0, "justify": 0, "-webkit-left": 0, "center": 0.5, "-webkit-center": 0.5,
+		"right": 1, "end": 1, "-webkit-right": 1,
+	}, "-webkit-right")).inherit().tolerate()
+	define(t, "vertical-align", func(c *Computed) *int { return &c.Baseline }, single(parseBaseline)).tolerate()
+}
+
+func defineDecoration(t *table) {
+	define(t, "text-decoration-line", func(c *Computed) *bool { return &c.Struck }, parseDecorationLine).tolerate()
+	t.watch("text-decoration-thickness", thinnerThan(0.25)).tolerate()
+	t.shorthand("text-decoration", "text-decoration-line text-decoration-thickness", expandDecoration)
+	t.watch("-webkit-text-stroke -webkit-text-stroke-width", func(e *environment, values []css.Value) css.Reading {
+		return max(css.Rough, thinnerThan(0.04)(e, values))
+	}).inherit()
+	t.watch("text-shadow", readTextShadow).inherit().tolerate()
+	define(t, "content", func(c *Computed) *[]css.Value { return &c.Content }, parseContent)
+}
+
+func parseScheme(_ *environment, values []css.Value) (bool, css.Reading) {
+	has := func(scheme string) bool {
+		return slices.ContainsFunc(values, func(v css.Value) bool { return v.Keyword() == scheme })
+	}
+	if slices.ContainsFunc(values, func(v css.Value) bool { return v.Kind != css.Ident }) || has("normal") && len(values) > 1 {
+		return false, css.Invalid
+	}
+	dark := has("dark") && !has("light")
+	return dark, exactIf(!dark)
+}
+
+func parseTextColor(e *environment, v css.Value) (page.Color, css.Reading) {
+	inParent := *e
+	inParent.palette.Current = e.parent.Color
+	return inParent.quirkyColor(v)
+}
+
+func parsePaint(e *environment, v css.Value) (Paint, css.Reading) {
+	color, reading := e.palette.Color(v)
+	return Paint{color, v.Keyword() != "currentcolor"}, max(reading, css.Rough)
+}
+
+// parseFill reads what it does not know as no fill, which matters only to SVG text.
+func parseFill(e *environment, values []css.Value) (Paint, css.Reading) {
+	paint, reading := single(parsePaint)(e, values)
+	if reading >= css.Unknown {
+		paint = Paint{Set: true}
+	}
+	return paint, css.Exact
+}
+
+func parseOpacity(e *environment, v css.Value) (float64, css.Reading) {
+	opacity, reading := e.units.Fraction(v)
+	return max(0, min(opacity, 1)), reading
+}
+
+var whiteSpaces = map[string][2]string{
+	"normal": {"collapse", "wrap"}, "nowrap": {"collapse", "nowrap"}, "pre": {"preserve", "nowrap"},
+	"pre-wrap": {"preserve", "wrap"}, "pre-line": {"preserve-breaks", "wrap"},
+}
+
+func expandWhiteSpace(_ *environment, values []css.Value) ([][]css.Value, css.Reading) {
+	if pair, known := whiteSpaces[css.Keyword(values)]; known {
+		return [][]css.Value{identifier(pair[0]), identifier(pair[1])}, css.Exact
+	}
+	if len(values) == 1 {
+		return [][]css.Value{values, nil}, css.Exact
+	}
+	if among("wrap nowrap", values[0].Keyword()) {
+		return [][]css.Value{values[1:], values[:1]}, css.Exact
+	}
+	return [][]css.Value{values[:1], values[1:]}, css.Exact
+}
+
+func parseSpacing(e *environment, v css.Value) (float64, css.Reading) {
+	if v.Keyword() == "normal" {
+		return 0, css.Exact
+	}
+	length, reading := e.length(v)
+	return length.Of(e.units.Em), reading
+}
+
+func parseIndent(e *environment, values []css.Value) (css.Length, css.Reading) {
+	if len(values) > 1 {
+		return css.Length{}, css.Unknown
+	}
+	indent, reading := e.length(values[0])
+	return indent, max(reading, exactIf(isModest(indent)))
+}
+
+var baselines = map[string]int{
+	"super": 1, "sub": -1, "baseline": 0, "top": 0, "middle": 0, "bottom": 0, "text-top": 0, "text-bottom": 0,
+}
+
+func parseBaseline(e *environment, v css.Value) (int, css.Reading) {
+	if direction, known := baselines[v.Keyword()]; known {
+		return direction, css.Exact
+	}
+	length, reading := e.length(v)
+	ems := length.Of(e.units.Em) / max(e.units.Em, css.DefaultFontSize)
+	return int(math.Round(max(-1, min(2.5*ems, 1)))), max(reading, knownIf(math.Abs(ems) <= 2))
+}
+
+const decorationLines = "none underline overline line-through blink"
+
+func parseDecorationLine(_ *environment, values []css.Value) (bool, css.Reading) {
+	struck := false
+	for _, v := range values {
+		if !among(decorationLines, v.Keyword()) {
+			return false, css.Invalid
+		}
+		struck = struck || v.Keyword() == "line-through"
+	}
+	return struck, css.Exact
+}
+
+func expandDecoration(e *environment, values []css.Value) ([][]css.Value, css.Reading) {
+	var lines, thickness []css.Value
+	for _, v := range values {
+		_, asColor := e.palette.Color(v)
+		switch {
+		case among(decorationLines, v.Keyword()):
+			lines = append(lines, v)
+		case asColor < css.Unknown || among("solid double dotted dashed wavy auto from-font", v.Keyword()):
+		case v.Kind == css.Ident:
+			return nil, css.Invalid
+		default:
+			thickness = append(thickness, v)
+		}
+	}
+	return [][]css.Value{lines, thickness}, css.Exact
+}
+
+// thinnerThan reads a line's width among other values. A thick line can blot out letters.
+func thinnerThan(ems float64) func(*environment, []css.Value) css.Reading {
+	return func(e *environment, values []css.Value) css.Reading {
+		for _, v := range values {
+			if _, asColor := e.palette.Color(v); asColor < css.Unknown || v.Kind == css.Ident && !among("medium thick", v.Keyword()) {
+				continue
+			}
+			if width, reading := e.units.Length(v); reading >= css.Unknown || width.Of(e.units.Em) > ems*e.units.Em {
+				return css.Unknown
+			}
+		}
+		return css.Exact
+	}
+}
+
+// readTextShadow accepts a few shadows near their text. Many can blot it out.
+func readTextShadow(e *environment, values []css.Value) css.Reading {
+	shadows, reading := parseShadows(e, values)
+	if len(shadows) == 0 {
+		return reading
+	}
+	inkLike := 0
+	for _, shadow := range shadows {
+		sharp := shadow.Blur < e.units.Em/4 && max(math.Abs(shadow.X), math.Abs(shadow.Y)) > e.units.Em/10
+		if sharp && shadow.Color.A > 0.5 && page.Contrast(shadow.Color, e.palette.Current) < page.MinContrast {
+			inkLike++
+		}
+	}
+	return max(reading, knownIf(len(shadows) <= 8 && inkLike < 2))
+}
+
+func parseContent(_ *environment, values []css.Value) ([]css.Value, css.Reading) {
+	if among("none normal", css.Keyword(values)) {
+		return nil, css.Exact
+	}
+	drawn := css.Split(values, "/")[0] // what follows is only spoken
+	for _, v := range drawn {
+		isQuote := among("open-quote close-quote no-open-quote no-close-quote", v.Keyword())
+		if v.Kind != css.String && v.Kind != css.URL && v.Kind != css.Function && !isQuote {
+			return nil, css.Invalid
+		}
+	}
+	return drawn, exactIf(len(drawn) == 1 && drawn[0].Kind == css.String && drawn[0].Text == "")
+}
