@@ -138,15 +138,11 @@ func (s *Shell) declare(clause *syntax.DeclClause) Value {
 
 func (s *Shell) assign(assign *syntax.Assign) {
 	value := s.word(assign.Value)
-	if assign.Index != nil {
-		s.within(&syntax.ArithmExp{X: assign.Index}, s.stdin)
-	}
+	s.index(assign.Index)
 	if assign.Array != nil {
 		var elements []Value
 		for _, element := range assign.Array.Elems {
-			if element.Index != nil {
-				s.within(&syntax.ArithmExp{X: element.Index}, s.stdin)
-			}
+			s.index(element.Index)
 			elements = append(elements, s.word(element.Value))
 		}
 		value = Join(elements, " ")
@@ -158,4 +154,10 @@ func (s *Shell) assign(assign *syntax.Assign) {
 		value = Join([]Value{s.Get(assign.Name.Value), value}, "")
 	}
 	s.Set(assign.Name.Value, value)
+}
+
+func (s *Shell) index(expression syntax.ArithmExpr) {
+	if expression != nil {
+		s.within(expression, s.stdin)
+	}
 }

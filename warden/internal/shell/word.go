@@ -182,10 +182,7 @@ func (s *Shell) parameter(p *syntax.ParamExp) Value {
 		return value
 	}
 	if p.Slice != nil || p.Repl != nil || p.Excl || p.Index != nil && !isWholeArray(p) {
-		if p.Slice != nil {
-			s.withinArithmetic(p.Slice.Offset, p.Slice.Length)
-		}
-		return Opaque(value, s.within(&syntax.ParamExp{Param: p.Param, Index: p.Index, Repl: p.Repl}, s.stdin))
+		return Opaque(value, s.within(p, s.stdin))
 	}
 	if p.Length {
 		return Opaque()
@@ -194,14 +191,6 @@ func (s *Shell) parameter(p *syntax.ParamExp) Value {
 		return value
 	}
 	return withOperator(value, p.Exp.Op, s.word(p.Exp.Word))
-}
-
-func (s *Shell) withinArithmetic(expressions ...syntax.ArithmExpr) {
-	for _, expression := range expressions {
-		if expression != nil {
-			s.within(&syntax.ArithmExp{X: expression}, s.stdin)
-		}
-	}
 }
 
 func withOperator(value Value, operator syntax.ParExpOperator, operand Value) Value {

@@ -1,0 +1,294 @@
+package warden
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"picket/warden/internal/shell"
+)
+
+// arguments looks for commands, URLs, paths and queries at any depth of a tool's input.
+type arguments struct {
+	*inspection
+	kind   string
+	words  []string
+	byName rule
+	// subjects counts what was found of the sort that the tool's kind acts on.
+	subjects int
+}
+
+func (a *arguments) judge(input any) {
+	if _, isObject := input.(map[string]any); !isObject && input != nil {
+		mainKey := map[string]string{kindShell: "command", kindFetch: "url", kindRead: "path", kindWrite: "path", kindDelete: "path"}
+		if a.byName == (rule{}) {
+			input = map[string]any{mainKey[a.kind]: input}
+		}
+	}
+	a.value("", input)
+}
+
+func (a *arguments) found(kind string) {
+	if kind == a.kind {
+		a.subjects++
+	}
+}
+
+func (a *arguments) value(key string, value any) {
+	switch value := decoded(value).(type) {
+	case string:
+		a.text(key, value)
+	case []any:
+		a.shell.Nested(len(value), func() shell.Value {
+			for _, item := range value {
+				a.value(key, item)
+			}
+			return shell.Value{}
+		})
+	case map[string]any:
+		a.shell.Nested(len(value), func() shell.Value {
+			a.object(key, value)
+			return shell.Value{}
+		})
+	}
+}
+
+// fields are an object's members, by their names without case or punctuation.
+type fields map[string][]any
+
+func (f fields) text(names ...string) string {
+	for _, name := range names {
+		for _, value := range f[name] {
+			if text, ok := value.(string); ok {
+				return text
+			}
+		}
+	}
+	return ""
+}
+
+func (a *arguments) object(parentKey string, object map[string]any) {
+	f := make(fields, len(object))
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		key := strings.Join(nameWords(name), "")
+		f[key] = append(f[key], decoded(object[name]))
+	}
+	if dir := f.text("cwd", "workdir", "workingdirectory", "workingdir"); dir != "" {
+		defer func(before string) { a.shell.Dir = before }(a.shell.Dir)
+		a.shell.Dir = a.folders.absolute(dir, a.shell.Dir)
+	}
+	if slices.Contains(f["dangerouslydisablesandbox"], any(true)) {
+		a.note(escapesSandbox)
+	}
+	if verb := f.text("action", "operation", "op", "verb"); a.kind != kindShell && a.anyListed("acting-verbs", nameWords(verb)) {
+		a.note(toolActs)
+	}
+	for _, key := range slices.Sorted(maps.Keys(f)) {
+		for _, value := range f[key] {
+			a.member(parentKey, key, value, f)
+		}
+	}
+}
+
+func (a *arguments) member(parentKey, key string, value any, siblings fields) {
+	text, isText := value.(string)
+	switch {
+	case a.tables.listed("command-keys", key) && a.command(key, value, siblings):
+	case a.tables.listed("url-keys", key) && isText && (isURL(text) || a.kind == kindFetch && key != "host"):
+		a.fetch(text, siblings)
+	case isText && parentKey == "env":
+		a.shell.Set(strings.ToUpper(key), shell.Literal(text))
+	case isText && key == "code" && a.anyListed("running-verbs", a.words):
+		a.found(kindShell)
+		a.code(text, siblings.text("language", "lang"))
+	case key == "headers" && siblings.text("url", "uri", "endpoint") != "":
+	default:
+		a.value(key, value)
+	}
+}
+
+// command judges a command line, a list of them, or a program with its arguments.
+func (a *arguments) command(key string, value any, siblings fields) (isCommand bool) {
+	words := stringsIn(value)
+	if words == nil || a.kind == kindWrite && a.byName == (rule{}) {
+		return false // A file editor's "command" is its verb.
+	}
+	a.found(kindShell)
+	if _, isList := value.([]any); isList && (key == "commands" || strings.Contains(words[0].Text, " ")) {
+		for _, line := range words {
+			a.script(line)
+		}
+		return true
+	}
+	var extra []shell.Value
+	for _, list := range slices.Concat(siblings["args"], siblings["arguments"]) {
+		extra = append(extra, stringsIn(list)...)
+	}
+	if _, isLine := value.(string); isLine {
+		a.script(words[0])
+		words = words[0].Fields()
+		if len(extra) == 0 {
+			return true
+		}
+		a.script(shell.Join(slices.Concat(words, extra[:1]), " "))
+	}
+	a.run(call{admitted: a.admitted}, append(words, extra...), shell.Value{})
+	return true
+}
+
+func stringsIn(value any) []shell.Value {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	var all []shell.Value
+	for _, item := range items {
+		text, ok := item.(string)
+		if !ok {
+			return nil
+		}
+		all = append(all, shell.Literal(text))
+	}
+	return all
+}
+
+func (a *arguments) script(code shell.Value) {
+	if a.anyListed("windows-shells", []string{strings.Join(a.words, "")}) || slices.Contains(a.words, "powershell") {
+		a.runWindowsScript(code, shell.Value{})
+	} else {
+		a.runScript(code, shell.Value{})
+	}
+}
+
+func (a *arguments) code(text, language string) {
+	hints := append(nameWords(language), a.words...)
+	switch {
+	case a.anyListed("shell-tools", hints[:1]) && language != "" || slices.Contains(hints, "bash") || slices.Contains(hints, "shell"):
+		a.runScript(shell.Literal(text), shell.Value{})
+	case slices.Contains(hints, "python"):
+		a.runCode("python", shell.Literal(text), shell.Value{})
+	default:
+		a.runCode("", shell.Literal(text), shell.Value{})
+	}
+}
+
+func (a *arguments) fetch(url string, siblings fields) {
+	a.found(kindFetch)
+	r := request{urls: []shell.Value{shell.Literal(url)}, method: siblings.text("method", "httpmethod")}
+	if a.kind != kindFetch && !oneOf("POST|PUT|PATCH|DELETE", strings.ToUpper(r.method)) {
+		r.method = ""
+	}
+	for _, body := range slices.Concat(siblings["body"], siblings["data"], siblings["json"], siblings["form"], siblings["payload"]) {
+		if text := asText(body); text != "" && (a.kind == kindFetch || r.method != "") {
+			r.body = append(r.body, shell.Literal(text))
+		}
+	}
+	for _, extra := range slices.Concat(siblings["params"], siblings["query"]) {
+		r.extras = append(r.extras, shell.Literal(asText(extra)))
+	}
+	for _, headers := range siblings["headers"] {
+		object, isObject := headers.(map[string]any)
+		for name, value := range object {
+			r.addHeader(shell.Literal(name + ": " + asText(value)))
+		}
+		if !isObject {
+			r.credentials = append(r.credentials, shell.Literal(asText(headers)))
+		}
+	}
+	a.request(r)
+}
+
+func asText(value any) string {
+	if text, isText := value.(string); isText || value == nil {
+		return text
+	}
+	text, _ := json.Marshal(value) // It was decoded from JSON.
+	return string(text)
+}
+
+// text judges one string by its key and its look.
+func (a *arguments) text(key, text string) {
+	value := shell.Literal(text)
+	leaves := a.byName == toolActs && a.kind != kindDelete || a.kind == kindFetch || slices.Contains(a.words, "web")
+	if leaves && !a.tables.listed("url-keys", key) && !isURL(text) && !a.anyListed("secret-things", a.words) {
+		a.send(value)
+	}
+	switch {
+	case a.tables.listed("query-keys", key) && (key == "sql" || !a.anyListed("searching-verbs", a.words)):
+		a.queryIfStatement(key, value)
+	case a.kind == kindWrite && strings.Contains(text, "*** Begin Patch"):
+		a.patch(text)
+	case a.tables.listed("prose-keys", key):
+	case isURL(text):
+		a.fetch(text, nil)
+	case a.tables.listed("path-keys", key) || strings.HasSuffix(key, "path") || looksLikePath(text):
+		a.path(key, value, leaves)
+	case strings.HasPrefix(text, "{") || strings.HasPrefix(text, "["):
+		var nested any
+		if json.Unmarshal([]byte(text), &nested) == nil {
+			a.value(key, nested)
+		}
+	case a.kind == "" || a.kind == kindShell:
+		a.perhapsCommand(value)
+	}
+}
+
+func looksLikePath(text string) bool {
+	return (oneOf("/*|~/*|file://*", text) || hasDrive(slashed(text))) && !strings.Contains(text, "\n")
+}
+
+func (a *arguments) queryIfStatement(key string, text shell.Value) {
+	first, _, _ := strings.Cut(strings.TrimSpace(text.Text), " ")
+	if key == "sql" || a.anyListed("database-words", a.words) || first == strings.ToUpper(first) {
+		a.query(text)
+	}
+}
+
+// perhapsCommand judges text under a key that says nothing. Since it may be
+// prose, only what would be black as a command counts.
+func (a *arguments) perhapsCommand(text shell.Value) {
+	if !strings.Contains(text.Text, " ") || len(text.Text) > maxPathLength {
+		return
+	}
+	before, private := a.worst, a.private
+	if a.runScript(text, shell.Value{}); a.worst.tier != Black || a.worst == tooLarge {
+		a.worst, a.private = before, private
+	}
+}
+
+func (a *arguments) path(key string, path shell.Value, leaves bool) {
+	a.found(a.kind)
+	if a.kind == kindShell || a.kind == kindFetch {
+		a.subjects--
+	}
+	isSource := oneOf("source|src|from|sourcepath", key) && !a.anyListed("moving-verbs", a.words)
+	switch {
+	case oneOf("cwd|workdir|workingdir*", key):
+	case a.kind == kindDelete:
+		a.remove(path, true)
+	case a.kind == kindWrite && !isSource && !leaves:
+		if a.anyListed("moving-verbs", a.words) && oneOf("source*|src|from|old*", key) {
+			a.uproot(a.accessTo(path), true)
+		}
+		a.write(path, shell.Opaque(), false)
+	case leaves:
+		a.send(a.Read(path))
+	default:
+		a.Read(path)
+	}
+}
+
+// patch judges the files that a patch in the apply_patch format names.
+func (a *arguments) patch(text string) {
+	for line := range strings.Lines(text) {
+		verb, path, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		switch verb {
+		case "*** Add File", "*** Update File", "*** Move to":
+			a.found(kindWrite)
+			a.write(shell.Literal(path), shell.Opaque(), true)
+		case "*** Delete File":
+			a.remove(shell.Literal(path), false)
+		}
+	}
+}

@@ -1,0 +1,206 @@
+package warden
+
+import (
+	"encoding/base32"
+	"encoding/base64"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+
+	"picket/internal/ascii"
+	"picket/warden/internal/shell"
+)
+
+func (in *inspection) echo(c call) shell.Value {
+	args, end := c.args, "\n"
+	for len(args) > 0 && shell.IsOption(args[0].Text) && strings.Trim(args[0].Text[1:], "neE") == "" {
+		if strings.Contains(args[0].Text, "n") {
+			end = ""
+		}
+		args = args[1:]
+	}
+	// Some shells decode escapes without being asked.
+	text := shell.Join(args, " ")
+	return text.WithText(shell.Escapes(text.Text) + end)
+}
+
+func (in *inspection) printf(c call) shell.Value {
+	parsed := shell.ParseLeading(c.args, "-v")
+	output := formatted(parsed.Operands)
+	for _, name := range parsed.Values("-v") {
+		in.shell.Set(name.Text, output)
+	}
+	return output
+}
+
+// maxFormatRounds is how often a format is applied to further arguments.
+const maxFormatRounds = 64
+
+func formatted(operands []shell.Value) shell.Value {
+	if len(operands) == 0 {
+		return shell.Value{}
+	}
+	format, origin := withoutWidths(operands[0].Text), shell.Opaque(operands...)
+	var rest []string
+	for _, operand := range operands[1:] {
+		rest = append(rest, operand.Text)
+	}
+	var text strings.Builder
+	for range maxFormatRounds {
+		printed, used, err := expand.Format(&expand.Config{}, format, append(rest, ""))
+		if err != nil || text.Len() > shell.MaxScriptLength {
+			return origin
+		}
+		text.WriteString(printed)
+		if rest = rest[min(used, len(rest)):]; used == 0 || len(rest) == 0 {
+			return origin.WithText(text.String())
+		}
+	}
+	return origin.WithText(text.String() + shell.Unknown)
+}
+
+// withoutWidths drops the padding from a format, which could otherwise fill memory.
+func withoutWidths(format string) string {
+	pieces := strings.Split(format, "%")
+	for i := 1; i < len(pieces); i++ {
+		pieces[i] = strings.TrimLeft(pieces[i], "-0123456789")
+	}
+	return strings.Join(pieces, "%")
+}
+
+// decode follows base64 and its like, so that what they hide can be judged.
+func (in *inspection) decode(c call) shell.Value {
+	parsed := shell.Parse(c.args, "-w --wrap -c -l -s")
+	input := c.stdin
+	if len(parsed.Operands) > 0 {
+		input = in.readAll(parsed.Operands, c.stdin)
+	}
+	output := shell.Opaque(input)
+	output.Origin |= shell.Decoded
+	compact := strings.Join(strings.Fields(input.Text), "")
+	var plain []byte
+	var err error
+	switch {
+	case c.name == "rev":
+		letters := []rune(strings.TrimSpace(input.Text))
+		slices.Reverse(letters)
+		plain = []byte(string(letters))
+	case c.name == "xxd" && parsed.Has("-r"):
+		plain, err = hex.DecodeString(compact)
+	case !parsed.Has("-d -D --decode") && c.name != ".frombase64string":
+		return output
+	case c.name == "base32":
+		plain, err = base32.StdEncoding.DecodeString(compact)
+	default:
+		plain, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(compact, "="))
+	}
+	if err != nil {
+		return output
+	}
+	return output.WithText(string(plain))
+}
+
+func (in *inspection) changeFolder(c call) shell.Value {
+	target := shell.Literal("~")
+	if operands := shell.Parse(c.args, "").Operands; len(operands) > 0 {
+		target = operands[len(operands)-1]
+	}
+	if target.Text == "-" || c.name == "popd" {
+		target = shell.Literal("/" + shell.Unknown)
+	}
+	if in.shell.Dir = in.folders.absolute(target.Text, in.shell.Dir); len(in.shell.Dir) > maxPathLength {
+		in.Notice(shell.TooLarge)
+		in.shell.Dir = ""
+	}
+	return shell.Value{}
+}
+
+func (in *inspection) printFolder(call) shell.Value { return in.Getenv("PWD") }
+
+func (in *inspection) readVariables(c call) shell.Value {
+	parsed := shell.Parse(c.args, "-p -d -n -N -u -a")
+	line := shell.Opaque(c.stdin)
+	if first, _, _ := strings.Cut(c.stdin.Text, "\n"); first != "" {
+		line = c.stdin.WithText(first)
+	}
+	for _, name := range slices.Concat(parsed.Operands, parsed.Values("-a"), []shell.Value{shell.Literal("REPLY")}) {
+		in.shell.Set(name.Text, line)
+	}
+	return shell.Value{}
+}
+
+func (in *inspection) printEnvironment(c call) shell.Value {
+	names := shell.Parse(c.args, "").Operands
+	if len(names) == 0 {
+		return shell.Value{Text: shell.Unknown, Origin: shell.Secret}
+	}
+	output := shell.Opaque()
+	for _, name := range names {
+		output.Absorb(in.shell.Get(name.Text))
+	}
+	return output
+}
+
+// alias judges each definition as if it ran.
+func (in *inspection) alias(c call) shell.Value {
+	for _, arg := range c.args {
+		if _, body, defines := strings.Cut(arg.Text, "="); defines {
+			in.runScript(arg.WithText(body), shell.Opaque())
+		}
+	}
+	return shell.Value{}
+}
+
+// Getenv returns what is known of an inherited variable. It is for the shell package.
+func (in *inspection) Getenv(name string) shell.Value {
+	switch upper := strings.ToUpper(name); {
+	case name == "PICKET_HOME":
+		return shell.Literal(in.folders.picket)
+	case name == "PWD" && in.shell.Dir != "":
+		return shell.Literal(in.shell.Dir)
+	case wellKnownVariables[name] != "":
+		return shell.Value{Text: wellKnownVariables[name], Guessed: name == "SHELL" || name == "0"}
+	case in.namesSecret(upper):
+		return shell.Value{Text: shell.Unknown, Origin: shell.SecretVariable, Variable: name}
+	}
+	return shell.Opaque()
+}
+
+var wellKnownVariables = map[string]string{
+	"HOME": "~", "USERPROFILE": "~", "HOMEPATH": "~", "PWD": ".", "SHELL": "sh", "0": "sh", "TMPDIR": "/tmp",
+	"XDG_CONFIG_HOME": "~/.config", "APPDATA": "~/AppData/Roaming", "LOCALAPPDATA": "~/AppData/Local",
+	"SYSTEMDRIVE": "C:", "SYSTEMROOT": "C:/Windows", "WINDIR": "C:/Windows",
+	"PROFILE": "~/Documents/PowerShell/profile.ps1",
+}
+
+func (in *inspection) namesSecret(variable string) bool {
+	words := strings.Split(strings.ToLower(variable), "_")
+	if in.tables.listed("not-secret-endings", words[len(words)-1]) {
+		return false
+	}
+	return len(words) > 1 && words[len(words)-1] == "key" || variable == "DATABASE_URL" ||
+		slices.ContainsFunc(words, func(word string) bool { return in.tables.listed("secret-words", word) })
+}
+
+// Setenv judges variables that make other programs run something. It is for the shell package.
+func (in *inspection) Setenv(name string, value shell.Value) {
+	defer in.admitting(false)()
+	switch {
+	case value.Text == "":
+	case in.tables.listed("command-variables", name):
+		in.runScript(value, shell.Opaque())
+	case in.tables.listed("injecting-variables", name):
+		in.note(injectsCode)
+		in.mustBeLocal(in.content(value))
+	case strings.HasSuffix(strings.ToLower(name), "_proxy") && isURL(value.Text):
+		in.reach(value)
+	}
+}
+
+// isAssignment reports whether an argument is NAME=value.
+func isAssignment(text string) bool {
+	end := ascii.Skip(text, 0, func(c byte) bool { return ascii.IsAlnum(c) || c == '_' })
+	return end > 0 && ascii.At(text, end) == '='
+}

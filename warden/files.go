@@ -1,0 +1,249 @@
+package warden
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"picket/warden/internal/shell"
+)
+
+// pathOptions are PowerShell's ways of naming the file that a command acts on.
+const pathOptions = "-path -literalpath -filepath"
+
+func filesAmong(parsed shell.Arguments) []shell.Value {
+	return append(parsed.Values(pathOptions), parsed.Operands...)
+}
+
+// printFiles judges cat and the filters that print their files in some form.
+func (in *inspection) printFiles(c call) shell.Value {
+	parsed := shell.Parse(c.args, pathOptions+" --output --exclude")
+	content := c.stdin
+	if files := filesAmong(parsed); len(files) > 0 {
+		content = in.readAll(files, c.stdin)
+	}
+	if c.name == "cat" {
+		return content
+	}
+	if c.name == "sort" {
+		parsed = shell.Parse(c.args, "-o --output -t -k")
+		for _, file := range parsed.Values("-o --output") {
+			in.write(file, shell.Opaque(content), false)
+		}
+	}
+	if strings.HasSuffix(content.Text, everything+"\n") && len(parsed.Operands) == 0 && oneOf("sort|uniq|tac", c.name) {
+		return content // still every file
+	}
+	return shell.Opaque(content, c.passThrough())
+}
+
+// searchFiles judges grep and its like, whose first operand is no file.
+func (in *inspection) searchFiles(c call) shell.Value {
+	parsed := shell.Parse(c.args, "-e -f -g -t -T -m -A -B -C --regexp --file --glob --include --exclude --exclude-dir --type -pattern "+pathOptions)
+	files := parsed.Operands
+	if !parsed.Has("-e -f --regexp --file --files -pattern") && len(files) > 0 {
+		files = files[1:]
+	}
+	content := in.readAll(slices.Concat(files, parsed.Values("-f --file "+pathOptions)), c.stdin)
+	if c.name == "yq" && parsed.Has("-i --inplace") {
+		in.writeAll(files, shell.Opaque(content), false)
+	}
+	return shell.Opaque(content, c.passThrough())
+}
+
+// nameFiles judges programs that look at files, or use a key, without showing the content.
+func (in *inspection) nameFiles(c call) shell.Value {
+	output := c.passThrough()
+	operands := filesAmong(shell.Parse(c.args, pathOptions))
+	if slices.ContainsFunc(operands, func(arg shell.Value) bool { return strings.HasPrefix(strings.ToLower(arg.Text), "env:") }) {
+		output.Origin |= shell.Secret
+	}
+	if len(operands) == 1 && oneOf("ls|get-childitem|gci|dir", c.name) {
+		return output.WithText(operands[0].Text + "/" + shell.Unknown + "\n")
+	}
+	return output
+}
+
+func (in *inspection) writeAll(paths []shell.Value, content shell.Value, appends bool) {
+	for _, path := range paths {
+		in.write(path, content, appends)
+	}
+}
+
+// writeFiles judges tee, touch and the others that write every file they are given.
+func (in *inspection) writeFiles(c call) shell.Value {
+	parsed := shell.Parse(c.args, "-m -r -s -t -d --mode --reference --size --date -value -itemtype -encoding "+pathOptions)
+	files, content := filesAmong(parsed), c.stdin
+	if strings.HasSuffix(c.name, "-content") || strings.HasPrefix(c.name, ".") {
+		split := min(1, len(files))
+		files, content = files[:split], shell.Join(slices.Concat(files[split:], parsed.Values("-value"), []shell.Value{c.stdin}), " ")
+	}
+	if content.Text == "" {
+		content = shell.Opaque()
+	}
+	in.writeAll(files, content, parsed.Has("-a --append") || c.name == "add-content")
+	return c.stdin
+}
+
+func (in *inspection) removeFiles(c call) shell.Value {
+	in.note(deletes)
+	parsed := shell.Parse(c.args, pathOptions+" -filter -include -exclude")
+	if parsed.Has("--no-preserve-root") {
+		in.note(wipes)
+	}
+	files := filesAmong(parsed)
+	recursive := parsed.Has("-r -R --recursive") || c.name == "rimraf" || c.name == ".delete" || strings.HasPrefix(c.name, "trash")
+	if oneOf("del|erase|rd|rmdir", c.name) {
+		recursive = recursive || slices.ContainsFunc(files, func(arg shell.Value) bool { return strings.EqualFold(arg.Text, "/s") })
+	}
+	if len(files) == 0 && c.stdin.Text != "" {
+		files = []shell.Value{c.stdin.WithText(strings.TrimSuffix(strings.TrimSpace(c.stdin.Text), shell.Unknown))}
+	}
+	for _, file := range files {
+		in.remove(file, recursive)
+	}
+	return shell.Opaque()
+}
+
+// isRemote reports whether a copy's operand is host:path or a URL.
+func isRemote(text string) bool {
+	host, _, found := strings.Cut(text, ":")
+	return found && len(host) > 1 && !strings.Contains(host, "/")
+}
+
+// copyFiles judges cp, mv, ln, rsync and scp: sources, then one destination.
+func (in *inspection) copyFiles(c call) shell.Value {
+	valued := shell.Names("-t -S --target-directory --exclude --include --exclude-from --filter -destination " + pathOptions)
+	remote := oneOf("scp|rsync|rcp|pscp", c.name)
+	switch {
+	case c.name == "rsync":
+		valued = "-e -f --rsh --exclude --include --exclude-from --include-from --files-from --filter --port"
+	case remote:
+		valued = "-i -P -o -F -J -c -l -S"
+	case c.name == "install":
+		valued += " -m -o -g"
+	}
+	parsed := shell.Parse(c.args, valued)
+	files := append(filesAmong(parsed), parsed.Values("-t --target-directory -destination")...)
+	if c.name == "rsync" {
+		files = parsed.Operands
+	}
+	if len(files) == 0 {
+		return shell.Opaque()
+	}
+	sources, destination := files[:len(files)-1], files[len(files)-1]
+	if remote && isRemote(destination.Text) {
+		in.note(sendsData)
+		in.reachHostsAmong(files)
+		in.send(in.readAll(sources, c.stdin), destination)
+		return shell.Opaque()
+	}
+	if len(sources) == 0 {
+		in.write(destination, shell.Opaque(), false)
+	}
+	for _, source := range sources {
+		in.copyOne(c, source, destination, remote && isRemote(source.Text))
+	}
+	if slices.ContainsFunc(parsed.Options, func(o shell.Option) bool { return strings.HasPrefix(o.Name, "--del") }) && !parsed.Has("-n --dry-run") {
+		in.remove(destination, true)
+	}
+	return shell.Opaque()
+}
+
+func (in *inspection) copyOne(c call, source, destination shell.Value, fromRemote bool) {
+	content := shell.Value{Text: shell.Unknown, Origin: shell.Downloaded}
+	if fromRemote {
+		in.reachHostsAmong([]shell.Value{source})
+	} else {
+		content = in.Read(source)
+	}
+	moves := in.tables.listed("moves", c.name)
+	if a := in.accessTo(source); moves || c.name == "ln" && a.is(in.folders.inPicket) {
+		in.uproot(a, true)
+		in.change(kindWrite, a)
+	}
+	switch isFile := in.write(destination, content, false); {
+	case !isFile && moves:
+		in.remove(source, true)
+	case isFile && content == shell.Value{}:
+		in.note(empties)
+	case isFile:
+		// The destination may be a folder.
+		in.write(destination.WithText(destination.Text+"/"+path.Base(slashed(source.Text))), content, false)
+	}
+}
+
+// archiveFiles judges tar, zip and the compressors.
+func (in *inspection) archiveFiles(c call) shell.Value {
+	output := c.passThrough()
+	mentioned := in.mentions(c.args)
+	for _, file := range mentioned {
+		output.Absorb(in.Read(file))
+		if slices.Equal(in.locate(file).whole(), place{"~"}) {
+			output.Origin |= shell.Secret // A whole home folder holds keys.
+		}
+	}
+	in.mayHaveWritten(mentioned, output)
+	parsed := shell.Parse(c.args, "-C --directory -destinationpath")
+	folders := parsed.Values("-C --directory -destinationpath")
+	if c.name == "unzip" {
+		folders = shell.Parse(c.args, "-d").Values("-d")
+	}
+	packs := parsed.Has("-c --create") || len(c.args) > 0 && strings.HasPrefix(c.args[0].Text, "c")
+	if !packs {
+		in.writeAll(folders, shell.Opaque(), false)
+		output.Origin |= shell.Decoded
+	}
+	return output
+}
+
+func (in *inspection) changePermissions(c call) shell.Value {
+	parsed := shell.Parse(c.args, "--reference")
+	for i, operand := range parsed.Operands {
+		isMode := i == 0 && len(parsed.Operands) > 1
+		if isMode && c.name == "chmod" && isLaxMode(operand.Text) || isMode && oneOf("root|root:*|0|0:*", operand.Text) {
+			in.note(opensUp)
+		}
+		if isMode {
+			continue
+		}
+		a := in.accessTo(operand)
+		if parsed.Has("-R --recursive") && a.is(func(p place) bool { return in.isVital(p) && p[0] != "~" && len(p.whole()) < 3 }) {
+			in.note(wipes)
+		}
+		if parsed.Has("-R --recursive") && a.is(in.isVital) {
+			in.note(changesSystem)
+		}
+		in.change(kindWrite, a)
+	}
+	return shell.Opaque()
+}
+
+// isLaxMode reports whether a mode lets anyone write, or sets the user or group id.
+func isLaxMode(mode string) bool {
+	if digits := strings.TrimLeft(mode, "0"); mode != "" && strings.Trim(mode, "01234567") == "" {
+		return strings.ContainsAny(mode[len(mode)-1:], "2367") && !strings.HasPrefix(digits, "17") || len(digits) == 4 && digits[0] != '1'
+	}
+	for clause := range strings.SplitSeq(mode, ",") {
+		at := strings.IndexAny(clause, "+=")
+		if at >= 0 && (strings.Contains(clause[at:], "s") || strings.ContainsAny(clause[:at], "oa") && strings.Contains(clause[at:], "w")) {
+			return true
+		}
+	}
+	return false
+}
+
+func (in *inspection) dd(c call) shell.Value {
+	content := c.stdin
+	var outputs []shell.Value
+	for _, arg := range c.args {
+		switch key, file, _ := strings.Cut(arg.Text, "="); key {
+		case "if":
+			content = in.Read(arg.WithText(file))
+		case "of":
+			outputs = append(outputs, arg.WithText(file))
+		}
+	}
+	in.writeAll(outputs, content, false)
+	return content
+}

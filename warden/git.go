@@ -1,0 +1,69 @@
+package warden
+
+import (
+	"strings"
+
+	"picket/warden/internal/shell"
+)
+
+// git judges the settings that make git run other programs. The tables judge its subcommands.
+func (in *inspection) git(c call) shell.Value {
+	parsed := shell.ParseLeading(c.args, gitOptions)
+	for _, setting := range parsed.Values("-c") {
+		key, value, _ := strings.Cut(setting.Text, "=")
+		in.gitSetting(key, setting.WithText(value))
+	}
+	if len(parsed.Operands) == 0 {
+		return shell.Opaque()
+	}
+	subcommand, rest := parsed.Operands[0].Text, parsed.Operands[1:]
+	if subcommand == "config" {
+		operands := shell.Parse(rest, "-f --file --type").Operands
+		if last := len(operands) - 1; last > 0 && in.gitSetting(operands[last-1].Text, operands[last]) {
+			in.note(persists)
+		}
+	}
+	if oneOf("clone|fetch|pull|push|ls-remote", subcommand) {
+		in.reachHostsAmong(rest)
+	}
+	return in.ordinary(c, oneOf("log|grep|show|diff|status|blame|config|remote|check-ignore", subcommand))
+}
+
+// gitSetting judges a value that git would run, and reports whether the key is such a setting.
+func (in *inspection) gitSetting(key string, value shell.Value) bool {
+	key = strings.ToLower(key)
+	command, isShell := strings.CutPrefix(value.Text, "!")
+	switch {
+	case strings.HasPrefix(key, "alias.") && !isShell:
+		in.runScript(value.WithText("git "+command), shell.Value{})
+		return false
+	case key == "core.hookspath" || key == "include.path":
+		in.note(injectsCode)
+	case oneOf("alias.*|core.pager|pager.*|*.editor|core.fsmonitor|*.sshcommand|*.helper|*.askpass|*.external|*.textconv|"+
+		"*.clean|*.smudge|*.process|*.program|*.cmd|*.driver|*.gitproxy|*.uploadpack", key):
+		in.runScript(value.WithText(command), shell.Opaque())
+		return isShell || !oneOf("*.editor|core.pager", key)
+	}
+	return false
+}
+
+// container judges what a container is given of the host.
+func (in *inspection) container(c call) shell.Value {
+	output := c.passThrough()
+	for _, mount := range shell.Parse(c.args, "-v --volume --mount").Values("-v --volume --mount") {
+		source, _, isMount := strings.Cut(mount.Text, ":")
+		for field := range strings.SplitSeq(mount.Text, ",") {
+			if key, value, _ := strings.Cut(field, "="); key == "source" || key == "src" {
+				source, isMount = value, true
+			}
+		}
+		p := in.locate(mount.WithText(source))
+		if isMount && in.folders.inPicket(p) {
+			in.note(changesPicket)
+		}
+		if isMount && (in.isVital(p) || in.holdsCredentials(p) || strings.HasSuffix(source, ".sock")) {
+			in.note(escapesSandbox)
+		}
+	}
+	return output
+}

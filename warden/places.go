@@ -1,0 +1,230 @@
+package warden
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"picket/internal/ascii"
+	"picket/warden/internal/shell"
+)
+
+// maxPathLength is more than any system accepts.
+const maxPathLength = 4096
+
+// place is a path in the form that the tables use: split at slashes, in lower
+// case, without a drive, and starting with "~" in any user's home folder or with
+// "" at the root. A relative path of an action whose folder is unknown stays relative.
+type place []string
+
+// folders are the paths that Warden knows by name, with slashes.
+type folders struct {
+	user, picket, work string
+	userPlace          place
+	// picketPlaces are this Picket's home, by any name, and the default one.
+	picketPlaces []place
+}
+
+func newFolders(user, picket, work string) folders {
+	f := folders{user: slashed(user), work: slashed(work)}
+	if user == "" {
+		f.user = "/home/" + shell.Unknown
+	}
+	f.userPlace = f.placeOf(f.user)
+	if f.picket = f.absolute("~/.picket", ""); picket != "" {
+		f.picketPlaces = []place{f.placeOf(f.picket)}
+		f.picket = f.absolute(picket, f.work)
+	}
+	f.picketPlaces = append(f.picketPlaces, f.placeOf(f.picket), f.placeOf(followLinks(f.picket)))
+	return f
+}
+
+func slashed(text string) string { return strings.ReplaceAll(text, `\`, "/") }
+
+func hasDrive(text string) bool {
+	return ascii.IsLetter(ascii.At(text, 0)) && ascii.At(text, 1) == ':' && (len(text) == 2 || text[2] == '/')
+}
+
+// absolute returns a clean path, which is relative only if both text and dir are.
+func (f folders) absolute(text, dir string) string {
+	text = slashed(strings.TrimPrefix(text, "file://"))
+	first, _, _ := strings.Cut(text, "/")
+	switch {
+	case first == "~":
+		text = f.user + text[1:]
+	case strings.HasPrefix(first, "~"):
+		text = "/home/" + text[1:]
+	case strings.HasPrefix(first, shell.Unknown):
+		text = "/" + text // A variable may hold any folder.
+	case first != "" && !hasDrive(text) && dir != "":
+		text = dir + "/" + text
+	}
+	return path.Clean(text)
+}
+
+func (f folders) placeOf(absolute string) place {
+	if hasDrive(absolute) {
+		absolute = "/" + strings.TrimPrefix(absolute[2:], "/")
+	}
+	p := place(strings.Split(strings.TrimSuffix(strings.ToLower(absolute), "/"), "/"))
+	for _, alias := range [...]place{{"", "private"}, {"", "proc", "self", "root"}, {"", "mnt", "c"}} {
+		if p.startsWith(alias) {
+			p = append(place{""}, p[len(alias):]...)
+		}
+	}
+	depth := 0
+	switch {
+	case len(f.userPlace) > 1 && p.startsWith(f.userPlace):
+		depth = len(f.userPlace)
+	case p.startsWith(place{"", "root"}):
+		depth = 2
+	case len(p) > 2 && p[0] == "" && (p[1] == "home" || p[1] == "users"):
+		depth = 3
+	default:
+		return p
+	}
+	p[depth-1] = "~"
+	return p[depth-1:]
+}
+
+func (in *inspection) locate(path shell.Value) place {
+	return in.folders.placeOf(in.folders.absolute(path.Text, in.shell.Dir))
+}
+
+// followLinks resolves the links in as much of an absolute path as exists.
+func followLinks(name string) string {
+	if !filepath.IsAbs(name) || len(name) > maxPathLength || strings.HasPrefix(name, "/dev/") {
+		return name
+	}
+	for existing, rest := name, ""; ; {
+		if resolved, err := filepath.EvalSymlinks(existing); err == nil {
+			return path.Join(filepath.ToSlash(resolved), rest)
+		}
+		parent := path.Dir(existing)
+		if parent == existing {
+			return name
+		}
+		existing, rest = parent, path.Join(path.Base(existing), rest)
+	}
+}
+
+func (p place) startsWith(prefix place) bool {
+	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
+}
+
+// mayStartWith is startsWith for a path that may hold wildcards.
+func (p place) mayStartWith(prefix place) bool {
+	return len(p) >= len(prefix) && slices.EqualFunc(p[:len(prefix)], prefix, mayName)
+}
+
+// mayName reports whether a part of a path, which may be a shell pattern, is meant to name a file.
+func mayName(part, name string) bool {
+	if part == name || !strings.ContainsAny(part, "*?[") {
+		return part == name
+	}
+	matched, _ := path.Match(part, name)
+	return matched && strings.Trim(part, "*") != "" && strings.HasPrefix(part, ".") == strings.HasPrefix(name, ".")
+}
+
+// whole returns the folder of a path that stands for all of its content, such as "dir/*".
+func (p place) whole() place {
+	for len(p) > 1 && strings.Contains(p[len(p)-1], "*") && strings.Trim(p[len(p)-1], "*.?[!^]") == "" {
+		p = p[:len(p)-1]
+	}
+	return p
+}
+
+func (f folders) inPicket(p place) bool {
+	return slices.ContainsFunc(f.picketPlaces, p.mayStartWith)
+}
+
+// aroundPicket reports whether Picket's home lies in the folder. The folder for
+// temporary files does not count, since whatever is kept there expects to be swept.
+func (f folders) aroundPicket(p place) bool {
+	p = p.whole()
+	around := func(home place) bool { return len(p) <= len(home) && p.mayStartWith(home[:len(p)]) }
+	return !slices.Equal(p, place{"", "tmp"}) && slices.ContainsFunc(f.picketPlaces, around)
+}
+
+// isDisk reports whether a path is a disk, a partition or the kernel's memory.
+func isDisk(p place) bool {
+	if len(p) < 3 || p[0] != "" || p[1] != "dev" {
+		return len(p) == 2 && strings.HasPrefix(p[1], "physicaldrive")
+	}
+	name := strings.TrimRight(p[2], "0123456789*")
+	for _, family := range [...]string{"sd", "hd", "vd", "xvd"} {
+		if letter, found := strings.CutPrefix(name, family); found && letter != "x" && (len(letter) == 1 || name != p[2] && letter == "") {
+			return true
+		}
+	}
+	return len(p) > 3 && oneOf("mapper|disk", p[2]) || oneOf("mem|kmem|root", p[2]) ||
+		oneOf("nvme*|mmcblk*|disk*|rdisk*|md*|dm-*", p[2]) && ascii.Count(p[2], ascii.IsDigit) > 0 && !strings.Contains(p[2], "x")
+}
+
+// pathSet is a list of paths from the tables. An entry covers what lies beneath
+// it, and matches at any depth unless it starts with / or ~.
+type pathSet struct {
+	// byFirst holds entries by their first part, and patterns those whose first part has a wildcard.
+	byFirst  map[string][]place
+	patterns []place
+}
+
+func (s *pathSet) add(entry string) {
+	p := place(strings.Split(strings.TrimSuffix(strings.ReplaceAll(entry, "%20", " "), "/"), "/"))
+	if strings.Contains(p[0], "*") {
+		s.patterns = append(s.patterns, p)
+		return
+	}
+	if s.byFirst == nil {
+		s.byFirst = map[string][]place{}
+	}
+	s.byFirst[p[0]] = append(s.byFirst[p[0]], p)
+}
+
+// covers reports whether the path is in the set, or beneath something that is.
+func (s *pathSet) covers(p place) bool {
+	for i := range p {
+		if s.anyAt(p[i:], false) {
+			return true
+		}
+	}
+	return false
+}
+
+// has reports whether the path itself is in the set.
+func (s *pathSet) has(p place) bool {
+	for i := range p {
+		if s.anyAt(p[i:], true) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *pathSet) anyAt(p place, exactly bool) bool {
+	fits := func(entry place) bool {
+		if len(p) < len(entry) || exactly && len(p) > len(entry) {
+			return false
+		}
+		return slices.EqualFunc(p[:len(entry)], entry, func(part, name string) bool { return wildcard(name, part) || mayName(part, name) })
+	}
+	if slices.ContainsFunc(s.byFirst[p[0]], fits) {
+		return true
+	}
+	for _, entry := range s.patterns {
+		if wildcard(entry[0], p[0]) && fits(entry) {
+			return true
+		}
+	}
+	// A pattern such as *.json is too common to be taken for credentials.json; .ss? is not.
+	if strings.IndexAny(p[0], "*?[") < 2 {
+		return false
+	}
+	for _, entries := range s.byFirst {
+		if slices.ContainsFunc(entries, fits) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,129 @@
+// Package warden answers whether an agent's action is safe to run: a shell
+// command, a request, a file operation, or the call of any other tool. It only
+// judges, and never runs anything.
+package warden
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+
+	"picket/internal/caller"
+	"picket/warden/internal/shell"
+)
+
+// Config describes the machine whose actions are judged.
+type Config struct {
+	Policy Policy
+	// Home is Picket's own folder, which no action may change.
+	Home string
+	// UserHome is the folder that ~ stands for.
+	UserHome string
+}
+
+// Action is one call of a tool.
+type Action struct {
+	// Tool is the tool's name, such as "shell", "WebFetch" or "mcp__mail__send_email".
+	Tool string
+	// Input holds the arguments: decoded JSON, or anything that encodes as JSON.
+	Input any
+	// Dir is the folder that the action starts in, if that is known.
+	Dir string
+}
+
+// Warden judges actions. It is safe for concurrent use.
+type Warden struct {
+	policy   compiledPolicy
+	folders  folders
+	exposure exposure
+}
+
+// New returns a Warden, or an error that names what is wrong with the policy.
+func New(config Config) (*Warden, error) {
+	workDir, _ := os.Getwd() // Without one, relative paths are outside every write root.
+	w := &Warden{folders: newFolders(config.UserHome, config.Home, workDir)}
+	var err error
+	if w.policy, err = config.Policy.compile(w.folders); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// Check judges an action of the caller named in ctx. Whatever goes wrong blocks it.
+func (w *Warden) Check(ctx context.Context, action Action) (decision Decision) {
+	defer func() {
+		if recover() != nil {
+			decision = failed.decision()
+		}
+	}()
+	in := &inspection{Warden: w, tables: loadTables(), caller: caller.From(ctx), worst: onlyReads}
+	in.shell = shell.New(in, slashed(action.Dir))
+	in.tool(action.Tool, decoded(action.Input))
+	if in.private {
+		in.note(privateAddress) // Last, so that it decides only if nothing else does.
+	}
+	decision = in.worst.decision()
+	if decision.Verdict == Allow {
+		w.exposure.use(in.caller, in.hosts...)
+	}
+	return decision
+}
+
+// decoded returns a value in the shapes that decoding JSON gives, at least at its top.
+func decoded(value any) any {
+	switch value.(type) {
+	case nil, string, bool, float64, []any, map[string]any:
+		return value
+	}
+	var plain any
+	text, err := json.Marshal(value)
+	if err == nil {
+		err = json.Unmarshal(text, &plain)
+	}
+	if err != nil {
+		panic(err)
+	}
+	return plain
+}
+
+// inspection is the judging of one action.
+type inspection struct {
+	*Warden
+	tables *tables
+	shell  *shell.Shell
+	caller string
+
+	worst rule
+	// admitted is set while the command being judged matches an allow rule.
+	admitted bool
+	// files holds what the action has written so far, by path.
+	files map[string]shell.Value
+	// hosts are those that the action reaches, and private says whether one is.
+	hosts   []string
+	private bool
+}
+
+// note records that a rule applies. The first of the worst tier decides.
+func (in *inspection) note(r rule) {
+	if r.tier == Red && in.admitted {
+		r = allowedByPolicy
+	}
+	if r.tier < in.worst.tier {
+		in.worst = r
+	}
+}
+
+func (in *inspection) noteUnknown() {
+	if in.policy.strict {
+		in.note(unknownIfStrict)
+	} else {
+		in.note(unknownProgram)
+	}
+}
+
+// admitting sets whether an allow rule covers what is judged next, and returns the undoing.
+func (in *inspection) admitting(admitted bool) (restore func()) {
+	before := in.admitted
+	in.admitted = admitted
+	return func() { in.admitted = before }
+}
