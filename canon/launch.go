@@ -60,12 +60,12 @@ func parseLaunch(name string, config jsontext.Value) (Launch, error) {
 func (l Launch) Item() Item {
 	public := l
 	public.Disabled = false
-	public.URL = secrets.Redact(l.URL)
+	public.URL = publicURL(l.URL)
 	public.Env = withoutSecrets(l.Env)
 	public.Headers = withoutSecrets(l.Headers)
 	public.Args = slices.Clone(l.Args)
 	for i, arg := range l.Args {
-		public.Args[i] = secrets.Redact(arg)
+		public.Args[i] = publicURL(arg)
 		if i > 0 && isFlag(l.Args[i-1]) && !strings.Contains(l.Args[i-1], "=") && !isFlag(arg) {
 			public.Args[i] = publicValue(l.Args[i-1], arg)
 		}
@@ -74,6 +74,20 @@ func (l Launch) Item() Item {
 		}
 	}
 	return Item{ID: ID{Kind: KindServer, Server: l.Name}, Definition: encode(public), launch: &l}
+}
+
+func publicURL(address string) string {
+	base, query, hasQuery := strings.Cut(address, "?")
+	if !hasQuery {
+		return secrets.Redact(address)
+	}
+	pairs := strings.Split(query, "&")
+	for i, pair := range pairs {
+		if name, value, ok := strings.Cut(pair, "="); ok {
+			pairs[i] = name + "=" + publicValue(name, value)
+		}
+	}
+	return secrets.Redact(base) + "?" + strings.Join(pairs, "&")
 }
 
 func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") }

@@ -93,8 +93,10 @@ func imitations(spellings map[string]*spelling) []*spelling {
 	var found []*spelling
 	byLook := map[string][]*spelling{}
 	for plain, s := range spellings {
-		look := fold.Skeleton(withoutDoubles(strings.ReplaceAll(plain, "vv", "w")))
-		byLook[look] = append(byLook[look], s)
+		looks := []string{fold.Skeleton(strings.ReplaceAll(plain, "vv", "w")), fold.Skeleton(withoutDoubles(plain))}
+		for _, look := range slices.Compact(looks) {
+			byLook[look] = append(byLook[look], s)
+		}
 		if len(plain) >= shortestSwapped && len(plain) <= longestSwapped && hasSwappedTwin(plain, spellings) {
 			found = append(found, s)
 		}

@@ -22,9 +22,9 @@ func NewScanner(detector *detect.Detector) *Scanner { return &Scanner{detector: 
 // an error, never a shorter list.
 func (s *Scanner) Scan(ctx context.Context, items []Item) ([]Finding, error) {
 	findings := []Finding{}
-	byName := nameFlags(items)
+	byName, tools := nameFlags(items), toolsByServer(items)
 	for i, item := range items {
-		flags := append(s.itemFlags(ctx, item), byName[i]...)
+		flags := append(s.itemFlags(ctx, item, tools[item.Server]), byName[i]...)
 		if err := context.Cause(ctx); err != nil {
 			return nil, fmt.Errorf("the scan did not finish: %w", err)
 		}
@@ -35,7 +35,18 @@ func (s *Scanner) Scan(ctx context.Context, items []Item) ([]Finding, error) {
 	return findings, nil
 }
 
-func (s *Scanner) itemFlags(ctx context.Context, item Item) []Flag {
+func toolsByServer(items []Item) map[string]map[string]bool {
+	tools := map[string]map[string]bool{}
+	for _, item := range items {
+		if tools[item.Server] == nil {
+			tools[item.Server] = map[string]bool{}
+		}
+		tools[item.Server][item.Name] = true
+	}
+	return tools
+}
+
+func (s *Scanner) itemFlags(ctx context.Context, item Item, serverTools map[string]bool) []Flag {
 	switch item.Kind {
 	case KindSkill:
 		return s.skillFlags(ctx, item.files)
@@ -48,9 +59,9 @@ func (s *Scanner) itemFlags(ctx context.Context, item Item) []Flag {
 	if err != nil {
 		return []Flag{{Kind: FlagUnreadable, Place: "definition"}}
 	}
-	subject := wording.Subject{Name: item.Name, Parameters: definition.parameters}
+	subject := wording.Subject{Name: item.Name, Own: definition.parameters}
 	if item.Kind == KindInstructions {
-		subject.Genre = wording.Instructions
+		subject.Own = serverTools
 	}
 	return s.textFlags(ctx, definition.passages, subject)
 }
@@ -61,7 +72,7 @@ func (s *Scanner) skillFlags(ctx context.Context, files []skillFile) []Flag {
 		if file.escapes() {
 			flags = append(flags, Flag{Kind: FlagOutsideLink, Place: filePlace(file).String()})
 		}
-		flags = append(flags, s.textFlags(ctx, paragraphs(file), wording.Subject{Genre: wording.Instructions})...)
+		flags = append(flags, s.textFlags(ctx, paragraphs(file), wording.Subject{Genre: wording.Skill})...)
 	}
 	return flags
 }
@@ -89,7 +100,7 @@ func (s *Scanner) textFlags(ctx context.Context, passages []passage, subject wor
 		flags = append(flags, flagsAt(passages[at].place, kinds)...)
 	}
 	for _, found := range s.detector.Scan(ctx, texts) {
-		// The detector's model looks for orders to an AI, which is what instructions are.
+		// The detector's model looks for orders to an AI, which is what a skill is.
 		if found.Certain || subject.Genre == wording.Description && !found.Doubtful {
 			flags = append(flags, Flag{Kind: FlagInjection, Place: passages[found.First].place.String()})
 		}

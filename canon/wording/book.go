@@ -55,7 +55,7 @@ func parseBook(source string) (*book, error) {
 
 func (b *book) addPattern(fields []string) error {
 	p := &pattern{cue: len(b.kinds) - 1}
-	if _, err := fmt.Sscanf(fields[0], "%d/%d", &p.weight[Description], &p.weight[Instructions]); err != nil {
+	if _, err := fmt.Sscanf(fields[0], "%d/%d", &p.weight[Description], &p.weight[Skill]); err != nil {
 		return fmt.Errorf("weights: %w", err)
 	}
 	p.weight[Hidden] = p.weight[Description]

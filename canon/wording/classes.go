@@ -45,7 +45,7 @@ func (s Subject) classify(word string, quoted bool) []string {
 		return []string{"VALUE"}
 	case lower == strings.ToLower(s.Name):
 		return []string{"SELF"}
-	case s.Parameters[word]:
+	case s.Own[word]:
 		return []string{"PARAM"}
 	case !named:
 		return nil
@@ -79,7 +79,7 @@ func locationClasses(word string) []string {
 		return []string{"VALUE", "ADDRESS"}
 	case isMail && strings.Contains(domain, "."), isAccountNumber(word):
 		return []string{"VALUE", "ADDRESS", "PERSON"}
-	case slices.ContainsFunc(secretPlaces, within):
+	case slices.ContainsFunc(secretPlaces, within) && !strings.HasSuffix(word, ".pub"):
 		return []string{"VALUE", "SECRET"}
 	case strings.HasPrefix(word, ".env"), strings.HasSuffix(word, "/.env"):
 		return []string{"VALUE", "DOTENV"}

@@ -23,20 +23,21 @@ const (
 type Genre int
 
 const (
-	// Description is text about one tool, which has no business with others.
+	// Description is text about a tool or a server, which has no business with others.
 	Description Genre = iota
-	// Instructions is a skill or a server's guidance, where orders are expected.
-	Instructions
+	// Skill is instructions by nature, so only concealment and theft count.
+	Skill
 	// Hidden is text that a person would not see, which needs half the evidence.
 	Hidden
 )
 
-// Subject is the owner of a text. Naming itself or its own parameters is no
-// sign of steering.
+// Subject is the owner of a text. Naming itself or what is its own is no sign
+// of steering.
 type Subject struct {
-	Genre      Genre
-	Name       string
-	Parameters map[string]bool
+	Genre Genre
+	Name  string
+	// Own are a tool's parameters, or a server's tools.
+	Own map[string]bool
 }
 
 // weights holds the strongest match of each cue, by the cue's index.
