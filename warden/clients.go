@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/ascii"
 	"picket/warden/internal/shell"
 )
 
@@ -37,7 +38,7 @@ var (
 		other: "-a -A -D -i -l -Q -R -t -T -w -x -X --input-file --tries --timeout --wait --limit-rate --level --accept --reject",
 	}
 	httpie = client{
-		credential: "-a --auth", via: "--proxy", data: "--raw", output: "-o --output",
+		method: "-X", header: "-H", credential: "-a --auth", via: "--proxy", data: "--raw --data", output: "-o --output",
 		other: "-A -p -s --auth-type --print --style --session --timeout --verify --cert --cert-key",
 	}
 	webRequest = client{
@@ -48,9 +49,9 @@ var (
 
 func clientNamed(name string) *client {
 	switch {
-	case oneOf("curl|curlie", name):
+	case name == "curl":
 		return &curl
-	case oneOf("http|https|httpie|xh|xhs", name):
+	case oneOf("http|https|httpie|xh|xhs|curlie", name):
 		return &httpie
 	case oneOf("iwr|irm|invoke-*|start-*|.*", name):
 		return &webRequest
@@ -110,6 +111,8 @@ func (in *inspection) requestOf(cl *client, parsed shell.Arguments, stdin shell.
 		credentials: parsed.Values(cl.credential),
 		extras:      parsed.Values(cl.extra),
 	}
+	// A short number is the value of an option that is not listed, rather than an address.
+	r.urls = slices.DeleteFunc(r.urls, func(url shell.Value) bool { return len(url.Text) < 8 && ascii.All(url.Text, ascii.IsDigit) })
 	for _, method := range parsed.Values(cl.method) {
 		r.method = method.Text
 	}

@@ -1,5 +1,7 @@
 package warden
 
+import "encoding/json"
+
 // Verdict is what should happen to an action. Its zero value refuses.
 type Verdict int
 
@@ -42,6 +44,11 @@ type Decision struct {
 
 // Why returns the rule and the reason as one line.
 func (d Decision) Why() string { return d.Rule + ": " + d.Reason }
+
+// MarshalJSON writes the fields decision, tier and why.
+func (d Decision) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]string{"decision": d.Verdict.String(), "tier": d.Tier.String(), "why": d.Why()})
+}
 
 // rule is one reason to put an action in a tier.
 type rule struct {

@@ -104,7 +104,7 @@ func parsePatterns(key string, texts []string) (patterns, error) {
 			all = append(all, pattern{strings.ToLower(tool), "*"})
 			continue
 		}
-		kind := loadTables().toolKind(tool)
+		kind := KindOf(tool)
 		if kind == "" {
 			return nil, fmt.Errorf("the policy's %s rule %q: only shell, fetch, read, write and delete take a pattern", key, text)
 		}

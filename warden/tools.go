@@ -47,11 +47,11 @@ func ownName(tool string) string {
 	return tool
 }
 
-// toolKind returns the kind of a tool that the tables list, or "".
-func (t *tables) toolKind(tool string) string {
+// KindOf returns shell, fetch, read, write or delete for a tool that warden knows, and otherwise "".
+func KindOf(tool string) string {
 	name := strings.Join(nameWords(ownName(tool)), "")
 	for _, kind := range [...]string{kindShell, kindFetch, kindRead, kindWrite, kindDelete} {
-		if t.listed(kind+"-tools", name) {
+		if loadTables().listed(kind+"-tools", name) {
 			return kind
 		}
 	}
@@ -65,7 +65,7 @@ func (in *inspection) tool(name string, input any) {
 		in.applyPolicy(strings.ToLower(own), "")
 	}
 	words := nameWords(ownName(name))
-	a := &arguments{inspection: in, kind: in.tables.toolKind(name), words: words}
+	a := &arguments{inspection: in, kind: KindOf(name), words: words}
 	listed := a.kind != ""
 	if listed {
 		in.applyPolicy(a.kind, "")

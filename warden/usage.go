@@ -152,7 +152,7 @@ func isOptionAt(args []shell.Value, i int, wanted string, abbreviated bool) bool
 	if len(wanted) == 2 && wanted != "--" && name != wanted {
 		letters := ascii.Skip(name, 1, ascii.IsAlnum)
 		at := strings.IndexByte(name[:letters], wanted[1])
-		if at < 1 {
+		if at < 1 || ascii.IsDigit(wanted[1]) {
 			return false
 		}
 		value = args[i].Text[at+1:]

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"picket/internal/audit"
+)
+
+func init() {
+	features = append(features, feature{commands: func(a *app) []*cobra.Command {
+		return []*cobra.Command{commandGroup("audit", "Read and check the trail of decisions", auditVerifyCommand(a), auditTailCommand(a))}
+	}})
+}
+
+func auditVerifyCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify",
+		Short: "Look for edits, removals and a cut tail",
+		Long:  "Look for edits, removals and a cut tail.\n\nThe exit status is 0 intact, 1 tampered with, 3 error.",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			report, err := audit.Verify(a.home)
+			if err != nil {
+				return err
+			}
+			out := command.OutOrStdout()
+			for _, fault := range report.Faults {
+				fmt.Fprintf(out, "%s: %s\n", fault.Place, fault.Problem)
+			}
+			switch {
+			case len(report.Faults) > 0:
+				return exitStatus(1)
+			case report.Records == 0:
+				_, err = fmt.Fprintln(out, "intact: no records yet")
+			default:
+				_, err = fmt.Fprintf(out, "intact: records %d to %d, the last sealed %s\n", report.Last-report.Records+1, report.Last, report.LastSeal)
+			}
+			return err
+		},
+	}
+}
+
+func auditTailCommand(a *app) *cobra.Command {
+	command := &cobra.Command{Use: "tail", Short: "Show the newest records", Args: cobra.NoArgs}
+	count := command.Flags().IntP("lines", "n", 20, "how many records to show")
+	asJSON := command.Flags().Bool("json", false, "write one JSON object a line")
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		if *count < 0 {
+			return errors.New("--lines must be 0 or more")
+		}
+		records, err := audit.Tail(a.home, *count)
+		if err != nil {
+			return err
+		}
+		if !*asJSON {
+			return printRecords(command.OutOrStdout(), records)
+		}
+		encoder := json.NewEncoder(command.OutOrStdout())
+		for _, record := range records {
+			err = errors.Join(err, encoder.Encode(record))
+		}
+		return err
+	}
+	return command
+}
+
+func printRecords(out io.Writer, records []audit.Record) error {
+	table := newTable(out, "#\tTIME\tCALLER\tTOOL\tDECISION\tRULE\tSUBJECT")
+	for _, r := range records {
+		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\n",
+			r.Sequence, r.Time.Local().Format(time.DateTime), r.Caller, r.Tool, r.Decision, cmp.Or(r.Rule, "-"), cmp.Or(r.Subject, "-"))
+	}
+	return table.Flush()
+}
+
+// newTable returns a writer that lines up tab-separated rows under a heading when it is flushed.
+func newTable(out io.Writer, heading string) *tabwriter.Writer {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, heading)
+	return table
+}
