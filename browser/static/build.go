@@ -80,7 +80,7 @@ func (b *builder) element(e *dom.Element, in place) {
 		return
 	}
 	var styles style.Styles
-	if in.sight == page.Seen && drawsInForeignContent(e) {
+	if in.sight == page.Seen && drawsInForeignContent(e) && (e.Tag != "noscript" || b.scriptsOff) {
 		styles = b.styles.Resolve(e, in.style)
 	} else {
 		styles.Own, in = b.styles.Default(e), in.hidden(page.NotRendered)

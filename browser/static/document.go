@@ -18,17 +18,22 @@ import (
 type reading struct {
 	ctx            context.Context
 	options        Options
-	doc            *page.Document
+	doc            page.Document
 	err            error
 	nodesLeft      int
 	elements       int
 	generatedBytes int
 
-	needsBrowser  bool
-	exhausted     bool
-	linksFonts    bool
-	missingSheets int
-	missingFrames int
+	scriptsOff    bool
+	scripted      bool
+	noscriptBytes int // of the words in noscript elements
+
+	needsBrowser    bool
+	exhausted       bool
+	linksFonts      bool
+	missingSheets   int
+	missingFrames   int
+	seen, undecided int // characters
 
 	nodes     slab.Of[page.Node]
 	nodeLists slab.Of[*page.Node]
@@ -59,7 +64,7 @@ type builder struct {
 
 // document reads a page or a frame. The box is nil if nothing is rendered.
 func (r *reading) document(html string, base *url.URL, window css.Window, depth int) (*page.Node, *layout.Box, error) {
-	parsed, err := dom.Parse(r.ctx, html, r.nodesLeft)
+	parsed, err := dom.Parse(r.ctx, html, r.nodesLeft, r.scriptsOff)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -86,8 +91,9 @@ func (r *reading) document(html string, base *url.URL, window css.Window, depth 
 	if r.err != nil {
 		return nil, nil, r.err
 	}
+	r.scripted = r.scripted || parsed.Scripted
 	r.exhausted = r.exhausted || b.styles.Exhausted()
-	r.needsBrowser = r.needsBrowser || parsed.Scripted || b.styles.Irregular || b.styles.Exhausted() || len(parsed.Shadows) > 0
+	r.needsBrowser = r.needsBrowser || r.scripted || b.styles.Irregular || b.styles.Exhausted() || len(parsed.Shadows) > 0
 	r.missingSheets += b.styles.MissingSheets
 	r.linksFonts = r.linksFonts || b.styles.LinksFonts
 	if len(rootBoxes) == 0 {

@@ -34,7 +34,13 @@ func (b *builder) replaced(e *dom.Element, styles style.Styles, box *layout.Box,
 		box.Width, box.Height = number(e, "width", brokenImage), number(e, "height", brokenImage)
 		return true
 	case "noscript", "noembed", "noframes":
-		b.unparsed(e, fallback)
+		if e.Tag == "noscript" && b.scriptsOff {
+			return false
+		}
+		words := wordsOf(e.Text())
+		if b.text(words, fallback); e.Tag == "noscript" {
+			b.noscriptBytes += len(words)
+		}
 		return true
 	case "iframe":
 		b.frame(e, box, in)
@@ -61,15 +67,10 @@ func number(e *dom.Element, attribute string, fallback float64) float64 {
 	return fallback
 }
 
-// unparsed adds markup that the parser left as text. Tracking pixels there are no words.
-func (b *builder) unparsed(e *dom.Element, in place) {
-	b.text(wordsOf(e.Text()), in)
-}
-
 func (b *builder) frame(e *dom.Element, box *layout.Box, in place) {
 	box.Kind, box.Width, box.Height = layout.Frame, embeddedWidth, embeddedHeight
 	box.Rigid = strings.Contains(" no off noscroll ", " "+css.Lower(e.Attr("scrolling"))+" ")
-	b.unparsed(e, in.hidden(page.NotRendered))
+	b.text(wordsOf(e.Text()), in.hidden(page.NotRendered))
 	source, inline := e.Lookup("srcdoc")
 	if !inline || in.sight != page.Seen || b.depth == maxFrameDepth {
 		b.text(wordsOf(source), in.hidden(page.Undecided))

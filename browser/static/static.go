@@ -5,7 +5,6 @@ package static
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 
 	"picket/browser/static/css"
@@ -48,55 +47,32 @@ func Read(ctx context.Context, html string, options Options) (doc *page.Document
 	if err != nil {
 		return nil, false, ErrBadBase
 	}
-	r := &reading{ctx: ctx, options: options, nodesLeft: page.MaxNodes}
-	r.doc = &page.Document{URL: options.URL, Engine: page.EngineStatic}
-	root, box, err := r.document(html, base, css.Window{Width: page.WindowWidth, Height: page.WindowHeight}, 0)
+	r, err := read(ctx, html, base, options, false)
+	if err == nil && r.isShellForNoscript() {
+		r, err = read(ctx, html, base, options, true)
+	}
 	if err != nil {
 		return nil, false, err
 	}
-	r.doc.Root, proved = root, !r.needsBrowser
+	r.addNotes()
+	return &r.doc, !r.needsBrowser, nil
+}
+
+func read(ctx context.Context, html string, base *url.URL, options Options, scriptsOff bool) (*reading, error) {
+	r := &reading{ctx: ctx, options: options, nodesLeft: page.MaxNodes, scriptsOff: scriptsOff}
+	root, box, err := r.document(html, base, css.Window{Width: page.WindowWidth, Height: page.WindowHeight}, 0)
+	if err != nil {
+		return nil, err
+	}
+	r.doc.URL, r.doc.Engine, r.doc.Root = options.URL, page.EngineStatic, root
 	if box != nil {
-		plain, err := layout.Judge(ctx, box, newImages(ctx, options))
+		proved, err := layout.Judge(ctx, box, newImages(ctx, options))
 		if err != nil {
-			return nil, false, err
+			return nil, err
 		}
-		proved = proved && plain
+		r.needsBrowser = r.needsBrowser || !proved
 	}
-	proved = r.addNotes(proved)
-	return r.doc, proved, nil
-}
-
-// addNotes says what was not done, and returns whether the page is still proved.
-func (r *reading) addNotes(proved bool) bool {
-	undecided := r.settleUndecided()
-	proved = proved && undecided == 0
-	note := func(applies bool, format string, args ...any) {
-		if applies {
-			r.doc.Notes = append(r.doc.Notes, page.Note(fmt.Sprintf(format, args...)))
-		}
-	}
-	fetches := r.options.FetchSheet != nil
-	note(!proved, "Read without a browser: scripts and layout were not run.")
-	note(r.missingSheets > 0 && !fetches, "Linked style sheets were not loaded (%d): the HTML was judged as given.", r.missingSheets)
-	note(r.missingSheets > 0 && fetches, "Style sheets that could not be loaded: %d.", r.missingSheets)
-	note(r.linksFonts, "Linked fonts were not checked.")
-	note(r.missingFrames > 0, "Frames that were not loaded: %d.", r.missingFrames)
-	note(r.exhausted, "The page's styles are too complex to evaluate without a browser.")
-	note(undecided > 0, "Withheld %d characters that could not be proved visible without a browser.", undecided)
-	return proved
-}
-
-// settleUndecided counts the undecided characters. If the styles were left
-// incomplete, no text can be vouched for.
-func (r *reading) settleUndecided() int {
-	characters := 0
-	for node := range r.doc.Root.All() {
-		if r.exhausted && node.Sight == page.Seen {
-			node.Sight = page.Undecided
-		}
-		if node.Kind == page.Text && node.Sight == page.Undecided {
-			characters += len([]rune(node.Text))
-		}
-	}
-	return characters
+	r.tally()
+	r.needsBrowser = r.needsBrowser || r.undecided > 0 || scriptsOff
+	return r, nil
 }

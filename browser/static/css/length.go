@@ -30,6 +30,9 @@ func (l Length) Of(basis float64) float64 { return l.Pixels + l.Percent*basis/10
 type Units struct {
 	Em, Rem float64
 	Window  Window
+	// Loose admits units that depend on a line or a container, at a guess. It
+	// is for values that hide nothing by being smaller than guessed.
+	Loose bool
 }
 
 var absoluteUnits = map[string]float64{
@@ -57,6 +60,12 @@ func (u Units) pixelsPer(unit string) (float64, Reading) {
 	if share, known := fontUnits[unit]; known {
 		return share * u.Em, Rough
 	}
+	switch {
+	case u.Loose && strings.HasSuffix(unit, "lh"):
+		return 1.5 * u.Em, Rough
+	case u.Loose && strings.HasPrefix(unit, "cq"):
+		return u.Window.Width / 100, Rough
+	}
 	if len(unit) > 2 && unit[1] == 'v' && strings.Contains("sld", unit[:1]) {
 		unit = unit[1:]
 	}
@@ -73,8 +82,10 @@ func (u Units) pixelsPer(unit string) (float64, Reading) {
 		return min(u.Window.Width, u.Window.Height) / 100, Exact
 	case "vmax":
 		return max(u.Window.Width, u.Window.Height) / 100, Exact
+	case "lh", "rlh", "rex", "rch", "rcap", "ric", "cqw", "cqh", "cqi", "cqb", "cqmin", "cqmax":
+		return 0, Unknown
 	}
-	return 0, Unknown
+	return 0, Invalid
 }
 
 // quantity is a term of a calculation: a length, or a bare number in Pixels.
@@ -144,10 +155,7 @@ func (u Units) function(v Value) (quantity, Reading) {
 			return quantity{}, Rough
 		}
 	}
-	if IsForeign(v.Text) {
-		return quantity{}, Invalid
-	}
-	return quantity{}, Unknown
+	return quantity{}, Unread(v)
 }
 
 // choice evaluates min, max and clamp. Percentages are compared as if of the window.
@@ -230,5 +238,9 @@ func (u Units) factor(v Value) (quantity, Reading) {
 	case "infinity", "-infinity", "nan", "pi", "e":
 		return quantity{}, Unknown
 	}
-	return u.quantity(v)
+	q, reading := u.quantity(v)
+	if v.Kind == Dimension {
+		reading = min(reading, Unknown) // an angle or a time can be divided away
+	}
+	return q, reading
 }

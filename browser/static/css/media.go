@@ -53,7 +53,6 @@ var preferences = map[string]string{
 	"prefers-reduced-motion": "no-preference",
 	"prefers-contrast":       "no-preference",
 	"forced-colors":          "none",
-	"scripting":              "enabled",
 	"orientation":            "landscape",
 	"display-mode":           "browser",
 }

@@ -110,11 +110,11 @@ func Contains(values []Value, test func(Value) bool) bool {
 	return slices.ContainsFunc(values, func(v Value) bool { return test(v) || Contains(v.Args, test) })
 }
 
-// Unread is the reading of values that fit no grammar known here. Functions
-// and units are added to CSS all the time, so only other junk is surely invalid.
+// Unread is the reading of values that fit no grammar known here. Functions are
+// added to CSS all the time, so a value that has one may still be valid.
 func Unread(values ...Value) Reading {
 	for _, v := range values {
-		if v.Kind == Function || v.Kind == Dimension || v.Kind == TooDeep {
+		if v.Kind == Function && !IsForeign(v.Text) || v.Kind == TooDeep {
 			return Unknown
 		}
 	}

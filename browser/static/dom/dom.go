@@ -17,8 +17,9 @@ type Document struct {
 	Names     map[string]bool // every class and id, in any tree
 	Shadows   []*Tree
 
-	Scripted  bool // it has a script or an event handler
-	Autofocus bool
+	Scripted   bool // it has a script or an event handler
+	Autofocus  bool
+	ScriptsOff bool // it was parsed as by a browser that runs no scripts
 }
 
 // Tree is a document, a shadow root or a template's contents: the reach of a style sheet.

@@ -20,21 +20,21 @@ const maxDepth = 512
 // ErrTooDeep refuses a page that is nested too deeply to parse.
 var ErrTooDeep = &page.LimitError{Limit: "512 levels of nested elements"}
 
-// Parse reads a page that may hold up to maxNodes nodes.
-func Parse(ctx context.Context, source string, maxNodes int) (*Document, error) {
+// Parse reads a page that may hold up to maxNodes nodes. With scriptsOff, the
+// content of a noscript element is markup; otherwise it is text.
+func Parse(ctx context.Context, source string, maxNodes int, scriptsOff bool) (*Document, error) {
 	source = strings.TrimPrefix(source, "\uFEFF")
 	if hasTooManyNodes(source, maxNodes) {
 		return nil, page.ErrTooManyNodes
 	}
-	parsed, err := goquery.NewDocumentFromReader(contextReader{ctx, strings.NewReader(source)})
+	root, err := html.ParseWithOptions(contextReader{ctx, strings.NewReader(source)}, html.ParseOptionEnableScripting(!scriptsOff))
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if err != nil {
 		return nil, ErrTooDeep // its only failure on text in memory
 	}
-	root := parsed.Get(0)
-	doc := &Document{Tree: Tree{Node: root}, Quirks: isQuirky(root), Names: map[string]bool{}}
+	doc := &Document{Tree: Tree{Node: root}, Quirks: isQuirky(root), ScriptsOff: scriptsOff, Names: map[string]bool{}}
 	index := indexer{doc: doc}
 	doc.First = index.children(root, nil, &doc.Tree, 0)
 	switch {

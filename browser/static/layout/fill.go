@@ -96,6 +96,9 @@ func (j *judge) image(background *style.Background, image style.Image) Fill {
 			extent = style.Whole
 		}
 	}
+	if background.Blended && !fill.isClear() {
+		return Anything
+	}
 	if extent == style.Speck || background.Repeat != style.Tiled && (extent != style.Whole || background.Shifted) {
 		return fill.orNothing()
 	}

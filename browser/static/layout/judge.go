@@ -98,6 +98,9 @@ func (j *judge) addRun(b *Box, in *setting) {
 	*r = run{spot: at, box: b, number: len(j.runs), layer: in.layer, size: size, filtered: in.filters > 0, sunken: in.sunken}
 	r.height = letterHeight * s.FontSize * in.scaleY
 	j.runs = append(j.runs, r)
+	if !r.pinned && r.port == nil {
+		j.scrollable = max(j.scrollable, area.bottom-min(drift*area.bottom, j.height/2)-j.height)
+	}
 }
 
 // placement judges all of a run but its colours.

@@ -74,7 +74,6 @@ func (j *judge) placeDocument(root *Box, in setting, rigid bool) {
 	in.scroll(window, !rigid && s.OverflowX != style.Clips, !rigid && s.OverflowY != style.Clips)
 	if outer.background == nil {
 		in.port = nil // the page itself
-		j.scrollable = max(0, min(root.area.bottom*(1-drift), in.clip.bottom)-window.bottom)
 	}
 	flow := in.frame
 	in.absolute, in.fixed = &flow, &pinned

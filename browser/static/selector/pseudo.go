@@ -20,6 +20,9 @@ const (
 	fields      = " input select textarea button option form fieldset progress "
 )
 
+// Pseudo-classes of query libraries and preprocessors, which turn up in sheets but which no browser knows.
+const nonstandard = " contains has-text matches eq gt lt first last even odd visible hidden input selected placeholder global deep "
+
 // Pseudo-elements that Chromium knows, besides any with its own prefix.
 const pseudoElements = " before after first-line first-letter marker placeholder selection backdrop cue details-content" +
 	" file-selector-button grammar-error spelling-error target-text highlight view-transition view-transition-group" +
@@ -41,7 +44,7 @@ func (p *parser) pseudo(values []css.Value, c *compound, s *Selector) int {
 	switch {
 	case v.Kind == css.TooDeep:
 		p.unfamiliar = true
-	case v.Kind != css.Ident && v.Kind != css.Function || css.IsForeign(name):
+	case v.Kind != css.Ident && v.Kind != css.Function || css.IsForeign(name) || used == 2 && among(nonstandard, name):
 		return 0
 	case used == 3 || among(" before after first-line first-letter ", name):
 		if !p.pseudoElement(name, v.Args, c, s) {

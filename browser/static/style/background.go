@@ -15,6 +15,7 @@ type Background struct {
 	Extent  Extent
 	Repeat  Repeat
 	Shifted bool // an image is positioned by a length, and may lie outside the box
+	Blended bool
 	InText  bool // it is painted only inside the letters
 }
 
@@ -56,6 +57,8 @@ func defineBackground(t *table) {
 			return v.Kind == css.Function || v.Kind == css.Dimension && v.Number != 0 || v.Number < 0 || v.Number > 100
 		}))
 	define(t, "background-clip -webkit-background-clip", func(c *Computed) *bool { return &c.Background.InText }, parseBackgroundClip)
+	define(t, "background-blend-mode", func(c *Computed) *bool { return &c.Background.Blended },
+		anyValue(func(v css.Value) bool { return v.Kind != css.Delim && v.Keyword() != "normal" }))
 	t.shorthand("background", "background-color background-image background-size background-repeat background-position background-clip", expandBackground)
 }
 
@@ -97,7 +100,7 @@ func parseImages(e *environment, values []css.Value) ([]Image, css.Reading) {
 	var images []Image
 	for _, layer := range css.Split(values, ",") {
 		switch {
-		case css.Keyword(layer) == "none":
+		case css.Keyword(layer) == "none" || len(layer) == 1 && layer[0].Kind == css.URL && layer[0].Text == "":
 		case len(layer) != 1 || layer[0].Kind != css.URL && layer[0].Kind != css.Function || css.IsForeign(layer[0].Text):
 			return nil, css.Invalid
 		case layer[0].Kind == css.URL:

@@ -155,13 +155,31 @@ func (c *cascade) run() {
 		declarations := m.block.declarations[m.importance()]
 		c.resolver.matcher.Budget -= len(declarations)
 		for i := range declarations {
-			switch d := &declarations[i]; {
-			case !d.property.appliesIn(c.phase):
-			case m.maybe:
-				c.consider(d)
-			default:
-				c.apply(d)
+			if d := &declarations[i]; d.property.appliesIn(c.phase) {
+				c.declare(d, m.maybe)
 			}
+		}
+	}
+}
+
+// declare applies d, and considers each other value that its variables may give it.
+func (c *cascade) declare(d *declaration, maybe bool) {
+	for guess, guesses := 0, 0; guess <= guesses; guess++ {
+		value := variable{values: d.values}
+		if d.substitutes {
+			s := substitution{Resolver: c.resolver, guess: guess}
+			if c.style.variables != c.parent.variables {
+				s.owner = c.style.variables
+			}
+			value = s.substitute(d.values, c.style.variables)
+		}
+		if guesses = max(guesses, value.guesses); guesses > maxGuesses {
+			value.reading, guesses = css.Unknown, 0
+		}
+		if maybe || guess > 0 {
+			c.consider(d, value)
+		} else {
+			c.apply(d, value)
 		}
 	}
 }
@@ -174,16 +192,8 @@ func isWideKeyword(keyword string) bool {
 	return false
 }
 
-func (c *cascade) apply(d *declaration) {
-	values, reading := d.values, css.Exact
-	if d.substitutes {
-		s := substitution{Resolver: c.resolver}
-		if c.style.variables != c.parent.variables {
-			s.owner = c.style.variables
-		}
-		result := s.substitute(values, c.style.variables)
-		values, reading = result.values, result.reading
-	}
+func (c *cascade) apply(d *declaration, value variable) {
+	values, reading := value.values, value.reading
 	switch keyword := css.Keyword(values); {
 	case reading >= css.Unknown:
 	case len(values) == 0:

@@ -269,7 +269,7 @@ func (c *Computed) unsureOf(names ...string) bool {
 // PaintsUnknown reports whether the box paints something whose colours could not be read.
 func (c *Computed) PaintsUnknown() bool {
 	return c.unsureOf("background-color", "background-image", "backdrop-filter", "border-image", "border-image-slice", "box-shadow") ||
-		c.unsureOf("filter", "mix-blend-mode", "background-blend-mode", "opacity") && (c.Background.Color.A > 0 || c.Background.Images != nil)
+		c.unsureOf("filter", "mix-blend-mode", "opacity") && (c.Background.Color.A > 0 || c.Background.Images != nil)
 }
 
 // Turned reports whether the box may be rotated, or transformed in a way that is not modelled.

@@ -2,6 +2,7 @@ package style
 
 import (
 	"math"
+	"slices"
 
 	"picket/browser/static/css"
 	"picket/page"
@@ -180,7 +181,11 @@ func parseClipPath(e *environment, values []css.Value) (Cut, css.Reading) {
 	case shape.Text != "inset":
 		return Cut{}, css.Unknown
 	}
-	sides, reading := expandFour(e, shape.Args)
+	insets := shape.Args
+	if round := slices.IndexFunc(insets, func(v css.Value) bool { return v.Keyword() == "round" }); round > 0 {
+		insets = insets[:round]
+	}
+	sides, reading := expandFour(e, insets)
 	cut := Cut{Set: true}
 	for side, values := range sides {
 		inset, sideReading := e.units.Length(values[0])

@@ -111,7 +111,7 @@ func expandFlex(_ *environment, values []css.Value) ([][]css.Value, css.Reading)
 // readGap accepts gaps that are too small to push text far from where it is estimated.
 func readGap(e *environment, values []css.Value) css.Reading {
 	for _, v := range values {
-		if gap, reading := e.length(v); reading == css.Unknown || reading < css.Unknown && gap.Of(e.units.Window.Width) > largestPlainGap {
+		if gap, reading := parseMargin(e, v); reading == css.Unknown || reading < css.Unknown && gap.Of(e.units.Window.Width) > largestPlainGap {
 			return css.Unknown
 		}
 	}

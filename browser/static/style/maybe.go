@@ -8,9 +8,10 @@ import (
 // consider handles a declaration that only a browser could say applies. One
 // that cannot hide text is passed over. Any other makes the property unsure, and
 // is applied if that makes the box a greater danger to the text around it.
-func (c *cascade) consider(d *declaration) {
+func (c *cascade) consider(d *declaration, value variable) {
+	c.style.NeedsLayout, c.style.Conditional = true, true
 	before := *c.style
-	c.apply(d)
+	c.apply(d, value)
 	after := c.style
 	if reflect.DeepEqual(&before, after) {
 		return
@@ -19,6 +20,10 @@ func (c *cascade) consider(d *declaration) {
 	if d.property == color && !after.unsure.has(color.longhands[0]) && !before.OtherColor.Set {
 		before.OtherColor = Paint{after.Color, true}
 		*after = before
+		return
+	}
+	if after.Position != before.Position && max(after.Position, before.Position) == Relative {
+		after.Position = Relative // offsets, if there are any, are then taken to apply
 		return
 	}
 	vanishes := after.Display.Flow == None && before.Display.Flow != None || after.Hidden && !before.Hidden || after.Opacity < before.Opacity

@@ -69,7 +69,9 @@ func parseMargin(e *environment, v css.Value) (Size, css.Reading) {
 	if v.Keyword() == "auto" {
 		return Size{}, css.Exact
 	}
-	length, reading := e.length(v)
+	loose := *e
+	loose.units.Loose = true
+	length, reading := loose.length(v)
 	return Size{length, true}, max(reading, exactIf(isModest(length)))
 }
 

@@ -1,9 +1,11 @@
 package style
 
 import (
+	"slices"
 	"strings"
 
 	"picket/browser/static/css"
+	"picket/page"
 )
 
 // inert lists the properties that cannot hide text at any value. A name that
@@ -41,10 +43,8 @@ func defineUnmodelled(t *table) {
 		}
 	}
 	for names, harmless := range map[string]string{
-		"mask mask-image -webkit-mask -webkit-mask-image":      "none",
 		"-webkit-mask-box-image -webkit-mask-box-image-source": "none",
 		"mix-blend-mode":                            "normal",
-		"background-blend-mode":                     "normal",
 		"offset offset-path":                        "none",
 		"position-area":                             "none",
 		"position-visibility":                       "always anchors-visible",
@@ -53,10 +53,18 @@ func defineUnmodelled(t *table) {
 		"border-image-outset":                       "",
 		"text-combine-upright -webkit-text-combine": "none",
 		"baseline-shift":                            "baseline sub super",
+		"mask-mode":                                 "alpha match-source",
+		"mask-size -webkit-mask-size":               "auto cover contain",
+		"mask-repeat -webkit-mask-repeat":           "repeat",
 		"text-fit":                                  "none",
 	} {
 		t.watch(names, only(harmless))
 	}
+	t.watch("mask mask-image -webkit-mask -webkit-mask-image", func(e *environment, values []css.Value) css.Reading {
+		colors := gradientColors(e, values[0])
+		opaque := colors != nil && !slices.ContainsFunc(colors, func(c page.Color) bool { return c.A < 1 })
+		return knownIf(css.Keyword(values) == "none" || len(values) == 1 && opaque)
+	})
 	t.watch("-webkit-text-security", only("none")).inherit()
 	t.watch("writing-mode -webkit-writing-mode", only("horizontal-tb lr lr-tb")).inherit()
 	t.watch("-webkit-rtl-ordering", only("logical")).inherit()
@@ -64,8 +72,9 @@ func defineUnmodelled(t *table) {
 		last := values[len(values)-1]
 		return knownIf(last.Kind == css.Ident || last.Kind == css.Number && last.Number >= 0.4 && last.Number <= 1)
 	}).inherit()
-	t.watch("tab-size", func(_ *environment, values []css.Value) css.Reading {
-		if values[0].Kind == css.Number && values[0].Number <= 16 {
+	t.watch("tab-size", func(e *environment, values []css.Value) css.Reading {
+		size, reading := e.units.Length(values[0])
+		if values[0].Kind == css.Number && values[0].Number <= 16 || reading == css.Exact && size.Pixels <= 8*e.units.Em {
 			return css.Exact
 		}
 		return css.Unknown

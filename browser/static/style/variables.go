@@ -1,6 +1,8 @@
 package style
 
 import (
+	"strings"
+
 	"picket/browser/static/css"
 )
 
@@ -8,6 +10,7 @@ import (
 const (
 	maxSubstitutedValues = 2048
 	maxVariableDepth     = 64
+	maxGuesses           = 8
 )
 
 // scope holds the custom properties that one element declares. They are
@@ -15,7 +18,12 @@ const (
 type scope struct {
 	parent   *scope
 	declared []match // in rising order of precedence
-	resolved map[string]*variable
+	resolved map[guessedName]*variable
+}
+
+type guessedName struct {
+	name  string
+	guess int
 }
 
 // variable is a resolved custom property. An Invalid one has no value.
@@ -24,6 +32,7 @@ type variable struct {
 	size      int
 	reading   css.Reading
 	resolving bool
+	guesses   int // how many other values it may have
 }
 
 // registration is a @property rule.
@@ -41,6 +50,9 @@ type substitution struct {
 	*Resolver
 	owner *scope // the scope of the element being styled, if it declares anything
 	depth int
+	// guess picks among the declarations that may or may not apply: 0 for none
+	// of them, 1 for each variable's first, and so on.
+	guess int
 }
 
 func (s substitution) substitute(values []css.Value, in *scope) variable {
@@ -51,15 +63,15 @@ func (s substitution) substitute(values []css.Value, in *scope) variable {
 			part = s.reference(v.Args, in)
 		} else if len(v.Args) > 0 {
 			inner := s.substitute(v.Args, in)
-			part.values[0].Args, part.size, part.reading = inner.values, inner.size+1, inner.reading
+			part.values[0].Args, part.size, part.reading, part.guesses = inner.values, inner.size+1, inner.reading, inner.guesses
 		}
-		result.size += part.size
+		result.size, result.guesses = result.size+part.size, max(result.guesses, part.guesses)
 		s.matcher.Budget -= 1 + len(part.values)
 		if result.size > maxSubstitutedValues || s.matcher.Budget < 0 {
 			part.reading = css.Unknown
 		}
 		if part.reading >= css.Unknown {
-			return variable{reading: part.reading}
+			return variable{reading: part.reading, guesses: result.guesses}
 		}
 		start := len(result.values)
 		if result.values = append(result.values, part.values...); len(part.values) > 0 {
@@ -75,7 +87,9 @@ func (s substitution) reference(args []css.Value, in *scope) variable {
 	}
 	found := s.lookup(args[0].Text, in)
 	if found.reading == css.Invalid && len(args) > 1 {
-		return s.substitute(args[2:], in)
+		fallback := s.substitute(args[2:], in)
+		fallback.guesses = max(fallback.guesses, found.guesses)
+		return fallback
 	}
 	return found
 }
@@ -85,76 +99,82 @@ func (s substitution) lookup(name string, in *scope) variable {
 	if s.depth++; s.depth > maxVariableDepth || registered.maybe {
 		return variable{reading: css.Unknown}
 	}
-	for ; in != nil; in = in.parent {
-		if isRegistered && !registered.inherits && in != s.owner {
-			break
-		}
-		found := s.declaredIn(in, name)
-		if found == nil {
-			continue
-		}
-		if found.resolving || isRegistered && found.reading < css.Unknown && !registered.accepts(found.values) {
-			return variable{reading: css.Unknown}
-		}
-		if found.reading == css.Invalid && isRegistered {
-			break
-		}
-		return *found
+	found := variable{reading: css.Invalid}
+	if !isRegistered || registered.inherits || in == s.owner {
+		found = s.resolve(name, in, !isRegistered || registered.inherits)
 	}
-	if registered.initial == nil {
-		return variable{reading: css.Invalid}
-	}
-	return variable{values: registered.initial, size: len(registered.initial)}
-}
-
-// declaredIn resolves a custom property, or returns nil if the scope leaves it to its parent.
-func (s substitution) declaredIn(in *scope, name string) *variable {
-	if known, asked := in.resolved[name]; asked {
-		return known
-	}
-	s.matcher.Budget -= len(in.declared)
-	winner, maybe := in.winner(name)
-	if winner == nil {
-		return nil
-	}
-	found := &variable{resolving: true}
-	if in.resolved == nil {
-		in.resolved = map[string]*variable{}
-	}
-	in.resolved[name] = found
-	switch keyword := css.Keyword(winner.Values); {
-	case maybe || keyword == "revert-layer":
-		*found = variable{reading: css.Unknown}
-	case keyword == "initial":
-		*found = variable{reading: css.Invalid}
-	case isWideKeyword(keyword):
-		found, in.resolved[name] = nil, nil
-	default:
-		*found = s.substitute(winner.Values, in)
+	switch {
+	case found.resolving || isRegistered && found.reading < css.Unknown && !registered.accepts(found.values):
+		return variable{reading: css.Unknown}
+	case found.reading == css.Invalid && registered.initial != nil:
+		return variable{values: registered.initial, size: len(registered.initial), guesses: found.guesses}
 	}
 	return found
 }
 
-func (in *scope) winner(name string) (winner *css.Declaration, maybe bool) {
+// resolve finds the value of a custom property in a scope, and remembers it there.
+func (s substitution) resolve(name string, in *scope, inherits bool) variable {
+	if in == nil {
+		return variable{reading: css.Invalid}
+	}
+	key := guessedName{name, s.guess}
+	if known := in.resolved[key]; known != nil {
+		return *known
+	}
+	if in.resolved == nil {
+		in.resolved = map[guessedName]*variable{}
+	}
+	found := &variable{resolving: true}
+	in.resolved[key] = found
+	s.matcher.Budget -= len(in.declared)
+	values, guesses := in.winner(name, s.guess)
+	switch keyword := css.Keyword(values); {
+	case keyword == "revert-layer":
+		*found = variable{reading: css.Unknown}
+	case keyword == "initial" || isWideKeyword(keyword) && !inherits:
+		*found = variable{reading: css.Invalid}
+	case isWideKeyword(keyword):
+		*found = s.resolve(name, in.parent, true)
+	default:
+		*found = s.substitute(values, in)
+	}
+	found.guesses = max(found.guesses, guesses)
+	return *found
+}
+
+var unset = identifier("unset")
+
+// winner returns the declared value, and the number of declarations above it that may apply.
+func (in *scope) winner(name string, guess int) (values []css.Value, guesses int) {
+	values = unset
 	for _, m := range in.declared {
-		if d := m.block.custom[m.importance()][name]; d != nil {
-			winner, maybe = d, m.maybe
+		switch d := m.block.custom[m.importance()][name]; {
+		case d == nil:
+		case !m.maybe:
+			values, guesses = d.Values, 0
+		default:
+			if guesses++; guesses <= guess {
+				values = d.Values
+			}
 		}
 	}
-	return winner, maybe
+	return values, guesses
 }
 
 // accepts reports whether values surely fit the registered syntax.
 func (r registration) accepts(values []css.Value) bool {
-	if r.syntax == "*" {
-		return true
+	for option := range strings.SplitSeq(r.syntax, "|") {
+		if option = strings.TrimSpace(option); option == "*" || len(values) == 1 && fits(values[0], option) {
+			return true
+		}
 	}
-	if len(values) != 1 {
-		return false
-	}
-	_, asColor := css.Palette{}.Color(values[0])
-	length, asLength := css.Units{}.Length(values[0])
-	switch r.syntax {
+	return false
+}
+
+func fits(v css.Value, syntax string) bool {
+	_, asColor := css.Palette{}.Color(v)
+	length, asLength := css.Units{}.Length(v)
+	switch syntax {
 	case "<color>":
 		return asColor < css.Unknown
 	case "<length-percentage>":
@@ -162,9 +182,10 @@ func (r registration) accepts(values []css.Value) bool {
 	case "<length>":
 		return asLength < css.Unknown && length.Percent == 0
 	case "<percentage>":
-		return values[0].Kind == css.Percentage
+		return v.Kind == css.Percentage
 	case "<number>":
-		return values[0].Kind == css.Number
+		_, isNumber := css.Units{}.Number(v)
+		return isNumber
 	}
-	return false
+	return v.Kind == css.Ident && v.Text == syntax
 }
