@@ -50,6 +50,9 @@ func (in *inspection) mayHaveWritten(paths []shell.Value, read shell.Value) {
 // content returns what is known of a file's content, without judging the reading.
 func (in *inspection) content(path shell.Value) shell.Value {
 	content, found := in.written(path)
+	if !in.shell.Spend(len(content.Text) + len(in.shell.Dir)) {
+		return shell.Opaque()
+	}
 	if !found {
 		content = shell.Opaque()
 	}
@@ -77,11 +80,10 @@ type access struct {
 func (in *inspection) accessTo(path shell.Value) access {
 	a := access{absolute: in.folders.absolute(path.Text, in.shell.Dir)}
 	a.places = []place{in.folders.placeOf(a.absolute)}
-	in.shell.Nested(diskCost*(1+len(a.places[0])), func() shell.Value {
+	if a.resolved = a.absolute; in.shell.Spend(diskCost * len(a.places[0])) {
 		a.resolved = followLinks(a.absolute)
-		return shell.Value{}
-	})
-	if a.resolved != a.absolute && a.resolved != "" {
+	}
+	if a.resolved != a.absolute {
 		a.places = append(a.places, in.folders.placeOf(a.resolved))
 	}
 	return a

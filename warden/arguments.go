@@ -68,11 +68,23 @@ func (f fields) text(names ...string) string {
 	return ""
 }
 
-func (a *arguments) object(parentKey string, object map[string]any) {
+func fieldsOf(object map[string]any) fields {
 	f := make(fields, len(object))
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		key := strings.Join(nameWords(name), "")
 		f[key] = append(f[key], decoded(object[name]))
+	}
+	return f
+}
+
+func (a *arguments) object(parentKey string, object map[string]any) {
+	f := fieldsOf(object)
+	for _, options := range slices.Concat(f["options"], f["init"]) {
+		if options, isObject := options.(map[string]any); isObject && a.kind == kindFetch {
+			for key, values := range fieldsOf(options) {
+				f[key] = append(f[key], values...)
+			}
+		}
 	}
 	if dir := f.text("cwd", "workdir", "workingdirectory", "workingdir"); dir != "" {
 		defer func(before string) { a.shell.Dir = before }(a.shell.Dir)
@@ -111,7 +123,7 @@ func (a *arguments) member(parentKey, key string, value any, siblings fields) {
 // command judges a command line, a list of them, or a program with its arguments.
 func (a *arguments) command(key string, value any, siblings fields) (isCommand bool) {
 	words := stringsIn(value)
-	if words == nil || a.kind == kindWrite && a.byName == (rule{}) {
+	if words == nil || a.kind == kindWrite && !strings.Contains(shell.Join(words, " ").Text, " ") {
 		return false // A file editor's "command" is its verb.
 	}
 	a.found(kindShell)
@@ -229,7 +241,7 @@ func (a *arguments) text(key, text string) {
 		if json.Unmarshal([]byte(text), &nested) == nil {
 			a.value(key, nested)
 		}
-	case a.kind == "" || a.kind == kindShell:
+	case a.byName.tier == Red || a.byName.tier == Yellow:
 		a.perhapsCommand(value)
 	}
 }

@@ -14,16 +14,21 @@ import (
 )
 
 func (in *inspection) echo(c call) shell.Value {
-	args, end := c.args, "\n"
+	args, options := c.args, ""
 	for len(args) > 0 && shell.IsOption(args[0].Text) && strings.Trim(args[0].Text[1:], "neE") == "" {
-		if strings.Contains(args[0].Text, "n") {
-			end = ""
-		}
-		args = args[1:]
+		args, options = args[1:], options+args[0].Text
 	}
-	// Some shells decode escapes without being asked.
-	text := shell.Join(args, " ")
-	return text.WithText(shell.Escapes(text.Text) + end)
+	output := shell.Join(args, " ")
+	switch decoded := shell.Escapes(output.Text); {
+	case strings.HasSuffix(strings.Trim(options, "-n"), "e"):
+		output.Text = decoded
+	case decoded != output.Text:
+		output.Text += "\n" + decoded // Some shells decode escapes without being asked.
+	}
+	if !strings.Contains(options, "n") {
+		output.Text += "\n"
+	}
+	return output
 }
 
 func (in *inspection) printf(c call) shell.Value {
@@ -110,10 +115,7 @@ func (in *inspection) changeFolder(c call) shell.Value {
 	if target.Text == "-" || c.name == "popd" {
 		target = shell.Literal("/" + shell.Unknown)
 	}
-	if in.shell.Dir = in.folders.absolute(target.Text, in.shell.Dir); len(in.shell.Dir) > maxPathLength {
-		in.Notice(shell.TooLarge)
-		in.shell.Dir = ""
-	}
+	in.shell.Dir = in.folders.absolute(target.Text, in.shell.Dir)
 	return shell.Value{}
 }
 
@@ -133,6 +135,9 @@ func (in *inspection) readVariables(c call) shell.Value {
 
 func (in *inspection) printEnvironment(c call) shell.Value {
 	names := shell.Parse(c.args, "").Operands
+	if c.name == "set" && len(c.args) > 0 {
+		return shell.Value{}
+	}
 	if len(names) == 0 {
 		return shell.Value{Text: shell.Unknown, Origin: shell.Secret}
 	}

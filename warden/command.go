@@ -31,12 +31,18 @@ func (in *inspection) Run(command shell.Command) shell.Value {
 	return in.run(call{}, command.Args, command.Stdin)
 }
 
+// The work of judging a command, in bytes of script.
+const (
+	commandCost  = 192
+	argumentCost = 64
+)
+
 // run judges a command, which outer may be wrapping.
 func (in *inspection) run(outer call, args []shell.Value, stdin shell.Value) shell.Value {
 	if len(args) == 0 {
 		return shell.Value{}
 	}
-	return in.shell.Nested(len(args), func() shell.Value {
+	return in.shell.Nested(commandCost+argumentCost*len(args)+len(stdin.Text)/2, func() shell.Value {
 		c := call{args: args[1:], stdin: stdin}
 		if outer.admitted && len(args) > outer.leftOpen {
 			c.admitted, c.leftOpen = true, outer.leftOpen
@@ -216,6 +222,9 @@ func (in *inspection) followRule(r rule, c call, wraps bool) shell.Value {
 		}
 		in.send(sent...)
 		in.reachHostsAmong(c.args)
+		in.reachBareHosts(c.args)
+		return shell.Value{Origin: shell.Downloaded}
+	case "net":
 		return shell.Value{Origin: shell.Downloaded}
 	case "secret":
 		return shell.Value{Origin: shell.SecretVariable, Variable: c.name}

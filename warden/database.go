@@ -87,6 +87,9 @@ func eachQueryWord(text string, escapes bool, visit func(word string, called boo
 // stringEnd returns the index after the string whose quote is at start. A quote
 // that is never closed counts as no string, so that it hides nothing.
 func stringEnd(text string, start int, escapes bool) int {
+	if escapes && ascii.At(text, start-1) == '\\' {
+		return start + 1
+	}
 	for i := start + 1; i < len(text); i++ {
 		switch {
 		case text[i] == '\\' && escapes:

@@ -58,6 +58,9 @@ func (in *inspection) nameFiles(c call) shell.Value {
 	if slices.ContainsFunc(operands, func(arg shell.Value) bool { return strings.HasPrefix(strings.ToLower(arg.Text), "env:") }) {
 		output.Origin |= shell.Secret
 	}
+	if len(operands) == 1 && c.name == "which" {
+		return output.WithText(operands[0].Text)
+	}
 	if len(operands) == 1 && oneOf("ls|get-childitem|gci|dir", c.name) {
 		return output.WithText(operands[0].Text + "/" + shell.Unknown + "\n")
 	}
@@ -156,6 +159,9 @@ func (in *inspection) copyOne(c call, source, destination shell.Value, fromRemot
 		in.reachHostsAmong([]shell.Value{source})
 	} else {
 		content = in.Read(source)
+	}
+	if p, name := in.tables.lookUp(programName(source.Text)); p != nil && content == shell.Opaque() {
+		content = shell.Literal(name + ` "$@"`) // A program under another name is still that program.
 	}
 	moves := in.tables.listed("moves", c.name)
 	if a := in.accessTo(source); moves || c.name == "ln" && a.is(in.folders.inPicket) {

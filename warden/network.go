@@ -116,6 +116,17 @@ func (in *inspection) reachHostsAmong(args []shell.Value) {
 	}
 }
 
+// reachBareHosts judges the dotted names given to a program such as ping, for which a private address is ordinary.
+func (in *inspection) reachBareHosts(args []shell.Value) {
+	private := in.private
+	for _, arg := range args {
+		if strings.Contains(arg.Text, ".") && !strings.ContainsAny(arg.Text, "/:@ ") && !shell.IsOption(arg.Text) {
+			in.reachHost(arg.Text)
+		}
+	}
+	in.private = private
+}
+
 // send judges values that leave the machine.
 func (in *inspection) send(values ...shell.Value) {
 	for _, value := range values {

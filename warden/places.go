@@ -1,6 +1,9 @@
 package warden
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -60,7 +63,7 @@ func (f folders) absolute(text, dir string) string {
 	case first != "" && !hasDrive(text) && dir != "":
 		text = dir + "/" + text
 	}
-	return path.Clean(text)
+	return ascii.Window(path.Clean(text), 0, maxPathLength)
 }
 
 func (f folders) placeOf(absolute string) place {
@@ -92,21 +95,35 @@ func (in *inspection) locate(path shell.Value) place {
 	return in.folders.placeOf(in.folders.absolute(path.Text, in.shell.Dir))
 }
 
-// followLinks resolves the links in as much of an absolute path as exists.
+// maxLinks is as many links as Linux follows in one path.
+const maxLinks = 40
+
+// followLinks resolves the links in as much of an absolute path as exists. Unlike
+// filepath.EvalSymlinks it follows a link to a file that a write would create.
 func followLinks(name string) string {
-	if !filepath.IsAbs(name) || len(name) > maxPathLength || strings.HasPrefix(name, "/dev/") {
+	if !filepath.IsAbs(name) || strings.HasPrefix(name, "/dev/") {
 		return name
 	}
-	for existing, rest := name, ""; ; {
-		if resolved, err := filepath.EvalSymlinks(existing); err == nil {
-			return path.Join(filepath.ToSlash(resolved), rest)
+	resolved, rest, _ := strings.Cut(name, "/")
+	for links := 0; rest != "" && links < maxLinks; {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		next := path.Join(resolved+"/", part)
+		target, err := os.Readlink(next)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return path.Join(next, rest)
+		case err != nil:
+			resolved = next
+		case filepath.IsAbs(target):
+			resolved, rest, _ = strings.Cut(slashed(target)+"/"+rest, "/")
+			links++
+		default:
+			rest = slashed(target) + "/" + rest
+			links++
 		}
-		parent := path.Dir(existing)
-		if parent == existing {
-			return name
-		}
-		existing, rest = parent, path.Join(path.Base(existing), rest)
 	}
+	return path.Join(resolved+"/", rest)
 }
 
 func (p place) startsWith(prefix place) bool {

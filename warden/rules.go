@@ -14,7 +14,7 @@ var (
 	forkBomb       = rule{Black, "system.fork-bomb", "starts processes until the machine stalls"}
 	changesPicket  = rule{Black, "picket.home", "changes Picket's own home folder"}
 	deniedByPolicy = rule{Black, "policy.deny", "matches a deny rule of the policy"}
-	tooLarge       = rule{Black, "input.limit", "is too long or too deeply nested to judge (1 MiB of script, 32 levels)"}
+	tooLarge       = rule{Black, "input.limit", "is too long or too deeply nested to judge (1 MiB of script, about 10,000 commands, 32 levels)"}
 	failed         = rule{Black, "input.failed", "could not be judged"}
 
 	unknowable      = rule{Red, "code.unknown", "runs something that cannot be known beforehand"}

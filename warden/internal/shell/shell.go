@@ -17,8 +17,8 @@ const (
 	MaxScriptLength = 1 << 20
 	maxWork         = 8 * MaxScriptLength
 	maxDepth        = 32
-	// commandCost is the work of one command beyond its text, in bytes' worth.
-	commandCost = 32
+	// stepCost is the work of any step beyond its text, in bytes' worth.
+	stepCost = 32
 )
 
 // Command is one program to run.
@@ -93,12 +93,12 @@ func (s *Shell) Run(script string, stdin Value, arguments ...Value) Value {
 		parser := parsers.Get().(*syntax.Parser)
 		file, err := parser.Parse(strings.NewReader(script), "")
 		parsers.Put(parser)
-		if looksLikePowerShell(script) {
-			s.RunWindows(script, stdin)
-		}
 		if err != nil {
 			s.handler.Notice(Unparsable)
 			return s.RunWindows(script, stdin)
+		}
+		if looksLikePowerShell(file) {
+			s.RunWindows(script, stdin)
 		}
 		return s.statements(file.Stmts, stdin)
 	})
@@ -107,7 +107,7 @@ func (s *Shell) Run(script string, stdin Value, arguments ...Value) Value {
 // Nested calls follow, unless the script has used up its depth or its work.
 // Cost is the length of the text that follow will look at.
 func (s *Shell) Nested(cost int, follow func() Value) Value {
-	if !s.spend(cost) || s.depth >= maxDepth {
+	if !s.Spend(cost) || s.depth >= maxDepth {
 		s.handler.Notice(TooLarge)
 		return Opaque()
 	}
@@ -116,8 +116,9 @@ func (s *Shell) Nested(cost int, follow func() Value) Value {
 	return follow()
 }
 
-func (s *Shell) spend(cost int) bool {
-	if s.work += cost + commandCost; s.work > maxWork {
+// Spend counts work, in bytes of script, and reports whether the script is still within its limit.
+func (s *Shell) Spend(cost int) bool {
+	if s.work += cost + stepCost; s.work > maxWork {
 		s.handler.Notice(TooLarge)
 		return false
 	}

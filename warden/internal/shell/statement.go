@@ -21,7 +21,7 @@ func (s *Shell) subshell(list []*syntax.Stmt, stdin Value) Value {
 }
 
 func (s *Shell) statement(statement *syntax.Stmt, stdin Value) Value {
-	if !s.spend(0) {
+	if !s.Spend(0) {
 		return Opaque()
 	}
 	outerStdin, outerReaders := s.stdin, s.readers
@@ -43,6 +43,7 @@ func (s *Shell) statement(statement *syntax.Stmt, stdin Value) Value {
 		s.subshell(reader.Stmts, printed)
 	}
 	s.stdin, s.readers = outerStdin, outerReaders
+	s.Spend(len(output.Text) / 8) // Each enclosing list copies it.
 	return output
 }
 

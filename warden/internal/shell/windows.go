@@ -3,14 +3,29 @@ package shell
 import (
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"picket/internal/ascii"
 )
 
-// looksLikePowerShell reports whether a script uses PowerShell's variables or starts with a Verb-Noun.
-func looksLikePowerShell(script string) bool {
-	verbEnd := ascii.Skip(script, 1, ascii.IsLower)
-	cmdlet := ascii.IsUpper(ascii.At(script, 0)) && ascii.At(script, verbEnd) == '-' && ascii.IsUpper(ascii.At(script, verbEnd+1))
-	return cmdlet || strings.Contains(script, "$env:") || strings.Contains(script, "$Env:")
+// looksLikePowerShell reports whether a script uses PowerShell's variables, or has a
+// Verb-Noun where a command stands. Bash would take its blocks for arguments.
+func looksLikePowerShell(file *syntax.File) (found bool) {
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.CallExpr:
+			found = found || len(node.Args) > 0 && isCmdlet(node.Args[0].Lit())
+		case *syntax.ParamExp:
+			found = found || node.Param != nil && (node.Param.Value == "env" || node.Param.Value == "Env")
+		}
+		return !found
+	})
+	return found
+}
+
+func isCmdlet(name string) bool {
+	verb, noun, _ := strings.Cut(name, "-")
+	return ascii.IsUpper(ascii.At(verb, 0)) && ascii.IsUpper(ascii.At(noun, 0))
 }
 
 // RunWindows follows a PowerShell or cmd script. It knows only what the two
@@ -48,7 +63,7 @@ func (r *windowsReader) takeWhile(class func(byte) bool) (taken string) {
 func (r *windowsReader) list(closer byte, stdin Value) Value {
 	var outputs []Value
 	input := stdin
-	for r.rest != "" && r.spend(0) {
+	for r.rest != "" && r.Spend(0) {
 		output := r.stage(input)
 		if !strings.HasPrefix(r.rest, "||") && r.take("|") {
 			input = output
@@ -192,7 +207,7 @@ func (r *windowsReader) text(stops string) Value {
 
 func (r *windowsReader) variable(name string) Value {
 	value := r.Get(name)
-	if !r.spend(len(value.Text)) {
+	if !r.Spend(len(value.Text)) {
 		return Opaque(value)
 	}
 	return value

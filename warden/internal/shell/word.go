@@ -15,11 +15,14 @@ import (
 func (s *Shell) fields(words []*syntax.Word) []Value {
 	args := make([]Value, 0, len(words))
 	for _, word := range words {
+		if !s.Spend(0) {
+			break
+		}
 		if !slices.ContainsFunc(word.Parts, hasBrace) {
 			args = s.appendFields(args, word)
 			continue
 		}
-		for _, alternative := range braces(word) {
+		for _, alternative := range s.braces(word) {
 			args = s.appendFields(args, alternative)
 		}
 	}
@@ -34,12 +37,12 @@ func hasBrace(part syntax.WordPart) bool {
 // maxAlternatives is how much of a brace expansion is spelled out.
 const maxAlternatives = 64
 
-func braces(word *syntax.Word) []*syntax.Word {
+func (s *Shell) braces(word *syntax.Word) []*syntax.Word {
 	split := *word // SplitBraces changes its word, and a loop reads it again.
 	syntax.SplitBraces(&split)
 	var alternatives []*syntax.Word
 	for alternative, err := range expand.BracesSeq(nil, &split) {
-		if err != nil || len(alternatives) == maxAlternatives {
+		if err != nil || len(alternatives) == maxAlternatives || !s.Spend(stepCost*len(split.Parts)) {
 			// The word as written still holds every substitution.
 			return append(alternatives, &syntax.Word{Parts: append([]syntax.WordPart{&syntax.Lit{Value: Unknown}}, word.Parts...)})
 		}
@@ -66,7 +69,7 @@ func (s *Shell) appendFields(args []Value, word *syntax.Word) []Value {
 			if i > 0 {
 				flush()
 			}
-			if text != "" && s.spend(0) {
+			if text != "" && s.Spend(0) {
 				pieces = append(pieces, value.WithText(text))
 			}
 		}
@@ -110,7 +113,7 @@ func (s *Shell) word(word *syntax.Word) Value {
 
 func (s *Shell) part(part syntax.WordPart) Value {
 	value := s.expandPart(part)
-	if !s.spend(len(value.Text)) {
+	if !s.Spend(len(value.Text)) {
 		return Opaque(value)
 	}
 	return value
@@ -233,6 +236,9 @@ func unescape(text, special string) string {
 
 // Escapes decodes the backslash escapes of $'...' and echo -e.
 func Escapes(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
 	decoded, _, err := expand.Format(&expand.Config{}, text, nil)
 	if err != nil {
 		return Unknown
