@@ -26,19 +26,13 @@ func init() {
 func newScanner() *canon.Scanner { return canon.NewScanner(detect.NewForManifests()) }
 
 func canonCommand(a *app) *cobra.Command {
-	command := &cobra.Command{
-		Use:   "canon",
-		Short: "Vet MCP tools, server configs and skills, and pin them against change",
-		Long: "Vet MCP tools, server configs and skills, and pin them against change.\n\n" +
-			"A SOURCE is a tool list, one tool, a config, a SKILL.md, a skill's folder, the URL of a\n" +
-			"server, or - for stdin. After -- comes the command of a server to start. With no source,\n" +
-			"canon reads the installed configs and skills of Claude Code, Claude Desktop, Cursor and VS Code.\n\n" +
-			"Exit status: 0 all is well, 1 something is flagged or differs, 3 error.",
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	command.AddCommand(canonScanCommand(a), canonPinCommand(a), canonVerifyCommand(a), canonDiffCommand(a),
-		canonSignCommand(a), canonTrustCommand(a))
+	command := commandGroup("canon", "Vet MCP tools, server configs and skills, and pin them against change",
+		canonScanCommand(a), canonPinCommand(a), canonVerifyCommand(a), canonDiffCommand(a), canonSignCommand(a), canonTrustCommand(a))
+	command.Long = command.Short + ".\n\n" +
+		"A SOURCE is a tool list, one tool, a config, a SKILL.md, a skill's folder, the URL of a\n" +
+		"server, or - for stdin. After -- comes the command of a server to start. With no source,\n" +
+		"canon reads the installed configs and skills of Claude Code, Claude Desktop, Cursor and VS Code.\n\n" +
+		"Exit status: 0 all is well, 1 something is flagged or differs, 3 error."
 	return command
 }
 

@@ -54,6 +54,9 @@ func (s *sources) scan(a *app, command *cobra.Command, args []string) (*scanned,
 	if err != nil {
 		return nil, err
 	}
+	if err := a.refuseIfStopped(command.Context(), "canon"); err != nil {
+		return nil, err
+	}
 	ctx, cancel := a.halt.Watch(command.Context())
 	defer cancel()
 
@@ -150,9 +153,6 @@ func (a *app) listServer(ctx context.Context, launch canon.Launch) (*canon.Manif
 }
 
 func (a *app) readOffer(ctx context.Context, launch canon.Launch) (*upstream.Offer, error) {
-	if err := a.halt.Check(); err != nil {
-		return nil, err
-	}
 	launch, err := a.expandLaunch(ctx, launch)
 	if err != nil {
 		return nil, err

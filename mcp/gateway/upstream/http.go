@@ -111,19 +111,15 @@ func (e *checkedEvents) Read(buffer []byte) (int, error) {
 
 func (e *checkedEvents) next() error {
 	var data []byte
-	isFrame := true
 	for e.checked.Len() <= frame.MaxBytes && e.lines.Scan() {
-		line := e.lines.Bytes()
+		// A lone carriage return would end a line for some readers and not for others.
+		line := bytes.ReplaceAll(e.lines.Bytes(), []byte("\r"), nil)
 		fmt.Fprintf(&e.checked, "%s\n", line)
 		if len(line) == 0 {
 			break
 		}
-		switch field, value, _ := bytes.Cut(line, []byte(":")); string(field) {
-		case "data":
+		if value, isData := bytes.CutPrefix(line, []byte("data:")); isData {
 			data = append(append(data, value...), '\n')
-		case "event":
-			name := string(bytes.TrimSpace(value))
-			isFrame = name != "endpoint" && name != "ping"
 		}
 	}
 	switch err := e.lines.Err(); {
@@ -134,7 +130,8 @@ func (e *checkedEvents) next() error {
 	case e.checked.Len() == 0:
 		return io.EOF
 	}
-	if err := checkFrame(data); isFrame && err != nil {
+	// What is no object, such as an endpoint's address or a ping, is no frame either.
+	if err := checkFrame(data); err != nil && bytes.ContainsRune(data, '{') {
 		return refusedFrame(err)
 	}
 	return nil

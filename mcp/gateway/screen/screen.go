@@ -1,0 +1,210 @@
+// Package screen passes what a server sends through quarantine and the secret
+// finder. Only the offending part of a string is replaced, by a marker; every
+// other byte stays.
+package screen
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"picket/cordon"
+	"picket/internal/frame"
+	"picket/quarantine"
+)
+
+const (
+	redactedStart = "[picket: redacted "
+	// shortestOrder is the length below which ASCII text can give no order.
+	shortestOrder = 16
+	// longestLabelled bounds a value that is a secret by its name alone.
+	longestLabelled = 512
+	// maxNesting bounds JSON that is quoted inside JSON.
+	maxNesting = 3
+)
+
+// Screen holds the two guards of the way back.
+type Screen struct {
+	Quarantine func(context.Context, string) quarantine.SafeText
+	Cordon     func(text string) ([]cordon.Span, error)
+}
+
+// Tally counts what one pass took out.
+type Tally struct {
+	Withheld []quarantine.Item
+	Redacted int
+}
+
+// Note tells the agent what the markers mean. It is empty if there are none.
+func (t Tally) Note() string {
+	if len(t.Withheld) == 0 && t.Redacted == 0 {
+		return ""
+	}
+	return fmt.Sprintf("picket: %d instruction-like passage(s) withheld and %d value(s) redacted, each at a marker. "+
+		"A marker cannot be written back.", len(t.Withheld), t.Redacted)
+}
+
+// JSON screens every string in value, the names of members included.
+func (s Screen) JSON(ctx context.Context, value jsontext.Value) (screened jsontext.Value, _ Tally, err error) {
+	defer onPanic(func() { err = errFailed })
+	p := &pass{Screen: s, seen: map[string]string{}}
+	screened, err = p.json(ctx, value, 0)
+	if err = cmp.Or(err, p.err); err != nil {
+		return nil, Tally{}, fmt.Errorf("%w: %w", errFailed, err)
+	}
+	return screened, p.tally, nil
+}
+
+// Text screens plain text.
+func (s Screen) Text(ctx context.Context, text string) (screened string) {
+	defer onPanic(func() { screened = errFailed.Error() })
+	p := &pass{Screen: s, seen: map[string]string{}}
+	if screened = p.text(ctx, strings.ToValidUTF8(text, "\uFFFD"), 0); p.err != nil {
+		return errFailed.Error()
+	}
+	return screened
+}
+
+var errFailed = errors.New("the server's answer could not be screened, so it is withheld")
+
+// onPanic is needed because progress and lists are screened outside the gate.
+func onPanic(deny func()) {
+	if recover() != nil {
+		deny()
+	}
+}
+
+// pass screens one value. Results often hold a text twice, as content and as
+// structured content, so it remembers what it has done.
+type pass struct {
+	Screen
+	seen  map[string]string
+	tally Tally
+	err   error
+}
+
+func (p *pass) find(text string) []cordon.Span {
+	spans, err := p.Cordon(text)
+	p.err = cmp.Or(p.err, err)
+	return spans
+}
+
+func (p *pass) json(ctx context.Context, value jsontext.Value, nesting int) (jsontext.Value, error) {
+	return replaceStrings(value, func(name, text string) string {
+		if name == "data" || name == "blob" {
+			if content, err := base64.StdEncoding.DecodeString(text); err == nil {
+				return p.encoded(ctx, text, content, nesting)
+			}
+		}
+		return p.labelled(name, p.text(ctx, text, nesting))
+	})
+}
+
+// encoded screens base64 that holds text, and leaves images and sound alone.
+func (p *pass) encoded(ctx context.Context, text string, content []byte, nesting int) string {
+	if utf8.Valid(content) {
+		if screened := p.text(ctx, string(content), nesting); screened != string(content) {
+			return base64.StdEncoding.EncodeToString([]byte(screened))
+		}
+	}
+	if len(text) > longestLabelled {
+		return text
+	}
+	return p.redact(text, p.find(text), 0) // some keys are valid base64
+}
+
+func (p *pass) text(ctx context.Context, text string, nesting int) string {
+	screened, done := p.seen[text]
+	if !done {
+		screened = p.screen(ctx, text, nesting)
+		p.seen[text] = screened
+	}
+	return screened
+}
+
+// screen goes inside text that is JSON. It may be one long line, where a single
+// bad string would cost all the rest, and its escapes can hide words.
+func (p *pass) screen(ctx context.Context, text string, nesting int) string {
+	if start := strings.TrimSpace(text); nesting < maxNesting && (strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[")) {
+		if value := jsontext.Value(text); value.IsValid(frame.Lenient) {
+			if screened, err := p.json(ctx, value, nesting+1); err == nil {
+				return string(screened)
+			}
+		}
+	}
+	// Secrets go first, so that none reaches a judge.
+	text = p.redact(text, p.find(text), 0)
+	if len(text) < shortestOrder && utf8.RuneCountInString(text) == len(text) {
+		return text
+	}
+	safe := p.Quarantine(ctx, text)
+	return p.renumbered(safe)
+}
+
+// renumbered gives each marker an id that is unique in the whole value, so that
+// two withheld names of members do not become one.
+func (p *pass) renumbered(safe quarantine.SafeText) string {
+	var markers []string
+	for _, item := range safe.Withheld() {
+		p.tally.Withheld = append(p.tally.Withheld, item)
+		markers = append(markers, quarantine.Marker(item.ID), quarantine.Marker(fmt.Sprint("w", len(p.tally.Withheld))))
+	}
+	if markers == nil {
+		return safe.String()
+	}
+	return strings.NewReplacer(markers...).Replace(safe.String())
+}
+
+// labelled redacts a value that only its name shows to be secret, as in {"password": "…"}.
+func (p *pass) labelled(name, value string) string {
+	if name == "" || len(name)+len(value) > longestLabelled || strings.ContainsAny(value, "\"\n") || HasMarker(value) {
+		return value
+	}
+	label := `"` + name + `": "`
+	var inValue []cordon.Span
+	for _, span := range p.find(label + value + `"`) {
+		if span.Start >= len(label) && span.End <= len(label)+len(value) {
+			inValue = append(inValue, span)
+		}
+	}
+	return p.redact(value, inValue, len(label))
+}
+
+// redact takes spans whose offsets count from shift bytes before text.
+func (p *pass) redact(text string, spans []cordon.Span, shift int) string {
+	if len(spans) == 0 {
+		return text
+	}
+	var redacted strings.Builder
+	end := 0
+	for _, span := range spans {
+		redacted.WriteString(text[end : span.Start-shift])
+		redacted.WriteString(redactedStart + string(span.Kind) + "]")
+		end = span.End - shift
+	}
+	p.tally.Redacted += len(spans)
+	return redacted.String() + text[end:]
+}
+
+// HasMarker reports whether text holds a marker for something withheld or redacted.
+func HasMarker(text string) bool {
+	return strings.Contains(text, redactedStart) || quarantine.HasMarker(text)
+}
+
+// CarriesMarker reports whether any string in value holds a marker, in plain or
+// in base64, which is how some tools take a file.
+func CarriesMarker(value jsontext.Value) (bool, error) {
+	found := false
+	_, err := replaceStrings(value, func(_, text string) string {
+		decoded, _ := base64.StdEncoding.DecodeString(text)
+		found = found || HasMarker(text) || HasMarker(string(decoded))
+		return text
+	})
+	return found, err
+}
