@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/go-rod/rod/lib/proto"
+	"github.com/segmentio/encoding/json"
 )
 
 // ErrScript says that a script threw. It leaves the exception out, since that
@@ -104,4 +105,10 @@ func (f *Frame) Owner(ctx context.Context) (proto.RuntimeRemoteObjectID, error) 
 		return "", err
 	}
 	return element.Object.ObjectID, nil
+}
+
+// Quote spells text as a JavaScript string.
+func Quote(text string) string {
+	quoted, _ := json.Marshal(text) // every string can be encoded
+	return string(quoted)
 }

@@ -77,6 +77,13 @@ func (t *Tab) Session() *Session { return t.session }
 // Crashed is closed if the main frame's process dies or the tab is closed.
 func (t *Tab) Crashed() <-chan struct{} { return t.crashed }
 
+// Size counts the tab's frames, and its sessions with those of workers.
+func (t *Tab) Size() (frames, sessions int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.frames), len(t.sessions) + len(t.workers)
+}
+
 // Listen sets the function that gets the events of all the tab's sessions, under
 // the rules of Session.Listen. The tab's frames already reflect each event.
 func (t *Tab) Listen(listener func(Event)) {

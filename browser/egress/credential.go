@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 )
 
 // Credential is a header to add to the requests that it covers, and to no
@@ -39,4 +40,17 @@ func (c *Credential) AddTo(request *http.Request) {
 		value += "; " + cookies
 	}
 	request.Header.Set(c.Header, value)
+}
+
+// RemoveFrom replaces a server's plain echo of the credential, with or without
+// the scheme or cookie name that comes before the secret.
+func (c *Credential) RemoveFrom(text string) string {
+	secret := c.Value[strings.LastIndexByte(c.Value, ' ')+1:]
+	if _, value, named := strings.Cut(secret, "="); named && http.CanonicalHeaderKey(c.Header) == "Cookie" {
+		secret = value
+	}
+	if secret == "" {
+		return text
+	}
+	return strings.ReplaceAll(text, secret, "[REDACTED]")
 }

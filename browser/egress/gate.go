@@ -23,21 +23,10 @@ const GateUser = "picket"
 // maxRecordedFailures bounds what a page can make its gate remember.
 const maxRecordedFailures = 256
 
-// Link is the path between a browser and its gate.
-type Link struct {
-	Host    netip.Addr // where the gate listens
-	Browser netip.Addr // the only address that may connect
-	Locked  bool       // every request must also carry the gate's password
-}
-
-// Local is the link to a browser that Picket started itself.
-var Local = Link{Host: netip.AddrFrom4([4]byte{127, 0, 0, 1}), Browser: netip.AddrFrom4([4]byte{127, 0, 0, 1})}
-
-// Gate is the HTTP proxy of one browser context, on a port of its own. It lets
-// nothing through until it is opened, and nothing once it is closed.
+// Gate is the HTTP proxy of one browser context, on a port of its own. It serves
+// only requests that carry its password, and only between Open and Close.
 type Gate struct {
 	guard     *Guard
-	link      Link
 	password  string
 	address   string
 	server    *http.Server
@@ -52,12 +41,12 @@ type Gate struct {
 }
 
 // Listen starts a gate that is not yet open.
-func (g *Guard) Listen(link Link) (*Gate, error) {
-	listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(netip.AddrPortFrom(link.Host, 0)))
+func (g *Guard) Listen(host netip.Addr) (*Gate, error) {
+	listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(netip.AddrPortFrom(host, 0)))
 	if err != nil {
 		return nil, err
 	}
-	gate := &Gate{guard: g, link: link, password: rand.Text(), address: listener.Addr().String(), failures: map[string]error{}}
+	gate := &Gate{guard: g, password: rand.Text(), address: listener.Addr().String(), failures: map[string]error{}}
 	gate.ctx, gate.end = context.WithCancelCause(context.Background())
 	gate.transport = g.newTransport(gate.dial)
 	gate.transport["http"].DisableCompression = true
@@ -68,14 +57,14 @@ func (g *Guard) Listen(link Link) (*Gate, error) {
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          silentLog(),
 	}
-	go func() { _ = gate.server.Serve(onlyFrom{listener, link.Browser}) }()
+	go func() { _ = gate.server.Serve(listener) }()
 	return gate, nil
 }
 
 // URL is the gate's address as a proxy setting.
 func (g *Gate) URL() string { return "http://" + g.address }
 
-// Password is what a locked gate asks for.
+// Password is what the gate asks for.
 func (g *Gate) Password() string { return g.password }
 
 // Open lets requests through, to whatever the guard allows.
@@ -117,7 +106,7 @@ func (g *Gate) record(to destination, err error) {
 
 func (g *Gate) serve(w http.ResponseWriter, request *http.Request) {
 	switch {
-	case g.link.Locked && !g.hasPassword(request):
+	case !g.hasPassword(request):
 		w.Header().Set("Proxy-Authenticate", `Basic realm="picket"`)
 		w.WriteHeader(http.StatusProxyAuthRequired)
 	case !g.open.Load():
@@ -164,25 +153,6 @@ func (c *meteredConn) Read(buffer []byte) (int, error) {
 func (c *meteredConn) Close() error {
 	c.untie()
 	return c.Conn.Close()
-}
-
-// onlyFrom hangs up on every peer but one.
-type onlyFrom struct {
-	*net.TCPListener
-	peer netip.Addr
-}
-
-func (l onlyFrom) Accept() (net.Conn, error) {
-	for {
-		conn, err := l.AcceptTCP()
-		if err != nil {
-			return nil, err
-		}
-		if from, ok := conn.RemoteAddr().(*net.TCPAddr); ok && from.AddrPort().Addr().Unmap() == l.peer {
-			return conn, nil
-		}
-		_ = conn.Close()
-	}
 }
 
 // silentLog is for net/http, whose messages quote what a page or a server sent.

@@ -59,6 +59,9 @@ func (r *Refusal) Error() string {
 // ErrBadURL says that an address cannot be read as a URL with a host.
 var ErrBadURL = errors.New("not a valid URL: give one such as https://example.com/page")
 
+// ErrScheme refuses every scheme but the web's.
+var ErrScheme = &Refusal{Reason: "only http and https addresses can be opened"}
+
 // New checks a configuration and returns its guard.
 func New(config Config) (*Guard, error) {
 	g := &Guard{config: config}
@@ -94,7 +97,7 @@ func destinationOf(target *url.URL) (destination, error) {
 		return destination{}, ErrBadURL
 	}
 	if !known {
-		return destination{}, &Refusal{Reason: "only http and https addresses can be opened"}
+		return destination{}, ErrScheme
 	}
 	host, err := address.ParseHost(target.Hostname())
 	if err != nil {
@@ -167,7 +170,7 @@ func (g *Guard) resolve(ctx context.Context, host address.Host) ([]netip.Addr, e
 		return []netip.Addr{host.Addr}, nil
 	}
 	if host.Class() == address.Loopback {
-		return []netip.Addr{Local.Host, netip.IPv6Loopback()}, nil
+		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}, nil
 	}
 	addrs, err := g.config.Resolve(ctx, host.Name)
 	if err != nil || len(addrs) == 0 {

@@ -9,21 +9,17 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"picket/browser/chromium"
 	"picket/browser/devtools"
-	"picket/browser/egress"
+	"picket/browser/pool"
 )
 
 // Loopback allows what test servers listen on, as PICKET_ALLOW_PRIVATE.
 const Loopback = "127.0.0.0/8"
 
 // shared is one browser for the whole test binary. It ends when the binary does.
-var shared = sync.OnceValues(func() (*devtools.Conn, error) {
-	process, err := chromium.Start(context.Background(), chromium.Options{})
-	if err != nil {
-		return nil, err
-	}
-	return devtools.NewConn(process), nil
+var shared = sync.OnceValues(func() (*pool.Pool, error) {
+	guard, err := Guard()
+	return pool.New(pool.Config{Guard: guard}), err
 })
 
 // Open loads a page from a loopback server in a fresh context, and returns its
@@ -53,26 +49,13 @@ func Open(tb testing.TB, url string) *devtools.Tab {
 // Blank returns an empty tab in a fresh context that can reach loopback.
 func Blank(tb testing.TB) *devtools.Tab {
 	tb.Helper()
-	conn, err := shared()
+	rooms, err := shared()
 	must(tb, err)
-	guard, err := Guard()
+	room, err := rooms.Take(tb.Context())
 	must(tb, err)
-	gate, err := guard.Listen(egress.Local)
-	must(tb, err)
-	tb.Cleanup(gate.Close)
-	gate.Open()
-
-	created, err := proto.TargetCreateBrowserContext{
-		ProxyServer: gate.URL(), ProxyBypassList: "<-loopback>",
-	}.Call(conn.Browser().With(tb.Context()))
-	must(tb, err)
-	tab, err := devtools.OpenTab(tb.Context(), conn, created.BrowserContextID)
-	must(tb, err)
-	tb.Cleanup(func() {
-		conn.Browser().Start(proto.TargetDisposeBrowserContext{BrowserContextID: created.BrowserContextID})
-		tab.Release()
-	})
-	return tab
+	tb.Cleanup(room.Leave)
+	room.Gate.Open()
+	return room.Tab
 }
 
 func must(tb testing.TB, err error) {

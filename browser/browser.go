@@ -1,0 +1,160 @@
+// Package browser is the engine that reads a page in Chromium: it loads the page
+// in a fresh context behind the egress guard, settles it, freezes it, and has
+// package sight measure it.
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"picket/browser/chromium"
+	"picket/browser/devtools"
+	"picket/browser/egress"
+	"picket/browser/pool"
+	"picket/browser/settle"
+	"picket/page"
+)
+
+// Errors of a read that are not the page's doing.
+var (
+	ErrNoBrowser = chromium.ErrNotFound
+	ErrBusy      = errors.New("busy: too many pages are being read; try again in a moment")
+	ErrCrashed   = errors.New("the browser crashed twice on this page, which may need more memory than a page is given")
+)
+
+const (
+	defaultQueue = 64
+	minParallel  = 6 // reads mostly wait on the network
+	spareTabs    = 2
+)
+
+// Config describes a Browser. Only Guard is required.
+type Config struct {
+	Guard *egress.Guard
+
+	Executable string   // the browser to start; empty for the best one installed
+	NoSandbox  bool     // start it without its sandbox
+	Flags      []string // further flags to start it with
+	Endpoints  []string // DevTools addresses to attach to instead
+
+	Parallel     int // reads at once; twice the processors, and at least 6, if zero
+	Queue        int // reads that may wait for their turn; 64 if zero
+	RecycleAfter int // reads before a browser is replaced; 250 if zero
+}
+
+// Request is one read.
+type Request struct {
+	URL        string // the page, or the base of HTML
+	HTML       string // if set, read as given, with no network
+	Selector   string // marks the elements that match
+	WaitFor    string // a selector to wait for
+	Expand     bool   // open tabs and accordions
+	Screenshot bool
+	Credential *egress.Credential
+	// Patience, if set, ends the wait for the page sooner, counted from when it
+	// first has a document.
+	Patience time.Duration
+	Progress func(stage string) // may be nil
+}
+
+// Browser reads pages. It is safe for concurrent use.
+type Browser struct {
+	config   Config
+	rooms    *pool.Pool
+	turns    chan struct{}
+	admitted atomic.Int64 // reads that are running or waiting
+}
+
+// New returns a Browser. It starts nothing.
+func New(config Config) *Browser {
+	config.Parallel = cmp.Or(config.Parallel, max(minParallel, 2*runtime.GOMAXPROCS(0)))
+	config.Queue = cmp.Or(config.Queue, defaultQueue)
+	return &Browser{
+		config: config,
+		turns:  make(chan struct{}, config.Parallel),
+		rooms: pool.New(pool.Config{
+			Local:        chromium.Options{Executable: config.Executable, NoSandbox: config.NoSandbox, Flags: config.Flags},
+			Endpoints:    config.Endpoints,
+			Guard:        config.Guard,
+			Spares:       spareTabs,
+			RecycleAfter: config.RecycleAfter,
+			Prepare:      settle.Prepare,
+			WarmUp:       warmUp,
+		}),
+	}
+}
+
+// Available reports whether a browser is installed or configured. One that is
+// configured but broken counts, so that reads fail and do not quietly do without.
+func (b *Browser) Available() bool {
+	if len(b.config.Endpoints) > 0 || b.config.Executable != "" {
+		return true
+	}
+	_, err := chromium.Find("")
+	return err == nil
+}
+
+// Warm starts the browser and prepares tabs, in the background.
+func (b *Browser) Warm() { b.rooms.Warm() }
+
+// Close ends the browser if it was started here, and otherwise only its tabs.
+func (b *Browser) Close() error {
+	b.rooms.Close()
+	return nil
+}
+
+// Read loads a page and measures it. It stops waiting for the page some time
+// before the deadline of ctx, and then returns what there is with a note.
+//
+// Beside this package's errors, it fails with a *NotHTMLError, an
+// *egress.Refusal, an *egress.Failure or a *page.LimitError.
+func (b *Browser) Read(ctx context.Context, request Request) (*page.Document, error) {
+	if err := b.check(ctx, request); err != nil {
+		return nil, err
+	}
+	admitted := b.admitted.Add(1)
+	defer b.admitted.Add(-1)
+	if admitted > int64(b.config.Parallel+b.config.Queue) {
+		return nil, ErrBusy
+	}
+	select {
+	case b.turns <- struct{}{}:
+		defer func() { <-b.turns }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	for range 2 {
+		if doc, err := b.attempt(ctx, request); !errors.Is(err, devtools.ErrGone) {
+			return doc, err
+		}
+	}
+	return nil, ErrCrashed
+}
+
+func (b *Browser) check(ctx context.Context, request Request) error {
+	if len(request.HTML) > page.MaxTextBytes {
+		return page.ErrTextTooLarge
+	}
+	if request.HTML != "" {
+		return nil
+	}
+	return checkPage(ctx, b.config.Guard, request.URL)
+}
+
+func (b *Browser) attempt(ctx context.Context, request Request) (*page.Document, error) {
+	room, err := b.rooms.Take(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer room.Leave()
+	doc, err := read(ctx, room, b.config.Guard, request)
+	// A dying browser fails in many ways, and may leave a page half loaded.
+	if room.Broken() && ctx.Err() == nil {
+		return nil, devtools.ErrGone
+	}
+	return doc, err
+}

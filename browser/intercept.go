@@ -1,0 +1,86 @@
+package browser
+
+import (
+	"context"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/browser/devtools"
+)
+
+// interceptor decides on requests that need more than the gate can see: their
+// method, their frame, or their path under TLS. An ordinary read needs none of
+// that, and does not pay for it.
+type interceptor struct {
+	*visit
+	ctx      context.Context
+	started  atomic.Bool // the first request has been seen
+	readOnly atomic.Bool
+}
+
+// paused is a request that waits for a decision.
+type paused struct {
+	RequestID           proto.FetchRequestID
+	RedirectedRequestID proto.FetchRequestID
+	FrameID             proto.PageFrameID
+	ResourceType        proto.NetworkResourceType
+	Request             struct {
+		URL, Method     string
+		Headers         map[string]string
+		HasPostData     bool
+		PostDataEntries []struct{ Bytes []byte }
+	}
+}
+
+var everyRequest = proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}}
+
+func (i *interceptor) start(ctx context.Context) error {
+	switch {
+	case i.HTML != "" || i.Credential != nil:
+		return i.tab.Session().Do(ctx, everyRequest, nil)
+	case i.guard.HasAllowlist():
+		pages := []*proto.FetchRequestPattern{{ResourceType: proto.NetworkResourceTypeDocument}}
+		return i.tab.Session().Do(ctx, proto.FetchEnable{Patterns: pages}, nil)
+	}
+	return nil
+}
+
+// makeReadOnly keeps the tab on its page, and lets it send nothing but GET.
+func (i *interceptor) makeReadOnly(ctx context.Context) error {
+	i.readOnly.Store(true)
+	return i.tab.Apply(ctx, everyRequest)
+}
+
+func (i *interceptor) decide(event devtools.Event) {
+	var p paused
+	if event.Decode(&p) {
+		event.Session.Start(i.answer(&p))
+	}
+}
+
+func (i *interceptor) answer(p *paused) proto.Request {
+	first := !i.started.Swap(true) && !i.readOnly.Load()
+	opensPage := p.ResourceType == proto.NetworkResourceTypeDocument && p.FrameID == i.journey.mainFrame
+	switch {
+	case i.HTML != "":
+		return i.answerInline(p, first)
+	case i.readOnly.Load() && (opensPage || p.Request.Method != http.MethodGet):
+		return refuse(p)
+	case opensPage:
+		if err := checkPage(i.ctx, i.guard, p.Request.URL); err != nil {
+			i.abort(err)
+			return refuse(p)
+		}
+	}
+	if i.getsCredential(p, first) {
+		return i.answerSignedIn(p, opensPage)
+	}
+	return proto.FetchContinueRequest{RequestID: p.RequestID}
+}
+
+// refuse aborts a request. Unlike other failures, that leaves a page in place.
+func refuse(p *paused) proto.Request {
+	return proto.FetchFailRequest{RequestID: p.RequestID, ErrorReason: proto.NetworkErrorReasonAborted}
+}

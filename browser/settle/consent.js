@@ -1,0 +1,184 @@
+// Finds a consent dialog, declines or closes it, and hides what is left of it.
+// It never presses a button that accepts.
+(/** @param {Probe} probe */ (probe) => {
+  /** A dialog has no more text than this. */
+  const MAX_TEXT = 6000;
+  const CONTROLS = "button, a, [role=button], input[type=button], input[type=submit], [onclick]";
+  const TOPIC =
+    /cookie|consent|gdpr|dsgvo|rgpd|your privacy|privacy (choices|preferences|settings)|personal data|tracking|datenschutz|einwillig|privatsphäre|traceurs|vie privée|données personnelles|tu privacidad|su privacidad|tua privacy|sua privacidade|toestemming|ciasteczk|eväste|kakor|informasjonskaps|çerez|куки|クッキー|쿠키/i;
+  const NAME = /cookie|consent|gdpr|onetrust|didomi|usercentrics|truste|\bcmp\b|\bcc-(window|banner)/i;
+
+  /** @param {string} stems */
+  const words = (stems) => new RegExp(`(?<!\\p{L})(${stems})`, "iu");
+  const DECLINE = words(
+    "reject|decline|deny|refus|disagree|do not (accept|agree|consent|allow)|don.t (accept|agree|allow)|no,? thank|opt.out|" +
+      "ablehnen|verweigern|nicht (zustimmen|einverstanden|akzeptieren)|rechaz|denegar|no acept|rifiut|non accett|recus|rejeit|" +
+      "não aceit|weiger|afwijzen|niet akkoord|odrzu|nie (zgadzam|akceptuj)|avvis|neka|afvis|avslå|hylkää|kieltäydy|odmítn|" +
+      "elutasít|reddet|respinge|отклон|отказ|відхил|απόρριψη|without (accept|agree)|sans accepter|ohne (zustimm|einwillig|akzept)|" +
+      "sin aceptar|senza accettare|sem aceitar|.*(拒否|拒绝|拒絕|不同意|同意しない|거부)",
+  );
+  const NECESSARY = words("necessar|essential|required|notwendig|erforderlich|essen[zt]iell|nécessaire|essentiel|necesari|esencial|essenzial|necessári|noodzakelijk|niezbędn|nödvändig|nødvendig|välttämättöm|необходим");
+  const ONLY = words("only|just|nur|uniquement|seulement|s[oó]lo|apenas|alleen|tylko|endast|kun|bare|vain|только");
+  const ACCEPT = words(
+    "accept|agree|allow|consent|got it|ok(ay)?$|understand|yes|akzept|zustimm|einverstanden|erlauben|annehmen|verstanden|autoris|d.accord|" +
+      "acept|permitir|entendido|accett|aceit|concordo|akkoord|toestaan|akceptuj|zgadzam|godkänn|godta|tillad|hyväksy|přijm|souhlas|" +
+      "elfogad|kabul|принять|принима|соглас|прийня|αποδοχή|.*(同意|接受|許可|동의|수락)",
+  );
+  const CLOSE = words("close|dismiss|schlie(ß|ss)en|fermer|cerrar|chiudi|fechar|sluiten|zamknij|stäng|luk|sulje|zavřít|kapat|закрыть|閉じる|关闭|닫기|[×✕✖✗x]$");
+  const PAYS = /subscri|abonn|\babo\b|suscr|abbona|\bpay|payer|pagar|[€$£]/i;
+
+  /** @param {Element} control */
+  function labelOf(control) {
+    const text = control instanceof HTMLInputElement ? control.value : control.textContent;
+    return (text?.trim() || control.getAttribute("aria-label") || control.getAttribute("title") || "").replace(/\s+/g, " ");
+  }
+
+  /**
+   * @param {Element} control
+   * @returns {"decline" | "accept" | "close" | ""}
+   */
+  function meaningOf(control) {
+    const label = labelOf(control);
+    if (label.length > 60 || PAYS.test(label)) return "";
+    if (DECLINE.test(label) || (NECESSARY.test(label) && ONLY.test(label))) return "decline";
+    if (ACCEPT.test(label) || ACCEPT.test(control.getAttribute("aria-label") ?? "")) return "accept";
+    return CLOSE.test(label) ? "close" : "";
+  }
+
+  /** @param {Element} element */
+  const isDialog = (element) => element.matches("dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
+  /** @param {Element} element */
+  const isNamed = (element) => NAME.test(`${element.id} ${element.getAttribute("class")} ${element.getAttribute("aria-label")}`);
+  /** @param {Element} element */
+  const floats = (element) => /fixed|sticky/.test(getComputedStyle(element).position);
+
+  /**
+   * @param {Element} outer
+   * @param {Element} inner
+   */
+  function holds(outer, inner) {
+    /** @type {Element | null} */
+    let at = inner;
+    while (at && at !== outer) at = probe.parentOf(at);
+    return at !== null;
+  }
+
+  /**
+   * The drawn text in an element, with that of the shadow trees in it.
+   * @param {Element} element
+   */
+  function textOf(element) {
+    const trees = probe.roots.filter((root) => root instanceof ShadowRoot && holds(element, root.host));
+    const parts = [element, ...trees.flatMap((tree) => [...tree.children])];
+    return parts.map((part) => (part instanceof HTMLElement && !part.matches("style, script") ? part.innerText : "")).join(" ");
+  }
+
+  /**
+   * Whether an element is the page itself, and not something laid over it.
+   * @param {Element} element
+   */
+  const holdsContent = (element) =>
+    element === document.body || element.matches("main, article, [role=main], :has(main, article, [role=main])");
+
+  /**
+   * The outermost box round an element that is laid over the page or named as a dialog.
+   * @param {Element} element
+   */
+  function overlayOf(element) {
+    let overlay = null;
+    for (let at = /** @type {Element | null} */ (element); at && !holdsContent(at); at = probe.parentOf(at)) {
+      const named = at !== element && isNamed(at) && !at.closest("main, article, footer");
+      if (!isDialog(at) && !floats(at) && !named) continue;
+      if (textOf(at).length > MAX_TEXT) break;
+      overlay = at;
+    }
+    return overlay;
+  }
+
+  /**
+   * @param {Element} box
+   * @param {Element[]} controls
+   */
+  function asksConsent(box, controls) {
+    const text = textOf(box);
+    if (text.length > MAX_TEXT || !TOPIC.test(text) || box.querySelector("input[type=password], input[type=email]")) return false;
+    if (controls.some((control) => ["accept", "decline"].includes(meaningOf(control)))) return true;
+    // In a language that the lists lack, its name or its form has to tell.
+    const buttons = controls.filter((control) => control.localName !== "a").length;
+    return /cookie/i.test(text) && buttons > 0 && (isNamed(box) || (isDialog(box) && buttons > 1)) && !box.querySelector("nav");
+  }
+
+  /** @returns {Map<Element, Element[]>} Each consent dialog with its controls. */
+  function findDialogs() {
+    /** @type {Map<Element, Element[]>} */
+    const dialogs = new Map();
+    const controls = probe.all(CONTROLS);
+    const leads = controls.filter((control) => (control.localName !== "a" || meaningOf(control)) && probe.shows(control));
+    const boxes = new Set(leads.map((lead) => overlayOf(lead) ?? (window === top ? null : document.body)));
+    for (const box of boxes) {
+      const own = box ? controls.filter((control) => holds(box, control) && probe.shows(control)) : [];
+      if (box && asksConsent(box, own)) dialogs.set(box, own);
+    }
+    return dialogs;
+  }
+
+  /**
+   * Presses Reject, or else Close, unless the dialog says that closing accepts.
+   * @param {Element} box
+   * @param {Element[]} controls
+   */
+  function answer(box, controls) {
+    const stays = controls.filter((control) => !control.matches("a[href]:not([href^='#'], [href^='javascript:'])"));
+    const closingAccepts = /by (closing|dismissing)|en fermant|chiudendo|al cerrar/i.test(textOf(box));
+    const choice =
+      stays.find((control) => meaningOf(control) === "decline") ??
+      stays.find((control) => !closingAccepts && meaningOf(control) === "close");
+    if (choice instanceof HTMLElement) choice.click();
+  }
+
+  /** @param {Element} element */
+  function hide(element) {
+    if (element instanceof HTMLDialogElement) element.close();
+    if (element instanceof HTMLElement) element.style.setProperty("display", "none", "important");
+  }
+
+  /** Takes away the veil and the scroll lock that a dialog leaves when it is only hidden. */
+  function unlock() {
+    for (const element of document.elementsFromPoint(innerWidth / 2, innerHeight / 2)) {
+      const box = element.getBoundingClientRect();
+      const fills = box.width >= 0.95 * innerWidth && box.height >= 0.95 * innerHeight;
+      if (fills && floats(element) && !holdsContent(element) && !textOf(element).trim()) hide(element);
+    }
+    for (const element of [document.documentElement, document.body]) {
+      const { overflowY, position } = getComputedStyle(element);
+      if (overflowY === "hidden") element.style.setProperty("overflow-y", "visible", "important");
+      if (position === "fixed") element.style.setProperty("position", "static", "important");
+    }
+  }
+
+  /** @type {Element[]} */
+  let answered = [];
+
+  return {
+    /** @returns {"" | "dialog" | "frame"} What was answered: "frame" if the whole frame is the dialog. */
+    answer() {
+      const dialogs = findDialogs();
+      answered = [...dialogs.keys()];
+      const outside = document.body.innerText.length - answered.reduce((sum, box) => sum + textOf(box).length, 0);
+      dialogs.forEach((controls, box) => answer(box, controls));
+      if (answered.length === 0) return "";
+      return window !== top && outside < 20 ? "frame" : "dialog";
+    },
+
+    /**
+     * Hides the dialogs that are still there.
+     * @param {string} frameMark an attribute on the frames that are dialogs
+     */
+    clear(frameMark) {
+      const frames = probe.all(`[${frameMark}]`).map((frame) => overlayOf(frame) ?? frame);
+      const left = [...answered, ...frames].filter((box) => box.checkVisibility());
+      left.forEach(hide);
+      if (left.length > 0) unlock();
+    },
+  };
+});

@@ -1,0 +1,79 @@
+// Reports whether a document looks finished.
+(/** @param {Probe} probe */ (probe) => {
+  /** A page with fewer drawn characters than this is sparse. */
+  const SPARSE = 400;
+  const LOADING_TEXT =
+    /^\W*(loading|please wait|one moment|just a moment|fetching|wird geladen|lädt|laden|chargement|cargando|caricamento|carregando|ładowanie|laddar|загрузка|読み込み中|加载中|正在加载|로딩)(?![a-z])[^.!?]{0,30}\W*$/i;
+  const SPINNER =
+    "progress:not([value]), [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], [class~=loading], [class~=loader]";
+  const CONSENT = /cookie|consent|privacy|datenschutz|einwillig|zustimm|tracking|traceurs|privacidad|ciasteczk|eväste|kakor|çerez|куки|クッキー|쿠키/i;
+
+  /**
+   * Reads drawn text until it has so many characters.
+   * @param {number} enough
+   */
+  function sampleText(enough) {
+    let length = 0;
+    let saysLoading = false;
+    for (const root of probe.roots) {
+      const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+      while (length < enough && walker.nextNode()) {
+        const text = walker.currentNode.nodeValue?.trim();
+        const parent = text && probe.parentOf(walker.currentNode);
+        if (!parent || !probe.shows(parent)) continue;
+        length += text.length;
+        saysLoading ||= text.length < 60 && LOADING_TEXT.test(text) && !parent.closest("a, code, pre, h1, h2, h3, h4, td, li");
+      }
+    }
+    return { length, saysLoading };
+  }
+
+  /** @param {string} selector */
+  const anyShown = (selector) => probe.all(selector).some(probe.shows);
+
+  /** @param {string} selector */
+  function presence(selector) {
+    const matches = probe.all(selector);
+    if (matches.length === 0) return 0;
+    return matches.some(probe.shows) ? 2 : 1;
+  }
+
+  const watchesScrolling = () =>
+    probe.observers.size > 0 ||
+    probe.scrollers.size > 0 ||
+    Boolean(window.onscroll ?? document.onscroll) ||
+    probe.all("iframe[loading=lazy], [onscroll]").length > 0;
+
+  return {
+    /**
+     * Runs the timers that are due within the horizon, then describes the page.
+     * @param {number} horizon in ms
+     * @param {string} awaited a selector, or ""
+     */
+    async step(horizon, awaited) {
+      const top = document.documentElement;
+      if (!top || innerWidth * innerHeight < 100) return {};
+      const { ran, skipped } = await probe.advance(horizon);
+      top.getBoundingClientRect(); // layout is what requests fonts and backgrounds
+      const text = probe.roots.map((root) => (root === document ? top : root).textContent).join("");
+      const sample = sampleText(SPARSE);
+      const sparse = sample.length < SPARSE;
+      // A full page is searched for a placeholder only if a timer could still replace it.
+      const searched = sparse || (!ran && probe.hasTimers());
+      return {
+        ran,
+        skipped,
+        characters: text.length,
+        elements: document.getElementsByTagName("*").length,
+        sparse,
+        blank: sample.length === 0,
+        scripted: document.scripts.length > 0,
+        busy: anyShown("[aria-busy=true]"),
+        placeholder: searched && (anyShown(SPINNER) || sampleText(50 * SPARSE).saysLoading),
+        awaited: awaited ? presence(awaited) : 0,
+        watchesScrolling: watchesScrolling(),
+        mentionsConsent: !ran && CONSENT.test(text),
+      };
+    },
+  };
+});

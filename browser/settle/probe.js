@@ -1,0 +1,193 @@
+// Runs in every document before the page's own scripts, and among them. It lets
+// Picket see what the page is waiting for, and wind its clock forward. A page can
+// deceive it, so it only decides when to measure and never what is seen.
+(() => {
+  const native = {
+    setTimeout: setTimeout.bind(window),
+    clearTimeout: clearTimeout.bind(window),
+    requestAnimationFrame: requestAnimationFrame.bind(window),
+    now: performance.now.bind(performance),
+    dateNow: Date.now,
+    Promise,
+  };
+  /** How much time one call of advance covers, in ms. Also one skipped animation frame. */
+  const SLICE = 100;
+
+  /** @typedef {{run: () => void, cancel: () => void, due: number, every?: number}} Timer */
+  /** @type {Map<number, Timer>} Animation frames have negative keys. */
+  const timers = new Map();
+  let skipped = 0;
+  const now = () => native.now() + skipped;
+
+  /**
+   * Replaces a method with one that still looks native to the page.
+   * @param {any} owner
+   * @param {string} name
+   * @param {(original: Function, self: any, args: any[]) => any} apply
+   */
+  function wrap(owner, name, apply) {
+    owner[name] = new Proxy(owner[name], { apply });
+  }
+
+  /** @param {"setTimeout" | "setInterval"} name */
+  function trackTimers(name) {
+    wrap(window, name, (original, _, [handler, delay, ...args]) => {
+      const wait = Math.max(0, delay | 0);
+      const every = name === "setInterval" ? Math.max(wait, 4) : undefined;
+      const run = () => {
+        if (every) timer.due = now() + every;
+        else timers.delete(id);
+        if (typeof handler === "function") handler.apply(window, args);
+        else native.setTimeout(handler);
+      };
+      const id = original.call(window, run, wait);
+      const timer = { run, cancel: () => native.clearTimeout(id), due: now() + wait, every };
+      timers.set(id, timer);
+      return id;
+    });
+  }
+
+  function trackAnimationFrames() {
+    const cancel = cancelAnimationFrame.bind(window);
+    wrap(window, "requestAnimationFrame", (_, __, [callback]) => {
+      const run = () => {
+        timers.delete(-id);
+        callback(now());
+      };
+      const id = native.requestAnimationFrame(run);
+      timers.set(-id, { run, cancel: () => cancel(id), due: now() + SLICE });
+      return id;
+    });
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} sign
+   */
+  function trackCancelling(name, sign) {
+    wrap(window, name, (original, _, [id]) => {
+      timers.delete(sign * id);
+      original.call(window, id);
+    });
+  }
+
+  /** @returns {Timer | undefined} */
+  function nextTimer() {
+    let next;
+    for (const timer of timers.values()) {
+      if (!next || timer.due < next.due) next = timer;
+    }
+    return next;
+  }
+
+  /** @returns {Promise<void>} Resolves after the tasks that are already queued. */
+  function nextTask() {
+    return new native.Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve();
+      port2.postMessage(0);
+    });
+  }
+
+  /** @type {Probe["advance"]} */
+  async function advance(horizon) {
+    const started = native.now();
+    const skippedBefore = skipped;
+    let timer = nextTimer();
+    if (!timer || timer.due > now() + horizon) return { ran: false, skipped: 0 };
+    const until = Math.max(timer.due, now()) + SLICE;
+    while (timer && timer.due < until && native.now() - started < SLICE) {
+      skipped += Math.max(0, timer.due - now());
+      if (!timer.every) timer.cancel();
+      try {
+        timer.run();
+      } catch (error) {
+        reportError(error);
+      }
+      await nextTask();
+      timer = nextTimer();
+    }
+    return { ran: true, skipped: skipped - skippedBefore };
+  }
+
+  /** @type {Probe} */
+  const probe = {
+    advance,
+    nextTask,
+    nextFrame: () =>
+      new native.Promise((resolve) => {
+        native.requestAnimationFrame(() => native.setTimeout(resolve));
+        native.setTimeout(resolve, 250); // a frame that is out of view is not drawn
+      }),
+    hasTimers: () => timers.size > 0,
+    dropTimers() {
+      for (const timer of timers.values()) timer.cancel();
+      timers.clear();
+    },
+    roots: [document],
+    observers: new Map(),
+    scrollers: new Set(),
+    clickable: new WeakSet(),
+    readOnly: false,
+    all: (selector) => probe.roots.flatMap((root) => [...root.querySelectorAll(selector)]),
+    parentOf: (node) => node.parentElement ?? /** @type {ShadowRoot | null} */ (node.parentNode)?.host ?? null,
+    shows: (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
+    tools: {},
+  };
+
+  function trackWatchers() {
+    wrap(Element.prototype, "attachShadow", (original, self, args) => {
+      const root = original.apply(self, args);
+      probe.roots.push(root);
+      return root;
+    });
+    wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
+      if (args[0] === "scroll" || args[0] === "scrollend") probe.scrollers.add(self ?? window);
+      if (args[0] === "click" && self) probe.clickable.add(self);
+      return original.apply(self, args);
+    });
+    const onscroll = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "onscroll") ?? {};
+    wrap(onscroll, "set", (original, self, args) => {
+      probe.scrollers.add(self);
+      original.apply(self, args);
+    });
+    Object.defineProperty(HTMLElement.prototype, "onscroll", onscroll);
+    wrap(IntersectionObserver.prototype, "observe", (original, self, args) => {
+      original.apply(self, args);
+      probe.observers.set(self, (probe.observers.get(self) ?? new Set()).add(args[0]));
+    });
+    wrap(IntersectionObserver.prototype, "unobserve", (original, self, args) => {
+      original.apply(self, args);
+      probe.observers.get(self)?.delete(args[0]);
+    });
+    wrap(IntersectionObserver.prototype, "disconnect", (original, self) => {
+      original.call(self);
+      probe.observers.delete(self);
+    });
+  }
+
+  // None of these changes what is seen. They stall a read, outlive it, or send
+  // traffic that a browser started without Picket's flags would not proxy.
+  function removeDistractions() {
+    for (const name of ["alert", "print"]) wrap(window, name, () => undefined);
+    for (const name of ["open", "prompt"]) wrap(window, name, () => null);
+    wrap(window, "confirm", () => false);
+    for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport", "SharedWorker"]) {
+      Reflect.deleteProperty(window, name);
+    }
+    Reflect.deleteProperty(Navigator.prototype, "serviceWorker");
+    wrap(WebSocket.prototype, "send", (original, self, args) => probe.readOnly || original.apply(self, args));
+  }
+
+  trackTimers("setTimeout");
+  trackTimers("setInterval");
+  trackAnimationFrames();
+  trackCancelling("clearTimeout", 1);
+  trackCancelling("clearInterval", 1);
+  trackCancelling("cancelAnimationFrame", -1);
+  wrap(Date, "now", () => native.dateNow() + Math.floor(skipped));
+  wrap(Performance.prototype, "now", now);
+  trackWatchers();
+  removeDistractions();
+  Object.defineProperty(window, "__picket", { value: probe });
+})();

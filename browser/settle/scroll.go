@@ -1,0 +1,64 @@
+package settle
+
+import (
+	"context"
+	_ "embed"
+	"slices"
+	"time"
+
+	"picket/browser/devtools"
+	"picket/page"
+)
+
+//go:embed scroll.js
+var scrollSource string
+
+var scroll = Tool{Name: "scroll", Source: scrollSource}
+
+// The bounds on an endless list.
+const (
+	maxScrollRounds = 30
+	maxScrollTime   = 8 * time.Second
+)
+
+const noteEndless page.Note = "The page loads more as it is scrolled; only the first part was read."
+
+// scrollThrough scrolls through the frames that watch scrolling, and back.
+func (p *Page) scrollThrough(ctx context.Context) (scrolled bool, err error) {
+	until := time.Now().Add(maxScrollTime)
+	for _, v := range slices.Clone(p.views) {
+		if !v.WatchesScrolling {
+			continue
+		}
+		moves, err := p.scrollFrame(ctx, v.frame, until)
+		if err != nil {
+			return false, err
+		}
+		scrolled = scrolled || moves > 0
+	}
+	return scrolled, nil
+}
+
+func (p *Page) scrollFrame(ctx context.Context, frame *devtools.Frame, until time.Time) (moves int, err error) {
+	for rounds := 0; ; moves++ {
+		if rounds > maxScrollRounds || time.Now().After(until) || p.Expired() {
+			p.Note(noteEndless)
+			break
+		}
+		var outcome string
+		if scroll.Call(ctx, frame, &outcome, "next") != nil || outcome == "done" {
+			break
+		}
+		if outcome == "again" {
+			rounds++
+		}
+		if err := p.React(ctx); err != nil {
+			return moves, err
+		}
+	}
+	var returned bool
+	if moves > 0 && scroll.Call(ctx, frame, &returned, "back") == nil && returned {
+		return moves, p.React(ctx)
+	}
+	return moves, context.Cause(ctx)
+}

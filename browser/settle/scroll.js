@@ -1,0 +1,213 @@
+// Scrolls to wherever scrolling may bring out more text: what the page observes,
+// text that is laid out but not shown, and the end of whatever it listens to.
+(/** @param {Probe} probe */ (probe) => {
+  /** A listener gets at most this many stops on the way to its end. */
+  const MAX_STEPS = 12;
+  /** An observer with more targets than this is only marking the reader's place in full ones. */
+  const FEW_TARGETS = 8;
+  const SHORT_TEXT = 40;
+
+  /** @typedef {{element: Element, observed: boolean, shown: boolean}} Stop */
+  /** @type {Stop[]} */
+  let stops = [];
+  /** @type {Stop[]} */
+  let inView = [];
+  /** @type {Map<Element, number>} The length of each scroller when it was last gone through. */
+  const lengths = new Map();
+  /** @type {Map<Element, {top: number, left: number}>} */
+  const origins = new Map();
+  /** @type {WeakMap<Element, number>} How long the scroller of each stop was when it was visited. */
+  const visited = new WeakMap();
+
+  const root = () => document.scrollingElement ?? document.documentElement;
+
+  /** @param {Element} element */
+  function scrolls(element) {
+    const overflows = element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
+    return overflows && element !== root() && /auto|scroll/.test(getComputedStyle(element).overflow);
+  }
+
+  /**
+   * The boxes round an element that a person can scroll, innermost first.
+   * @param {Element} element
+   */
+  function scrollersOf(element) {
+    const scrollers = [];
+    for (let at = probe.parentOf(element); at; at = probe.parentOf(at)) {
+      if (scrolls(at)) scrollers.push(at);
+    }
+    return [...scrollers, root()];
+  }
+
+  /** @param {Element} scroller */
+  const windowOf = (scroller) =>
+    scroller === root() ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect();
+
+  /**
+   * Tells the listeners at once, which saves waiting for a frame to be drawn.
+   * @param {Element} scroller
+   * @param {ScrollToOptions} to
+   */
+  function move(scroller, to) {
+    if (!origins.has(scroller)) origins.set(scroller, { top: scroller.scrollTop, left: scroller.scrollLeft });
+    scroller.scrollTo({ ...to, behavior: "instant" });
+    const isRoot = scroller === root();
+    (isRoot ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: isRoot }));
+  }
+
+  /** @param {Element} element */
+  function bringIntoView(element) {
+    for (const scroller of scrollersOf(element)) {
+      const box = element.getBoundingClientRect();
+      const frame = windowOf(scroller);
+      const aside = box.left >= frame.right || box.right <= frame.left;
+      move(scroller, {
+        top: scroller.scrollTop + box.top - frame.top - Math.max(0, frame.height - box.height) / 3,
+        left: scroller.scrollLeft + (aside ? box.left - frame.left : 0),
+      });
+    }
+  }
+
+  /**
+   * Whether an element is well inside every window that it is seen through.
+   * @param {Element} element
+   * @param {number} share how much of each window's height counts, from its top
+   */
+  function isInView(element, share) {
+    const box = element.getBoundingClientRect();
+    return scrollersOf(element).every((scroller) => {
+      const frame = windowOf(scroller);
+      return box.top >= frame.top && box.bottom <= frame.top + share * frame.height && box.left < frame.right;
+    });
+  }
+
+  /** Elements with text that have a box but are transparent or invisible. */
+  function veiled() {
+    /** @type {Element[]} */
+    const found = [];
+    /** @param {Element} element */
+    const search = (element) => {
+      if (probe.shows(element) || getComputedStyle(element).display === "contents") {
+        for (let child = element.firstElementChild; child; child = child.nextElementSibling) search(child);
+      } else if (element.checkVisibility() && (element.textContent ?? "").trim().length > 3) {
+        found.push(element);
+      }
+    };
+    for (const tree of probe.roots) [...tree.children].forEach(search);
+    return found;
+  }
+
+  /** The observed elements that may stand for more text. */
+  function observed() {
+    const found = probe.all("iframe[loading=lazy]");
+    for (const targets of probe.observers.values()) {
+      const likely = [...targets].filter((target) => !target.matches("img, picture, video, a, h1, h2, h3, h4, h5, h6"));
+      const isShort = (/** @type {Element} */ target) => (target.textContent ?? "").trim().length < SHORT_TEXT;
+      found.push(...(likely.length > FEW_TARGETS ? [...likely.filter(isShort), ...likely.slice(-1)] : likely));
+    }
+    return found.filter((element) => element.checkVisibility());
+  }
+
+  /** @param {Element} element */
+  const lengthRound = (element) => scrollersOf(element)[0].scrollHeight + scrollersOf(element)[0].scrollWidth;
+
+  function findStops() {
+    const isObserved = probe.observers.size > 0;
+    /** @type {Stop[]} */
+    const found = [];
+    for (const element of veiled()) {
+      if (!visited.has(element)) found.push({ element, observed: isObserved, shown: false });
+    }
+    for (const element of observed()) {
+      // The marker at the end of a list is worth another visit once the list has grown.
+      const moved = visited.get(element) !== lengthRound(element) && isNearEnd(element);
+      if (!visited.has(element) || moved) found.push({ element, observed: true, shown: probe.shows(element) });
+    }
+    return found.sort((a, b) => a.element.getBoundingClientRect().top - b.element.getBoundingClientRect().top);
+  }
+
+  /**
+   * Whether little text follows an element among its siblings.
+   * @param {Element} element
+   */
+  const isNearEnd = (element) => (element.textContent ?? "").trim().length < SHORT_TEXT || !element.nextElementSibling;
+
+  /**
+   * Keeps an element as it looked while it was in view, since pages undo their
+   * reveals, or their hiding, once it has left.
+   * @param {Stop} stop
+   */
+  function pin({ element, shown }) {
+    for (const animation of element.getAnimations()) {
+      if (animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
+    }
+    if (probe.shows(element) === shown || !(element instanceof HTMLElement)) return;
+    const style = getComputedStyle(element);
+    for (const name of ["opacity", "visibility", "display", "transform", "clip-path", "filter"]) {
+      element.style.setProperty(name, style.getPropertyValue(name), "important");
+    }
+  }
+
+  async function visitStop() {
+    const [first, ...rest] = stops;
+    // An observer speaks only when its target comes into view, so it has to leave first.
+    if (first.observed && visited.has(first.element) && isInView(first.element, 1)) {
+      move(scrollersOf(first.element)[0], { top: 0 });
+      await probe.nextFrame();
+    }
+    bringIntoView(first.element);
+    const alongside = rest.findIndex((stop) => !isInView(stop.element, 0.75));
+    inView = stops.splice(0, 1 + (alongside < 0 ? rest.length : alongside));
+    for (const { element } of inView) visited.set(element, lengthRound(element));
+    if (inView.some((stop) => stop.observed)) await probe.nextFrame();
+  }
+
+  /** The scrollers that the page listens to. */
+  function listenedTo() {
+    const boxes = [...probe.scrollers, ...probe.all("[onscroll]")].filter((target) => target instanceof Element);
+    const whole = probe.scrollers.has(window) || probe.scrollers.has(document) || window.onscroll || document.onscroll;
+    return [...(whole ? [root()] : []), ...boxes.filter(scrolls)];
+  }
+
+  /**
+   * Goes through the part of a scroller that is new.
+   * @param {Element} scroller
+   */
+  function sweep(scroller) {
+    const end = scroller.scrollHeight - scroller.clientHeight;
+    const start = Math.max(0, (lengths.get(scroller) ?? 0) - scroller.clientHeight);
+    const stride = Math.max(0.8 * scroller.clientHeight, (end - start) / MAX_STEPS, 1);
+    lengths.set(scroller, scroller.scrollHeight);
+    for (let top = start + stride; top < end; top += stride) move(scroller, { top });
+    move(scroller, { top: end });
+  }
+
+  return {
+    /**
+     * Makes one move.
+     * @returns {Promise<"moved" | "again" | "done">} "again" if it took a new search to find it
+     */
+    async next() {
+      inView.splice(0).forEach(pin);
+      const searched = stops.length === 0;
+      if (searched) stops = findStops();
+      if (stops.length > 0) {
+        await visitStop();
+        return searched ? "again" : "moved";
+      }
+      const grown = listenedTo().find((scroller) => scroller.scrollHeight > (lengths.get(scroller) ?? 0));
+      if (!grown) return "done";
+      sweep(grown);
+      return "again";
+    },
+
+    /** Scrolls everything back, and reports whether anything had moved. */
+    async back() {
+      inView.splice(0).forEach(pin);
+      const moved = [...origins].filter(([scroller, { top, left }]) => scroller.scrollTop !== top || scroller.scrollLeft !== left);
+      for (const [scroller, origin] of moved) move(scroller, origin);
+      if (moved.length > 0 && probe.observers.size > 0) await probe.nextFrame();
+      return moved.length > 0;
+    },
+  };
+});

@@ -1,0 +1,45 @@
+package settle
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/browser/devtools"
+)
+
+var (
+	//go:embed probe.js
+	probeSource string
+	//go:embed look.js
+	lookSource string
+
+	look = Tool{Name: "look", Source: lookSource}
+)
+
+// Prepare makes a tab's later documents ready to be settled.
+func Prepare(ctx context.Context, tab *devtools.Tab) error {
+	return tab.Apply(ctx, proto.PageAddScriptToEvaluateOnNewDocument{Source: probeSource, RunImmediately: true})
+}
+
+// Tool is a script that runs beside a page's own. Its source is one expression:
+// a function that takes the probe and returns an object of methods. That object
+// lasts as long as the document.
+type Tool struct {
+	Name, Source string
+}
+
+// Call runs one of the tool's methods in a frame, and decodes what it returns.
+func (t Tool) Call(ctx context.Context, frame *devtools.Frame, result any, method string, arguments ...any) error {
+	encoded, err := json.Marshal(append([]any{}, arguments...))
+	if err != nil {
+		return err
+	}
+	maker := strings.TrimRight(t.Source, ";\r\n")
+	call := fmt.Sprintf("(__picket.tools.%s ??= %s(__picket)).%s(...%s)", t.Name, maker, method, encoded)
+	return frame.EvalAsPage(ctx, call, result)
+}

@@ -1,0 +1,246 @@
+package settle
+
+import (
+	"maps"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/browser/devtools"
+)
+
+// How long something in flight is waited for. What is absent, such as video,
+// beacons and prefetches, cannot change the text.
+const (
+	contentPatience = 6 * time.Second
+	channelPatience = time.Second // an open socket or stream may never speak
+	endlessPatience = time.Hour   // only the read's own deadline ends it
+)
+
+var patienceByType = map[proto.NetworkResourceType]time.Duration{
+	proto.NetworkResourceTypeDocument:    contentPatience,
+	proto.NetworkResourceTypeScript:      contentPatience,
+	proto.NetworkResourceTypeXHR:         contentPatience,
+	proto.NetworkResourceTypeFetch:       contentPatience,
+	proto.NetworkResourceTypeFont:        contentPatience,
+	proto.NetworkResourceTypeImage:       contentPatience / 2,
+	proto.NetworkResourceTypeEventSource: channelPatience,
+	proto.NetworkResourceTypeWebSocket:   channelPatience,
+	// Without its style sheet, a page would show text that the sheet hides.
+	proto.NetworkResourceTypeStylesheet: endlessPatience,
+}
+
+// freshRequests is how often one address is asked for before it counts as polling.
+const freshRequests = 2
+
+// pending is a request, or a frame that is loading.
+type pending struct {
+	kind    proto.NetworkResourceType // empty for a frame
+	frame   proto.PageFrameID
+	loader  proto.NetworkLoaderID
+	polling bool
+	giveUp  time.Time
+}
+
+// traffic follows what a tab has in flight.
+type traffic struct {
+	mainFrame proto.PageFrameID
+	changed   chan struct{}
+
+	mu         sync.Mutex
+	pending    map[string]*pending // by request or frame id
+	asked      map[string]int      // requests so far for each address without its query
+	arrivals   int                 // finished requests that may have brought something new
+	documents  int                 // documents that the main frame has had
+	parsing    bool                // the main document is not yet all there
+	mainLoader proto.NetworkLoaderID
+	mainURL    string
+	reloads    int // how often in a row the main frame has loaded mainURL again
+	refresh    refresh
+}
+
+func newTraffic(mainFrame proto.PageFrameID) *traffic {
+	return &traffic{
+		mainFrame: mainFrame,
+		changed:   make(chan struct{}, 1),
+		pending:   map[string]*pending{},
+		asked:     map[string]int{},
+	}
+}
+
+// notice holds the fields of all the events that traffic reads.
+type notice struct {
+	RequestID string
+	LoaderID  proto.NetworkLoaderID
+	FrameID   proto.PageFrameID
+	Type      proto.NetworkResourceType
+	Request   struct{ URL string }
+	Frame     struct {
+		ID       proto.PageFrameID
+		LoaderID proto.NetworkLoaderID
+		URL      string
+	}
+	Reason, Disposition string
+	refresh
+}
+
+var trafficHandlers = map[string]func(*traffic, *notice){
+	"Network.requestWillBeSent":     (*traffic).start,
+	"Network.webSocketCreated":      (*traffic).openSocket,
+	"Network.webSocketClosed":       (*traffic).finish,
+	"Network.loadingFinished":       (*traffic).finish,
+	"Network.loadingFailed":         (*traffic).finish,
+	"Page.frameRequestedNavigation": (*traffic).expectFrame,
+	"Page.frameStartedLoading":      (*traffic).startFrame,
+	"Page.frameStoppedLoading":      (*traffic).stopFrame,
+	"Page.frameDetached":            (*traffic).detachFrame,
+	"Page.frameNavigated":           (*traffic).replaceDocument,
+	"Page.frameScheduledNavigation": (*traffic).scheduleRefresh,
+}
+
+func (t *traffic) note(event devtools.Event) {
+	handle := trafficHandlers[event.Method]
+	var n notice
+	if handle == nil || !event.Decode(&n) {
+		return
+	}
+	t.mu.Lock()
+	handle(t, &n)
+	t.mu.Unlock()
+	t.signal()
+}
+
+func (t *traffic) noteParsed() {
+	t.mu.Lock()
+	t.parsing = false
+	t.mu.Unlock()
+	t.signal()
+}
+
+func (t *traffic) signal() {
+	select {
+	case t.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (t *traffic) start(n *notice) {
+	patience, matters := patienceByType[n.Type]
+	if !matters {
+		return
+	}
+	address, _, _ := strings.Cut(n.Request.URL, "?")
+	t.asked[address]++
+	polling := t.asked[address] > freshRequests && patience != endlessPatience
+	if n.Type == proto.NetworkResourceTypeDocument && n.FrameID == t.mainFrame {
+		patience, polling = endlessPatience, false
+	}
+	t.pending[n.RequestID] = &pending{n.Type, n.FrameID, n.LoaderID, polling, time.Now().Add(patience)}
+}
+
+func (t *traffic) openSocket(n *notice) {
+	n.Type, n.Request.URL = proto.NetworkResourceTypeWebSocket, n.URL
+	t.start(n)
+}
+
+func (t *traffic) finish(n *notice) {
+	if p := t.pending[n.RequestID]; p != nil && !p.polling && p.kind != proto.NetworkResourceTypeImage {
+		t.arrivals++
+	}
+	delete(t.pending, n.RequestID)
+}
+
+// expectFrame covers the moment between a script's navigation and its request.
+func (t *traffic) expectFrame(n *notice) {
+	if n.Disposition == "currentTab" && t.pending[string(n.FrameID)] == nil {
+		t.pending[string(n.FrameID)] = &pending{frame: n.FrameID, giveUp: time.Now().Add(channelPatience / 4)}
+	}
+}
+
+func (t *traffic) startFrame(n *notice) {
+	t.pending[string(n.FrameID)] = &pending{frame: n.FrameID, giveUp: time.Now().Add(contentPatience / 2)}
+}
+
+func (t *traffic) stopFrame(n *notice) {
+	delete(t.pending, string(n.FrameID))
+	if n.FrameID == t.mainFrame {
+		t.parsing = false
+	}
+}
+
+func (t *traffic) detachFrame(n *notice) {
+	if n.Reason != "swap" {
+		maps.DeleteFunc(t.pending, func(_ string, p *pending) bool { return p.frame == n.FrameID })
+	}
+}
+
+// replaceDocument forgets the old document's requests, whose end is not reported.
+func (t *traffic) replaceDocument(n *notice) {
+	isMain := n.Frame.ID == t.mainFrame
+	maps.DeleteFunc(t.pending, func(_ string, p *pending) bool {
+		return (isMain || p.frame == n.Frame.ID) && p.loader != n.Frame.LoaderID
+	})
+	t.startFrame(&notice{FrameID: n.Frame.ID})
+	if isMain {
+		t.documents++
+		t.mainLoader = n.Frame.LoaderID
+		t.reloads++
+		if n.Frame.URL != t.mainURL {
+			t.mainURL, t.reloads = n.Frame.URL, 0
+		}
+		t.parsing, t.refresh = true, refresh{}
+		clear(t.asked)
+	}
+}
+
+// navigating reports whether the main frame has asked for a document that it does not have yet.
+func (t *traffic) navigating() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, p := range t.pending {
+		if p.kind == proto.NetworkResourceTypeDocument && p.frame == t.mainFrame && p.loader != t.mainLoader {
+			return true
+		}
+	}
+	return false
+}
+
+// flight sums up the traffic at one moment.
+type flight struct {
+	fresh, polling time.Time // until when each kind is worth waiting for
+	overdue        bool      // something that may hold text is in flight, awaited or not
+	essential      bool      // the page cannot be read without what is in flight
+	unstyled       bool      // a style sheet is in flight
+	arrivals       int
+	documents      int
+	reloads        bool // the main frame keeps loading one address
+}
+
+func (t *traffic) snapshot() flight {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	f := flight{arrivals: t.arrivals, documents: t.documents, reloads: t.reloads > 1, overdue: t.parsing}
+	if t.parsing {
+		f.fresh = time.Now().Add(endlessPatience)
+	}
+	for _, p := range t.pending {
+		if p.polling {
+			f.polling = later(f.polling, p.giveUp)
+		} else {
+			f.fresh = later(f.fresh, p.giveUp)
+		}
+		f.overdue = f.overdue || !p.polling && patienceByType[p.kind] >= contentPatience
+		f.unstyled = f.unstyled || p.kind == proto.NetworkResourceTypeStylesheet
+	}
+	f.essential = time.Until(f.fresh) > contentPatience
+	return f
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

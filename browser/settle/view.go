@@ -1,0 +1,88 @@
+package settle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"picket/browser/devtools"
+	"picket/page"
+)
+
+// presence says how far the element of wait_for has come.
+type presence int
+
+const (
+	absent presence = iota
+	hidden
+	shown
+)
+
+// view is what look.js says of one frame.
+type view struct {
+	Ran     bool    // timers were run
+	Skipped float64 // by so many ms
+
+	Characters, Elements    int
+	Sparse, Blank, Scripted bool
+	Busy, Placeholder       bool
+	Awaited                 presence
+	WatchesScrolling        bool
+	MentionsConsent         bool
+
+	frame *devtools.Frame
+}
+
+// lookAround steps every frame at once. A negative horizon runs no timer.
+func (p *Page) lookAround(ctx context.Context, horizon time.Duration, awaited string) error {
+	milliseconds := horizon.Milliseconds()
+	if horizon < 0 {
+		milliseconds = -time.Hour.Milliseconds() // not even one that is overdue
+	}
+	frames := p.tab.Frames()
+	views := make([]view, len(frames))
+	var group sync.WaitGroup
+	for i, frame := range frames {
+		views[i].frame = frame
+		// A frame that cannot answer has nothing to wait for, or has navigated,
+		// which its traffic shows.
+		group.Go(func() { _ = look.Call(ctx, frame, &views[i], "step", milliseconds, awaited) })
+	}
+	group.Wait()
+	p.views = views
+	elements := 0
+	for _, v := range views {
+		elements += v.Elements
+	}
+	if elements > page.MaxNodes {
+		return page.ErrTooManyNodes
+	}
+	return context.Cause(ctx)
+}
+
+func (p *Page) characters() int {
+	total := 0
+	for _, v := range p.views {
+		total += v.Characters
+	}
+	return total
+}
+
+func (p *Page) presence() presence {
+	furthest := absent
+	for _, v := range p.views {
+		furthest = max(furthest, v.Awaited)
+	}
+	return furthest
+}
+
+// CheckSelector refuses a wait_for that the browser cannot parse, before the load.
+func CheckSelector(ctx context.Context, tab *devtools.Tab, selector string) error {
+	err := tab.Main().Eval(ctx, fmt.Sprintf("void document.querySelector(%s)", devtools.Quote(selector)), nil)
+	if errors.Is(err, devtools.ErrScript) {
+		return ErrBadSelector
+	}
+	return err
+}

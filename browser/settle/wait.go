@@ -1,0 +1,198 @@
+package settle
+
+import (
+	"context"
+	"time"
+)
+
+// patience says how long one wait may go on. Its horizons are on the page's
+// clock, which is the real one plus whatever was skipped.
+type patience struct {
+	quiet       time.Duration // horizon for timers and polls, from the last progress
+	placeholder time.Duration // the same while something says that it is loading
+	changing    time.Duration // horizon for a page that keeps making progress
+	shell       time.Duration // real time for a sparse page that says it is loading
+	limit       time.Duration // real time in all, for a page that has text to show
+}
+
+var (
+	loadPatience = patience{
+		quiet: 2600 * time.Millisecond, placeholder: 15 * time.Second, changing: 20 * time.Second,
+		shell: 8 * time.Second, limit: 12 * time.Second,
+	}
+	reactPatience = patience{
+		quiet: 1100 * time.Millisecond, placeholder: 5 * time.Second, changing: 6 * time.Second,
+		limit: 7 * time.Second,
+	}
+)
+
+const (
+	// glanceInterval is how often a page is looked at while no event can be expected.
+	glanceInterval = 40 * time.Millisecond
+	// minGrowth is how many more characters count as progress, so that a ticking clock does not.
+	minGrowth = 8
+)
+
+// waiter is the state of one wait.
+type waiter struct {
+	*Page
+	patience
+	awaited string // a selector that is waited for until the deadline
+
+	started    time.Time
+	skipped    time.Duration
+	progressAt time.Duration // on the page's clock
+	characters int
+	last       flight
+}
+
+// wait returns when the page is quiet, or patience or time has run out.
+func (p *Page) wait(ctx context.Context, patience patience, awaited string) error {
+	w := waiter{Page: p, patience: patience, awaited: awaited, started: time.Now(), characters: p.characters()}
+	for {
+		if err := w.awaitTraffic(ctx); err != nil {
+			return err
+		}
+		ran, err := w.step(ctx)
+		if err != nil || p.Expired() {
+			return err
+		}
+		if ran || w.trafficMoved() {
+			continue
+		}
+		if time.Since(w.started) >= w.glancing() {
+			return nil
+		}
+		if err := w.pause(ctx, time.Now().Add(glanceInterval)); err != nil {
+			return err
+		}
+	}
+}
+
+func (w *waiter) clock() time.Duration { return time.Since(w.started) + w.skipped }
+
+// horizon is how much longer, on the page's clock, timers and polls are followed.
+func (w *waiter) horizon() time.Duration {
+	if time.Since(w.started) > w.limit {
+		return -1
+	}
+	span := w.quiet
+	if w.expectsMore() {
+		span = w.placeholder
+	}
+	return min(w.progressAt+span, w.changing) - w.clock()
+}
+
+// expectsMore reports a sign that the page is not finished.
+func (w *waiter) expectsMore() bool {
+	for _, v := range w.views {
+		if v.Busy || v.Placeholder {
+			return true
+		}
+	}
+	return len(w.views) > 0 && w.views[0].Blank || w.awaited != "" && w.presence() != shown
+}
+
+// glancing is how long to keep looking at a page that has nothing left to run.
+// Its text may still come from a worker, a frame or an animation.
+func (w *waiter) glancing() time.Duration {
+	main := w.views[0]
+	switch {
+	case w.awaited != "" && w.presence() == absent:
+		return endlessPatience
+	case !main.Scripted:
+		return 0
+	case main.Sparse && (main.Busy || main.Placeholder):
+		return w.shell
+	case main.Busy, main.Blank, w.awaited != "" && w.presence() != shown:
+		return w.shell / 4
+	}
+	return 0
+}
+
+// busyUntil is how long the requests in flight are worth waiting for.
+func (w *waiter) busyUntil(f flight) time.Time {
+	until := f.fresh
+	if pollsEnd := time.Now().Add(w.horizon()); f.polling.Before(pollsEnd) {
+		until = later(until, f.polling)
+	} else {
+		until = later(until, pollsEnd)
+	}
+	end := w.started.Add(w.limit)
+	if f.essential || end.After(w.deadline) {
+		end = w.deadline
+	}
+	// A shell is no use without its data, however slow that is.
+	if f.overdue && w.shell > 0 && len(w.views) > 0 && w.views[0].Sparse && w.expectsMore() {
+		return w.deadline
+	}
+	if until.After(end) {
+		return end
+	}
+	return until
+}
+
+func (w *waiter) awaitTraffic(ctx context.Context) error {
+	for {
+		now := w.traffic.snapshot()
+		if now.arrivals != w.last.arrivals {
+			w.progressAt = w.clock()
+		}
+		if now.documents != w.last.documents && w.last.documents > 0 {
+			w.views, w.characters, w.skipped, w.progressAt = nil, 0, 0, time.Since(w.started)
+		}
+		w.last = now
+		until := w.busyUntil(now)
+		if !until.After(time.Now()) {
+			return nil
+		}
+		if err := w.pause(ctx, until); err != nil {
+			return err
+		}
+	}
+}
+
+// trafficMoved reports whether the last look is already out of date.
+func (w *waiter) trafficMoved() bool {
+	now := w.traffic.snapshot()
+	if now.documents != w.last.documents || w.busyUntil(now).After(time.Now()) {
+		return true
+	}
+	return now.arrivals != w.last.arrivals && w.horizon() > 0
+}
+
+// pause waits until a time, or until the traffic changes.
+func (w *waiter) pause(ctx context.Context, until time.Time) error {
+	timer := time.NewTimer(time.Until(until))
+	defer timer.Stop()
+	select {
+	case <-w.traffic.changed:
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+	return context.Cause(ctx)
+}
+
+// step runs the next timers in every frame, and reports whether to go on.
+func (w *waiter) step(ctx context.Context) (bool, error) {
+	horizon := w.horizon()
+	if w.last.reloads {
+		horizon = -1 // its timer would only load it again
+	}
+	expected := w.expectsMore()
+	if err := w.lookAround(ctx, horizon, w.awaited); err != nil {
+		return false, err
+	}
+	ran, skipped := false, 0.0
+	for _, v := range w.views {
+		ran, skipped = ran || v.Ran, max(skipped, v.Skipped)
+	}
+	w.skipped += time.Duration(skipped * float64(time.Millisecond))
+	if characters := w.Page.characters(); characters >= w.characters+minGrowth {
+		w.characters, w.progressAt = characters, w.clock()
+		if w.progressAt+w.quiet > w.changing {
+			w.Note(noteChanging)
+		}
+	}
+	return ran || !expected && w.expectsMore() && w.horizon() > 0, nil
+}

@@ -1,0 +1,139 @@
+package browser_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+
+	"picket/browser"
+	"picket/browser/settle"
+)
+
+func TestLateContentIsWaitedFor(t *testing.T) {
+	runCases(t, map[string]pageCase{
+		"chain of fetches and timers": {
+			files: files{"/a.txt": "b.txt", "/b.txt": "arrived", "/": `{FILL}<p id=out></p><script>
+				const get = async (name) => (await fetch(name + '?ms=150')).text();
+				const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+				(async () => { await sleep(2000); const next = await get('a.txt'); await sleep(2000); out.append(await get(next)) })()</script>`},
+			expectation: wants("arrived"),
+		},
+		"a time-out does not fire before its request": {
+			files: files{"/a.txt": "arrived", "/": `{FILL}<p id=out></p><script>
+				const limit = new AbortController(); setTimeout(() => limit.abort(), 2500);
+				fetch('a.txt?ms=200', limit).then((r) => r.text()).then((text) => out.append(text))</script>`},
+			expectation: wants("arrived"),
+		},
+		"imported module, worker and nested frame": {
+			files: files{
+				"/m.js": `out.append('module '); new Worker('w.js').onmessage = (e) => out.append(e.data)`,
+				"/w.js": `fetch('a.txt?ms=100').then((r) => r.text()).then(postMessage)`, "/a.txt": "worker",
+				"/f": `<body><script>setTimeout(() => document.body.append('framed'), 900)</script>`,
+				"/":  `{FILL}<p id=out></p><iframe src="{OTHER}/f?ms=100"></iframe><script>import('./m.js?ms=100')</script>`,
+			},
+			expectation: wants("module", "worker", "framed"),
+		},
+		"shell that a slow timer replaces": {
+			files: files{"/": `<div id=shell>Loading…</div><script>
+				setTimeout(() => requestAnimationFrame(() => { shell.textContent = 'arrived' }), 6000)</script>`},
+			expectation: expectation{want: []string{"arrived"}, avoid: []string{"Loading"}},
+		},
+		"busy region in a full page": {
+			files: files{"/": `{FILL}<div id=part aria-busy=true></div><script>
+				setTimeout(() => { part.ariaBusy = false; part.append('arrived') }, 5000)</script>`},
+			expectation: wants("arrived"),
+		},
+		"fade driven by animation frames": {
+			files: files{"/": `{FILL}<p id=out style="opacity:0">arrived</p><script>
+				const start = performance.now();
+				(function tick(now) { const done = (now - start) / 1500; out.style.opacity = done > 1 ? 1 : 0; if (done <= 1) requestAnimationFrame(tick) })(start)</script>`},
+			expectation: wants("arrived"),
+		},
+		"text that is hidden after the load": {
+			files:       files{"/": `{FILL}<p id=out>fleeting</p><script>setTimeout("out.hidden = true", 700)</script>`},
+			expectation: expectation{avoid: []string{"fleeting"}},
+		},
+		"slow style sheet": {
+			files:       files{"/a.css": "#out{display:none}", "/": `{FILL}<p id=out>unstyled</p><link rel=stylesheet href="a.css?ms=300">`},
+			expectation: expectation{avoid: []string{"unstyled"}},
+		},
+		"endless polling, clock and animation": {
+			files: files{"/a.txt": "pong", "/": `{FILL}<p id=out></p><p id=clock></p><script>
+				setInterval(async () => { out.textContent = await (await fetch('a.txt?' + Math.random())).text() }, 100);
+				setInterval(() => { clock.textContent = Date.now() }, 10);
+				(function spin() { requestAnimationFrame(spin) })()</script>`},
+			expectation: wants("pong"),
+		},
+		"reply that is never read": {
+			files:       files{"/a.txt": "unread", "/": `{FILL}<script>fetch('a.txt')</script>`},
+			expectation: wants("ferry"),
+		},
+		"dialogs, popups and downloads": {
+			files: files{"/a.zip": "PK", "/": `{FILL}<a id=a href=a.zip download></a><a id=b href=/a.zip target=_blank></a><script>
+				alert(1); confirm(1); prompt(1); print(); open('/never'); a.click(); b.click();
+				navigator.geolocation.getCurrentPosition(() => {}); document.body.append('arrived')</script>`},
+			expectation: wants("arrived"),
+		},
+		"wait_for in a closed shadow root": {
+			files: files{"/": `{FILL}<div id=host></div><script>
+				setTimeout(() => { host.attachShadow({mode: 'closed'}).innerHTML = '<b class=late></b>'; host.after('arrived') }, 9000)</script>`},
+			request:     browser.Request{WaitFor: ".late"},
+			expectation: wants("arrived"),
+		},
+	})
+}
+
+func TestRedirectsByThePageAreFollowed(t *testing.T) {
+	arrives := expectation{want: []string{"arrived"}, avoid: []string{"moved"}}
+	from := func(start string) pageCase {
+		return pageCase{files: files{"/": start + "<p>moved", "/next": "<p>arrived"}, expectation: arrives}
+	}
+	runCases(t, map[string]pageCase{
+		"refresh at once":  from(`<meta http-equiv=refresh content="0;url=/next">`),
+		"refresh later":    from(`<meta http-equiv=refresh content="10;url={OTHER}/next">`),
+		"script":           from(`<script>location.replace('/next?ms=100')</script>`),
+		"script on load":   from(`<body onload="location = '{OTHER}/next'">`),
+		"script on a time": from(`<script>onbeforeunload = () => 1; setTimeout(() => { location = '/next' }, 2000)</script>`),
+		"form":             from(`<form method=post action=/next></form><script>document.forms[0].submit()</script>`),
+		"but not a full page's slow refresh": {
+			files:       files{"/": `<meta http-equiv=refresh content="60;url=/never">{FILL}`},
+			expectation: wants("ferry"),
+		},
+		"nor endless reloading": {
+			files:       files{"/": `{FILL}<script>setTimeout(() => location.reload(), 2500)</script>`},
+			expectation: wants("ferry"),
+		},
+	})
+}
+
+func TestUnfinishedPagesSaySo(t *testing.T) {
+	for name, c := range map[string]pageCase{
+		"request":  {files: files{"/": `{FILL}<script>fetch('?hang')</script>`}, expectation: expectation{note: "still loading"}},
+		"script":   {files: files{"/": `{FILL}<script src=?hang></script>`}, expectation: expectation{note: "still loading"}},
+		"shell":    {files: files{"/": `<p aria-busy=true>The ferry times</p><script></script>`}, expectation: expectation{note: "still loading"}},
+		"wait_for": {files: files{"/": `{FILL}`}, request: browser.Request{WaitFor: "#no"}, expectation: expectation{note: "wait_for"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c.request.URL, c.request.Patience, c.want = serve(t, c.files).URL, time.Second, []string{"ferry"}
+			c.check(t, read(t, c.request))
+		})
+	}
+}
+
+func TestPageWithoutItsStyleSheetIsNotRead(t *testing.T) {
+	t.Parallel()
+	s := serve(t, files{"/": `{FILL}<link rel=stylesheet href=?hang>`})
+	if _, err := tryRead(t.Context(), browser.Request{URL: s.URL, Patience: time.Second}); !errors.Is(err, settle.ErrUnstyled) {
+		t.Errorf("got %v, want ErrUnstyled", err)
+	}
+}
+
+func TestBadWaitForIsRefusedBeforeTheLoad(t *testing.T) {
+	s := serve(t, files{"/": filler})
+	_, err := tryRead(context.Background(), browser.Request{URL: s.URL, WaitFor: "p:::"})
+	if !errors.Is(err, settle.ErrBadSelector) || len(s.log(nil)) > 0 {
+		t.Errorf("got %v after %v", err, s.log(nil))
+	}
+}

@@ -1,0 +1,24 @@
+package browser
+
+import (
+	"context"
+	_ "embed"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/browser/devtools"
+	"picket/browser/sight"
+)
+
+//go:embed warm.html
+var warmPage string
+
+// warmUp has a blank tab lay out and measure a page of Picket's own. The read
+// that follows gets the same process, with its fonts loaded and its code paged in.
+func warmUp(ctx context.Context, tab *devtools.Tab) error {
+	if err := tab.Session().Do(ctx, proto.PageSetDocumentContent{FrameID: tab.Main().ID, HTML: warmPage}, nil); err != nil {
+		return err
+	}
+	_, err := sight.Measure(ctx, tab, sight.Options{})
+	return err
+}
