@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/mtibben/confusables"
+
+	"picket/internal/ascii"
 )
 
 // Skeleton returns a key that is equal for names a reader could mistake for one
@@ -48,7 +50,7 @@ var latinTwins = sync.OnceValue(func() map[rune]rune {
 	for _, script := range []*unicode.RangeTable{unicode.Cyrillic, unicode.Greek, unicode.Armenian, unicode.Cherokee, unicode.Lisu, unicode.Latin} {
 		for _, span := range script.R16 {
 			for r := rune(span.Lo); r <= rune(span.Hi); r += rune(span.Stride) {
-				if twin := confusables.Skeleton(string(r)); r >= utf8.RuneSelf && len(twin) == 1 && isASCIILetter(rune(twin[0])) {
+				if twin := confusables.Skeleton(string(r)); r >= utf8.RuneSelf && len(twin) == 1 && ascii.IsLetter(twin[0]) {
 					twins[r] = rune(twin[0])
 				}
 			}
@@ -70,7 +72,7 @@ func latinize(text string) string {
 			end = len(text)
 		}
 		word := text[:end]
-		if !isASCII(word) && (afterLatin || strings.ContainsFunc(word, isASCIILetter)) {
+		if !isASCII(word) && (afterLatin || ascii.Count(word, ascii.IsLetter) > 0) {
 			word = latinWord(word)
 		}
 		if word != "" {

@@ -1,6 +1,6 @@
 package fold
 
-import "strings"
+import "picket/internal/ascii"
 
 const (
 	letterSeparators = " .-_*/|+~\n"
@@ -27,7 +27,7 @@ func joinSpacedLetters(text string) string {
 // spacingSeparator returns the character between the letters of the first long run.
 func spacingSeparator(text string) (separator byte, found bool) {
 	for i := 1; i+2*spacedRunLength-2 <= len(text); i++ {
-		if text[i] != text[i+2] || strings.IndexByte(letterSeparators, text[i]) < 0 {
+		if text[i] != text[i+2] || !ascii.OneOf(text[i], letterSeparators) {
 			continue
 		}
 		letters := 0
@@ -45,13 +45,5 @@ func spacingSeparator(text string) (separator byte, found bool) {
 }
 
 func isLoneLetter(text string, at int) bool {
-	return isLetterAt(text, at) && !isLetterAt(text, at-1) && !isLetterAt(text, at+1)
-}
-
-func isLetterAt(text string, at int) bool {
-	return at >= 0 && at < len(text) && isASCIILetter(rune(text[at]))
-}
-
-func isASCIILetter(r rune) bool {
-	return r|0x20 >= 'a' && r|0x20 <= 'z'
+	return ascii.IsLetter(ascii.At(text, at)) && !ascii.IsLetter(ascii.At(text, at-1)) && !ascii.IsLetter(ascii.At(text, at+1))
 }
