@@ -1,60 +1,56 @@
 // Package formats turns every type of document that Picket reads, other than
 // HTML, into a page.Document, and decodes the bytes of HTML.
+//
+// The root of such a document is an "article": all of it is main content.
 package formats
 
 import (
 	"context"
-	"errors"
-	"mime"
-	"net/http"
-	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/net/html/charset"
-
+	"picket/formats/pdf"
 	"picket/page"
 )
 
-func mediaType(source *page.Source) string {
-	header := source.ContentType
-	if header == "" {
-		header = http.DetectContentType(source.Body)
-	}
-	name, _, _ := mime.ParseMediaType(header)
-	return name
+// Reader reads documents. Its zero value is ready, and it starts nothing until it meets a PDF.
+type Reader struct {
+	// PDF is the engine for PDF files. Set its CacheDir before the first read.
+	PDF pdf.Engine
 }
 
-// IsHTML reports whether source is an HTML page.
-func IsHTML(source *page.Source) bool {
-	name := mediaType(source)
-	return name == "text/html" || name == "application/xhtml+xml"
-}
+// Close stops the PDF engine, if it was started.
+func (r *Reader) Close() error { return r.PDF.Close() }
 
-// DecodeHTML returns the text of an HTML source.
-func DecodeHTML(source *page.Source) (string, error) {
-	if len(source.Body) > page.MaxTextBytes {
-		return "", page.ErrTextTooLarge
-	}
-	encoding, _, certain := charset.DetermineEncoding(source.Body, source.ContentType)
-	if !certain && utf8.Valid(source.Body) {
-		return string(source.Body), nil
-	}
-	return encoding.NewDecoder().String(string(source.Body))
-}
-
-// Read builds the document of a source that is not HTML.
-func Read(_ context.Context, source *page.Source) (*page.Document, error) {
-	if !strings.HasPrefix(mediaType(source), "text/") {
-		return nil, errors.New("this type of document cannot be read")
-	}
-	text, err := DecodeHTML(source)
+// Read builds the document of a source that is not HTML. A type that cannot be
+// read is refused with an *UnsupportedError.
+func (r *Reader) Read(ctx context.Context, source *page.Source) (*page.Document, error) {
+	doc, err := r.read(ctx, source)
 	if err != nil {
 		return nil, err
 	}
-	root := &page.Node{Tag: "body", Style: page.Style{Display: page.Block}}
-	for paragraph := range strings.SplitSeq(text, "\n\n") {
-		run := &page.Node{Kind: page.Text, Sight: page.Seen, Text: paragraph}
-		root.Children = append(root.Children, &page.Node{Tag: "p", Style: page.Style{Display: page.Block, KeepsLines: true}, Children: []*page.Node{run}})
+	doc.URL, doc.Status, doc.Engine = source.URL, source.Status, page.EngineStatic
+	return doc, nil
+}
+
+func (r *Reader) read(ctx context.Context, source *page.Source) (*page.Document, error) {
+	mediaType := mediaTypeOf(source)
+	format := formatOf(mediaType)
+	switch format {
+	case unsupported:
+		return nil, refusal(mediaType)
+	case portableDocument:
+		return r.PDF.Read(ctx, source.Body)
 	}
-	return &page.Document{URL: source.URL, Status: source.Status, Engine: page.EngineStatic, Root: root}, nil
+	text, err := decode(source, format)
+	if err != nil {
+		return nil, err
+	}
+	switch format {
+	case markdown:
+		return readMarkdown(ctx, text, source.URL)
+	case jsonText:
+		return readJSON(ctx, text)
+	case xmlText:
+		return readXML(ctx, text, source.URL)
+	}
+	return readText(text)
 }
