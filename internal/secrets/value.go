@@ -65,7 +65,7 @@ func (v value) spanIf(text string, secret bool) (Span, bool) {
 	return Span{v.start, v.end(text), Generic}, true
 }
 
-// isReference reports whether a value stands for a secret kept elsewhere, or for none.
+// isReference reports whether a value stands for a secret kept elsewhere, or is a colour or a keyword.
 func isReference(text string) bool {
 	if text == "" || strings.Trim(text, "*xX.•-_") == "" || strings.Contains(text, "${") || strings.Contains(text, "{{") {
 		return true
@@ -75,6 +75,8 @@ func isReference(text string) bool {
 		return true
 	case '$':
 		return ascii.At(text, 1) == '(' || ascii.All(text[1:], isWordByte) && !looksGenerated(text) && !hasMixedClasses(text[1:])
+	case '#':
+		return len(text) == len("#rrggbb") && ascii.All(text[1:], ascii.IsHex)
 	case '%':
 		return len(text) <= len("%+v") || text[1] == '(' || strings.HasSuffix(text, "%")
 	}
@@ -107,7 +109,7 @@ func isExpression(text string) bool {
 	case '(', '[', '{':
 		return true
 	case '.', ':':
-		return !looksGenerated(text) && !ascii.IsDigit(ascii.At(text, end+1)) && end+1 < len(text)
+		return strings.ContainsAny(text, "([") || labelOf(text) != noLabel || !looksGenerated(text) && ascii.IsLetter(ascii.At(text, end+1))
 	case '/':
 		return end == 0 && !looksGenerated(text)
 	}

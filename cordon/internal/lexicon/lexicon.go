@@ -22,7 +22,7 @@ const (
 	Month
 	Place
 	Proper   // the name of something that is neither a person nor a place
-	Frequent // often capitalised on the web, for whatever reason
+	Attested // a rare word, or one that the web often capitalises: no name, unless listed as one
 	Given
 	Surname
 
@@ -31,6 +31,7 @@ const (
 	NameLabel
 	PersonBefore
 	PersonAfter
+	Addressing // with "to", "of" or "from", comes before a person
 	NameSuffix
 	Particle
 	Organisation
@@ -105,9 +106,9 @@ func (l *Lexicon) add(list string) {
 func parseHeading(line string) Tags {
 	headings := map[string]Tags{
 		"common": Common, "function": Function, "article": Article, "pronoun": Pronoun, "month": Month,
-		"place": Place, "proper": Proper, "frequent": Frequent, "given": Given, "surname": Surname,
+		"place": Place, "proper": Proper, "attested": Attested, "given": Given, "surname": Surname,
 		"title": Title, "namelabel": NameLabel, "person": PersonBefore, "personafter": PersonAfter,
-		"namesuffix": NameSuffix, "particle": Particle, "organisation": Organisation, "placebefore": PlaceBefore,
+		"addressing": Addressing, "namesuffix": NameSuffix, "particle": Particle, "organisation": Organisation, "placebefore": PlaceBefore,
 		"addresscue": AddressCue, "street": Street, "streetword": StreetWord, "streetbefore": StreetBefore,
 		"streetafter": StreetAfter, "unit": Unit, "phonecue": PhoneCue, "phoneafter": PhoneAfter,
 		"cardcue": CardCue, "ssncue": SSNCue, "idcue": IDCue, "accountcue": AccountCue, "recordcue": RecordCue,
@@ -137,7 +138,7 @@ func (l *Lexicon) IsInflected(word string) bool {
 	var buffer [longestWord]byte
 	key := fold(buffer[:0], word)
 	isStem := func(stem []byte) bool { return len(stem) >= 4 && l.words[string(stem)].Has(Common|Proper|Place) }
-	for _, suffix := range [...]string{"s", "es", "d", "ed", "ing", "ly", "ness", "less", "ful", "able", "ment", "ify"} {
+	for _, suffix := range [...]string{"s", "es", "d", "ed", "ing", "ly", "ness", "less", "ful", "able", "ment", "ify", "ized", "ism", "ist", "ation"} {
 		if stem := len(key) - len(suffix); stem > 0 && string(key[stem:]) == suffix && isStem(key[:stem]) {
 			return true
 		}

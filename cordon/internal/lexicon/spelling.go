@@ -3,6 +3,9 @@ package lexicon
 import (
 	"iter"
 	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 const spellingBuckets = 1 << 15
@@ -59,9 +62,47 @@ func sequences(word string) iter.Seq[uint32] {
 func (l *Lexicon) NameLikeness(word string) float32 {
 	var buffer [longestWord]byte
 	key := fold(buffer[:0], word)
+	if first, _ := utf8.DecodeRune(key); !unicode.Is(unicode.Latin, first) {
+		return 0 // The lists say too little about other scripts.
+	}
 	var sum float32
 	for bucket := range sequences(string(key)) {
 		sum += l.spelling[bucket]
 	}
-	return sum / float32(len(key)+1)
+	likeness := sum / float32(len(key)+1)
+	// English has few accents, and families many.
+	if hasFamilyAffix(string(key)) || string(key) != strings.ToLower(word) {
+		return max(likeness, 0) + 0.5
+	}
+	if l.isCompound(key) {
+		return min(likeness, -0.5)
+	}
+	return likeness
+}
+
+// isCompound reports whether key is two ordinary words, as many brands are.
+func (l *Lexicon) isCompound(key []byte) bool {
+	const shortestPart = 4
+	for cut := shortestPart; cut <= len(key)-shortestPart; cut++ {
+		if l.words[string(key[:cut])].Has(Common) && l.words[string(key[cut:])].Has(Common) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasFamilyAffix(key string) bool {
+	const shortestStem = 3
+	for _, suffix := range familySuffixes {
+		if len(key) >= len(suffix)+shortestStem && strings.HasSuffix(key, suffix) {
+			return true
+		}
+	}
+	return strings.HasPrefix(key, "mc") || strings.HasPrefix(key, "o'") || strings.HasPrefix(key, "o’")
+}
+
+var familySuffixes = [...]string{
+	"son", "sen", "dottir", "strom", "qvist", "gaard", "gren", "berg", "nen", "mann", "stein", "meyer", "meier",
+	"ov", "ev", "ova", "eva", "enko", "chuk", "vich", "vic", "wicz", "czyk", "ski", "ska", "sky", "slav", "slaw", "escu",
+	"poulos", "akis", "oglu", "yan", "shvili", "dze", "zadeh", "ez", "elli", "etti", "ucci", "moto", "mura", "kawa",
 }

@@ -55,7 +55,7 @@ func (s *scanner) addressAt(house word) (Span, bool) {
 			line = other
 		}
 	}
-	if line.confidence == noStreet || s.isBareConstant(house.start) && line.confidence < certain {
+	if line.confidence == noStreet {
 		return Span{}, false
 	}
 	start := s.addressStart(line.start)
@@ -66,13 +66,18 @@ func (s *scanner) addressAt(house word) (Span, bool) {
 			signs++
 		}
 	}
-	return Span{start, rest.end, Address}, signs >= int(certain-line.confidence)
+	if signs < int(certain-line.confidence) {
+		return Span{}, false
+	}
+	// Licences give their publisher's address in a comment.
+	isCode := s.isBareConstant(house.start) && (line.confidence < certain || s.code.inComment(house.start))
+	return Span{start, rest.end, Address}, !isCode
 }
 
-// isHouseNumber accepts 221 and 221B, and refuses the parts of prices, times and versions.
+// isHouseNumber accepts 221 and 221B, and refuses 4K and the parts of prices, times and versions.
 func (s *scanner) isHouseNumber(w word) bool {
 	digits := ascii.Skip(s.spelling(w), 0, ascii.IsDigit)
-	if digits == 0 || digits > 6 || w.size()-digits > 1 {
+	if digits == 0 || digits > 6 || w.size()-digits > 1 || w.size() > digits && s.text[w.end-1]|0x20 > 'f' {
 		return false
 	}
 	left, right := ascii.At(s.text, w.start-1), ascii.At(s.text, w.end)
@@ -147,6 +152,8 @@ func (s *scanner) addressStart(start int) int {
 		gap := s.text[w.end:start]
 		unit := s.before(w.start)
 		switch {
+		case w.is(lexicon.Unit) && w.shape == title && gap == " " && ascii.IsDigit(s.text[start]):
+			return w.start
 		case !w.numeric() || w.size() > 6:
 			return start
 		case unit.is(lexicon.Unit) && !unit.is(lexicon.Function) && len(s.gap(unit, w)) <= 2 && isAddressGap(gap):
@@ -173,8 +180,9 @@ func (s *scanner) isIntroducedAsAddress(start int) bool {
 	return strings.ContainsAny(s.text[w.end:start], ":?=") && s.cuesBefore(start, 3).Has(lexicon.AddressCue)
 }
 
-// isAtCorner reports whether start is shortly after "corner of".
+// isAtCorner reports whether start is the X or the Y of "corner of X and Y".
 func (s *scanner) isAtCorner(start int) bool {
 	lead := s.text[max(0, start-64):start]
-	return strings.Contains(lead, "corner of ") || strings.Contains(lead, "intersection of ")
+	return (strings.HasSuffix(lead, " of ") || strings.HasSuffix(lead, " and ")) &&
+		(strings.Contains(lead, "corner of ") || strings.Contains(lead, "intersection of "))
 }

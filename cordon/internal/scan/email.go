@@ -28,7 +28,7 @@ func (s *scanner) findEmails() {
 			continue
 		}
 		start, end := s.localPartStart(at), s.domainEnd(i)
-		if start < at && end > i && !s.isRemoteLogin(start, end) {
+		if start < at && end > i && !s.isRemoteLogin(start, end) && !s.isSampleInCode(i, end) {
 			s.add(Span{start, end, Email})
 		}
 	}
@@ -79,6 +79,15 @@ func isTopLevel(label string) bool {
 		return false
 	}
 	return len(label) >= 2 && (ascii.Count(label, ascii.IsDigit) == 0 || strings.HasPrefix(label, "xn--"))
+}
+
+// isSampleInCode reports whether a program uses a domain that is reserved for examples.
+func (s *scanner) isSampleInCode(domain, end int) bool {
+	switch s.text[domain:end] {
+	case "example.com", "example.org", "example.net":
+		return s.code.holds(domain)
+	}
+	return false
 }
 
 // isRemoteLogin reports whether an address is git's way to name a server.

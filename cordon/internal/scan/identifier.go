@@ -26,7 +26,7 @@ func (s *scanner) findIdentifiers() {
 		}
 		letters := ascii.Skip(s.text, i, ascii.IsLetter)
 		end := ascii.Skip(s.text, letters, ascii.IsAlnum)
-		if end > letters || mayBeHexGroup(s.text, i, end) {
+		if end > letters || mayBeHexGroup(s.text, i, end) || isLetterPrefix(s.text, i, end) {
 			end = s.identifierAt(i, end)
 		}
 		i = end
@@ -36,6 +36,11 @@ func (s *scanner) findIdentifiers() {
 func mayBeHexGroup(text string, start, end int) bool {
 	next := ascii.At(text, end)
 	return (next == ':' || next == '-') && end-start <= 4 && ascii.All(text[start:end], ascii.IsHex)
+}
+
+// isLetterPrefix reports whether text[start:end] is like the "AB" of "AB 12 34 56 C".
+func isLetterPrefix(text string, start, end int) bool {
+	return end-start <= 2 && ascii.IsUpper(text[end-1]) && ascii.OneOf(ascii.At(text, end), " -") && ascii.IsDigit(ascii.At(text, end+1))
 }
 
 // identifierAt records the identifier that begins with the token text[start:end],
@@ -90,6 +95,13 @@ func (s *scanner) endsCleanly(end int) bool {
 // inSlug reports whether the value at start is the tail of a name or a path.
 func (s *scanner) inSlug(start int) bool {
 	return ascii.OneOf(ascii.At(s.text, start-1), "-_./") && ascii.IsAlnum(ascii.At(s.text, start-2))
+}
+
+// continuesGroups reports whether two groups of a longer number come before start.
+func (s *scanner) continuesGroups(start int) bool {
+	group := s.before(start)
+	earlier := s.before(group.start)
+	return s.text[group.end:start] == " " && group.numeric() && group.size() == 4 && earlier.numeric() && s.spaced(earlier, group)
 }
 
 // fits returns the end of the text at start that has the pattern, in which 9
@@ -163,6 +175,9 @@ func (s *scanner) labelled(c candidate) (Span, bool) {
 		end = ascii.Skip(text, end+1, ascii.IsAlnum)
 	}
 	value := text[c.start:end]
+	if !ascii.IsDigit(value[0]) && ascii.IsDigit(ascii.At(value, strings.IndexByte(value, ' ')+1)) && s.after(c.start).is(lexicon.Common) {
+		return Span{}, false // "ID 1234" is a label and its value
+	}
 	isAmount := strings.Count(value, ".") == 1 || isYear(value) || isYearRange(value) || strings.HasPrefix(value, "0x")
 	ok := ascii.Count(value, ascii.IsDigit) >= shortest && !isAmount && s.endsCleanly(end) && !s.isBareConstant(c.start)
 	return Span{c.start, end, kind}, ok

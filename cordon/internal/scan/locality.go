@@ -22,21 +22,21 @@ type locality struct {
 func (s *scanner) readLocality(end int, plain bool) locality {
 	l := locality{end: end}
 	previous := s.before(end)
-	lines := 0 // since the last word that is sure to belong
 	for range longestLocality {
 		w := s.after(previous.end)
-		gap := strings.ReplaceAll(s.gap(previous, w), `\n`, "\n")
-		if !s.continuesAddress(previous, w, gap) {
+		if !s.continuesAddress(previous, w) {
 			break
 		}
-		lines += strings.Count(gap, "\n")
-		if end, ok := s.unitEnd(w, gap); ok {
-			w.end, l.end, l.hasUnit, lines = end, end, true, 0
-		} else if end, ok := s.postcodeEnd(w, previous.end == l.end && lines == 0 && !strings.Contains(gap, ",")); ok && !l.hasPostcode {
-			w.end, l.end, l.hasPostcode, lines = end, end, true, 0
-		} else if !s.isLocalityWord(w, plain) || l.hasPostcode && lines > 0 && !w.is(lexicon.Place) && !s.after(w.end).is(lexicon.Place) {
+		skipped := plainBreaks(s.text[min(l.end, w.start):w.start])
+		isDirect := l.end == end && skipped == " "
+		if unitEnd, ok := s.unitEnd(w); ok {
+			w.end, l.end, l.hasUnit = unitEnd, unitEnd, true
+		} else if codeEnd, ok := s.postcodeEnd(w, isDirect); ok && !l.hasPostcode {
+			// Straight after the street it may be the house number, with the postcode still to come.
+			w.end, l.end, l.hasPostcode = codeEnd, codeEnd, !isDirect
+		} else if !s.isLocalityWord(w, plain) {
 			break
-		} else if s.closesLocality(w, lines) {
+		} else if s.closesLocality(w, skipped, l.hasPostcode) {
 			l.end, l.hasPlace = w.end, l.hasPlace || w.is(lexicon.Place)
 		}
 		previous = w
@@ -44,13 +44,23 @@ func (s *scanner) readLocality(end int, plain bool) locality {
 	return l
 }
 
+// plainBreaks writes every line break as \n, whether it was escaped or followed a return.
+func plainBreaks(text string) string {
+	if !strings.ContainsAny(text, "\\\r") {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(text, `\n`, "\n"), `\r`, ""), "\r", "")
+}
+
 // continuesAddress reports whether the gap before w can lie inside an address.
-func (s *scanner) continuesAddress(previous, w word, gap string) bool {
+func (s *scanner) continuesAddress(previous, w word) bool {
+	gap := plainBreaks(s.gap(previous, w))
 	if w.shape == absent || ascii.At(s.text, w.end) == ':' && !w.is(lexicon.Unit) {
 		return false
 	}
 	if rest, ok := strings.CutPrefix(gap, "."); ok {
-		isAbbreviation := previous.size() <= 4 && !previous.numeric() && w.shape != title || previous.size() <= 2 && !previous.is(lexicon.Street) && !previous.numeric()
+		// After "St." a capitalised word more likely starts a sentence.
+		isAbbreviation := previous.size() <= 4 && !previous.numeric() && (w.shape != title || previous.shape == initial)
 		if !isAbbreviation && !strings.ContainsAny(rest, ",\n") && !w.is(lexicon.Unit) {
 			return false
 		}
@@ -64,10 +74,10 @@ func isAddressGap(gap string) bool {
 }
 
 // unitEnd matches "Apt. 4B", "#12" and "3rd Floor".
-func (s *scanner) unitEnd(w word, gap string) (int, bool) {
+func (s *scanner) unitEnd(w word) (int, bool) {
 	next := s.after(w.end)
 	switch {
-	case w.numeric() && strings.HasSuffix(gap, "#"):
+	case w.numeric() && ascii.At(s.text, w.start-1) == '#':
 		return w.end, true
 	case w.is(lexicon.Unit) && (next.numeric() || next.shape == initial) && strings.Trim(s.gap(w, next), " .#:") == "":
 		return s.houseNumberEnd(next.end), next.size() <= 4
@@ -94,7 +104,8 @@ func (s *scanner) postcodeEnd(w word, direct bool) (int, bool) {
 		}
 		next := s.after(end)
 		countsSomething := s.text[end:next.start] == " " && next.shape == lower && next.is(lexicon.Common) && !next.is(lexicon.Function)
-		return end, !(direct && countsSomething) && !(isYear(s.text[w.start:end]) && !next.capitalised())
+		isDate := isYear(s.text[w.start:end]) && !next.capitalised() && s.before(w.start).shape != upper
+		return end, !(direct && countsSomething) && !isDate
 	}
 	return 0, false
 }
@@ -105,7 +116,7 @@ func (s *scanner) isLocalityWord(w word, plain bool) bool {
 		return true
 	case title, initial:
 		return !w.is(lexicon.Function|lexicon.PhoneCue) || w.is(lexicon.Particle)
-	case number:
+	case number, coded:
 		return w.size() <= 3
 	case lower:
 		return w.size() <= 3 && !w.is(lexicon.Function) || !w.is(lexicon.Common) || plain && !w.is(lexicon.Function) || w.is(lexicon.Street)
@@ -113,17 +124,18 @@ func (s *scanner) isLocalityWord(w word, plain bool) bool {
 	return false
 }
 
-// closesLocality reports whether an address can end with w, which is some line breaks on from the rest.
-func (s *scanner) closesLocality(w word, lines int) bool {
-	if w.is(lexicon.Place) {
-		return true
-	}
-	if w.shape == number || w.shape == initial && w.is(lexicon.Function) || w.shape == lower && w.is(lexicon.Common) && !w.is(lexicon.Street) {
-		return false
-	}
+// closesLocality reports whether an address can end with w, given the text since its last sure word.
+func (s *scanner) closesLocality(w word, skipped string, hasPostcode bool) bool {
 	next := s.after(w.end)
-	if lines == 0 {
+	switch {
+	case strings.Contains(skipped, "\n\n"):
+		return false
+	case w.is(lexicon.Place):
+		return true
+	case w.numeric(), w.is(lexicon.Function | lexicon.Street), w.shape == lower && w.is(lexicon.Common):
+		return false
+	case !strings.Contains(skipped, "\n"):
 		return w.shape != lower || !s.spaced(w, next)
 	}
-	return !s.spaced(w, next) && !w.is(lexicon.Common) && !strings.Contains(s.gap(s.before(w.start), w), "\n\n")
+	return !hasPostcode && !s.spaced(w, next) && !w.is(lexicon.Common)
 }

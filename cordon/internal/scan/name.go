@@ -24,6 +24,7 @@ const (
 // name is a run of words that may be someone's name.
 type name struct {
 	words    []word
+	earlier  word // the two words before it
 	previous word
 	next     word
 	lead     lead
@@ -39,7 +40,7 @@ func (s *scanner) findNames() {
 	for i := wordStart(s.text, 0); i < len(s.text); i = wordStart(s.text, previous.end) {
 		w := s.read(s.text, i)
 		if w.capitalised() || w.is(lexicon.Given) || !w.is(lexicon.Common) {
-			if span, ok := s.nameAt(name{words: append(words[:0], w), previous: previous}, earlier); ok {
+			if span, ok := s.nameAt(name{words: append(words[:0], w), earlier: earlier, previous: previous}); ok {
 				s.add(span)
 				w.end = span.End
 			}
@@ -48,13 +49,13 @@ func (s *scanner) findNames() {
 	}
 }
 
-func (s *scanner) nameAt(n name, earlier word) (Span, bool) {
+func (s *scanner) nameAt(n name) (Span, bool) {
 	if n.first().shape == title && n.previous.is(lexicon.Function) && n.previous.shape == lower {
 		if span, ok := s.namedStreet(n.first()); ok && !s.code.holds(span.Start) {
 			return span, true
 		}
 	}
-	n.lead = s.leadOf(earlier, n.previous, n.first())
+	n.lead = s.leadOf(n.earlier, n.previous, n.first())
 	if !s.canStartName(n) {
 		return Span{}, false
 	}
@@ -63,8 +64,8 @@ func (s *scanner) nameAt(n name, earlier word) (Span, bool) {
 	if n.next.is(lexicon.NameSuffix) && n.next.shape != lower && len(s.gap(n.last(), n.next)) <= 2 {
 		span.End = n.next.end
 	}
-	isBare := n.last().shape == initial && len(n.words) == 1
-	return span, !isBare && !s.isGlued(span.Start, span.End) && s.isName(n)
+	isInitials := n.first().shape == initial && n.last().shape == initial
+	return span, !isInitials && !s.isGlued(span.Start, span.End) && s.isName(n)
 }
 
 // leadOf reads the two words before w.
@@ -131,7 +132,7 @@ func isPersonalOwner(owner string, tags lexicon.Tags) bool {
 
 // isUnlisted reports whether nothing is known of a word, or only that it is a name.
 func (s *scanner) isUnlisted(w word) bool {
-	return w.tags&^(listedName|lexicon.Frequent) == 0 && (w.is(listedName) || w.tags == 0 && !s.lexicon.IsInflected(s.spelling(w)))
+	return w.tags&^(listedName|lexicon.Attested) == 0 && (w.is(listedName) || w.tags == 0 && !s.lexicon.IsInflected(s.spelling(w)))
 }
 
 func (s *scanner) canStartName(n name) bool {
@@ -170,8 +171,11 @@ func (s *scanner) mayBeLowerCaseName(n name) bool {
 	if n.lead == certainLead || w.is(lexicon.Given) && !w.is(lexicon.Common) {
 		return true
 	}
-	around := s.text[max(0, w.start-40):min(len(s.text), w.end+40)]
-	return !w.is(lexicon.Common) && !strings.ContainsFunc(around, func(r rune) bool { return 'A' <= r && r <= 'Z' }) && s.isUnlisted(w)
+	const reach = 200
+	isPlain := func(c byte) bool { return !ascii.IsUpper(c) }
+	lead := s.text[max(0, w.start-reach):w.start]
+	return ascii.SkipBack(lead, len(lead), isPlain) == 0 && ascii.All(ascii.Window(s.text, w.end, reach)[w.end:], isPlain) &&
+		(w.is(lexicon.Given) || s.isUnlisted(w))
 }
 
 // extendName adds the words that continue the name, and notes the one after them.
@@ -193,7 +197,12 @@ func (s *scanner) extendName(n *name) {
 func (s *scanner) joinsName(left, right word) bool {
 	gap := s.gap(left, right)
 	isInitial := left.shape == initial || left.size() == 1
-	return s.spaced(left, right) || gap == "-" && right.shape == title || isInitial && (gap == ". " || gap == ".")
+	return s.spaced(left, right) || gap == "-" && (right.shape == title || s.isSyllable(right)) || isInitial && (gap == ". " || gap == ".")
+}
+
+// isSyllable reports whether w can be the second half of a Korean or Chinese given name: Eun-ji.
+func (s *scanner) isSyllable(w word) bool {
+	return w.shape == lower && w.size() <= 5 && !w.is(lexicon.Function) && (s.isUnlisted(w) || w.size() <= 3)
 }
 
 func (s *scanner) continuesName(n name, w word) bool {
@@ -207,14 +216,14 @@ func (s *scanner) continuesName(n name, w word) bool {
 		}
 		// After a given name or an initial, any capitalised word can be a family name.
 		awaitsSurname := len(n.words) == 1 && (last.is(lexicon.Given) || n.lead == certainLead) || last.shape == initial && len(n.words) > 1
-		return w.is(listedName|lexicon.Particle) || s.isUnlisted(w) || awaitsSurname && !w.is(lexicon.Month)
+		return w.is(listedName|lexicon.Particle) || s.isUnlisted(w) || awaitsSurname && !w.is(lexicon.Month) && s.gap(last, w) != "-"
 	case upper:
 		return w.size() > 2 && s.isUnlisted(w) && (w.is(listedName) || last.is(lexicon.Given) || n.lead != noLead)
 	case lower:
 		if first.shape != lower {
-			return w.is(lexicon.Particle) && s.spelling(w) != "do" && s.spelling(w) != "ten"
+			return s.gap(last, w) == "-" || w.is(lexicon.Particle) && s.spelling(w) != "do" && s.spelling(w) != "ten"
 		}
-		return w.size() == 1 && !w.is(lexicon.Function) || w.size() > 2 && s.isUnlisted(w) || w.is(lexicon.Surname) && last.is(lexicon.Given)
+		return w.size() == 1 && !w.is(lexicon.Function) || w.size() > 2 && s.isUnlisted(w) || w.is(lexicon.Surname) && (last.is(lexicon.Given) || last.size() == 1)
 	case caseless:
 		return first.shape == caseless && len(n.words) == 1
 	}

@@ -18,7 +18,7 @@ func (s *scanner) isName(n name) bool {
 		return false
 	}
 	if s.code.holds(n.first().start) {
-		return s.isNameInCode(n)
+		return s.isNameInCode(n, weight)
 	}
 	if !n.first().is(lexicon.Given) || n.first().shape == lower {
 		if s.isForeign(n.first().start, n.last().end) {
@@ -28,12 +28,18 @@ func (s *scanner) isName(n name) bool {
 	return weight >= nameThreshold
 }
 
-// isNameInCode accepts only a string that a person's field is set to, or that is a whole name.
-func (s *scanner) isNameInCode(n name) bool {
-	isString := ascii.OneOf(ascii.At(s.text, n.first().start-1), `"'`)
-	isFull := len(n.words) > 1 && n.first().is(lexicon.Given) && n.first().shape == title && n.last().shape == title &&
-		(n.last().is(lexicon.Surname) || s.isUnlisted(n.last()))
-	return isString && (isFull || n.lead == certainLead && n.first().shape == title && s.isUnlisted(n.first()))
+// isNameInCode accepts a whole name, or a string that a person's field is set
+// to. Comments are left alone: the names in them credit authors and algorithms.
+func (s *scanner) isNameInCode(n name, weight float32) bool {
+	first, last := n.first(), n.last()
+	if first.shape != title || last.shape != title || s.code.inComment(first.start) {
+		return false
+	}
+	isString := ascii.OneOf(ascii.At(s.text, first.start-1), `"'`)
+	if len(n.words) == 1 {
+		return isString && n.lead == certainLead && s.isUnlisted(first)
+	}
+	return weight >= 3*nameThreshold && (isString || first.is(lexicon.Given)) || isString && n.lead != noLead && s.isUnlisted(last)
 }
 
 func (s *scanner) weighWords(n name) float32 {
@@ -50,10 +56,12 @@ func (s *scanner) weighWords(n name) float32 {
 	}
 	switch {
 	case first.shape == lower && !first.is(lexicon.Given):
-		weight -= 2.5
-	case first.shape == lower, first.shape == upper && len(n.words) == 1:
+		weight -= 2
+	case first.shape == upper && len(n.words) == 1:
+		weight -= 3
+	case first.shape == lower:
 		weight--
-	case first.is(lexicon.Common) && s.startsSentence(first):
+	case first.is(lexicon.Common) && s.startsSentence(first) && !(first.is(lexicon.Given) && s.isSpeakerOrAddressee(n)):
 		weight--
 	}
 	return weight
@@ -64,6 +72,8 @@ func (s *scanner) weighWord(w word) float32 {
 	switch {
 	case w.shape == initial || w.size() == 1:
 		return 0.5
+	case w.is(lexicon.Given) && w.tags&otherMeaning == lexicon.Common && w.shape == title:
+		return 1.5
 	case w.is(listedName) && w.is(otherMeaning):
 		return 1
 	case w.is(lexicon.Given):
@@ -77,8 +87,11 @@ func (s *scanner) weighWord(w word) float32 {
 	case w.size() <= 2:
 		return 0
 	}
-	likeness := s.lexicon.NameLikeness(s.spelling(w))
-	return min(max(1.2+2*likeness, -1), 3)
+	least := float32(-1)
+	if w.shape == title {
+		least = 0.5
+	}
+	return min(max(1.2+2*s.lexicon.NameLikeness(s.spelling(w)), least), 3)
 }
 
 func (s *scanner) weighLead(n name) float32 {
@@ -105,14 +118,18 @@ func (s *scanner) weighBefore(n name) float32 {
 		return 2
 	case !isClose:
 		return 0
-	case previous.is(lexicon.PersonBefore), s.isSelfIntroduction(previous):
+	case previous.is(lexicon.PersonBefore), s.isIntroducedAsPerson(n):
 		return 1.5
 	case gap != " " && gap != "-":
 		return 0
+	case previous.is(lexicon.PlaceBefore) && previous.shape == title && !previous.is(lexicon.Function):
+		return -6
 	case previous.is(lexicon.PlaceBefore):
 		return -2.5
-	case previous.is(lexicon.Article), previous.numeric():
+	case previous.numeric():
 		return -1
+	case previous.is(lexicon.Article):
+		return -0.5
 	case previous.shape == title && !previous.is(lexicon.Function) && !s.startsSentence(previous), gap == "-":
 		// Part of a heading or of a product's name.
 		return -1.5
@@ -132,10 +149,17 @@ func (s *scanner) continuesListOfNames(w word) bool {
 	return false
 }
 
-// isSelfIntroduction reports whether w ends "I'm" or "I am".
-func (s *scanner) isSelfIntroduction(w word) bool {
-	verb := s.spelling(w)
-	return (verb == "m" || verb == "am") && strings.EqualFold(s.spelling(s.before(w.start)), "i")
+// isIntroducedAsPerson matches the cues of two words: "I am", "kids are", "spoke to".
+func (s *scanner) isIntroducedAsPerson(n name) bool {
+	switch s.spelling(n.previous) {
+	case "m", "am":
+		return strings.EqualFold(s.spelling(n.earlier), "i")
+	case "is", "are", "was", "s":
+		return n.earlier.is(lexicon.PersonBefore) || strings.EqualFold(s.spelling(n.earlier), "who")
+	case "to", "of", "from":
+		return n.earlier.is(lexicon.Addressing)
+	}
+	return false
 }
 
 func (s *scanner) weighAfter(n name) float32 {
@@ -148,20 +172,37 @@ func (s *scanner) weighAfter(n name) float32 {
 		return -6
 	case gap == " " && next.is(lexicon.PersonAfter), isApostropheGap(gap) && s.after(next.end).is(lexicon.PersonBefore|lexicon.AddressCue):
 		return 1.5
-	case strings.HasPrefix(s.text[n.last().end:], ":") && strings.Contains(s.gap(n.previous, n.first()), "\n"):
-		// A speaker in a dialogue.
-		return 0.5
+	case s.isSpeakerOrAddressee(n):
+		return 1
+	case len(n.words) == 1 && (strings.HasPrefix(gap, `":`) || gap == ", " && next.shape == upper && next.size() == 2):
+		// A key in JSON, or a town before its state.
+		return -2
 	case isApostropheGap(gap):
 		return 0.5
 	case gap == " " && (next.capitalised() && !next.is(lexicon.Function) || next.numeric() || next.shape == mixed), gap == "-":
 		return -1.5
-	case s.isFollowedByPronoun(next):
+	case gap == " " && s.spelling(next) == "and" && s.isOtherName(s.after(next.end)), s.isFollowedByPronoun(next):
 		return 1
 	}
 	return 0
 }
 
+// isSpeakerOrAddressee matches "Ann: ..." at the start of a line, and "..., Ann?".
+func (s *scanner) isSpeakerOrAddressee(n name) bool {
+	gap, mark := s.gap(n.previous, n.first()), ascii.At(s.text, n.last().end)
+	return mark == ':' && strings.HasSuffix(gap, "\n") && !s.endsLine(n.last().end+1) || gap == ", " && (mark == '?' || mark == '!')
+}
+
+func (s *scanner) endsLine(i int) bool {
+	return i == len(s.text) || s.text[i] == '\n' || s.text[i] == '\r'
+}
+
 func isApostropheGap(gap string) bool { return gap == "'" || gap == "’" }
+
+// isOtherName reports whether w is someone else, as in "Orrin and I" or "Orrin and Maria".
+func (s *scanner) isOtherName(w word) bool {
+	return s.spelling(w) == "I" || w.shape == title && w.is(listedName) && s.isUnlisted(w)
+}
 
 func (s *scanner) isFollowedByPronoun(w word) bool {
 	for range 8 {
@@ -176,5 +217,5 @@ func (s *scanner) isFollowedByPronoun(w word) bool {
 // IsDistinctive reports whether a word of a name can stand for that name
 // wherever it appears, as "Okafor" can and "May" cannot.
 func IsDistinctive(part string) bool {
-	return len(part) > 2 && lexicon.Load().Lookup(part)&^(listedName|lexicon.Frequent) == 0
+	return len(part) > 2 && lexicon.Load().Lookup(part)&^(listedName|lexicon.Attested) == 0
 }

@@ -26,7 +26,8 @@ var idFormats = []idFormat{
 	{"999999-999X", startsWithBirthDate},    // Sweden, Denmark, Finland
 	{"99999999-9999", func(id string) bool { return startsWithBirthDate(id[2:]) && luhn(id[2:]) }}, // Sweden
 	{"99999999~A", isSpanishID},
-	{"A~9999999~A", func(id string) bool { return isSpanishID(id) || strings.Contains("STFGM", id[:1]) }}, // Spain, Singapore
+	{"A~9999999~A", isSpanishID},
+	{"A9999999A", func(id string) bool { return ascii.OneOf(id[0], "STFGM") }}, // Singapore: NRIC
 	{"AAAAAA99A99A999A", anyID},                                  // Italy: codice fiscale
 	{"AAAA999999AAAAAAX9", anyID},                                // Mexico: CURP
 	{"AAAAA9999A", func(id string) bool { return id[3] == 'P' }}, // India: PAN
@@ -65,8 +66,7 @@ func (s *scanner) nationalID(c candidate) (Span, bool) {
 
 // isGroupOfMore reports whether digits stand next to text[start:end].
 func (s *scanner) isGroupOfMore(start, end int) bool {
-	left := ascii.At(s.text, start-1)
-	return left == '+' || left == ' ' && ascii.IsDigit(ascii.At(s.text, start-2)) ||
+	return ascii.At(s.text, start-1) == '+' || ascii.At(s.text, start-1) == ' ' && ascii.IsDigit(ascii.At(s.text, start-2)) ||
 		ascii.At(s.text, end) == ' ' && ascii.IsDigit(ascii.At(s.text, end+1))
 }
 
@@ -90,7 +90,7 @@ func isSpanishID(id string) bool {
 	if foreigner := strings.IndexByte("XYZ", id[0]); foreigner >= 0 {
 		number = "012"[foreigner:foreigner+1] + id[1:8]
 	}
-	return "TRWAGMYFPDXBNJZSQVHLCKE"[remainder(number, 23)] == id[8]
+	return ascii.IsDigit(number[0]) && "TRWAGMYFPDXBNJZSQVHLCKE"[remainder(number, 23)] == id[8]
 }
 
 // isAadhaar leaves out rows of years, which share its grouping.

@@ -59,7 +59,7 @@ func (s *scanner) ipv4(c candidate) (Span, bool) {
 	return Span{c.start, end, IP}, s.identifiesHost(address, c.start, end)
 }
 
-// isVersion reports whether four dotted numbers are a version or a section's number.
+// isVersion reports whether four dotted numbers are a version, a section or an object identifier.
 func (s *scanner) isVersion(c candidate, text string) bool {
 	if c.label.Has(lexicon.VersionCue) || strings.HasSuffix(s.text[:c.start], "==") {
 		return true
@@ -67,7 +67,8 @@ func (s *scanner) isVersion(c candidate, text string) bool {
 	if before := s.before(c.start); s.inSlug(c.start) && (before.capitalised() || s.text[c.start-1] != '/') {
 		return !c.label.Has(lexicon.IPCue)
 	}
-	return len(text) <= len("1.2.3.44") && text[1] == '.' && !c.label.Has(lexicon.IPCue)
+	isSmall := text[1] == '.' && text[3] == '.' && (len(text) <= len("1.2.3.44") || s.code.holds(c.start))
+	return isSmall && !c.label.Has(lexicon.IPCue)
 }
 
 // identifiesHost reports whether an address can be someone's. Loopback, masks

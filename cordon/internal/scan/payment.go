@@ -43,10 +43,15 @@ func (s *scanner) isCard(c candidate, end int) bool {
 	if s.cuesBefore(c.start, 6).Has(lexicon.CardCue) && !s.isBareConstant(c.start) {
 		return true
 	}
-	if ascii.At(s.text, c.start-1) == '+' || s.inSlug(c.start) || c.label.Has(lexicon.OtherNumber|lexicon.PhoneCue) && len(digits) < 15 {
+	if ascii.At(s.text, c.start-1) == '+' || s.continuesGroups(c.start) && !s.followsCard(c.start) || s.inSlug(c.start) || c.label.Has(lexicon.OtherNumber|lexicon.PhoneCue) && len(digits) < 15 {
 		return false
 	}
 	return hasIssuer(digits) && !s.isBareConstant(c.start)
+}
+
+// followsCard reports whether a card was found just before start, as in a list of them.
+func (s *scanner) followsCard(start int) bool {
+	return len(s.found) > 0 && s.found[len(s.found)-1].End == start-1
 }
 
 // hasIssuer reports whether a card network gives out numbers of this prefix and length.

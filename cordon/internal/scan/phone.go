@@ -34,7 +34,7 @@ func (s *scanner) phone(c candidate) (Span, bool) {
 		return Span{}, false
 	}
 	span := Span{d.start, s.extensionEnd(d.end), Phone}
-	if !s.endsCleanly(span.End) || s.inSlug(d.start) && !c.label.Has(lexicon.PhoneCue) {
+	if !s.endsCleanly(span.End) || s.inSlug(d.start) && (s.text[d.start-1] == '-' || !c.label.Has(lexicon.PhoneCue)) {
 		return Span{}, false
 	}
 	switch {
@@ -44,10 +44,13 @@ func (s *scanner) phone(c candidate) (Span, bool) {
 		return span, true
 	case d.isNorthAmerican():
 		return span, true
-	case c.label.Has(lexicon.OtherNumber | lexicon.VersionCue), s.code.holds(d.start):
+	case c.label.Has(lexicon.OtherNumber | lexicon.VersionCue), s.continuesGroups(d.start), s.code.holds(d.start):
 		return Span{}, false
 	}
-	return span, d.hasNationalForm() || s.isCalled(d, span.End) || s.standsAlone(d, span.End)
+	// House and flat numbers come in pairs too.
+	next := s.after(span.End)
+	beforeStreet := len(d.groups) == 2 && d.separators == " " && s.text[span.End:next.start] == " " && next.shape == title
+	return span, d.hasNationalForm() && !beforeStreet || s.isCalled(d, span.End) || s.standsAlone(d, span.End)
 }
 
 func (s *scanner) readDialled(start int) dialled {
@@ -69,22 +72,32 @@ func (s *scanner) readDialled(start int) dialled {
 			d.separators += text[d.end:i]
 		}
 		d.groups, d.digits, d.end = append(d.groups, end-i), d.digits+end-i, end
-		i = end
-		if ascii.At(text, i) == ')' && d.digits <= 8 {
-			i, d.bracketed = i+1, true
-			if len(d.groups) == 1 && ascii.At(text, d.start-1) == '(' {
-				d.start--
-			}
-		}
-		if d.digits <= 8 && (strings.HasPrefix(text[i:], " - ") || strings.HasPrefix(text[i:], " / ")) && (d.plus || d.first == '0') {
-			i += len(" - ")
-		} else {
-			i += separatorSize(text[i:], " -./")
-		}
-		if ascii.At(text, i) == '(' && d.digits <= 4 {
-			i++
-		}
+		i = d.skipSeparator(text)
 	}
+}
+
+// skipSeparator returns where the group after the latest one would start, and notes an area code's brackets.
+func (d *dialled) skipSeparator(text string) int {
+	i := d.end
+	opening := d.end - d.groups[len(d.groups)-1] - 1
+	if d.plus && len(d.groups) == 1 {
+		opening--
+	}
+	if ascii.At(text, i) == ')' && ascii.At(text, opening) == '(' && d.digits <= 8 {
+		i, d.bracketed, d.start = i+1, true, min(d.start, opening)
+	}
+	separators := " -."
+	if d.plus || d.first == '0' {
+		if d.digits <= 8 && (strings.HasPrefix(text[i:], " - ") || strings.HasPrefix(text[i:], " / ")) {
+			return i + len(" - ")
+		}
+		separators = " -./"
+	}
+	i += separatorSize(text[i:], separators)
+	if ascii.At(text, i) == '(' && d.digits <= 3 {
+		i++
+	}
+	return i
 }
 
 // extensionEnd takes in "x123" or " ext. 123".
@@ -117,7 +130,10 @@ func (d dialled) isNorthAmerican() bool {
 // hasNationalForm reports whether the number has an area code in brackets, or
 // the leading zero that most countries dial.
 func (d dialled) hasNationalForm() bool {
-	if len(d.groups) < 2 || len(d.groups) > 6 || d.groups[len(d.groups)-1] < 2 {
+	if len(d.groups) == 1 {
+		return d.first == '0' && (d.digits == 10 || d.digits == 11)
+	}
+	if len(d.groups) > 6 || d.groups[len(d.groups)-1] < 2 {
 		return false
 	}
 	return d.bracketed && d.digits >= 8 || d.first == '0' && d.groups[0] >= 2 && d.digits >= 9 && d.digits <= 14
@@ -130,24 +146,23 @@ func (s *scanner) isCalled(d dialled, end int) bool {
 	}
 	next := s.after(end)
 	isTyped := next.is(lexicon.PhoneAfter) && len(s.text[end:next.start]) <= 2 && !strings.Contains(s.text[end:next.start], "\n")
-	return isTyped || s.cuesBefore(d.start, 6).Has(lexicon.PhoneCue) || s.label(d.start) == "number"
+	return isTyped || s.cuesBefore(d.start, 6).Has(lexicon.PhoneCue) || s.isSomeonesNumber(d.start)
 }
 
-// label returns the noun of a phrase such as "my number is" before start.
-func (s *scanner) label(start int) string {
+// isSomeonesNumber reports whether a phrase such as "my number is" comes before start.
+func (s *scanner) isSomeonesNumber(start int) bool {
 	w := s.before(start)
 	if s.spelling(w) == "is" {
 		w = s.before(w.start)
 	}
-	if owner := s.before(w.start); !owner.is(lexicon.Function) {
-		return ""
-	}
-	return s.spelling(w)
+	return s.spelling(w) == "number" && s.before(w.start).is(lexicon.Function)
 }
 
 // standsAlone reports whether digits are grouped as no amount is, and count nothing.
 func (s *scanner) standsAlone(d dialled, end int) bool {
-	if len(d.groups) < 3 || len(d.groups) > 5 || d.digits < 8 || d.digits > 12 || slices.Min(d.groups) < 2 {
+	// A range such as 300-1200 ends in a round number, and a local number seldom does.
+	isLocal := slices.Equal(d.groups, []int{3, 4}) && d.separators == "-" && d.first > '1' && s.text[d.end-1] != '0'
+	if !isLocal && (len(d.groups) < 3 || len(d.groups) > 5 || d.digits < 8 || d.digits > 12 || slices.Min(d.groups) < 2) {
 		return false
 	}
 	isThousands := d.groups[0] <= 3 && !slices.ContainsFunc(d.groups[1:], func(size int) bool { return size != 3 })

@@ -77,12 +77,11 @@ func mask(text string, spans []Span) string {
 	return string(hidden)
 }
 
-// add records a value, less any part that the one before it holds.
+// add records a value. If it overlaps the one before it, the two become one.
 func (s *scanner) add(span Span) {
-	if len(s.found) > 0 {
-		span.Start = max(span.Start, s.found[len(s.found)-1].End)
+	if last := len(s.found) - 1; last >= 0 && span.Start < s.found[last].End {
+		s.found[last].End = max(s.found[last].End, span.End)
+		return
 	}
-	if span.Start < span.End {
-		s.found = append(s.found, span)
-	}
+	s.found = append(s.found, span)
 }

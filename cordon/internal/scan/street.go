@@ -41,7 +41,7 @@ func (s *scanner) isStreetNameWord(w word) bool {
 
 // isUnusual reports whether a word is more likely a proper name than anything else.
 func (s *scanner) isUnusual(w word) bool {
-	return w.size() > 2 && w.shape == title && !w.is(lexicon.Common|lexicon.Proper|lexicon.Frequent|lexicon.Place) &&
+	return w.size() > 2 && w.shape == title && !w.is(lexicon.Common|lexicon.Proper|lexicon.Attested|lexicon.Place) &&
 		!s.lexicon.IsInflected(s.spelling(w))
 }
 
@@ -62,7 +62,8 @@ func (s *scanner) numberFirst(house word) street {
 			line.end, line.confidence = w.end, max(level, line.confidence)
 		}
 		next := s.after(w.end)
-		if !s.joinsStreet(w, next) || !plain && next.shape == lower && !next.is(lexicon.Particle|lexicon.Street) && w.capitalised() && !s.isLink(next) {
+		isComplete := line.confidence > faint && w.is(lexicon.Street) && next.is(lexicon.Street)
+		if !s.joinsStreet(w, next) || isComplete || !plain && next.shape == lower && !next.is(lexicon.Particle|lexicon.Street) && w.capitalised() && !s.isLink(next) {
 			break
 		}
 		w = next
@@ -101,7 +102,7 @@ func (s *scanner) numberFirstConfidence(first, last word, plain bool) confidence
 		return likely
 	case s.isUnusual(last):
 		return likely
-	case last.shape == title && !last.is(lexicon.Month|lexicon.Proper), last.shape == lower && last.tags == 0:
+	case last.shape == title && !last.is(lexicon.Month|lexicon.Proper), last.shape == lower && s.isUnlisted(last):
 		return faint
 	}
 	return noStreet
@@ -154,10 +155,10 @@ func (s *scanner) isAbbreviatedStreet(w word) bool {
 // numberLastConfidence judges the street's name that runs from first to last.
 func (s *scanner) numberLastConfidence(first, last word) confidence {
 	named := last != first
-	isOrdinary := first.is(lexicon.Common) && !first.capitalised()
+	isOrdinary := first.is(lexicon.Common) && !first.capitalised() && s.text[first.end] != '.'
 	switch {
 	case named && first.is(lexicon.StreetBefore) && last.capitalised() && !isOrdinary:
-		if first.is(lexicon.StreetWord|lexicon.Particle) || last.is(lexicon.Common|lexicon.Proper|lexicon.Frequent) && first.is(lexicon.Common) {
+		if first.is(lexicon.StreetWord|lexicon.Particle) && s.text[first.end] != '.' || last.is(lexicon.Common|lexicon.Proper|lexicon.Attested) && first.is(lexicon.Common) {
 			return likely
 		}
 		return certain
@@ -173,7 +174,7 @@ func (s *scanner) numberLastConfidence(first, last word) confidence {
 		return likely
 	case s.isUnusual(first), named && first.is(lexicon.StreetBefore) && !isOrdinary, named && last.is(lexicon.Street) && first.shape == title:
 		return likely
-	case first.shape == title && !first.is(lexicon.Month|lexicon.Proper), first.shape == lower && first.tags == 0:
+	case first.shape == title && !first.is(lexicon.Month|lexicon.Proper), first.shape == lower && s.isUnlisted(first):
 		return faint
 	}
 	return noStreet
@@ -182,11 +183,14 @@ func (s *scanner) numberLastConfidence(first, last word) confidence {
 // namedStreet matches a street without a number, such as "Elm Street" in "she
 // lives on Elm Street", from its first word.
 func (s *scanner) namedStreet(first word) (Span, bool) {
+	if first.is(lexicon.Street) {
+		return Span{}, false
+	}
 	end, typed := 0, false
 	for count, w := 0, first; count < longestStreetName && w.shape == title && !w.is(lexicon.Function); count++ {
 		end, typed = w.end, count > 0 && w.is(lexicon.Street) || s.lexicon.IsStreet(s.spelling(w))
 		next := s.after(w.end)
-		if !s.spaced(w, next) {
+		if !s.spaced(w, next) || typed {
 			break
 		}
 		w = next
@@ -211,6 +215,9 @@ func (s *scanner) unspacedAddress(house word) (Span, bool) {
 	}
 	if marks < 2 {
 		return Span{}, false
+	}
+	if postcode := start - len("〒100-0001 "); postcode >= 0 && strings.HasPrefix(s.text[postcode:], "〒") {
+		start = postcode
 	}
 	end := house.start
 	for _, r := range s.text[house.start:] {

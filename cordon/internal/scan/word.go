@@ -148,6 +148,9 @@ func (s *scanner) read(text string, start int) word {
 	if w.shape != number && w.shape != coded {
 		w.tags = s.lexicon.Lookup(text[start:end])
 	}
+	if w.tags == 0 && (strings.HasSuffix(text[start:end], "'t") || strings.HasSuffix(text[start:end], "’t")) {
+		w.tags = lexicon.Common | lexicon.Function
+	}
 	return w
 }
 

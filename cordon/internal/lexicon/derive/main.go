@@ -35,7 +35,7 @@ func main() {
 	}
 	fmt.Print(header)
 	printSection("common", words, isCommon)
-	printSection("frequent", words, func(u usage) bool { return !isCommon(u) && u.capital >= 3 })
+	printSection("attested", words, func(u usage) bool { return !isCommon(u) && (u.lower > 0 || u.capital >= 3) })
 }
 
 func isCommon(u usage) bool { return u.lower >= 2 && u.lower*8 >= u.capital }
