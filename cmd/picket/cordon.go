@@ -31,7 +31,7 @@ func cordonCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(redactCommand(), restoreCommand())
+	command.AddCommand(redactCommand(), restoreCommand(), cordonServeCommand(a))
 	return command
 }
 
