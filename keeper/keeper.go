@@ -1,0 +1,231 @@
+// Package keeper lets an agent use a credential that it never holds. A person
+// puts a secret in the vault and binds it to where it may go. An agent gets a
+// lease on it, and a program a token, which only Picket can redeem.
+package keeper
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"golang.org/x/net/http/httpguts"
+
+	"picket/internal/ascii"
+	"picket/internal/audit"
+	"picket/internal/halt"
+)
+
+// Limits on a secret's value, in bytes. A shorter one could not be told from ordinary text.
+const (
+	MinValueLength = 8
+	MaxValueLength = 16 << 10
+)
+
+// Config describes a Keeper.
+type Config struct {
+	// Home is Picket's home folder: the vault, the audit trail and the kill switch.
+	Home string
+	// Passphrase is called when the vault is behind one. Without it such a vault is an error.
+	Passphrase func() (Value, error)
+}
+
+// Keeper is one process's access to a vault. It reads the vault at each call, so
+// it sees what other processes change. It is safe for concurrent use.
+//
+// Every change and every use is written to the audit trail first, and all but
+// listing and revoking is refused while the kill switch is on.
+type Keeper struct {
+	folder     string
+	passphrase func() (Value, error)
+	trail      *audit.Trail
+	halt       *halt.Switch
+	// instance ties leases to this process: every stdio client has the same caller name.
+	instance string
+
+	mu       sync.Mutex
+	opened   *vault
+	scrubber atomic.Pointer[scrubber]
+}
+
+// Open returns the Keeper of a home folder. It reads nothing until it is used.
+func Open(config Config) *Keeper {
+	k := &Keeper{
+		folder:     filepath.Join(config.Home, "keeper"),
+		passphrase: config.Passphrase,
+		trail:      audit.Open(config.Home),
+		halt:       halt.New(config.Home),
+		instance:   rand.Text(),
+	}
+	k.scrubber.Store(&scrubber{})
+	return k
+}
+
+// Close flushes the audit trail.
+func (k *Keeper) Close() error { return k.trail.Close() }
+
+// Secret is an entry of the vault, without its value.
+type Secret struct {
+	Name string `json:"name"`
+	Binding
+}
+
+// Addition is a secret to add.
+type Addition struct {
+	Secret
+	Value Value
+	// Replace allows an existing name. That secret's leases and tokens end.
+	Replace bool
+	// Protection is for the vault's key, if this addition creates the vault.
+	Protection Protection
+}
+
+// Check says what is wrong with a secret's name or binding.
+func (s Secret) Check() error {
+	isNameByte := func(c byte) bool { return ascii.IsAlnum(c) || ascii.OneOf(c, "._-") }
+	if !ascii.IsAlnum(ascii.At(s.Name, 0)) || len(s.Name) > 64 || !ascii.All(s.Name, isNameByte) {
+		return errors.New("a name takes up to 64 letters, digits, dots, dashes and underscores, and starts with a letter or digit")
+	}
+	_, err := s.normalized()
+	return err
+}
+
+func (a Addition) checkValue() error {
+	value := a.Value.Reveal()
+	_, header := a.header(value)
+	switch {
+	case len(value) < MinValueLength || len(skeletonOf(value)) < minSkeleton:
+		return fmt.Errorf("the value must have %d characters, %d of them letters or digits, or it could not be found and removed from replies", MinValueLength, minSkeleton)
+	case len(value) > MaxValueLength:
+		return errors.New("the value is over the limit of 16 KiB")
+	case !utf8.ValidString(value) || strings.Contains(value, "\x00"):
+		return errors.New("the value is not UTF-8 text; encode a binary one as base64 first")
+	case len(a.Upstreams) > 0 && !httpguts.ValidHeaderFieldValue(header):
+		return errors.New("the value has a line break or a control character, so no header can carry it")
+	case strings.Contains(a.Name, value):
+		return errors.New("the name holds the value, and names are shown to agents")
+	}
+	return nil
+}
+
+// Add puts a secret in the vault, which it creates if there is none.
+func (k *Keeper) Add(ctx context.Context, addition Addition) error {
+	if err := errors.Join(addition.Check(), addition.checkValue()); err != nil {
+		return err
+	}
+	binding, _ := addition.normalized() // Check has seen it.
+	added := entry{Secret: Secret{addition.Name, binding}, value: addition.Value, salt: rand.Text()}
+	err := k.change(addition.Protection, false, func(entries []entry) ([]entry, error) {
+		others := without(entries, addition.Name)
+		if len(others) < len(entries) && !addition.Replace {
+			return nil, fmt.Errorf("a secret named %s exists; add --replace to replace it", addition.Name)
+		}
+		return append(others, added), k.permit(ctx, "add", addition.Name)
+	})
+	if err == nil && addition.Replace {
+		_, err = k.Revoke(ctx, addition.Name)
+	}
+	return err
+}
+
+// Remove takes a secret out of the vault, and so ends its leases and tokens.
+func (k *Keeper) Remove(ctx context.Context, name string) error {
+	err := k.change(Protection{}, false, func(entries []entry) ([]entry, error) {
+		others := without(entries, name)
+		if len(others) == len(entries) {
+			return nil, errUnknownSecret
+		}
+		return others, k.record(ctx, "rm", name, nil)
+	})
+	if err == nil {
+		_, err = k.Revoke(ctx, name)
+	}
+	return err
+}
+
+// Rekey encrypts the vault with a new key, and destroys the old one. The zero
+// Protection keeps the key where it is, behind the same passphrase if it has one.
+func (k *Keeper) Rekey(ctx context.Context, protection Protection) error {
+	return k.change(protection, true, func(entries []entry) ([]entry, error) {
+		return entries, k.permit(ctx, "rekey", "")
+	})
+}
+
+func without(entries []entry, name string) []entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.Name == name })
+}
+
+// List returns the vault's secrets, by name.
+func (k *Keeper) List() ([]Secret, error) {
+	v, err := k.current()
+	if err != nil {
+		return nil, err
+	}
+	secrets := make([]Secret, len(v.entries))
+	for i, e := range v.entries {
+		secrets[i] = e.Secret
+	}
+	slices.SortFunc(secrets, func(a, b Secret) int { return strings.Compare(a.Name, b.Name) })
+	return secrets, nil
+}
+
+// errUnknownSecret does not repeat the name, which may be a value given by mistake.
+var errUnknownSecret = refusal{"unknown-secret", "there is no secret of that name; keeper_list or `picket keeper ls` shows the names, and a person adds one with `picket keeper add`"}
+
+func (k *Keeper) find(name string) (entry, error) {
+	v, err := k.current()
+	if err != nil {
+		return entry{}, err
+	}
+	for _, e := range v.entries {
+		if e.Name == name {
+			return e, nil
+		}
+	}
+	return entry{}, errUnknownSecret
+}
+
+// ForChild returns a value for a child process's environment, if the secret was added with that permission.
+func (k *Keeper) ForChild(ctx context.Context, name string) (Value, error) {
+	e, err := k.find(name)
+	if err == nil && !e.AllowEnv {
+		err = refusal{"no-env", fmt.Sprintf("%s may not be put in a program's environment; add it with --allow-env for that", e.Name)}
+	}
+	if err == nil {
+		err = k.halt.Check()
+	}
+	if err := k.record(ctx, "env", e.Name, err); err != nil {
+		return Value{}, err
+	}
+	return e.value, nil
+}
+
+// refusal is a denial, with the id of its rule for the audit trail.
+type refusal struct{ rule, message string }
+
+func (r refusal) Error() string { return r.message }
+
+// permit checks the kill switch, and records the outcome.
+func (k *Keeper) permit(ctx context.Context, action, name string) error {
+	return k.record(ctx, action, name, k.halt.Check())
+}
+
+// record writes the outcome of an action to the audit trail, and returns the action's error or its own.
+func (k *Keeper) record(ctx context.Context, action, name string, outcome error) error {
+	e := audit.Entry{Tool: "keeper." + action, Decision: "allow", Subject: name}
+	if outcome != nil {
+		e.Decision, e.Rule = "deny", "error"
+	}
+	if refused, ok := errors.AsType[refusal](outcome); ok {
+		e.Rule = refused.rule
+	} else if errors.Is(outcome, halt.ErrStopped) {
+		e.Rule = "stopped"
+	}
+	return errors.Join(outcome, k.trail.Record(ctx, e))
+}

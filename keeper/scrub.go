@@ -1,0 +1,197 @@
+package keeper
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// MarkerPrefix starts what takes a value's place: "[picket: redacted NAME]".
+const MarkerPrefix = "[picket: redacted "
+
+// Scrub replaces every value of the vault in text with a marker: plain, in base64
+// or hexadecimal, and with percent, JSON or HTML escapes. Call Refresh first.
+func (k *Keeper) Scrub(text string) string { return k.scrubber.Load().scrub(text) }
+
+// Carries reports whether Scrub would find anything in text.
+func (k *Keeper) Carries(text string) bool { return k.scrubber.Load().finds(text) }
+
+// ScrubJSON is Scrub for text that holds JSON, which stays valid.
+func (k *Keeper) ScrubJSON(data []byte) []byte {
+	s := k.scrubber.Load()
+	if len(s.needles) == 0 || !s.finds(string(data)) {
+		return data
+	}
+	scrubbed := make([]byte, 0, len(data))
+	for rest := string(data); rest != ""; {
+		token := rest[:jsonTokenLength(rest)]
+		rest = rest[len(token):]
+		text := token
+		_ = json.Unmarshal([]byte(token), &text) // Anything but a string stays as it is written.
+		if clean := s.scrub(text); clean != text {
+			quoted, _ := json.Marshal(clean)
+			token = string(quoted)
+		}
+		scrubbed = append(scrubbed, token...)
+	}
+	return scrubbed
+}
+
+// jsonTokenLength returns the length of the string, punctuation mark or other run that starts text.
+func jsonTokenLength(text string) int {
+	if text[0] != '"' {
+		if end := strings.IndexAny(text, "\"{}[],:\n"); end >= 0 {
+			return max(end, 1)
+		}
+		return len(text)
+	}
+	for i := 1; i < len(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if text[i] == '"' {
+			return i + 1
+		}
+	}
+	return len(text)
+}
+
+// scrubber finds values. It is never changed, only replaced.
+type scrubber struct {
+	needles []needle
+}
+
+// needle is one form of a value.
+type needle struct {
+	marker string
+	// exact, if set, is the value as written, whose punctuation at both ends must go too.
+	exact    string
+	skeleton string
+}
+
+// with returns a scrubber that also finds the entries' values. It forgets none,
+// since a reply may still echo a secret that has just been removed.
+func (s *scrubber) with(entries []entry) *scrubber {
+	needles := slices.Clone(s.needles)
+	for _, e := range entries {
+		for _, part := range e.parts() {
+			if !slices.ContainsFunc(needles, func(n needle) bool { return n.exact == part }) {
+				needles = append(needles, needlesFor(part, MarkerPrefix+e.Name+"]")...)
+			}
+		}
+	}
+	return &scrubber{slices.DeleteFunc(needles, func(n needle) bool { return len(n.skeleton) < minSkeleton })}
+}
+
+// parts returns the value, and the pieces of it that a server may take apart and echo alone.
+func (e entry) parts() []string {
+	value := e.value.Reveal()
+	parts := []string{value}
+	// A short piece is more likely "theme=light" than a secret.
+	add := func(pair, separator string, shortest int) {
+		if _, piece, found := strings.Cut(pair, separator); found && len(piece) >= shortest {
+			parts = append(parts, piece)
+		}
+	}
+	switch {
+	case e.Send == "basic":
+		add(value, ":", MinValueLength)
+	case e.Send == "cookie":
+		for cookie := range strings.SplitSeq(value, ";") {
+			add(cookie, "=", 12)
+		}
+	case strings.HasPrefix(e.Send, "header:"):
+		add(value, " ", MinValueLength) // "Token abc"
+	}
+	return parts
+}
+
+func needlesFor(value, marker string) []needle {
+	needles := []needle{
+		{marker, value, skeletonOf(value)},
+		{marker: marker, skeleton: hex.EncodeToString([]byte(value))},
+	}
+	// Base64 depends on where the value starts in its group of three bytes. The
+	// digits at each end that its neighbours share are left out.
+	for before := range 3 {
+		padded := append(make([]byte, before), value...)
+		digits := base64.RawStdEncoding.EncodeToString(padded)[(before*8+5)/6 : len(padded)*8/6]
+		needles = append(needles, needle{marker: marker, skeleton: skeletonOf(digits)})
+	}
+	return needles
+}
+
+func (s *scrubber) finds(text string) bool {
+	if len(s.needles) == 0 {
+		return false
+	}
+	skeleton := skeletonOf(text)
+	return slices.ContainsFunc(s.needles, func(n needle) bool {
+		return strings.Contains(skeleton, n.skeleton) || n.exact != "" && strings.Contains(text, n.exact)
+	})
+}
+
+type match struct {
+	extent
+	marker string
+}
+
+func (s *scrubber) scrub(text string) string {
+	if !s.finds(text) {
+		return text
+	}
+	return replace(text, s.matches(text))
+}
+
+// matches returns where the values are in text, in order. They may overlap.
+func (s *scrubber) matches(text string) []match {
+	skeleton := skeletonOf(text)
+	var exact, inSkeleton []match
+	for _, n := range s.needles {
+		exact = appendOccurrences(exact, text, n.exact, n.marker)
+		inSkeleton = appendOccurrences(inSkeleton, skeleton, n.skeleton, n.marker)
+	}
+	places := make(map[int]extent, 2*len(inSkeleton))
+	wanted := make([]bool, len(skeleton))
+	for _, m := range inSkeleton {
+		wanted[m.start], wanted[m.end-1] = true, true
+	}
+	index := 0
+	walkSkeleton(text, func(_ byte, start, end int) {
+		if wanted[index] {
+			places[index] = extent{start, end}
+		}
+		index++
+	})
+	for _, m := range inSkeleton {
+		exact = append(exact, match{extent{places[m.start].start, places[m.end-1].end}, m.marker})
+	}
+	slices.SortFunc(exact, func(a, b match) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	return exact
+}
+
+func appendOccurrences(matches []match, text, sought, marker string) []match {
+	for from := 0; sought != ""; {
+		at := strings.Index(text[from:], sought)
+		if at < 0 {
+			break
+		}
+		from += at + len(sought)
+		matches = append(matches, match{extent{from - len(sought), from}, marker})
+	}
+	return matches
+}
+
+func replace(text string, matches []match) string {
+	var clean strings.Builder
+	done := 0
+	for _, m := range matches {
+		if m.start >= done {
+			clean.WriteString(text[done:m.start] + m.marker)
+		}
+		done = max(done, m.end)
+	}
+	return clean.String() + text[done:]
+}
