@@ -64,7 +64,9 @@ func Render(ctx context.Context, safe *quarantine.Safe, options Options) (*Conte
 	}
 
 	c := &Content{safe: safe}
-	c.noteWall()
+	if c.isWebPage() {
+		c.noteWall()
+	}
 	c.narrow(ctx, options)
 
 	read := blocks.Build(c.safe.Root(), blocks.Options{URL: safe.URL(), Images: options.Images})

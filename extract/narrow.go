@@ -15,9 +15,12 @@ func (c *Content) narrow(ctx context.Context, options Options) {
 	if options.Selected {
 		c.keepSelected(ctx)
 	}
-	wantsMain := options.Mode == Main && !options.Selected
+	wantsMain := options.Mode == Main && !options.Selected && c.isWebPage()
 	phrase := foldedPhrase(options.Find)
-	dropped := clutterIn(c.safe.Root(), options.Mode)
+	dropped := map[*page.Node]bool{}
+	if c.isWebPage() {
+		dropped = clutterIn(c.safe.Root(), options.Mode)
+	}
 
 	if wantsMain || phrase != "" {
 		index := passage.Split(c.safe.Root())
@@ -36,6 +39,9 @@ func (c *Content) narrow(ctx context.Context, options Options) {
 		c.safe = c.safe.Narrow(ctx, func(n *page.Node) bool { return !dropped[n] })
 	}
 }
+
+// isWebPage tells HTML from a PDF, a feed or a text file, which is all content.
+func (c *Content) isWebPage() bool { return c.safe.Root().Tag != "article" }
 
 func (c *Content) noteLeftOut(index *passage.Index, kept []bool) {
 	all, left := 0, 0

@@ -58,6 +58,8 @@ func (c *Content) noteWall() {
 		c.note("This looks like a login wall or a paywall, so the content may be missing or cut short.")
 	case front.prose <= longChallenge && mentions(scriptPhrases):
 		c.note("The page asks for JavaScript, so its content may be missing.")
+	case strings.TrimSpace(front.text.String()) == "" && len(c.safe.Withheld()) == 0:
+		c.note("No text is seen on the page.")
 	}
 }
 
