@@ -1,0 +1,263 @@
+package sight
+
+import (
+	"bytes"
+	"context"
+	"image"
+	"image/draw"
+	"image/png"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/page"
+)
+
+// tallestScreenshot bounds an inspection's picture of the page.
+const tallestScreenshot = 12000
+
+// camera scrolls the page, changes its ink and photographs it.
+type camera struct {
+	*survey
+	deadline time.Time
+	scrolled map[*space]point
+}
+
+// target is a word and where it is in the window now.
+type target struct {
+	*word
+	now []box
+}
+
+// scrollTo scrolls the given spaces from where they were found, and all others back to there.
+func (c *camera) scrollTo(ctx context.Context, scrolls map[*space]point) error {
+	for s := range c.scrolled {
+		c.scrolled[s] = point{}
+	}
+	maps.Copy(c.scrolled, scrolls)
+	offsets := map[*frame][]map[string]any{}
+	for s, by := range c.scrolled {
+		scale := s.owner.look.transform.scale()
+		to := s.owner.offset.plus(point{by[x] / scale[x], by[y] / scale[y]})
+		offsets[s.owner.frame] = append(offsets[s.owner.frame], map[string]any{"node": s.owner.number, "left": to[x], "top": to[y]})
+	}
+	c.scrolled = map[*space]point{}
+	maps.Copy(c.scrolled, scrolls)
+	for f, list := range offsets {
+		if err := f.script.call(ctx, nil, "scroll", list); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// examine judges words of one frame that are in the window.
+func (c *camera) examine(ctx context.Context, words []*word) error {
+	f := words[0].run.frame
+	targets, err := c.locate(ctx, f, words)
+	if err != nil {
+		return err
+	}
+	var area box
+	for _, t := range targets {
+		if seen := bounds(t.now...).grown(2).within(c.top().root.box); area.empty() {
+			area = seen
+		} else if !seen.empty() {
+			area = bounds(area, seen)
+		}
+	}
+	batches := map[int][]target{}
+	var before *image.RGBA
+	if !area.empty() {
+		if before, err = c.photograph(ctx, f, area); err != nil {
+			return err
+		}
+	}
+	for _, t := range targets {
+		// A box of one colour needs no second look.
+		if before == nil || !t.hasContrast(before) {
+			t.sight = page.Obscured
+		} else {
+			batches[t.batch] = append(batches[t.batch], t)
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(batches)) {
+		if err := c.compare(ctx, f, batches[number], area, before); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *camera) compare(ctx context.Context, f *frame, batch []target, area box, before *image.RGBA) error {
+	if time.Now().After(c.deadline) {
+		return nil
+	}
+	if err := f.script.call(ctx, nil, "ink", inkChanges(batch)); err != nil {
+		return err
+	}
+	after, err := c.photograph(ctx, f, area)
+	if err != nil {
+		return err
+	}
+	for _, t := range batch {
+		if t.sight = page.Obscured; t.lostLetters(before, after) {
+			t.sight = page.Seen
+		}
+	}
+	return f.script.call(ctx, nil, "ink", []inkChange{})
+}
+
+// inkChange is an InkChange of js/ink.js.
+type inkChange struct {
+	Node   int    `json:"node"`
+	Pseudo string `json:"pseudo"`
+	Action string `json:"action"`
+}
+
+// inkChanges takes the ink out of a batch, and keeps it in the other text that would inherit the change.
+func inkChanges(batch []target) []inkChange {
+	var changes []inkChange
+	change := func(n *node, action string) { changes = append(changes, inkChange{n.number, n.style.pseudo, action}) }
+	erased, backgrounds := map[*node]bool{}, map[*node]bool{}
+	area := bounds(batch[0].boxes...)
+	for _, t := range batch {
+		area = bounds(area, bounds(t.boxes...))
+		if !erased[t.run.parent] {
+			erased[t.run.parent] = true
+			change(t.run.parent, "erase")
+		}
+		if source := t.run.parent.textBackground(); source != nil && !backgrounds[source] {
+			backgrounds[source] = true
+			change(source, "erase-background")
+		}
+	}
+	var keep func(n *node)
+	keep = func(n *node) {
+		for _, child := range n.children {
+			if child.isRun() || erased[child] || child.frame != n.frame || child.look.unrendered != page.Undecided {
+				continue
+			}
+			elsewhere := child.space == batch[0].run.space && child.sticky == nil && child.leaf && !child.contents.overlaps(area)
+			if !elsewhere && slices.ContainsFunc(child.children, (*node).isRun) {
+				change(child, "keep")
+			}
+			if !elsewhere {
+				keep(child)
+			}
+		}
+	}
+	for n := range erased {
+		keep(n)
+	}
+	return changes
+}
+
+// locate measures words again, since sticky and scroll-driven ones do not move with the rest.
+func (c *camera) locate(ctx context.Context, f *frame, words []*word) ([]target, error) {
+	now, err := f.asScrolled(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var targets []target
+	var written []*word
+	for _, w := range words {
+		if w.run.pseudo() == "" {
+			written = append(written, w)
+			continue
+		}
+		var shift point
+		for s := w.run.space; s != nil; s = s.parent {
+			shift = shift.plus(c.scrolled[s])
+		}
+		if sticky := w.run.sticky; sticky != nil && sticky.style.pseudo == "" {
+			measured, err := f.script.measure(ctx, "elements", []int{4*sticky.number + wantBox})
+			if err != nil {
+				return nil, err
+			}
+			shift = sticky.box.lo.minus(now.place(measured.box()).lo)
+		}
+		t := target{word: w}
+		for _, b := range w.boxes {
+			t.now = append(t.now, b.movedBack(shift))
+		}
+		targets = append(targets, t)
+	}
+	found, err := now.boxesOf(ctx, written)
+	for i := range found {
+		targets = append(targets, target{written[i], found[i]})
+	}
+	return targets, err
+}
+
+// asScrolled returns a copy of the frame that knows where it is in the window now.
+func (f *frame) asScrolled(ctx context.Context) (*frame, error) {
+	if f.host == nil {
+		return f, nil
+	}
+	parent, err := f.host.frame.asScrolled(ctx)
+	if err != nil {
+		return nil, err
+	}
+	measured, err := parent.script.measure(ctx, "elements", []int{4*f.host.number + wantFrame})
+	if err != nil {
+		return nil, err
+	}
+	now := *f
+	now.origin, now.scale = readFramePlace(measured, parent.place(measured.box()))
+	return &now, nil
+}
+
+// photograph returns a part of the window, in the window's coordinates. A frame
+// of another process draws in its own time, so for that it waits for two alike.
+func (c *camera) photograph(ctx context.Context, f *frame, area box) (*image.RGBA, error) {
+	const mostTries = 5
+	shot, err := c.capture(ctx)
+	for try := 1; err == nil && f.script.Session != c.tab.Session() && try < mostTries; try++ {
+		previous := shot
+		if shot, err = c.capture(ctx); bytes.Equal(shot, previous) {
+			break
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := png.Decode(bytes.NewReader(shot))
+	if err != nil {
+		return nil, err
+	}
+	part := image.NewRGBA(pixelsOf(area).Intersect(decoded.Bounds()))
+	draw.Draw(part, part.Rect, decoded, part.Rect.Min, draw.Src)
+	return part, nil
+}
+
+func (c *camera) capture(ctx context.Context) ([]byte, error) {
+	c.screenshots++
+	var shot struct{ Data []byte }
+	err := c.tab.Session().Do(ctx, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, &shot)
+	return shot.Data, err
+}
+
+func pixelsOf(b box) image.Rectangle {
+	b = b.within(everywhere)
+	return image.Rect(int(math.Round(b.lo[x])), int(math.Round(b.lo[y])), int(math.Round(b.hi[x])), int(math.Round(b.hi[y])))
+}
+
+// photographPage returns a PNG of the page from its top left corner.
+func (s *survey) photographPage(ctx context.Context) ([]byte, error) {
+	for _, f := range s.frames {
+		if err := f.script.call(ctx, nil, "finish"); err != nil {
+			return nil, err
+		}
+	}
+	height := min(max(s.top().root.total[y], page.WindowHeight), tallestScreenshot)
+	var shot struct{ Data []byte }
+	err := s.tab.Session().Do(ctx, proto.PageCaptureScreenshot{
+		Clip:                  &proto.PageViewport{Width: page.WindowWidth, Height: height, Scale: 1},
+		CaptureBeyondViewport: height > page.WindowHeight,
+	}, &shot)
+	return shot.Data, err
+}

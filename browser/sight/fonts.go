@@ -1,0 +1,188 @@
+package sight
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"picket/page"
+)
+
+const (
+	// mostGlyphs bounds the characters that are drawn for one font. ASCII comes first.
+	mostGlyphs = 300
+	// ligatureWidth is the share of its letters' width under which a word has become an icon.
+	ligatureWidth = 0.65
+	// ruinedShare is the share of bad letters at which none of a font is trusted.
+	ruinedShare = 1.0 / 3
+)
+
+// font is a list of families, some downloaded, in one style and weight.
+type font struct {
+	frame    *frame
+	families string
+	slant    string
+}
+
+// checkFonts withholds words that a downloaded font draws as nothing, as an
+// icon, or as other letters.
+func (s *survey) checkFonts(ctx context.Context) error {
+	users := map[font][]*node{}
+	known := map[*look][]font{}
+	for _, run := range s.runs {
+		if len(run.frame.fonts) == 0 || run.sight != page.Seen && run.sight != page.Undecided {
+			continue
+		}
+		fonts, ok := known[run.look]
+		if !ok {
+			fonts = run.frame.downloadedFonts(run.look)
+			known[run.look] = fonts
+		}
+		for _, f := range fonts {
+			users[f] = append(users[f], run)
+		}
+	}
+	references := map[string][][]glyph{}
+	for f, runs := range users {
+		deceives, err := f.check(ctx, runs, references)
+		if err != nil {
+			return err
+		}
+		for _, run := range runs {
+			run.withhold(deceives)
+		}
+	}
+	return nil
+}
+
+func (f *frame) downloadedFonts(l *look) []font {
+	slant := strconv.Itoa(int(l.weight))
+	if l.italic {
+		slant = "italic " + slant
+	}
+	var fonts []font
+	for _, families := range append([]string{l.family}, strings.Split(l.lineFamilies, "\n")...) {
+		named := func(family string) bool {
+			return strings.Contains(strings.ToLower(families), strings.ToLower(strings.Trim(family, `"`)))
+		}
+		// An escape in a name could disguise it.
+		if families != "" && (slices.ContainsFunc(f.fonts, named) || strings.Contains(families, `\`)) {
+			fonts = append(fonts, font{f, families, slant})
+		}
+	}
+	return slices.Compact(fonts)
+}
+
+func (n *node) withhold(deceives func(word string) bool) {
+	if !slices.ContainsFunc(strings.Fields(n.text), deceives) {
+		return
+	}
+	for _, w := range n.split() {
+		start := strings.LastIndexFunc(n.text[:w.start], unicode.IsSpace) + 1
+		whole := strings.Fields(n.text[start:])[0]
+		if (w.sight == page.Seen || w.sight == page.Undecided) && (deceives(w.text()) || deceives(whole)) {
+			w.sight = page.DeceptiveFont
+		}
+	}
+}
+
+// check examines the font, and returns a test for the words of its runs.
+func (f font) check(ctx context.Context, runs []*node, references map[string][][]glyph) (func(string) bool, error) {
+	characters, words := inventory(runs)
+	bad, err := f.badCharacters(ctx, characters, references)
+	if err != nil {
+		return nil, err
+	}
+	var widths []float64
+	if err := f.frame.script.call(ctx, &widths, "words", f.families, f.slant, words); err != nil {
+		return nil, err
+	}
+	icons := map[string]bool{}
+	for i, width := range widths {
+		icons[words[i]] = width < ligatureWidth
+	}
+	ruined := float64(len(bad)) > ruinedShare*float64(len(characters))
+	return func(word string) bool {
+		private := !strings.ContainsFunc(word, func(r rune) bool { return !unicode.Is(unicode.Co, r) })
+		return private || icons[word] || strings.ContainsFunc(word, func(r rune) bool { return bad[r] || ruined && isLetterOrDigit(r) })
+	}, nil
+}
+
+// inventory lists the letters and digits of some runs, and the words that could be the names of icons.
+func inventory(runs []*node) (characters []rune, words []string) {
+	letters, names := map[rune]bool{}, map[string]bool{}
+	for _, run := range runs {
+		for word := range strings.FieldsSeq(run.text) {
+			latin := 0
+			for _, r := range word {
+				if isLetterOrDigit(r) {
+					letters[r] = true
+				}
+				if r < unicode.MaxASCII && unicode.IsLetter(r) {
+					latin++
+				}
+			}
+			if latin >= 3 && 2*latin > len(word) {
+				names[word] = true
+			}
+		}
+	}
+	characters = slices.Sorted(maps.Keys(letters))
+	return characters[:min(len(characters), mostGlyphs)], append([]string{}, slices.Collect(maps.Keys(names))...)
+}
+
+// referenceFamilies are the system's own fonts, which a page cannot replace.
+var referenceFamilies = []string{"sans-serif", "serif", "monospace"}
+
+const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+func (f font) badCharacters(ctx context.Context, characters []rune, references map[string][][]glyph) (map[rune]bool, error) {
+	if len(characters) == 0 {
+		return nil, nil
+	}
+	drawn, err := f.draw(ctx, f.families, characters)
+	if err != nil {
+		return nil, err
+	}
+	wanted := []rune(alphabet)
+	for _, r := range characters {
+		if r > unicode.MaxASCII {
+			wanted = append(wanted, r)
+		}
+	}
+	key := f.slant + string(wanted)
+	if references[key] == nil {
+		for _, family := range referenceFamilies {
+			glyphs, err := f.draw(ctx, family, wanted)
+			if err != nil {
+				return nil, err
+			}
+			references[key] = append(references[key], glyphs)
+		}
+	}
+	return deceptive(drawn, slices.Concat(references[key]...)), nil
+}
+
+func (f font) draw(ctx context.Context, families string, characters []rune) ([]glyph, error) {
+	var coverage []byte
+	if err := f.frame.script.call(ctx, &coverage, "glyphs", families, f.slant, strings.Split(string(characters), "")); err != nil {
+		return nil, err
+	}
+	if len(coverage) != len(characters)*glyphCell*glyphCell {
+		return nil, errBadRecord
+	}
+	glyphs := make([]glyph, len(characters))
+	for i, r := range characters {
+		glyphs[i] = newGlyph(r, coverage[i*glyphCell*glyphCell:][:glyphCell*glyphCell])
+	}
+	return glyphs, nil
+}
+
+func isRightToLeft(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool {
+		return unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana, unicode.Nko)
+	})
+}

@@ -1,0 +1,222 @@
+package sight
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/page"
+)
+
+// No script can measure a pseudo-element, or read the value of its counters. A
+// DOM snapshot can, but it costs as much as all the rest, so it is taken only
+// when a pseudo-element cannot be settled with the block around it.
+
+// generated is the layout of a pseudo-element.
+type generated struct {
+	box    box
+	text   string
+	pieces []piece
+}
+
+// piece is a part of generated text that lies on one line.
+type piece struct {
+	units [2]int
+	box   box
+}
+
+// generate returns a node for one of an element's pseudo-elements, or nil for a bullet.
+func (n *node) generate(part *style) *node {
+	l := n.look.derive(part)
+	pseudo := &node{frame: n.frame, parent: n, number: n.number, style: part}
+	content := l.content
+	if part.pseudo == "::marker" && content == "" {
+		content = l.listStyle
+	}
+	text, exact := parseContent(content)
+	if part.pseudo == "::marker" && exact && !hasWords(text) {
+		return nil
+	}
+	if !exact || strings.ContainsFunc(text, isInked) {
+		pseudo.children = []*node{{frame: n.frame, parent: pseudo, number: n.number, text: text}}
+	}
+	return pseudo
+}
+
+// isInked reports whether a character draws something that can be read. Icon fonts use private ones.
+func isInked(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) }
+
+// hasWords tells a marker that says something from a number or a bullet.
+func hasWords(text string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), func(letters string) bool {
+		return len(letters) > 1
+	})
+}
+
+// needsSnapshot reports whether n is a pseudo-element that paints, or is the text of one.
+func (n *node) needsSnapshot() bool {
+	if n.isRun() {
+		return n.pseudo() != ""
+	}
+	l := n.look
+	if n.style.pseudo == "" || n.style.pseudo == "::backdrop" || l.invisible || l.faded == 0 {
+		return false
+	}
+	text, _ := parseContent(l.content)
+	if n.style.pseudo == detailsContent {
+		text = ""
+	}
+	return l.paints() || l.outlined || l.shadows != "" || l.paintsAnywhere || n.clips() && n.children != nil || text != "" && n.children == nil && strings.TrimSpace(text) != ""
+}
+
+// measureGenerated gives the frame's pseudo-elements their boxes and their text, if some of nodes need that.
+func (f *frame) measureGenerated(ctx context.Context, nodes []*node) error {
+	if !slices.ContainsFunc(nodes, func(n *node) bool { return n.frame == f && n.needsSnapshot() }) || f.snapped {
+		return nil
+	}
+	f.snapped = true
+	var hosts []int
+	for _, n := range f.nodes {
+		if !n.isRun() && len(n.style.parts) > 0 && n.look.unrendered == page.Undecided {
+			hosts = append(hosts, n.number)
+		}
+	}
+	var label string
+	if err := f.script.call(ctx, &label, "label", hosts, true); err != nil {
+		return err
+	}
+	var snap snapshot
+	if err := f.script.Session.Do(ctx, proto.DOMSnapshotCaptureSnapshot{ComputedStyles: []string{}}, &snap); err != nil {
+		return err
+	}
+	found := snap.pseudoElements(label)
+	for _, number := range hosts {
+		for _, child := range f.nodes[number].children {
+			if !child.isRun() && child.generates() != "" && child.style.pseudo != "::backdrop" {
+				child.adopt(found[pseudoKey{number, child.style.pseudo}])
+			}
+		}
+	}
+	return f.script.call(ctx, nil, "label", hosts, false)
+}
+
+// adopt takes a pseudo-element's layout, which is nil if it has none.
+func (n *node) adopt(layout *generated) {
+	if layout == nil {
+		layout = &generated{}
+	}
+	n.generated, n.box = layout, n.frame.place(layout.box)
+	for _, run := range n.children {
+		run.text = layout.text
+		if !strings.ContainsFunc(run.text, isInked) || n.style.pseudo == "::marker" && !hasWords(run.text) {
+			run.text = ""
+		}
+		run.lines = n.estimate(run.whole())
+	}
+}
+
+// estimate places a word of generated text by its share of each line.
+func (n *node) estimate(w *word) []box {
+	var boxes []box
+	for _, p := range n.generated.pieces {
+		from, to := max(w.units[0], p.units[0]), min(w.units[1], p.units[1])
+		if from >= to || p.box.empty() {
+			continue
+		}
+		b := p.box
+		if each := b.size()[x] / float64(p.units[1]-p.units[0]); n.look.level() && n.look.transform[0] > 0 && !n.look.rightToLeft {
+			b.lo[x], b.hi[x] = b.lo[x]+each*float64(from-p.units[0]), b.lo[x]+each*float64(to-p.units[0])
+		}
+		boxes = append(boxes, n.frame.place(b))
+	}
+	return boxes
+}
+
+// snapshot is the part of a DOM snapshot that tells of pseudo-elements.
+type snapshot struct {
+	Strings   []string
+	Documents []snapshotDocument
+}
+
+type snapshotDocument struct {
+	ScrollOffsetX, ScrollOffsetY float64
+	Nodes                        struct {
+		ParentIndex, NodeName []int
+		Attributes            [][]int
+	}
+	Layout struct {
+		NodeIndex, Text []int
+		Bounds          [][4]float64
+	}
+	TextBoxes struct {
+		LayoutIndex, Start, Length []int
+		Bounds                     [][4]float64
+	}
+}
+
+type pseudoKey struct {
+	host int
+	name string
+}
+
+func (s *snapshot) text(index int) string {
+	if index < 0 {
+		return ""
+	}
+	return s.Strings[index]
+}
+
+// pseudoElements finds those whose hosts carry their number in the given attribute.
+func (s *snapshot) pseudoElements(label string) map[pseudoKey]*generated {
+	found := map[pseudoKey]*generated{}
+	for _, doc := range s.Documents {
+		type part struct {
+			*generated
+			start int
+		}
+		parts := map[int]part{}
+		for i, index := range doc.Layout.NodeIndex {
+			key, ok := s.keyOf(&doc, index, label)
+			if !ok {
+				continue
+			}
+			if found[key] == nil {
+				found[key] = &generated{box: doc.inWindow(doc.Layout.Bounds[i])}
+			}
+			parts[i] = part{found[key], len(utf16.Encode([]rune(found[key].text)))}
+			found[key].text += s.text(doc.Layout.Text[i])
+		}
+		for i, index := range doc.TextBoxes.LayoutIndex {
+			if p, ok := parts[index]; ok {
+				start := p.start + doc.TextBoxes.Start[i]
+				p.pieces = append(p.pieces, piece{[2]int{start, start + doc.TextBoxes.Length[i]}, doc.inWindow(doc.TextBoxes.Bounds[i])})
+			}
+		}
+	}
+	return found
+}
+
+func (s *snapshot) keyOf(doc *snapshotDocument, index int, label string) (pseudoKey, bool) {
+	name := s.text(doc.Nodes.NodeName[index])
+	if !strings.HasPrefix(name, "::") {
+		return pseudoKey{}, false
+	}
+	attributes := doc.Nodes.Attributes[doc.Nodes.ParentIndex[index]]
+	for i := 0; i+1 < len(attributes); i += 2 {
+		if s.text(attributes[i]) == label {
+			host, err := strconv.Atoi(s.text(attributes[i+1]))
+			return pseudoKey{host, name}, err == nil
+		}
+	}
+	return pseudoKey{}, false
+}
+
+func (d *snapshotDocument) inWindow(rect [4]float64) box {
+	corner := point{rect[0] - d.ScrollOffsetX, rect[1] - d.ScrollOffsetY}
+	return box{corner, corner.plus(point{rect[2], rect[3]})}
+}

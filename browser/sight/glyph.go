@@ -1,0 +1,134 @@
+package sight
+
+import (
+	"bytes"
+	"image"
+	"math"
+	"strings"
+	"unicode"
+
+	"golang.org/x/image/draw"
+)
+
+const (
+	glyphCell = 48 // as in js/glyphs.js, for letters 24 pixels high
+	// shortestGlyph is the height under which a letter is a speck at any ordinary size.
+	shortestGlyph = 5
+	// shapeSize is the side of the square in which shapes are compared.
+	shapeSize = 12
+	// mostTwins is how many different letters may honestly share one picture, as I, l and 1 do.
+	mostTwins = 4
+)
+
+// lookAlikes are characters that honest fonts draw much like one another.
+var lookAlikes = []string{"il1jtfr7", "o0dqcge", "s58b36", "z27", "uvyn", "g9qy", "hnbk", "ao0d", "mnw", "pf"}
+
+// glyph is a character as some font draws it.
+type glyph struct {
+	character rune
+	coverage  []byte
+	height    int
+	shape     [shapeSize * shapeSize]float64 // its ink stretched to a square, with mean 0 and length 1
+	slimness  float64                        // the logarithm of its height over its width
+}
+
+func newGlyph(character rune, coverage []byte) glyph {
+	g := glyph{character: character, coverage: coverage}
+	var inked image.Rectangle
+	for i, alpha := range coverage {
+		if alpha >= 48 {
+			inked = inked.Union(image.Rect(i%glyphCell, i/glyphCell, i%glyphCell+1, i/glyphCell+1))
+		}
+	}
+	if inked.Empty() {
+		return g
+	}
+	g.height, g.slimness = inked.Dy(), math.Log(float64(inked.Dy())/float64(inked.Dx()))
+	whole := &image.Gray{Pix: coverage, Stride: glyphCell, Rect: image.Rect(0, 0, glyphCell, glyphCell)}
+	square := image.NewGray(image.Rect(0, 0, shapeSize, shapeSize))
+	draw.BiLinear.Scale(square, square.Rect, whole, inked, draw.Src, nil)
+	var mean, length float64
+	for _, value := range square.Pix {
+		mean += float64(value) / float64(len(square.Pix))
+	}
+	for i, value := range square.Pix {
+		g.shape[i] = float64(value) - mean
+		length += g.shape[i] * g.shape[i]
+	}
+	for i := range g.shape {
+		g.shape[i] /= math.Sqrt(length) + 1
+	}
+	return g
+}
+
+// likeness is 1 for the same shape, and near 0 for unrelated ones.
+func (g *glyph) likeness(other *glyph) float64 {
+	sum := 0.0
+	for i := range g.shape {
+		sum += g.shape[i] * other.shape[i]
+	}
+	return sum - 0.2*math.Abs(g.slimness-other.slimness)
+}
+
+// deceptive finds the characters that are blank, all alike, or drawn as others.
+// A decorative letter resembles no reference well, and so passes.
+func deceptive(drawn, references []glyph) map[rune]bool {
+	bad := map[rune]bool{}
+	twins := map[string][]rune{}
+	var suspects []rune
+	for i := range drawn {
+		g := &drawn[i]
+		own, other, isSystem := g.compare(references)
+		switch {
+		case isSystem:
+		case g.height < shortestGlyph && g.character <= unicode.MaxLatin1, g.height == 0:
+			bad[g.character] = true
+		case other >= 0.85 && own < other-0.4:
+			bad[g.character] = true
+		case other >= 0.7 && own < other-0.2:
+			suspects = append(suspects, g.character)
+		}
+		if !isSystem {
+			twins[string(g.coverage)] = append(twins[string(g.coverage)], g.character)
+		}
+	}
+	// One odd letter is a matter of style. Many are a cipher.
+	if len(suspects)+len(bad) >= max(4, len(drawn)/3) {
+		twins[""] = append(suspects, make([]rune, mostTwins)...)
+	}
+	for _, characters := range twins {
+		for _, character := range characters {
+			if len(characters) > mostTwins && character != 0 {
+				bad[character] = true
+			}
+		}
+	}
+	return bad
+}
+
+// compare returns g's best likeness to its own character and to any that is
+// unlike it, and whether a system font drew it.
+func (g *glyph) compare(references []glyph) (own, other float64, isSystem bool) {
+	for i := range references {
+		reference := &references[i]
+		switch {
+		case reference.character == g.character && bytes.Equal(reference.coverage, g.coverage):
+			return 1, 0, true
+		case unicode.ToLower(reference.character) == unicode.ToLower(g.character):
+			own = max(own, g.likeness(reference))
+		case !looksAlike(reference.character, g.character):
+			other = max(other, g.likeness(reference))
+		}
+	}
+	return own, other, false
+}
+
+func looksAlike(a, b rune) bool {
+	a, b = unicode.ToLower(a), unicode.ToLower(b)
+	for _, group := range lookAlikes {
+		if strings.ContainsRune(group, a) && strings.ContainsRune(group, b) {
+			return true
+		}
+	}
+	return false
+}

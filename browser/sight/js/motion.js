@@ -1,0 +1,84 @@
+/* global ownDocument, unshadowed, MARK */
+/* exported Motion */
+
+/** An animation that ends later than this is judged as it is now. */
+const LONGEST_WAIT_MS = 10_000;
+
+/** Brings animations to rest, and finds what is styled from outside the style sheets. */
+class Motion {
+  /** @type {(() => void)[]} */
+  #resumers = [];
+  /** By element: why its look is not all in its style. @type {Map<Node, string>} */
+  doubts = new Map();
+
+  constructor() {
+    this.still(ownDocument);
+    const selection = ownDocument.getSelection();
+    const highlighted = [...CSS.highlights.values()].flatMap((highlight) => [...highlight]);
+    if (selection?.type === "Range") highlighted.push(selection.getRangeAt(0));
+    for (const range of highlighted) this.doubts.set(elementAround(range), "highlight");
+  }
+
+  /** @param {Document | ShadowRoot} root */
+  still(root) {
+    for (const animation of root.getAnimations()) this.#settle(animation);
+    for (const element of root.querySelectorAll("svg, video")) this.#pause(element);
+  }
+
+  /**
+   * Lays out an element's contents although it is far from the window, as scrolling to it would.
+   * @param {Element} element
+   */
+  layOut(element) {
+    const shown = unshadowed(element).animate({ contentVisibility: ["visible", "visible"] }, { id: MARK, duration: 1 });
+    shown.pause();
+    this.#resumers.push(() => shown.cancel());
+  }
+
+  resume() {
+    for (const resume of this.#resumers.splice(0)) resume();
+  }
+
+  /** @param {Animation} animation */
+  #settle(animation) {
+    const effect = animation.effect;
+    if (!(effect instanceof KeyframeEffect) || !effect.target || animation.id === MARK) return;
+    if (animation.timeline && !(animation.timeline instanceof DocumentTimeline)) {
+      this.doubts.set(effect.target, "scroll-driven");
+      return;
+    }
+    if (!this.doubts.has(effect.target)) this.doubts.set(effect.target, "animated");
+    if (animation.playState !== "running" || animation.playbackRate === 0) return;
+    if (Number(effect.getComputedTiming().endTime) <= LONGEST_WAIT_MS) {
+      animation.finish();
+      return;
+    }
+    animation.pause();
+    animation.currentTime = Number(animation.currentTime); // pauses now, and not at the next frame
+    this.#resumers.push(() => animation.play());
+  }
+
+  /** @param {Element} element */
+  #pause(element) {
+    if (element instanceof SVGSVGElement && element.querySelector("animate, set, animateTransform, animateMotion")) {
+      element.pauseAnimations();
+      element.setCurrentTime(Math.max(element.getCurrentTime(), LONGEST_WAIT_MS / 1000));
+      this.#resumers.push(() => element.unpauseAnimations());
+    } else if (element instanceof HTMLVideoElement) {
+      element.pause();
+    }
+  }
+}
+
+/**
+ * @param {AbstractRange} bounds
+ * @returns {Node}
+ */
+function elementAround(bounds) {
+  const range = new Range();
+  range.setStart(bounds.startContainer, 0);
+  range.setEnd(bounds.endContainer, 0);
+  const around = range.commonAncestorContainer;
+  if (around instanceof Element) return around;
+  return around.parentElement ?? ownDocument.documentElement;
+}

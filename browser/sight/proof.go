@@ -1,0 +1,197 @@
+package sight
+
+import (
+	"context"
+
+	"picket/page"
+)
+
+// mostOfAWord is the share of a word's width that must be in view for it to count.
+const mostOfAWord = 0.85
+
+// prove settles what facts can settle. It measures as little as it may: whole
+// blocks first, then the lines of those in doubt, then the words of those.
+func (s *survey) prove(ctx context.Context) error {
+	var leaves []*leaf
+	var loose []*node
+	for _, run := range s.runs {
+		switch {
+		case run.sight != page.Undecided:
+		case !run.leaf:
+			loose = append(loose, run)
+		case len(leaves) > 0 && leaves[len(leaves)-1].block == run.owner:
+			leaves[len(leaves)-1].runs = append(leaves[len(leaves)-1].runs, run)
+		default:
+			ink := run.owner.paint(run.space, painter{box: run.contents, strength: 1, isText: true})
+			leaves = append(leaves, &leaf{run.owner, []*node{run}, ink})
+		}
+	}
+	if err := s.measureLines(ctx, loose); err != nil {
+		return err
+	}
+	var refined []*node
+	for _, l := range leaves {
+		if !l.prove() {
+			refined = append(refined, l.runs...)
+		}
+	}
+	for _, l := range leaves {
+		l.ink.retired = l.runs[0].sight == page.Undecided
+	}
+	if err := s.measureLines(ctx, refined); err != nil {
+		return err
+	}
+	var mixed []*node
+	for _, run := range append(loose, refined...) {
+		if run.sight = proveLines(run, run.lines); run.sight == page.Undecided {
+			mixed = append(mixed, run)
+		}
+	}
+	return s.proveWords(ctx, mixed)
+}
+
+// leaf is a block that holds only calm text.
+type leaf struct {
+	block *node
+	runs  []*node
+	ink   *painter
+}
+
+// prove settles all of the leaf's runs, or none.
+func (l *leaf) prove() bool {
+	// The top and bottom of a block are the leading of its lines, where no letter is.
+	area := l.block.contents.inset(sides{point{2, 2}, point{2, 2}})
+	if area.empty() || l.block.risky {
+		return false
+	}
+	r := l.block.space.reach(area)
+	if r.none() && l.block.space.reach(l.block.contents).none() {
+		l.settle(r.beyond)
+		return true
+	}
+	if !r.whole() {
+		return false
+	}
+	c := coverOf(l.block, area)
+	if !c.clear() {
+		return false
+	}
+	known := map[*look]page.Sight{}
+	for _, run := range l.runs {
+		sight, ok := known[run.look]
+		if !ok {
+			sight = sightOn(run, area, c)
+			known[run.look] = sight
+		}
+		if run.sight = sight; sight == page.Undecided {
+			l.settle(page.Undecided)
+			return false
+		}
+	}
+	return true
+}
+
+func (l *leaf) settle(sight page.Sight) {
+	for _, run := range l.runs {
+		run.sight = sight
+	}
+}
+
+// proveLines returns the sight on which all of the boxes agree, or Undecided.
+func proveLines(run *node, lines []box) page.Sight {
+	if len(lines) == 0 {
+		return page.NotRendered
+	}
+	var agreed page.Sight
+	for i, line := range lines {
+		sight := proveLine(run, line)
+		if sight == page.Undecided || i > 0 && sight != agreed {
+			return page.Undecided
+		}
+		agreed = sight
+	}
+	return agreed
+}
+
+func proveLine(run *node, line box) page.Sight {
+	l := run.look
+	if l.scrollDriven {
+		return page.Undecided
+	}
+	b := core(l, line)
+	r := run.space.reach(b)
+	switch {
+	case r.none() && l.inkSpread == 0 && l.textShadow == "":
+		return r.beyond
+	case run.words != nil && l.level() && (r.share[x] < mostOfAWord || r.share[y] < 0.5):
+		return r.beyond
+	case run.words == nil && !r.whole(), r.share[y] < 1, !r.exact:
+		return page.Undecided
+	case l.doubtful || run.risky || !l.plainText() || l.tight() && run.linesCollide():
+		return page.Undecided
+	}
+	c := coverOf(run, b)
+	if !c.clear() {
+		return page.Undecided
+	}
+	return sightOn(run, b, c)
+}
+
+// core is the part of a line that the bodies of its letters fill.
+func core(l *look, line box) box {
+	size := line.size()
+	if !l.level() || l.warped {
+		return line.grown(-0.15 * min(size[x], size[y]))
+	}
+	margin := point{min(0.15*l.em(), 0.3*size[x]), max(0, size[y]/2-0.25*l.em())}
+	return line.inset(sides{margin, margin})
+}
+
+func (n *node) linesCollide() bool {
+	for i := 1; i < len(n.lines); i++ {
+		if n.lines[i-1].overlaps(core(n.look, n.lines[i])) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *survey) proveWords(ctx context.Context, runs []*node) error {
+	var words []*word
+	for _, run := range runs {
+		words = append(words, run.split()...)
+	}
+	if err := s.measureWords(ctx, words); err != nil {
+		return err
+	}
+	for _, w := range words {
+		if w.sight = proveLines(w.run, w.boxes); w.sight == page.Undecided && w.tooSmall() {
+			w.sight = page.TooSmall
+		}
+	}
+	return nil
+}
+
+// measureLines measures runs, and records their ink as painters.
+func (s *survey) measureLines(ctx context.Context, runs []*node) error {
+	spans := make([]*word, len(runs))
+	for i, run := range runs {
+		spans[i] = run.whole()
+	}
+	for _, f := range s.frames {
+		if err := f.measureGenerated(ctx, runs); err != nil {
+			return err
+		}
+	}
+	if err := s.measureWords(ctx, spans); err != nil {
+		return err
+	}
+	for i, run := range runs {
+		if run.pseudo() == "" {
+			run.lines = spans[i].boxes
+		}
+		run.box = bounds(run.lines...)
+		run.paintLines()
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package sight
+
+import (
+	"context"
+	"embed"
+	"encoding/binary"
+	"io/fs"
+	"math"
+	"strings"
+	"sync"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/browser/devtools"
+)
+
+//go:embed js/*.js
+var scriptFiles embed.FS
+
+// scriptSource evaluates to a new Collector. It never varies, so the browser's
+// code cache serves it.
+var scriptSource = sync.OnceValues(func() (string, error) {
+	names, err := fs.Glob(scriptFiles, "js/*.js")
+	if err != nil {
+		return "", err
+	}
+	var source strings.Builder
+	source.WriteString(`(() => {"use strict";`)
+	for _, name := range names {
+		text, err := scriptFiles.ReadFile(name)
+		if err != nil {
+			return "", err
+		}
+		source.Write(text)
+	}
+	source.WriteString("return new Collector()})()")
+	return source.String(), nil
+})
+
+// script is the collector in one frame's isolated world; see js/collector.js.
+type script struct {
+	*devtools.Frame
+	world     proto.RuntimeExecutionContextID
+	collector handle
+}
+
+// handle names an object in the page. Other arguments travel as JSON.
+type handle = proto.RuntimeRemoteObjectID
+
+// objectReply is the reply of any command that returns an object.
+type objectReply struct {
+	Result, Object   struct{ ObjectID handle }
+	ExceptionDetails *struct{}
+}
+
+func startScript(ctx context.Context, frame *devtools.Frame) (*script, error) {
+	source, err := scriptSource()
+	if err != nil {
+		return nil, err
+	}
+	world, err := frame.World(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var reply objectReply
+	if err := frame.Session.Do(ctx, proto.RuntimeEvaluate{Expression: source, ContextID: world}, &reply); err != nil {
+		return nil, err
+	}
+	if reply.ExceptionDetails != nil {
+		return nil, devtools.ErrScript
+	}
+	return &script{frame, world, reply.Result.ObjectID}, nil
+}
+
+func (s *script) request(method string, byValue bool, args []any) devtools.Raw {
+	arguments := []map[string]any{{"value": method}}
+	for _, arg := range args {
+		if id, ok := arg.(handle); ok {
+			arguments = append(arguments, map[string]any{"objectId": id})
+		} else {
+			arguments = append(arguments, map[string]any{"value": arg})
+		}
+	}
+	return devtools.Raw{Method: "Runtime.callFunctionOn", Params: map[string]any{
+		"objectId":            s.collector,
+		"functionDeclaration": "function (method, ...args) { return this[method](...args) }",
+		"arguments":           arguments,
+		"returnByValue":       byValue,
+	}}
+}
+
+// call runs a method of the collector and decodes its value into result, which may be nil.
+func (s *script) call(ctx context.Context, result any, method string, args ...any) error {
+	return s.Run(ctx, s.request(method, true, args), result)
+}
+
+// startObject sends a call whose reply is an objectReply.
+func (s *script) startObject(method string, args ...any) *devtools.Call {
+	return s.Session.Start(s.request(method, false, args))
+}
+
+// measure runs a method that returns packed numbers.
+func (s *script) measure(ctx context.Context, method string, args ...any) (*numbers, error) {
+	var packed []byte
+	err := s.call(ctx, &packed, method, args...)
+	return &numbers{packed}, err
+}
+
+// release undoes the script's changes. The session runs commands in order, so nobody need wait.
+func (s *script) release() {
+	s.Session.Start(s.request("finish", true, nil))
+	s.Session.Start(proto.RuntimeReleaseObject{ObjectID: s.collector})
+}
+
+// numbers reads a list of 32-bit floats. Past its end, all are zero.
+type numbers struct{ rest []byte }
+
+func (n *numbers) next() float64 {
+	if len(n.rest) < 4 {
+		return 0
+	}
+	bits := binary.LittleEndian.Uint32(n.rest)
+	n.rest = n.rest[4:]
+	return float64(math.Float32frombits(bits))
+}
+
+func (n *numbers) point() point { return point{n.next(), n.next()} }
+
+func (n *numbers) box() box { return box{n.point(), n.point()} }

@@ -1,0 +1,132 @@
+package sight
+
+import (
+	"context"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/browser/devtools"
+)
+
+// No script can reach a closed shadow root, or the one in which the browser draws
+// a form field's text. The protocol can, and hands them to the collector.
+
+const (
+	// describeDepth keeps a reply within the nesting that the protocol allows.
+	describeDepth = 40
+	// maxFields bounds the round trips for one frame. Later fields read as empty.
+	maxFields = 2000
+)
+
+// described is the part of the protocol's DOM.Node that leads to shadow roots.
+type described struct {
+	BackendNodeID  proto.DOMBackendNodeID
+	ChildNodeCount int
+	ShadowRootType proto.DOMShadowRootType
+	Children       []described
+	ShadowRoots    []described
+}
+
+// openClosedRoots gives the collector the frame's closed roots, if there are any.
+func (s *script) openClosedRoots(ctx context.Context) (found bool, err error) {
+	var document objectReply
+	if err := s.Session.Do(ctx, proto.RuntimeEvaluate{Expression: "document", ContextID: s.world}, &document); err != nil {
+		return false, err
+	}
+	// Of all that shows closed roots, empty ones too, the markup is by far the cheapest.
+	var markup struct{ OuterHTML string }
+	request := devtools.Raw{Method: "DOM.getOuterHTML", Params: map[string]any{"objectId": document.Result.ObjectID, "includeShadowDOM": true}}
+	if err := s.Session.Do(ctx, request, &markup); err != nil || !strings.Contains(markup.OuterHTML, `shadowrootmode="closed"`) {
+		return false, err
+	}
+	ids, err := s.closedRootsBelow(ctx, proto.DOMDescribeNode{ObjectID: document.Result.ObjectID})
+	if err != nil {
+		return false, err
+	}
+	roots, err := s.resolve(ctx, ids)
+	if err != nil {
+		return false, err
+	}
+	return len(roots) > 0, s.call(ctx, nil, "addClosedRoots", roots...)
+}
+
+func (s *script) closedRootsBelow(ctx context.Context, request proto.DOMDescribeNode) ([]proto.DOMBackendNodeID, error) {
+	depth := describeDepth
+	request.Depth, request.Pierce = &depth, true
+	var reply struct{ Node described }
+	if err := s.Session.Do(ctx, request, &reply); err != nil {
+		return nil, err
+	}
+	var roots []proto.DOMBackendNodeID
+	for pending := []described{reply.Node}; len(pending) > 0; pending = pending[1:] {
+		n := pending[0]
+		if n.ShadowRootType == proto.DOMShadowRootTypeUserAgent {
+			continue
+		}
+		if n.ShadowRootType == proto.DOMShadowRootTypeClosed {
+			roots = append(roots, n.BackendNodeID)
+		}
+		if n.ChildNodeCount > 0 && n.Children == nil && n.BackendNodeID != reply.Node.BackendNodeID {
+			deeper, err := s.closedRootsBelow(ctx, proto.DOMDescribeNode{BackendNodeID: n.BackendNodeID})
+			if err != nil {
+				return nil, err
+			}
+			roots = append(roots, deeper...)
+			continue
+		}
+		pending = append(append(pending, n.ShadowRoots...), n.Children...)
+	}
+	return roots, nil
+}
+
+// walkFields returns the records of what the browser draws in the first count fields.
+func (s *script) walkFields(ctx context.Context, count int) (records string, err error) {
+	if count == 0 {
+		return "", nil
+	}
+	var calls []*devtools.Call
+	for i := range min(count, maxFields) {
+		calls = append(calls, s.startObject("field", i))
+	}
+	for i, call := range calls {
+		var field objectReply
+		if err := call.Wait(ctx, &field); err != nil {
+			return "", err
+		}
+		calls[i] = s.Session.Start(proto.DOMDescribeNode{ObjectID: field.Result.ObjectID, Depth: new(int), Pierce: true})
+	}
+	var ids []proto.DOMBackendNodeID
+	for _, call := range calls {
+		var reply struct{ Node described }
+		if err := call.Wait(ctx, &reply); err != nil {
+			return "", err
+		}
+		for _, root := range reply.Node.ShadowRoots {
+			ids = append(ids, root.BackendNodeID)
+		}
+	}
+	roots, err := s.resolve(ctx, ids)
+	if err != nil {
+		return "", err
+	}
+	err = s.call(ctx, &records, "walkFields", roots...)
+	return records, err
+}
+
+// resolve returns handles to nodes in the script's world.
+func (s *script) resolve(ctx context.Context, ids []proto.DOMBackendNodeID) ([]any, error) {
+	var calls []*devtools.Call
+	for _, id := range ids {
+		calls = append(calls, s.Session.Start(proto.DOMResolveNode{BackendNodeID: id, ExecutionContextID: s.world}))
+	}
+	var handles []any
+	for _, call := range calls {
+		var reply objectReply
+		if err := call.Wait(ctx, &reply); err != nil {
+			return nil, err
+		}
+		handles = append(handles, reply.Object.ObjectID)
+	}
+	return handles, nil
+}
