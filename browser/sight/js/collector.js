@@ -1,4 +1,4 @@
-/* global TreeWalk, Motion, Ink, unshadowed, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
+/* global TreeWalk, Motion, Eraser, unshadowed, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
 /* global scrollAll, downloadedFonts, drawGlyphs, measureWords, extremesOf */
 /* exported Collector */
 
@@ -7,7 +7,7 @@ class Collector {
   /** @type {Map<Node, ShadowRoot>} */
   #closedRoots = new Map();
   #motion = new Motion();
-  /** @type {Ink | undefined} */
+  /** @type {Eraser | undefined} */
   #ink;
   /** @type {TreeWalk | undefined} */
   #walk;
@@ -87,7 +87,7 @@ class Collector {
 
   /** @param {InkChange[]} changes */
   ink(changes) {
-    this.#ink ??= new Ink();
+    this.#ink ??= new Eraser();
     this.#ink.change(this.#nodes, changes);
   }
 

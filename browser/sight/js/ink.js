@@ -1,5 +1,5 @@
 /* global unshadowed, MARK */
-/* exported Ink */
+/* exported Eraser */
 
 /**
  * @typedef {object} InkChange
@@ -14,7 +14,7 @@ const INK_PROPERTIES = ["-webkit-text-fill-color", "-webkit-text-stroke-color", 
  * Takes the ink out of text without moving anything. A page that resists with
  * its own !important only makes its text count as unseen.
  */
-class Ink {
+class Eraser {
   #sheet = new CSSStyleSheet();
   /** @type {Set<Document | ShadowRoot>} */
   #roots = new Set();
