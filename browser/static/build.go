@@ -14,6 +14,7 @@ import (
 // place is what an element passes to its children.
 type place struct {
 	style *style.Computed
+	box   *layout.Box
 	sight page.Sight // Seen if they are rendered, and then still to be judged
 	// mute is set inside SVG and MathML, where only certain elements draw their text.
 	mute  bool
@@ -86,6 +87,9 @@ func (b *builder) element(e *dom.Element, in place) {
 		styles.Own, in = b.styles.Default(e), in.hidden(page.NotRendered)
 	}
 	if in.style = styles.Own; styles.Own.Display.Flow == style.None {
+		if in.sight == page.Seen && styles.Own.Display.Column && b.columnsAlter(e, styles.Own) {
+			in.box.Doubtful = true
+		}
 		in = in.hidden(page.NotRendered)
 		b.needsBrowser = b.needsBrowser || styles.Own.Conditional
 	}
@@ -93,6 +97,16 @@ func (b *builder) element(e *dom.Element, in place) {
 	node.Tag, node.Style, node.Sight = e.Tag, styles.Own.Reading(), in.sight
 	node.Attrs, node.Selected = b.keptAttributes(e), b.isSelected(e)
 	b.enclose(node, in, func(box *layout.Box) { b.contents(e, styles, box, in) })
+}
+
+// columnsAlter reports whether a table's column or group of columns paints under its cells or collapses them.
+func (b *builder) columnsAlter(e *dom.Element, s *style.Computed) bool {
+	for column := e.First; column != nil; column = column.Next {
+		if b.columnsAlter(column, b.styles.Resolve(column, s).Own) {
+			return true
+		}
+	}
+	return s.Collapses || s.Background.Color.A > 0 || s.Background.Images != nil || s.Doubtful()
 }
 
 // enclose adds an element's node and box, with whatever fill adds as their children.
@@ -117,7 +131,7 @@ func (b *builder) enclose(node *page.Node, in place, fill func(*layout.Box)) {
 }
 
 func (b *builder) contents(e *dom.Element, styles style.Styles, box *layout.Box, in place) {
-	if styles.Own.SkipsContents && !styles.Own.IsInline() {
+	if in.box = box; styles.Own.SkipsContents && !styles.Own.IsInline() {
 		in = in.hidden(page.NotRendered)
 	}
 	box.Doubtful = styles.Own.Content != nil || styles.Own.SkipsContents && styles.Own.IsInline()

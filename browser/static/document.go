@@ -82,7 +82,7 @@ func (r *reading) document(html string, base *url.URL, window css.Window, depth 
 
 	nodes, boxes := len(r.openNodes), len(r.openBoxes)
 	for child := range parsed.Children() {
-		b.child(child, place{style: style.Initial(), sight: page.Seen})
+		b.child(child, place{style: style.Initial(), box: &b.unrendered, sight: page.Seen})
 	}
 	root, rootBoxes := r.takeNodes(nodes), r.takeBoxes(boxes)
 	if r.err == nil {

@@ -33,6 +33,7 @@ func (b *builder) svg(e *dom.Element, box *layout.Box, in place) place {
 		return in
 	}
 	b.needsBrowser = b.needsBrowser || in.sight == page.Seen
+	box.Doubtful = box.Doubtful || in.style.StrokeWidth > max(1, in.style.FontSize/16)
 	switch e.Tag {
 	case "text":
 		box.Doubtful = box.Doubtful || !in.mute || !b.viewport.holds(e, in.style.FontSize)
@@ -42,7 +43,7 @@ func (b *builder) svg(e *dom.Element, box *layout.Box, in place) place {
 		box.Doubtful, in.mute = true, e.Tag != "foreignobject" && in.mute
 	}
 	for _, attr := range e.Node.Attr {
-		moves := slices.Contains([]string{"transform", "dx", "dy", "rotate", "textLength", "stroke-width", "systemLanguage", "requiredExtensions"}, attr.Key)
+		moves := slices.Contains([]string{"transform", "dx", "dy", "rotate", "textLength", "systemLanguage", "requiredExtensions"}, attr.Key)
 		box.Doubtful = box.Doubtful || moves || e.Tag == "tspan" && (attr.Key == "x" || attr.Key == "y")
 	}
 	return in

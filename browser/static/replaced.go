@@ -47,6 +47,9 @@ func (b *builder) replaced(e *dom.Element, styles style.Styles, box *layout.Box,
 	case "canvas", "video", "audio", "embed", "object", "meter", "progress":
 		box.Kind, box.Width, box.Height = layout.Replaced, embeddedWidth, embeddedHeight
 		box.Paints = e.Tag != "canvas" && b.options.FetchSheet != nil || style.IsData(cmp.Or(e.Attr("src"), e.Attr("poster"), e.Attr("data")))
+		if e.Tag == "object" {
+			fallback = in.hidden(page.Undecided) // it is drawn if the object fails to load
+		}
 		b.children(e, fallback)
 	case "input", "textarea", "select":
 		b.field(e, styles, box, in)

@@ -25,27 +25,34 @@ func (t Truth) Not() Truth { return Yes - t }
 // Condition evaluates tests joined by "not", "and" and "or", as in @media and
 // @supports. A test is a function, or parentheses that hold no condition.
 func Condition(values []Value, test func(Value) Truth) Truth {
-	if len(values) == 2 && values[0].Keyword() == "not" && isOperand(values[1]) {
-		return operand(values[1], test).Not()
-	}
-	if len(values)%2 == 0 || !isOperand(values[0]) {
+	if !isCondition(values) {
 		return No
 	}
+	if len(values) == 2 {
+		return operand(values[1], test).Not()
+	}
 	truth := operand(values[0], test)
-	for i := 1; i < len(values); i += 2 {
-		joiner := values[i].Keyword()
-		switch {
-		case joiner != values[1].Keyword() || !isOperand(values[i+1]):
-			return No
-		case joiner == "and":
-			truth = min(truth, operand(values[i+1], test))
-		case joiner == "or":
-			truth = max(truth, operand(values[i+1], test))
-		default:
-			return No
+	for i := 2; i < len(values); i += 2 {
+		if values[1].Keyword() == "and" {
+			truth = min(truth, operand(values[i], test))
+		} else {
+			truth = max(truth, operand(values[i], test))
 		}
 	}
 	return truth
+}
+
+func isCondition(values []Value) bool {
+	if len(values) == 2 {
+		return values[0].Keyword() == "not" && isOperand(values[1])
+	}
+	for i, v := range values {
+		joiner := v.Keyword()
+		if i%2 == 0 && !isOperand(v) || i%2 == 1 && (joiner != values[1].Keyword() || joiner != "and" && joiner != "or") {
+			return false
+		}
+	}
+	return len(values)%2 == 1
 }
 
 func isOperand(v Value) bool {
@@ -56,7 +63,7 @@ func operand(v Value, test func(Value) Truth) Truth {
 	switch {
 	case v.Kind == TooDeep:
 		return Maybe
-	case v.Kind == Brackets && len(v.Args) > 0 && (v.Args[0].Kind == Brackets || v.Args[0].Keyword() == "not"):
+	case v.Kind == Brackets && isCondition(v.Args):
 		return Condition(v.Args, test)
 	}
 	return test(v)

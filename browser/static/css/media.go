@@ -2,6 +2,7 @@ package css
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -9,6 +10,8 @@ import (
 type Window struct {
 	Width, Height float64
 	Estimated     bool // the size is that of a frame, which only layout settles
+
+	negated bool // the query being evaluated has a "not"
 }
 
 // Matches evaluates a media query list.
@@ -24,19 +27,20 @@ func (w Window) Matches(queries []Value) Truth {
 }
 
 func (w Window) query(values []Value) Truth {
-	modifier := ""
-	if len(values) > 1 && values[1].Kind == Ident {
-		if first := values[0].Keyword(); first == "not" || first == "only" {
-			modifier, values = first, values[1:]
-		}
-	}
-	if len(values) == 0 || values[0].Kind != Ident || values[0].Keyword() == "not" {
+	w.negated = Contains(values, func(v Value) bool { return v.Keyword() == "not" })
+	if isCondition(values) {
 		return Condition(values, w.feature)
 	}
-	medium := values[0].Keyword()
-	truth := TruthOf(medium == "all" || medium == "screen")
+	modifier := ""
+	if len(values) > 1 && (values[0].Keyword() == "not" || values[0].Keyword() == "only") {
+		modifier, values = values[0].Keyword(), values[1:]
+	}
+	if len(values) == 0 || slices.Contains([]string{"", "not", "only", "and", "or", "layer"}, values[0].Keyword()) {
+		return No
+	}
+	truth := TruthOf(values[0].Keyword() == "all" || values[0].Keyword() == "screen")
 	if len(values) > 1 {
-		if len(values) == 2 || values[1].Keyword() != "and" || len(values) > 3 && values[3].Keyword() == "or" {
+		if values[1].Keyword() != "and" || !isCondition(values[2:]) || len(values) > 3 && values[3].Keyword() == "or" {
 			return No
 		}
 		truth = min(truth, Condition(values[2:], w.feature))
@@ -45,6 +49,14 @@ func (w Window) query(values []Value) Truth {
 		return truth.Not()
 	}
 	return truth
+}
+
+// meaningless is the answer to a test that browsers do not know. It fails, and so does its negation.
+func (w Window) meaningless() Truth {
+	if w.negated {
+		return Maybe
+	}
+	return No
 }
 
 // preferences holds the features that are the same in every browser Picket starts.
@@ -63,8 +75,8 @@ func (w Window) feature(test Value) Truth {
 		return Maybe
 	}
 	name := args[0].Keyword()
-	if IsForeign(name) {
-		return No
+	if IsForeign(name) || strings.HasPrefix(args[len(args)-1].Raw, `0\`) { // hacks for other browsers
+		return w.meaningless()
 	}
 	if len(args) < 3 {
 		return Maybe
@@ -73,7 +85,13 @@ func (w Window) feature(test Value) Truth {
 		return w.rangeFeature(args)
 	}
 	if actual, known := preferences[name]; known && (name != "orientation" || !w.Estimated) {
-		return TruthOf(Keyword(args[2:]) == actual)
+		if Keyword(args[2:]) == actual {
+			return Yes
+		}
+		if !slices.Contains([]string{"dark", "reduce", "more", "active", "portrait"}, Keyword(args[2:])) {
+			return w.meaningless()
+		}
+		return No
 	}
 	name = strings.TrimPrefix(name, "-webkit-")
 	operator := "="

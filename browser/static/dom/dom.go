@@ -45,6 +45,7 @@ type Element struct {
 	Shadow   *Tree // the shadow root that it hosts
 	Contents *Tree // of a template
 
+	Outvoted  bool // a checked radio button, with a later one of the same name
 	Ancestors Filter
 	places    *[4]int32
 }

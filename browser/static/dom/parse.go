@@ -35,7 +35,7 @@ func Parse(ctx context.Context, source string, maxNodes int, scriptsOff bool) (*
 		return nil, ErrTooDeep // its only failure on text in memory
 	}
 	doc := &Document{Tree: Tree{Node: root}, Quirks: isQuirky(root), ScriptsOff: scriptsOff, Names: map[string]bool{}}
-	index := indexer{doc: doc}
+	index := indexer{doc: doc, radios: map[string]*Element{}}
 	doc.First = index.children(root, nil, &doc.Tree, 0)
 	switch {
 	case index.tooDeep:
@@ -84,6 +84,7 @@ type indexer struct {
 	elements slab.Of[Element]
 	classes  slab.Of[string]
 	scratch  []string
+	radios   map[string]*Element
 	tooDeep  bool
 }
 
@@ -163,6 +164,11 @@ func (x *indexer) attributes(e *Element) {
 				x.scratch = append(x.scratch, x.name(class))
 			}
 			e.Classes = x.classes.Copy(x.scratch)
+		case attr.Key == "checked" && css.Lower(e.Attr("type")) == "radio":
+			if earlier := x.radios[e.Attr("name")]; earlier != nil {
+				earlier.Outvoted = true
+			}
+			x.radios[e.Attr("name")] = e
 		case attr.Key == "autofocus":
 			x.doc.Autofocus = true
 		case strings.HasPrefix(attr.Key, "on"):

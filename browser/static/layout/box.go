@@ -45,9 +45,11 @@ type Box struct {
 	widest, narrowest  float64 // the widths of its content with no wrapping and with all
 	text               metrics
 	lines              int
-	overlaps           bool // its content runs into its neighbours
-	gapped             bool // its background may not reach all its content
-	firstRun, afterRun int  // the numbers of the runs inside it
+	root               bool
+	escaped            [2]float64 // the top and bottom margins of its children that count as its own
+	overlaps           bool       // its content runs into its neighbours
+	gapped             bool       // its background may not reach all its content
+	firstRun, afterRun int        // the numbers of the runs inside it
 }
 
 type rect struct {

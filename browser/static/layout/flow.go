@@ -165,9 +165,12 @@ func (f *flow) addBlock(b *Box) {
 	case spare > 0 && !s.Margin[style.Left].Set:
 		x += spare
 	}
-	f.y += collapse(f.pendingMargin, b.margin(style.Top, f.inner))
-	b.moveTo(f.left+x, f.top+f.y)
-	f.x, f.y, f.pendingMargin = 0, f.y+b.area.height(), b.margin(style.Bottom, f.inner)
+	above := collapse(f.pendingMargin, collapse(b.margin(style.Top, f.inner), b.escaped[0]))
+	if f.y == 0 && f.container.passesMargin(style.Top) {
+		f.container.escaped[0], above = collapse(f.container.escaped[0], above), 0
+	}
+	b.moveTo(f.left+x, f.top+f.y+above)
+	f.x, f.y, f.pendingMargin = 0, f.y+above+b.area.height(), collapse(b.margin(style.Bottom, f.inner), b.escaped[1])
 	f.blocks, f.endsInFloat = f.blocks+1, false
 }
 

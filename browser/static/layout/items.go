@@ -1,26 +1,10 @@
 package layout
 
 import (
-	"iter"
 	"slices"
 
 	"picket/browser/static/style"
 )
-
-// ordered yields the children of b in the order in which they are placed.
-func (b *Box) ordered() iter.Seq[*Box] {
-	return func(yield func(*Box) bool) {
-		reversed := b.Style.Display.Flow == style.Flex && b.Style.Flex.Reversed
-		for i := range b.Children {
-			if reversed {
-				i = len(b.Children) - 1 - i
-			}
-			if !yield(b.Children[i]) {
-				return
-			}
-		}
-	}
-}
 
 // justification returns the share of spare room on the main axis that comes before the items.
 func (b *Box) justification() float64 {
@@ -45,6 +29,8 @@ func (b *Box) asItem(in space, isCell bool) item {
 		it.width = b.outer(s.Width, in.width, edges)
 	}
 	switch {
+	case isCell && s.Width.Set && s.OverflowX != style.Spills: // a fixed layout can hold it to that
+		it.least, it.grow, it.margins = edges, 0, 0
 	case isCell:
 		it.grow, it.margins = it.width+1, 0
 	case s.MinWidth.Set || s.OverflowX != style.Spills:
@@ -67,7 +53,7 @@ func (b *Box) arrangeRows(inner space, x, y float64) float64 {
 	isTable := b.Style.Display.Flow == style.TableRow
 	row := make([]item, 0, len(b.Children))
 	height, used := 0.0, 0.0
-	for child := range b.ordered() {
+	for _, child := range b.Children {
 		if !child.inFlow() {
 			child.moveTo(x, y)
 			continue
@@ -112,6 +98,19 @@ func (b *Box) placeRow(row []item, inner space, x, y float64) float64 {
 	return height
 }
 
+// shrinkColumn takes the height that a flex column lacks from the items that
+// can scroll or clip, and returns how much it took.
+func (b *Box) shrinkColumn(lacking float64) (taken float64) {
+	for _, child := range b.Children {
+		child.area = child.area.moved(0, -taken)
+		if s := child.Style; child.inFlow() && s.OverflowY != style.Spills && !s.Flex.Rigid {
+			share := max(0, min(lacking-taken, child.area.height()-s.MinHeight.Pixels))
+			child.area.bottom, taken = child.area.bottom-share, taken+share
+		}
+	}
+	return taken
+}
+
 // arrangeGrid fills equal columns. Items that name their place get a row to
 // themselves, and those that may name the same place share it.
 func (b *Box) arrangeGrid(inner space, x, y float64) float64 {
@@ -121,6 +120,8 @@ func (b *Box) arrangeGrid(inner space, x, y float64) float64 {
 		columns = 1
 	}
 	cell := space{inner.width / float64(columns), unknownHeight}
+	named := slices.ContainsFunc(b.Children, func(child *Box) bool { return child.Style.Grid.Row >= "A" })
+	numbered := slices.ContainsFunc(b.Children, func(child *Box) bool { return child.Style.Grid.Row != "" && child.Style.Grid.Row < "A" })
 	taken := map[[2]string]*Box{}
 	column, top, bottom := 0, 0.0, 0.0
 	for _, child := range b.Children {
@@ -133,6 +134,9 @@ func (b *Box) arrangeGrid(inner space, x, y float64) float64 {
 		child.Doubtful = child.Doubtful || squeezed && (child.Style.OverflowY != style.Spills || b.Style.OverflowY != style.Spills)
 		_, down := child.margins(cell)
 		place := [2]string{child.Style.Grid.Row, child.Style.Grid.Column}
+		if named && numbered && place[0] != "" {
+			place = [2]string{"any", "any"}
+		}
 		if other := taken[place]; other != nil && place[0] != "" && place[1] != "" {
 			child.stackOn(other)
 			bottom = max(bottom, child.area.bottom-y)

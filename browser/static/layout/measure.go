@@ -80,7 +80,7 @@ func (b *Box) measure() {
 	}
 	sideBySide := b.isRow()
 	if sideBySide || b.Style.Display.Flow == style.Flex || b.Style.Display.Flow == style.Grid {
-		b.wrapInlineItems()
+		b.prepareItems()
 	}
 	line := 0.0
 	for _, child := range b.Children {
@@ -109,8 +109,8 @@ func (b *Box) sitsInLine() bool {
 	return b.Kind == Text || s.IsInline() || s.Display.InLine || s.Float != 0 || s.Display.Flow == style.TableCell
 }
 
-// wrapInlineItems gives bare text in a flex, grid or table row a box of its own.
-func (b *Box) wrapInlineItems() {
+// prepareItems gives bare text in a flex, grid or table row a box of its own, and puts the items in order.
+func (b *Box) prepareItems() {
 	b.Children = slices.DeleteFunc(b.Children, func(child *Box) bool {
 		return child.Kind == Text && measureText(child.Node.Text, child.Style).blank
 	})
@@ -118,6 +118,12 @@ func (b *Box) wrapInlineItems() {
 		if child.Kind == Text || child.isInline() {
 			b.Children[i] = &Box{Style: style.Initial(), Children: []*Box{child}}
 		}
+	}
+	if b.Style.Display.Flow != style.TableRow {
+		slices.SortStableFunc(b.Children, func(x, y *Box) int { return x.Style.Flex.Order - y.Style.Flex.Order })
+	}
+	if b.Style.Display.Flow == style.Flex && b.Style.Flex.Reversed {
+		slices.Reverse(b.Children)
 	}
 }
 

@@ -28,7 +28,7 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 			meets, spans := j.meets(p, r)
 			switch {
 			case !meets || slices.ContainsFunc(found, func(o overlap) bool { return o.patch == p }):
-			case p.isSpeck():
+			case p.area.isSpeck():
 				specks++
 			case spans:
 				found = append(found, overlap{p, p.fill})
@@ -57,10 +57,10 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 	return found, len(found) <= mostOverlaps && specks <= mostSpecks*r.box.lines
 }
 
-// isSpeck reports whether p is a bullet, an icon or a rule, which alone hides no word.
-func (p *patch) isSpeck() bool {
+// isSpeck reports whether r is the size of a bullet, an icon or a rule, which alone hides no word.
+func (r rect) isSpeck() bool {
 	const icon, rule = 24, 4
-	return max(p.area.width(), p.area.height()) <= icon || min(p.area.width(), p.area.height()) <= rule
+	return max(r.width(), r.height()) <= icon || min(r.width(), r.height()) <= rule
 }
 
 // meets reports whether p may reach the letters of r, and whether it surely spans them all.

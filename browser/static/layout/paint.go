@@ -139,6 +139,9 @@ func (j *judge) addPatch(b *Box, in *setting, at spot, fill Fill) {
 		side := math.Hypot(at.area.width(), at.area.height())
 		at.area, at.group = at.area.grown((side-at.area.width())/2, (side-at.area.height())/2), b
 	}
+	if b.Style.Adrift() && !at.area.isSpeck() {
+		at.area, at.group = in.clip, b
+	}
 	if in.veil != page.Seen {
 		fill = fill.orNothing()
 	}

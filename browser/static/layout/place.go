@@ -53,6 +53,7 @@ type setting struct {
 func (j *judge) placeDocument(root *Box, in setting, rigid bool) {
 	window := in.inner
 	viewport := space{window.width(), window.height()}
+	root.root = true
 	root.size(viewport, false)
 	root.moveTo(window.left+root.margin(style.Left, viewport), window.top+root.margin(style.Top, viewport))
 
@@ -227,7 +228,7 @@ func (in *setting) applyEffects(b *Box, area rect) {
 	if s.ClipPath.Empty || s.Clip.Empty && s.OutOfFlow() {
 		in.veil = page.Clipped
 	}
-	in.doubt(b.Doubtful || s.Doubtful() || in.filters > 1 || s.Outline.Drawn && s.Outline.Offset < -nudge)
+	in.doubt(b.Doubtful || s.Doubtful() || s.Collapses || in.filters > 1 || s.Outline.Drawn && s.Outline.Offset < -nudge)
 	if cut := s.ClipPath.Insets; s.ClipPath.Set {
 		kept := rect{
 			area.left + cut[style.Left].Of(area.width()), area.top + cut[style.Top].Of(area.height()),
@@ -237,8 +238,10 @@ func (in *setting) applyEffects(b *Box, area rect) {
 		in.clip, absolute.clip, fixed.clip = in.clip.within(kept), absolute.clip.within(kept), fixed.clip.within(kept)
 		in.absolute, in.fixed = &absolute, &fixed
 	}
-	if s.RightToLeft {
-		in.clip.right = min(in.clip.right, page.WindowWidth) // the estimate is a mirror image, and leftwards nothing scrolls
+	if s.RightToLeft { // the estimate is then a mirror image, and leftwards nothing scrolls
+		window := space{width: page.WindowWidth}
+		in.clip.right = min(in.clip.right, window.width)
+		in.doubt(b.margin(style.Right, window)+b.edge(style.Right, window) > window.width/2)
 	}
 }
 

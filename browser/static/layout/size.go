@@ -121,12 +121,27 @@ func (b *Box) arrange(inner space, x, y float64) float64 {
 		return b.arrangeGrid(inner, x, y)
 	}
 	f := flow{container: b, inner: inner, left: x, top: y, x: b.Style.Indent.Of(inner.width)}
-	for child := range b.ordered() {
+	b.escaped = [2]float64{}
+	for _, child := range b.Children {
 		f.add(child)
 	}
 	f.endLine()
+	if b.passesMargin(style.Bottom) && inner.height < 0 {
+		b.escaped[1], f.pendingMargin = f.pendingMargin, 0
+	}
 	b.gapped = f.endsInFloat && b.Style.Display.Flow == style.Block && b.Style.OverflowY == style.Spills
-	return max(0, f.y+f.pendingMargin)
+	height := max(0, f.y+f.pendingMargin)
+	if b.Style.Display.Flow == style.Flex && inner.height >= 0 {
+		height -= b.shrinkColumn(height - inner.height)
+	}
+	return height
+}
+
+// passesMargin reports whether the margin of b's first or last child collapses with its own.
+func (b *Box) passesMargin(side int) bool {
+	s := b.Style
+	return s.Display.Flow == style.Block && !b.root && s.OverflowX == style.Spills && s.OverflowY == style.Spills &&
+		!s.Contain.Paint && !s.Contain.Layout && b.edge(side, space{width: 1}) == 0
 }
 
 // alignContent moves the content of a flex or grid container by its share of the spare height.

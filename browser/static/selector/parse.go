@@ -67,7 +67,7 @@ func (s *Selector) Key() (id, class, attribute, tag string) {
 type Context struct {
 	Quirks bool
 	Parent []*Selector // what "&" stands for in a nested rule
-	Scoped bool        // inside @scope, whose roots are not worked out
+	Scoped bool        // inside @scope, where ":scope" also stands for Parent
 }
 
 type parser struct {
@@ -84,7 +84,7 @@ func (c Context) Parse(values []css.Value) []*Selector {
 	var list []*Selector
 	for _, part := range css.Split(values, ",") {
 		p.uncertain, p.nested = false, false
-		s := p.complex(part, c.Parent != nil || c.Scoped)
+		s := p.complex(part, c.Parent != nil)
 		if s == nil {
 			return nil
 		}
@@ -228,7 +228,7 @@ func (p *parser) name(name string) string {
 func (p *parser) nesting(c *compound) int {
 	p.nested = true
 	if p.Parent == nil {
-		c.tests = append(c.tests, p.scope())
+		c.tests = append(c.tests, isRoot)
 		return 0
 	}
 	for _, parent := range p.Parent {

@@ -54,6 +54,8 @@ func (p *parser) pseudo(values []css.Value, c *compound, s *Selector) int {
 		if !p.functional(name, v.Args, c, s) {
 			return 0
 		}
+	case name == "scope" && p.Scoped:
+		s.Specificity += p.nesting(c)
 	default:
 		p.unfamiliar = p.unfamiliar || s.Pseudo != "" && !strings.HasPrefix(s.Pseudo, "-webkit-") && s.Reach == Within
 		s.Specificity += classWeight
@@ -85,10 +87,8 @@ func (p *parser) pseudoElement(name string, args []css.Value, c *compound, s *Se
 
 func (p *parser) state(name string) test {
 	switch name {
-	case "root":
+	case "root", "scope":
 		return isRoot
-	case "scope":
-		return p.scope()
 	case "empty":
 		return isEmpty
 	case "first-child":
@@ -107,7 +107,9 @@ func (p *parser) state(name string) test {
 		return func(_ *Matcher, e *dom.Element) bool { return among(" details dialog ", e.Tag) && e.Has("open") }
 	case "defined":
 		return func(_ *Matcher, e *dom.Element) bool { return !e.IsHTML() || !strings.Contains(e.Tag, "-") }
-	case "checked", "disabled", "enabled":
+	case "checked":
+		return isChecked
+	case "disabled", "enabled":
 		return library(":" + name)
 	}
 	return p.unsettledState(name)
@@ -276,11 +278,12 @@ func nth(step, offset int, ofType, fromEnd bool) test {
 	}
 }
 
-func (p *parser) scope() test {
-	if p.Scoped {
-		return unknown
+// isChecked leaves to a browser which option is chosen, and which of several checked radio buttons.
+func isChecked(m *Matcher, e *dom.Element) bool {
+	if e.Tag == "option" || e.Outvoted {
+		return m.guess()
 	}
-	return isRoot
+	return e.Tag == "input" && e.Has("checked") && among(" checkbox radio ", css.Lower(e.Attr("type")))
 }
 
 func unknown(m *Matcher, _ *dom.Element) bool { return m.guess() }

@@ -115,28 +115,50 @@ func parseImages(e *environment, values []css.Value) ([]Image, css.Reading) {
 // gradientColors returns the colours of a gradient's stops, or nil if it is not a well-formed one.
 func gradientColors(e *environment, v css.Value) []page.Color {
 	name := strings.TrimPrefix(strings.TrimPrefix(v.Text, "-webkit-"), "repeating-")
-	if !among("linear-gradient radial-gradient conic-gradient", name) {
+	if !among("linear-gradient radial-gradient conic-gradient", name) || len(v.Args) == 0 {
 		return nil
 	}
-	const geometry = "to top right bottom left center at circle ellipse closest-side closest-corner farthest-side farthest-corner from in oklab srgb"
 	var colors []page.Color
-	for i, stop := range css.Split(v.Args, ",") {
-		before := len(colors)
-		for _, part := range stop {
-			color, asColor := e.palette.Color(part)
-			_, asLength := e.units.Length(part)
-			_, isAngle := css.Degrees(part)
-			if asColor < css.Unknown {
-				colors = append(colors, color)
-			} else if asLength >= css.Unknown && !isAngle && (i > 0 || !among(geometry, part.Keyword())) {
-				return nil
-			}
+	stops := css.Split(v.Args, ",")
+	if _, asColor := e.palette.Color(v.Args[0]); asColor == css.Invalid {
+		if !isPlainGeometry(v.Text, stops[0]) {
+			colors = append(colors, page.Color{}) // a browser may drop it
 		}
-		if len(stop) == 0 || len(colors) > before+1 {
+		stops = stops[1:]
+	}
+	for _, stop := range stops {
+		if len(stop) == 0 || len(stop) > 3 {
 			return nil
 		}
+		color, asColor := e.palette.Color(stop[0])
+		unplaced := slices.ContainsFunc(stop[1:], func(position css.Value) bool {
+			_, asLength := e.units.Length(position)
+			_, isAngle := css.Degrees(position)
+			return asLength >= css.Unknown && !isAngle
+		})
+		if asColor >= css.Unknown || unplaced {
+			return nil
+		}
+		colors = append(colors, color)
 	}
 	return colors
+}
+
+// isPlainGeometry reports whether what stands before a gradient's stops is surely valid.
+func isPlainGeometry(gradient string, geometry []css.Value) bool {
+	var words []string
+	for _, v := range geometry {
+		if _, isAngle := css.Degrees(v); isAngle {
+			words = append(words, "angle")
+		} else {
+			words = append(words, v.Keyword())
+		}
+	}
+	phrase := strings.TrimSuffix(strings.Join(words, "-"), "-in-oklab")
+	if gradient == "linear-gradient" {
+		return among("angle to-top to-right to-bottom to-left to-top-right to-top-left to-bottom-right to-bottom-left to-right-bottom", phrase)
+	}
+	return gradient == "radial-gradient" && among("circle ellipse circle-at-center ellipse-at-center", phrase)
 }
 
 func parseExtent(e *environment, values []css.Value) (Extent, css.Reading) {

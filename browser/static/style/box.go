@@ -13,6 +13,12 @@ type Containment struct {
 	Layout        bool
 }
 
+// Skipping is whether a box renders its content.
+type Skipping struct {
+	SkipsContents bool
+	MaySkip       bool // while it is out of view; it also contains its paint
+}
+
 func defineBox(t *table) {
 	define(t, "display", func(c *Computed) *Display { return &c.Display }, parseDisplay).tolerate()
 	define(t, "position", func(c *Computed) *Position { return &c.Position }, keywords(map[string]Position{
@@ -52,8 +58,8 @@ func defineOverflow(t *table) {
 		func(_ *environment, values []css.Value) (bool, css.Reading) {
 			return css.Contains(values, func(v css.Value) bool { return v.Keyword() == "size" }), css.Rough
 		})
-	define(t, "content-visibility", func(c *Computed) *bool { return &c.SkipsContents },
-		keywords(map[string]bool{"visible": false, "auto": false, "hidden": true}, "auto hidden"))
+	define(t, "content-visibility", func(c *Computed) *Skipping { return &c.Skipping },
+		keywords(map[string]Skipping{"visible": {}, "auto": {MaySkip: true}, "hidden": {SkipsContents: true}}, "auto hidden"))
 	define(t, "-webkit-line-clamp", func(c *Computed) *int { return &c.LineClamp },
 		single(func(e *environment, v css.Value) (int, css.Reading) {
 			if lines, ok := e.units.Number(v); ok && lines >= 1 || v.Keyword() == "none" {
@@ -66,13 +72,13 @@ func defineOverflow(t *table) {
 var displays = map[string]Display{
 	"none": {Flow: None}, "contents": {Flow: Contents}, "inline": {Flow: Inline}, "ruby": {Flow: Inline},
 	"ruby-text": {Flow: Inline}, "math": {Flow: Inline}, "block": {Flow: Block}, "flow": {Flow: Block},
-	"list-item": {Flow: Block}, "flow-root": {Flow: FlowRoot}, "inline-block": {FlowRoot, true},
-	"flex": {Flow: Flex}, "-webkit-flex": {Flow: Flex}, "inline-flex": {Flex, true}, "-webkit-inline-flex": {Flex, true},
-	"-webkit-box": {Flow: FlowRoot}, "-webkit-inline-box": {FlowRoot, true},
-	"grid": {Flow: Grid}, "inline-grid": {Grid, true}, "table": {Flow: Table}, "inline-table": {Table, true},
+	"list-item": {Flow: Block}, "flow-root": {Flow: FlowRoot}, "inline-block": {Flow: FlowRoot, InLine: true},
+	"flex": {Flow: Flex}, "-webkit-flex": {Flow: Flex}, "inline-flex": {Flow: Flex, InLine: true}, "-webkit-inline-flex": {Flow: Flex, InLine: true},
+	"-webkit-box": {Flow: FlowRoot}, "-webkit-inline-box": {Flow: FlowRoot, InLine: true},
+	"grid": {Flow: Grid}, "inline-grid": {Flow: Grid, InLine: true}, "table": {Flow: Table}, "inline-table": {Flow: Table, InLine: true},
 	"table-row-group": {Flow: Block}, "table-header-group": {Flow: Block}, "table-footer-group": {Flow: Block},
 	"table-caption": {Flow: Block}, "table-row": {Flow: TableRow}, "table-cell": {Flow: TableCell},
-	"table-column": {Flow: None}, "table-column-group": {Flow: None},
+	"table-column": {Flow: None, Column: true}, "table-column-group": {Flow: None, Column: true},
 }
 
 func parseDisplay(_ *environment, values []css.Value) (Display, css.Reading) {
@@ -97,8 +103,8 @@ func parseTwoPartDisplay(outer, inner string) (Display, css.Reading) {
 	if !among("block inline", outer) || !among("flow flow-root flex grid table list-item math ruby", inner) {
 		return Display{}, css.Unknown
 	}
-	display := Display{max(Block, displays[inner].Flow), outer == "inline"}
-	if display == (Display{Block, true}) {
+	display := Display{Flow: max(Block, displays[inner].Flow), InLine: outer == "inline"}
+	if display == (Display{Flow: Block, InLine: true}) {
 		display = Display{}
 	}
 	return display, css.Rough

@@ -105,6 +105,7 @@ func (r *Resolver) compute(matches []match, parent *Computed) *Computed {
 		style = r.cascade(append(frames, matches...), parent)
 	}
 	style.blockify(parent)
+	style.Contain.Paint = style.Contain.Paint || style.MaySkip
 	r.styles++
 	style.id = r.styles
 	return style
@@ -273,6 +274,8 @@ func (c *cascade) reset(p *property, keyword string) {
 		case keyword == "inherit" || keyword == "unset" && h.inherited:
 			c.take(h, c.parent)
 			c.style.NeedsLayout = c.style.NeedsLayout || !h.inherited && c.parent.NeedsLayout
+		case h == registry().byName["color"].longhands[0]:
+			c.setLonghand(h, identifier("canvastext"))
 		default:
 			c.take(h, registry().initial)
 		}

@@ -35,7 +35,8 @@ type Inherited struct {
 	SVGFill     Paint
 	FillOpacity float64
 	DarkScheme  bool
-	Hidden      bool
+	StrokeWidth float64
+	Visibility
 
 	FontSize float64 // as drawn
 	Size     FontSize
@@ -78,9 +79,9 @@ type Own struct {
 	OverflowX, OverflowY Overflow
 	Contain              Containment
 	SizeContainer        bool
-	SkipsContents        bool
-	LineClamp            int
-	Clip, ClipPath       Cut
+	Skipping
+	LineClamp      int
+	Clip, ClipPath Cut
 
 	Flex FlexStyle
 	Grid GridStyle
@@ -117,6 +118,12 @@ type Paint struct {
 	Set bool
 }
 
+// Visibility is whether a box is drawn.
+type Visibility struct {
+	Hidden    bool
+	Collapses bool // as a row or a column, it takes its content with it
+}
+
 // Size is a length, or auto when it is not Set.
 type Size struct {
 	css.Length
@@ -150,6 +157,7 @@ const (
 type Display struct {
 	Flow   Flow
 	InLine bool
+	Column bool // of a table: it draws no content, but affects the cells
 }
 
 // Position is a positioning scheme.
@@ -270,6 +278,16 @@ func (c *Computed) unsureOf(names ...string) bool {
 func (c *Computed) PaintsUnknown() bool {
 	return c.unsureOf("background-color", "background-image", "backdrop-filter", "border-image", "border-image-slice", "box-shadow") ||
 		c.unsureOf("filter", "mix-blend-mode", "opacity") && (c.Background.Color.A > 0 || c.Background.Images != nil)
+}
+
+// Adrift reports whether the box may be anywhere, such as at an anchor or along a path.
+func (c *Computed) Adrift() bool {
+	for side, names := range sideNames {
+		if c.OutOfFlow() && !c.Inset[side].Set && c.unsureOf(names[0]) && !c.unsureOf("position") {
+			return true
+		}
+	}
+	return c.unsureOf("position-area", "offset-path")
 }
 
 // Turned reports whether the box may be rotated, or transformed in a way that is not modelled.

@@ -14,6 +14,7 @@ type FlexStyle struct {
 	Grow           float64
 	Rigid          bool // it does not shrink
 	Basis          Size
+	Order          int
 }
 
 // Direction is the main axis of a flex container.
@@ -57,6 +58,10 @@ func defineFlex(t *table) {
 			size, reading := parseSize(e, v)
 			return size, max(reading, css.Rough)
 		})).tolerate()
+	define(t, "order -webkit-order", func(c *Computed) *int { return &c.Flex.Order }, single(func(e *environment, v css.Value) (int, css.Reading) {
+		level, reading := parseLevel(e, v)
+		return level.Z, max(reading, css.Rough)
+	})).tolerate()
 	t.shorthand("flex -webkit-flex", "flex-grow flex-shrink flex-basis", expandFlex)
 	t.watch("gap row-gap column-gap grid-gap grid-row-gap grid-column-gap border-spacing", readGap).tolerate()
 }

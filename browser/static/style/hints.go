@@ -141,7 +141,7 @@ func svgHint(e *dom.Element, name, value string) string {
 			value += "px"
 		}
 		return declare(name, value)
-	case "fill", "fill-opacity", "opacity", "display", "visibility", "color", "font-family", "font-weight", "direction",
+	case "fill", "fill-opacity", "stroke-width", "opacity", "display", "visibility", "color", "font-family", "font-weight", "direction",
 		"unicode-bidi", "writing-mode", "baseline-shift", "clip-path", "mask", "filter":
 		return declare(name, value)
 	}

@@ -45,6 +45,9 @@ func (s sheet) read(text string) {
 			s.importSheet(css.Parse(item.Prelude))
 			continue
 		}
+		if item.At == "namespace" && len(css.Parse(item.Prelude)) == 1 && !strings.Contains(item.Prelude, "/1999/xhtml") {
+			s.truth = css.Maybe // the default namespace is another than HTML's
+		}
 		importsAllowed = importsAllowed && !item.HasBody
 		s.rule(item)
 	}
@@ -105,7 +108,7 @@ func (s sheet) atRule(item css.Item, prelude []css.Value) {
 		s.truth = min(s.truth, css.Condition(prelude, s.supports))
 	case "layer":
 		names := css.Split(prelude, ",")
-		if item.HasBody && len(names) > 1 {
+		if item.HasBody && len(names) > 1 || len(prelude) > 0 && slices.ContainsFunc(names, isBadLayerName) {
 			return
 		}
 		outer := s.layer
@@ -113,7 +116,7 @@ func (s sheet) atRule(item css.Item, prelude []css.Value) {
 			s.layer = outer.open(name)
 		}
 	case "scope":
-		s.truth, s.selector.Scoped = css.Maybe, true
+		s.truth = css.Maybe
 		s.readScope(item, prelude)
 		return
 	case "container", "starting-style":
@@ -125,6 +128,10 @@ func (s sheet) atRule(item css.Item, prelude []css.Value) {
 	s.read(item.Body)
 }
 
+func isBadLayerName(name []css.Value) bool {
+	return slices.ContainsFunc(css.Split(name, "."), func(part []css.Value) bool { return css.Keyword(part) == "" })
+}
+
 // readScope reads a @scope rule as rules nested in its root, with no lower limit.
 func (s sheet) readScope(item css.Item, prelude []css.Value) {
 	root := css.Parse("*")
@@ -132,6 +139,7 @@ func (s sheet) readScope(item css.Item, prelude []css.Value) {
 		root = prelude[0].Args
 	}
 	if s.selector.Parent = s.selector.Parse(root); s.selector.Parent != nil {
+		s.selector.Scoped = true
 		s.read(item.Body)
 	}
 }

@@ -15,8 +15,9 @@ func defineText(t *table) {
 	define(t, "-webkit-text-fill-color", func(c *Computed) *Paint { return &c.TextFill }, single(parsePaint)).inherit()
 	define(t, "fill", func(c *Computed) *Paint { return &c.SVGFill }, parseFill).inherit()
 	define(t, "fill-opacity", func(c *Computed) *float64 { return &c.FillOpacity }, single(parseOpacity)).inherit()
-	define(t, "visibility", func(c *Computed) *bool { return &c.Hidden },
-		keywords(map[string]bool{"visible": false, "hidden": true, "collapse": true}, "collapse")).inherit().tolerate()
+	define(t, "stroke-width", func(c *Computed) *float64 { return &c.StrokeWidth }, single(parseStrokeWidth)).inherit()
+	define(t, "visibility", func(c *Computed) *Visibility { return &c.Visibility },
+		keywords(map[string]Visibility{"visible": {}, "hidden": {Hidden: true}, "collapse": {true, true}}, "collapse")).inherit().tolerate()
 	define(t, "direction", func(c *Computed) *bool { return &c.RightToLeft },
 		keywords(map[string]bool{"ltr": false, "rtl": true}, "rtl")).inherit().tolerate()
 	define(t, "unicode-bidi", func(c *Computed) *bool { return &c.BidiForced }, keywords(map[string]bool{
@@ -87,6 +88,14 @@ func parseFill(e *environment, values []css.Value) (Paint, css.Reading) {
 		paint = Paint{Set: true}
 	}
 	return paint, css.Exact
+}
+
+// parseStrokeWidth reads what it does not know as wide, which matters only to SVG text.
+func parseStrokeWidth(e *environment, v css.Value) (float64, css.Reading) {
+	if v.Kind == css.Number || v.Kind == css.Dimension && v.Text == "px" {
+		return v.Number, css.Exact
+	}
+	return e.units.Em, css.Exact
 }
 
 func parseOpacity(e *environment, v css.Value) (float64, css.Reading) {
