@@ -1,6 +1,7 @@
 package static
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -134,7 +135,7 @@ func (b *builder) contents(e *dom.Element, styles style.Styles, box *layout.Box,
 	if in.box = box; styles.Own.SkipsContents && !styles.Own.IsInline() {
 		in = in.hidden(page.NotRendered)
 	}
-	box.Doubtful = styles.Own.Content != nil || styles.Own.SkipsContents && styles.Own.IsInline()
+	box.Doubtful = slices.ContainsFunc(styles.Own.Content, isPicture) || styles.Own.SkipsContents && styles.Own.IsInline()
 	switch {
 	case e.Node.Namespace == "svg":
 		in = b.svg(e, box, in)

@@ -50,8 +50,7 @@ func generatedContent(e *dom.Element, content []css.Value) (text string, picture
 			words.WriteString("”")
 		case v.Kind == css.Function && v.Text == "attr" && len(v.Args) == 1:
 			words.WriteString(e.Attr(v.Args[0].Keyword()))
-		case v.Kind == css.Function && strings.HasPrefix(v.Text, "counter"):
-		case v.Kind != css.Ident:
+		case isPicture(v):
 			picture = true
 		}
 	}
@@ -61,4 +60,8 @@ func generatedContent(e *dom.Element, content []css.Value) (text string, picture
 		}
 		return r
 	}, words.String()), picture
+}
+
+func isPicture(v css.Value) bool {
+	return v.Kind == css.URL || v.Kind == css.Function && v.Text != "attr" && !strings.HasPrefix(v.Text, "counter")
 }

@@ -152,8 +152,10 @@ func (f *flow) addBlock(b *Box) {
 	s, parent := b.Style, f.container.Style
 	inColumn := parent.Display.Flow == style.Flex
 	b.size(f.inner, inColumn && parent.Flex.Align > 0)
-	if inColumn && s.Flex.Basis.Set && s.Flex.Grow == 0 && s.OverflowY != style.Spills {
-		b.area.bottom = min(b.area.bottom, s.Flex.Basis.Of(max(0, f.inner.height)))
+	if inColumn && resolves(s.Flex.Basis, f.inner) {
+		if basis := s.Flex.Basis.Of(f.inner.height); basis > b.area.bottom || s.Flex.Grow == 0 && s.OverflowY != style.Spills {
+			b.area.bottom = basis
+		}
 	}
 	across, _ := b.margins(f.inner)
 	x, spare := b.margin(style.Left, f.inner), f.inner.width-b.area.width()-across

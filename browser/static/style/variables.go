@@ -96,8 +96,13 @@ func (s substitution) reference(args []css.Value, in *scope) variable {
 
 func (s substitution) lookup(name string, in *scope) variable {
 	registered, isRegistered := s.registrations[name]
-	if s.depth++; s.depth > maxVariableDepth || registered.maybe {
+	if s.depth++; s.depth > maxVariableDepth {
 		return variable{reading: css.Unknown}
+	}
+	if registered.maybe && s.guess == 0 {
+		found := s.resolve(name, in, true)
+		found.guesses = max(found.guesses, 1)
+		return found
 	}
 	found := variable{reading: css.Invalid}
 	if !isRegistered || registered.inherits || in == s.owner {
