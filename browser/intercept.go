@@ -17,7 +17,7 @@ type interceptor struct {
 	*visit
 	ctx      context.Context
 	started  atomic.Bool // the first request has been seen
-	readOnly atomic.Bool
+	readOnly atomic.Bool // the tab stays on its page, and sends nothing but GET
 }
 
 // paused is a request that waits for a decision.
@@ -38,19 +38,13 @@ var everyRequest = proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URL
 
 func (i *interceptor) start(ctx context.Context) error {
 	switch {
-	case i.HTML != "" || i.Credential != nil:
-		return i.tab.Session().Do(ctx, everyRequest, nil)
+	case i.HTML != "" || i.Credential != nil || i.Expand:
+		return i.tab.Apply(ctx, everyRequest)
 	case i.guard.HasAllowlist():
 		pages := []*proto.FetchRequestPattern{{ResourceType: proto.NetworkResourceTypeDocument}}
 		return i.tab.Session().Do(ctx, proto.FetchEnable{Patterns: pages}, nil)
 	}
 	return nil
-}
-
-// makeReadOnly keeps the tab on its page, and lets it send nothing but GET.
-func (i *interceptor) makeReadOnly(ctx context.Context) error {
-	i.readOnly.Store(true)
-	return i.tab.Apply(ctx, everyRequest)
 }
 
 func (i *interceptor) decide(event devtools.Event) {
@@ -61,7 +55,7 @@ func (i *interceptor) decide(event devtools.Event) {
 }
 
 func (i *interceptor) answer(p *paused) proto.Request {
-	first := !i.started.Swap(true) && !i.readOnly.Load()
+	first := !i.started.Swap(true)
 	opensPage := p.ResourceType == proto.NetworkResourceTypeDocument && p.FrameID == i.journey.mainFrame
 	switch {
 	case i.HTML != "":

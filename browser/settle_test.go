@@ -66,7 +66,7 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 			expectation: wants("pong"),
 		},
 		"reply that is never read": {
-			files:       files{"/a.txt": "unread", "/": `{FILL}<script>fetch('a.txt')</script>`},
+			files:       files{"/a.txt": "unread", "/": `{FILL}<script>fetch('a.txt'); fetch('{OTHER}/a.txt', {mode: 'no-cors'})</script>`},
 			expectation: wants("ferry"),
 		},
 		"dialogs, popups and downloads": {

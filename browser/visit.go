@@ -9,6 +9,7 @@ import (
 
 	"picket/browser/devtools"
 	"picket/browser/egress"
+	"picket/browser/expand"
 	"picket/browser/pool"
 	"picket/browser/settle"
 	"picket/browser/sight"
@@ -99,8 +100,7 @@ func (v *visit) run(ctx context.Context) (*page.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc.Engine = page.EngineBrowser
-	doc.URL, doc.Status = withoutUser(v.tab.Main().URL), v.journey.latest().status
+	doc.Status = v.journey.latest().status
 	if v.HTML != "" {
 		doc.URL, doc.Status = v.URL, 0
 	}
@@ -165,15 +165,32 @@ func (v *visit) settle(ctx context.Context) (int, error) {
 }
 
 func (v *visit) measure(ctx context.Context) (*page.Document, error) {
-	if err := v.page.Freeze(ctx); err != nil {
-		return nil, err
-	}
-	if v.HTML != "" && v.URL == "" {
-		if err := keepLinksRelative(ctx, v.tab); err != nil {
+	options := sight.Options{Selector: v.Selector, Screenshot: v.Screenshot}
+	freezeAndMeasure := func(ctx context.Context, keepAttr string) (*page.Document, error) {
+		if err := v.page.Freeze(ctx); err != nil {
 			return nil, err
 		}
+		if v.HTML != "" && v.URL == "" {
+			if err := keepLinksRelative(ctx, v.tab); err != nil {
+				return nil, err
+			}
+		}
+		options.KeepAttr = keepAttr
+		address := v.tab.Main().URL
+		doc, err := sight.Measure(ctx, v.tab, options)
+		if err != nil {
+			return nil, err
+		}
+		options.Screenshot = false // only the first is kept
+		doc.URL = withoutUser(address)
+		return doc, nil
 	}
-	return sight.Measure(ctx, v.tab, sight.Options{Selector: v.Selector, Screenshot: v.Screenshot})
+	if !v.Expand {
+		return freezeAndMeasure(ctx, "")
+	}
+	v.report("expanding")
+	v.requests.readOnly.Store(true)
+	return expand.Run(ctx, v.tab, v.page, freezeAndMeasure)
 }
 
 func (v *visit) report(stage string) {

@@ -41,7 +41,7 @@ func (p *Page) dismissConsent(ctx context.Context) error {
 		return context.Cause(ctx)
 	}
 	p.Note(noteConsent)
-	if err := p.React(ctx); err != nil {
+	if err := p.react(ctx); err != nil {
 		return err
 	}
 	for _, frame := range answered {

@@ -166,6 +166,16 @@
     });
   }
 
+  // The end of a request is not reported until its body has been read.
+  function drainReplies() {
+    wrap(window, "fetch", (original, _, args) => {
+      /** @type {Promise<Response>} */
+      const reply = original.apply(window, args);
+      reply.then((response) => response.clone().body?.pipeTo(new WritableStream())).catch(() => {});
+      return reply;
+    });
+  }
+
   // None of these changes what is seen. They stall a read, outlive it, or send
   // traffic that a browser started without Picket's flags would not proxy.
   function removeDistractions() {
@@ -188,6 +198,7 @@
   wrap(Date, "now", () => native.dateNow() + Math.floor(skipped));
   wrap(Performance.prototype, "now", now);
   trackWatchers();
+  drainReplies();
   removeDistractions();
   Object.defineProperty(window, "__picket", { value: probe });
 })();

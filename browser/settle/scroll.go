@@ -52,13 +52,13 @@ func (p *Page) scrollFrame(ctx context.Context, frame *devtools.Frame, until tim
 		if outcome == "again" {
 			rounds++
 		}
-		if err := p.React(ctx); err != nil {
+		if err := p.react(ctx); err != nil {
 			return moves, err
 		}
 	}
 	var returned bool
 	if moves > 0 && scroll.Call(ctx, frame, &returned, "back") == nil && returned {
-		return moves, p.React(ctx)
+		return moves, p.react(ctx)
 	}
 	return moves, context.Cause(ctx)
 }

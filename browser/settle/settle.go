@@ -119,8 +119,21 @@ func (p *Page) Freeze(ctx context.Context) error {
 	return p.tab.Freeze(ctx)
 }
 
-// React waits for what a click or a scroll has set off.
-func (p *Page) React(ctx context.Context) error { return p.wait(ctx, reactPatience, "") }
+// Act does something to a settled page, such as a click, and settles it again.
+func (p *Page) Act(ctx context.Context, action func()) error {
+	defer p.stopStuckScripts(ctx)()
+	action()
+	if err := p.react(ctx); err != nil {
+		return err
+	}
+	if _, err := p.scrollThrough(ctx); err != nil {
+		return err
+	}
+	return p.conclude(Options{})
+}
+
+// react waits for what a click or a scroll has set off.
+func (p *Page) react(ctx context.Context) error { return p.wait(ctx, reactPatience, "") }
 
 func (p *Page) conclude(options Options) error {
 	flight := p.traffic.snapshot()
