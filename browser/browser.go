@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"picket/browser/chromium"
 	"picket/browser/devtools"
 	"picket/browser/egress"
@@ -64,7 +66,7 @@ type Request struct {
 // Browser reads pages. It is safe for concurrent use.
 type Browser struct {
 	config   Config
-	rooms    *pool.Pool
+	rooms    atomic.Pointer[pool.Pool]
 	turns    chan struct{}
 	admitted atomic.Int64 // reads that are running or waiting
 }
@@ -73,19 +75,21 @@ type Browser struct {
 func New(config Config) *Browser {
 	config.Parallel = cmp.Or(config.Parallel, max(minParallel, 2*runtime.GOMAXPROCS(0)))
 	config.Queue = cmp.Or(config.Queue, defaultQueue)
-	return &Browser{
-		config: config,
-		turns:  make(chan struct{}, config.Parallel),
-		rooms: pool.New(pool.Config{
-			Local:        chromium.Options{Executable: config.Executable, NoSandbox: config.NoSandbox, Flags: config.Flags},
-			Endpoints:    config.Endpoints,
-			Guard:        config.Guard,
-			Spares:       spareTabs,
-			RecycleAfter: config.RecycleAfter,
-			Prepare:      settle.Prepare,
-			WarmUp:       warmUp,
-		}),
-	}
+	b := &Browser{config: config, turns: make(chan struct{}, config.Parallel)}
+	b.rooms.Store(config.newPool())
+	return b
+}
+
+func (c Config) newPool() *pool.Pool {
+	return pool.New(pool.Config{
+		Local:        chromium.Options{Executable: c.Executable, NoSandbox: c.NoSandbox, Flags: c.Flags},
+		Endpoints:    c.Endpoints,
+		Guard:        c.Guard,
+		Spares:       spareTabs,
+		RecycleAfter: c.RecycleAfter,
+		Prepare:      settle.Prepare,
+		WarmUp:       warmUp,
+	})
 }
 
 // Available reports whether a browser is installed or configured. One that is
@@ -98,12 +102,28 @@ func (b *Browser) Available() bool {
 	return err == nil
 }
 
-// Warm starts the browser and prepares tabs, in the background.
-func (b *Browser) Warm() { b.rooms.Warm() }
+// Warm starts the browser and prepares tabs, in the background. Without it, tabs
+// are prepared ahead only from the second read on.
+func (b *Browser) Warm() { b.rooms.Load().Warm() }
+
+// Version starts or attaches to a browser, and returns its product and version.
+func (b *Browser) Version(ctx context.Context) (string, error) {
+	room, err := b.rooms.Load().Take(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer room.Leave()
+	var version proto.BrowserGetVersionResult
+	err = room.Tab.Session().Do(ctx, proto.BrowserGetVersion{}, &version)
+	return version.Product, err
+}
+
+// Reset is Close, after which the next read starts afresh. Reads in progress fail.
+func (b *Browser) Reset() { b.rooms.Swap(b.config.newPool()).Close() }
 
 // Close ends the browser if it was started here, and otherwise only its tabs.
 func (b *Browser) Close() error {
-	b.rooms.Close()
+	b.rooms.Load().Close()
 	return nil
 }
 
@@ -116,6 +136,7 @@ func (b *Browser) Read(ctx context.Context, request Request) (*page.Document, er
 	if err := b.check(ctx, request); err != nil {
 		return nil, err
 	}
+	rooms := b.rooms.Load() // a read does not outlive a Reset
 	admitted := b.admitted.Add(1)
 	defer b.admitted.Add(-1)
 	if admitted > int64(b.config.Parallel+b.config.Queue) {
@@ -128,7 +149,7 @@ func (b *Browser) Read(ctx context.Context, request Request) (*page.Document, er
 		return nil, context.Cause(ctx)
 	}
 	for range 2 {
-		if doc, err := b.attempt(ctx, request); !errors.Is(err, devtools.ErrGone) {
+		if doc, err := b.attempt(ctx, rooms, request); !errors.Is(err, devtools.ErrGone) {
 			return doc, err
 		}
 	}
@@ -145,8 +166,8 @@ func (b *Browser) check(ctx context.Context, request Request) error {
 	return checkPage(ctx, b.config.Guard, request.URL)
 }
 
-func (b *Browser) attempt(ctx context.Context, request Request) (*page.Document, error) {
-	room, err := b.rooms.Take(ctx)
+func (b *Browser) attempt(ctx context.Context, rooms *pool.Pool, request Request) (*page.Document, error) {
+	room, err := rooms.Take(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -69,6 +69,12 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 			files:       files{"/a.txt": "unread", "/": `{FILL}<script>fetch('a.txt'); fetch('{OTHER}/a.txt', {mode: 'no-cors'})</script>`},
 			expectation: wants("ferry"),
 		},
+		"frames that run no scripts, fail or go away": {
+			files: files{"/a.txt": "ok", "/f": "sandboxed", "/": `{FILL}<iframe sandbox src=/f></iframe><iframe sandbox srcdoc=inline></iframe>
+				<iframe src=http://10.0.0.1/></iframe><iframe id=gone src={OTHER}/f></iframe><iframe></iframe><iframe src=/a.txt></iframe>
+				<script>gone.onload = () => fetch('a.txt').then(() => gone.remove())</script>`},
+			expectation: wants("sandboxed", "inline"),
+		},
 		"dialogs, popups and downloads": {
 			files: files{"/a.zip": "PK", "/": `{FILL}<a id=a href=a.zip download></a><a id=b href=/a.zip target=_blank></a><script>
 				alert(1); confirm(1); prompt(1); print(); open('/never'); a.click(); b.click();

@@ -49,6 +49,8 @@ type Pool struct {
 	mu     sync.Mutex
 	spares []*spare
 	inUse  int
+	taken  int
+	warmed bool
 }
 
 // spare is a room that is being made ahead of need.
@@ -74,6 +76,7 @@ func New(config Config) *Pool {
 func (p *Pool) Warm() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.warmed = true
 	for len(p.spares) < p.config.Spares && p.ctx.Err() == nil {
 		var previous *spare
 		if len(p.spares) > 0 {
@@ -118,6 +121,7 @@ func (p *Pool) Take(ctx context.Context) (*Room, error) {
 		}
 		p.mu.Lock()
 		p.inUse++
+		p.taken++
 		p.mu.Unlock()
 		s.room.taken = time.Now()
 		return s.room, nil
@@ -150,17 +154,18 @@ func (r *Room) Leave() {
 	p.mu.Unlock()
 	time.AfterFunc(min(time.Since(r.taken)/2, maxTidyDelay), func() {
 		r.dispose()
-		if p.hasIdleProcessors() {
+		if p.shouldRefill() {
 			p.Warm()
 		}
 	})
 }
 
-// hasIdleProcessors allows two for each read: its renderer, and all the rest.
-func (p *Pool) hasIdleProcessors() bool {
+// shouldRefill is false for a program that may read only once, and while reads
+// need the processors: two each, one for the renderer and one for all the rest.
+func (p *Pool) shouldRefill() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.inUse < max(1, runtime.GOMAXPROCS(0)/2)
+	return (p.warmed || p.taken > 1) && p.inUse < max(1, runtime.GOMAXPROCS(0)/2)
 }
 
 // Close ends the browsers that the pool started, and its contexts in any others.

@@ -49,11 +49,14 @@
      * Runs the timers that are due within the horizon, then describes the page.
      * @param {number} horizon in ms
      * @param {string} awaited a selector, or ""
+     * @param {boolean} unhandled whether a reply has only just arrived
      */
-    async step(horizon, awaited) {
+    async step(horizon, awaited, unhandled) {
       const top = document.documentElement;
       if (!top || innerWidth * innerHeight < 100) return {};
-      const { ran, skipped } = await probe.advance(horizon);
+      // The reply may start another request, so no timer runs until that is known.
+      if (unhandled) await probe.nextFrame();
+      const { ran, skipped } = unhandled ? { ran: true, skipped: 0 } : await probe.advance(horizon);
       top.getBoundingClientRect(); // layout is what requests fonts and backgrounds
       const text = probe.roots.map((root) => (root === document ? top : root).textContent).join("");
       const sample = sampleText(SPARSE);

@@ -2,6 +2,7 @@
 interface Probe {
   /** Runs the next timers at once, if they are due within so many ms. */
   advance(horizon: number): Promise<{ ran: boolean; skipped: number }>;
+  /** Resolves after the tasks that are already queued. */
   nextTask(): Promise<void>;
   /** Resolves once the page has been drawn and its observers have been told. */
   nextFrame(): Promise<void>;

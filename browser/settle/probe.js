@@ -80,11 +80,30 @@
     return next;
   }
 
-  /** @returns {Promise<void>} Resolves after the tasks that are already queued. */
-  function nextTask() {
-    return new native.Promise((resolve) => {
+  /** In a sandboxed frame no callback ever runs, so none may be waited for. */
+  function runsCallbacks() {
+    let ran = false;
+    const target = new EventTarget();
+    target.addEventListener("test", () => (ran = true));
+    target.dispatchEvent(new Event("test"));
+    return ran;
+  }
+
+  /** @type {Probe["nextFrame"]} */
+  async function nextFrame() {
+    if (!runsCallbacks()) return;
+    await new native.Promise((resolve) => {
+      native.requestAnimationFrame(() => native.setTimeout(resolve));
+      native.setTimeout(resolve, 250); // a frame that is out of view is not drawn
+    });
+  }
+
+  /** @type {Probe["nextTask"]} */
+  async function nextTask() {
+    if (!runsCallbacks()) return;
+    await new native.Promise((resolve) => {
       const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => resolve();
+      port1.onmessage = resolve;
       port2.postMessage(0);
     });
   }
@@ -114,11 +133,7 @@
   const probe = {
     advance,
     nextTask,
-    nextFrame: () =>
-      new native.Promise((resolve) => {
-        native.requestAnimationFrame(() => native.setTimeout(resolve));
-        native.setTimeout(resolve, 250); // a frame that is out of view is not drawn
-      }),
+    nextFrame,
     hasTimers: () => timers.size > 0,
     dropTimers() {
       for (const timer of timers.values()) timer.cancel();

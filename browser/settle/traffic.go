@@ -53,6 +53,7 @@ type traffic struct {
 	pending    map[string]*pending // by request or frame id
 	asked      map[string]int      // requests so far for each address without its query
 	arrivals   int                 // finished requests that may have brought something new
+	unhandled  bool                // the page may not have dealt with one of those yet
 	documents  int                 // documents that the main frame has had
 	parsing    bool                // the main document is not yet all there
 	mainLoader proto.NetworkLoaderID
@@ -148,6 +149,10 @@ func (t *traffic) openSocket(n *notice) {
 func (t *traffic) finish(n *notice) {
 	if p := t.pending[n.RequestID]; p != nil && !p.polling && p.kind != proto.NetworkResourceTypeImage {
 		t.arrivals++
+		// Nothing reports when a script has dealt with these, as the load event does for the rest.
+		if p.kind == proto.NetworkResourceTypeFetch || t.pending[string(p.frame)] == nil {
+			t.unhandled = true
+		}
 	}
 	delete(t.pending, n.RequestID)
 }
@@ -193,6 +198,14 @@ func (t *traffic) replaceDocument(n *notice) {
 		t.parsing, t.refresh = true, refresh{}
 		clear(t.asked)
 	}
+}
+
+func (t *traffic) takeUnhandled() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	unhandled := t.unhandled
+	t.unhandled = false
+	return unhandled
 }
 
 // navigating reports whether the main frame has asked for a document that it does not have yet.

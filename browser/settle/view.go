@@ -43,12 +43,13 @@ func (p *Page) lookAround(ctx context.Context, horizon time.Duration, awaited st
 	}
 	frames := p.tab.Frames()
 	views := make([]view, len(frames))
+	unhandled := p.traffic.takeUnhandled()
 	var group sync.WaitGroup
 	for i, frame := range frames {
 		views[i].frame = frame
 		// A frame that cannot answer has nothing to wait for, or has navigated,
 		// which its traffic shows.
-		group.Go(func() { _ = look.Call(ctx, frame, &views[i], "step", milliseconds, awaited) })
+		group.Go(func() { _ = look.Call(ctx, frame, &views[i], "step", milliseconds, awaited, unhandled) })
 	}
 	group.Wait()
 	p.views = views
