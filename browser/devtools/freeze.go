@@ -2,6 +2,7 @@ package devtools
 
 import (
 	"context"
+	"errors"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -44,7 +45,11 @@ func (t *Tab) pause(ctx context.Context, frame *Frame) error {
 		return err
 	}
 	statement := frame.Session.Start(proto.RuntimeEvaluate{Expression: "debugger", ContextID: world})
-	if err := enabled.Wait(ctx, nil); err != nil {
+	err = enabled.Wait(ctx, nil)
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Message == "Script execution is prohibited" {
+		return nil // a sandboxed document, in which nothing runs
+	}
+	if err != nil {
 		return err
 	}
 	select {
