@@ -31,7 +31,7 @@ func (m *Mapping) Clone() *Mapping {
 // Size returns roughly how many bytes of memory the mapping holds.
 func (m *Mapping) Size() int {
 	const overhead = 256
-	size := overhead
+	size := 8*filterWords + overhead
 	for _, value := range m.values {
 		size += 2*len(value) + overhead
 	}

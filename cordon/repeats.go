@@ -22,7 +22,7 @@ const (
 type repeats struct {
 	values  map[string]knownValue
 	lengths map[[headSize]byte][]int // of the keys with that head, ascending
-	starts  [256]bool
+	heads   []uint64                 // a Bloom filter of the heads, which spares most words a look-up
 }
 
 type knownValue struct {
@@ -31,7 +31,7 @@ type knownValue struct {
 }
 
 func (r *repeats) clone() repeats {
-	return repeats{maps.Clone(r.values), maps.Clone(r.lengths), r.starts}
+	return repeats{maps.Clone(r.values), maps.Clone(r.lengths), slices.Clone(r.heads)}
 }
 
 func (r *repeats) learn(text string, spans []Span) {
@@ -67,14 +67,24 @@ func (r *repeats) add(value string, kind scan.Kind) {
 	}
 	if r.values == nil {
 		r.values, r.lengths = map[string]knownValue{}, map[[headSize]byte][]int{}
+		r.heads = make([]uint64, filterWords)
 	}
 	value = strings.Clone(value) // or the whole text would be kept
-	r.values[value[:len(key)]], r.starts[key[0]] = knownValue{value, kind}, true
+	r.values[value[:len(key)]] = knownValue{value, kind}
+	word, bit := filterPlace(key)
+	r.heads[word] |= bit
 	head := [headSize]byte([]byte(key[:headSize]))
 	if at, listed := slices.BinarySearch(r.lengths[head], len(key)); !listed {
 		// Clones share the old slice, so it is replaced and not changed.
 		r.lengths[head] = slices.Insert(slices.Clip(r.lengths[head]), at, len(key))
 	}
+}
+
+const filterWords = 512
+
+func filterPlace(head string) (word int, bit uint64) {
+	hash := (uint32(head[2]) | uint32(head[1])<<8 | uint32(head[0])<<16) * 2654435761
+	return int(hash >> 16 % filterWords), 1 << (hash >> 26)
 }
 
 // addTo returns spans together with the known values between them.
@@ -84,12 +94,15 @@ func (r *repeats) addTo(spans []Span, text string) []Span {
 	}
 	return fillGaps(spans, len(text), func(all []Span, start, end int) []Span {
 		for i := start; i+headSize <= end; i++ {
-			if !r.starts[text[i]] || !isBoundary(text, i) {
-				continue
+			if word, bit := filterPlace(text[i:]); r.heads[word]&bit != 0 && isBoundary(text, i) {
+				if span, ok := r.matchAt(text, i, end); ok {
+					all = append(all, span)
+					i = span.End - 1
+					continue
+				}
 			}
-			if span, ok := r.matchAt(text, i, end); ok {
-				all = append(all, span)
-				i = span.End - 1
+			if ascii.IsAlnum(text[i]) && ascii.At(text, i-1) != '\\' {
+				i = ascii.Skip(text, i, ascii.IsAlnum) - 1
 			}
 		}
 		return all

@@ -16,7 +16,23 @@ func IsLower(c byte) bool { return c-'a' < 26 }
 func IsLetter(c byte) bool { return IsLower(c | 0x20) }
 
 // IsAlnum reports whether c is a letter or a digit.
-func IsAlnum(c byte) bool { return IsLetter(c) || IsDigit(c) }
+func IsAlnum(c byte) bool { return alnum[c] }
+
+var alnum = NewSet(Alnums)
+
+// Alnums spells out the letters and digits.
+const Alnums = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+// Set is a class of bytes that costs one load to test, and no branch.
+type Set [256]bool
+
+// NewSet returns the set of the given bytes.
+func NewSet(members string) (set Set) {
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return set
+}
 
 // IsHex reports whether c is a hexadecimal digit of either case.
 func IsHex(c byte) bool { return IsDigit(c) || (c|0x20)-'a' < 6 }

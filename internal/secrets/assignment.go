@@ -18,7 +18,7 @@ const (
 var (
 	passwordEndings = []string{"password", "passwd", "passphrase", "passcode", "passwort", "clientsecret", "dbpass"}
 	keyEndings      = []string{
-		"secret", "token", "credential", "credentials", "authorization", "sessionid", "secretkeybase",
+		"secret", "token", "credential", "credentials", "authorization", "sessionid", "cookie", "amzsignature", "secretkeybase",
 		"apikey", "accesskey", "secretkey", "privatekey", "accountkey", "authkey", "appkey", "masterkey",
 		"signingkey", "encryptionkey", "licensekey", "subscriptionkey", "sessionkey", "sharedkey",
 	}
@@ -50,7 +50,7 @@ func labelOf(name string) label {
 		}
 	}
 	switch name[strings.LastIndexAny(name, "_-")+1:] {
-	case "PASS", "Pwd", "pwd", "pass", "PW", "auth", "AUTH":
+	case "PASS", "Pwd", "pwd", "pass", "PW", "auth", "AUTH", "sig":
 		return keyLabel
 	case "KEY", "PWD":
 		if len(name) > len("KEY") && !strings.Contains(name, "PUBLIC") {
@@ -69,6 +69,9 @@ func assignment(text string, start, end int) (Span, bool) {
 	}
 	name := text[start:end]
 	label := labelOf(name)
+	if label == noLabel && strings.EqualFold(name, "key") && ascii.At(text, start-1) == ' ' {
+		label = labelOf(text[max(0, start-len("subscription ")):end]) // "API key:"
+	}
 	if label == noLabel || operator == ">" && ascii.At(text, start-1) != '<' {
 		return Span{}, false
 	}

@@ -39,6 +39,7 @@ var formats = []format{
 	{"pypi-AgE", isWordByte, 30, false},                                            // PyPI
 	{"rubygems_ dapi dop_v1_ doo_v1_ dor_v1_ sbp_", ascii.IsHex, 32, false},        // RubyGems, Databricks, DigitalOcean, Supabase
 	{"shpat_ shpss_ shpca_ shppa_", ascii.IsHex, 32, false},                        // Shopify
+	{"key- SK", ascii.IsHex, 32, false},                                            // Mailgun, Twilio
 	{"SG.", isDotted, 40, true},                                                    // SendGrid
 	{"hvs. hvb. dp.pt. dp.st.", isDotted, 24, true},                                // Vault, Doppler
 	{"dckr_pat_ sb_secret_ lin_api_ ntn_ figd_ nfp_", isWordByte, 24, true},        // Docker, Supabase, Linear, Notion, Figma, Netlify

@@ -24,6 +24,19 @@ func urlPassword(text string, start int) (Span, bool) {
 	return Span{start + colon + 1, start + at, URLPassword}, true
 }
 
+// mayBeKeyword is true of every word that afterKeyword acts on, and of few others.
+func mayBeKeyword(word string) bool {
+	switch len(word) {
+	case len("key"), len("token"), len("secret"), len("password"), len("passphrase"):
+		if keywordInitials[word[0]] {
+			return true
+		}
+	}
+	return word[0] == '-'
+}
+
+var keywordInitials = ascii.NewSet("BbTtPpks")
+
 // afterKeyword matches a credential that follows the word text[start:end] and a space.
 func afterKeyword(text string, start, end int) (Span, bool) {
 	switch word := text[start:end]; word {

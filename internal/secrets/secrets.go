@@ -40,6 +40,10 @@ func Find(text string) []Span {
 			continue
 		}
 		end := ascii.Skip(text, i, isWordByte)
+		if isMidSentence(text, i, end) {
+			i = end + 1
+			continue
+		}
 		if span, ok := match(text, i, end); ok {
 			found = append(found, span)
 			end = span.End
@@ -64,6 +68,12 @@ func Redact(text string) string {
 	}
 	out.WriteString(text[done:])
 	return out.String()
+}
+
+// isMidSentence passes over most of any text: short words that another word follows.
+func isMidSentence(text string, start, end int) bool {
+	return end-start < shortestKey && end+1 < len(text) && text[end] == ' ' && ascii.IsAlnum(text[end+1]) &&
+		!mayBeKeyword(text[start:end]) && !strings.HasSuffix(text[start:end], pemBegin)
 }
 
 // match finds the credential that the word text[start:end] holds or introduces.
@@ -101,4 +111,6 @@ func introduced(text string, start, end int) (Span, bool) {
 
 // isWordByte reports whether c belongs to the URL-safe Base64 alphabet, which
 // also spells identifiers and command-line flags.
-func isWordByte(c byte) bool { return ascii.IsAlnum(c) || c == '_' || c == '-' }
+func isWordByte(c byte) bool { return wordBytes[c] }
+
+var wordBytes = ascii.NewSet(ascii.Alnums + "_-")

@@ -68,36 +68,43 @@ var lists embed.FS
 
 // Lexicon is the loaded word lists. It is safe for concurrent use.
 type Lexicon struct {
-	words    map[string]Tags
-	spelling *spelling
+	words    table
+	spelling spelling
 }
 
 // Load returns the lexicon, which is built on first use.
 var Load = sync.OnceValue(func() *Lexicon {
-	l := &Lexicon{words: make(map[string]Tags, 1<<15)}
-	files, _ := fs.Glob(lists, "lists/*.txt") // The pattern is valid, and embedded files can be read.
-	for _, file := range files {
-		list, _ := lists.ReadFile(file)
-		l.add(string(list))
+	l := new(Lexicon)
+	var words []string
+	for word, tags := range listedWords {
+		hash := hashOf(word)
+		e := l.words.find(hash)
+		if e.tags == 0 {
+			words = append(words, word)
+		}
+		*e = entry{hash, e.tags | tags}
 	}
-	l.spelling = learnSpelling(l.words)
+	l.learnSpelling(words)
 	return l
 })
 
-func (l *Lexicon) add(list string) {
-	var tags Tags
-	var buffer [longestWord]byte
-	for line := range strings.Lines(list) {
-		switch line[0] {
-		case '#':
-		case '[':
-			tags = parseHeading(line)
-		default:
-			for word := range strings.FieldsSeq(line) {
-				if key := fold(buffer[:0], word); string(key) != word {
-					word = string(key)
+// listedWords yields each word of the lists with the tags of its heading.
+func listedWords(yield func(string, Tags) bool) {
+	files, _ := fs.Glob(lists, "lists/*.txt") // The pattern is valid, and embedded files can be read.
+	for _, file := range files {
+		list, _ := lists.ReadFile(file)
+		var tags Tags
+		for line := range strings.Lines(string(list)) {
+			switch line[0] {
+			case '#':
+			case '[':
+				tags = parseHeading(line)
+			default:
+				for word := range strings.FieldsSeq(line) {
+					if !yield(word, tags) {
+						return
+					}
 				}
-				l.words[word] |= tags
 			}
 		}
 	}
@@ -129,15 +136,16 @@ func (l *Lexicon) Lookup(word string) Tags {
 	if len(word) > longestWord {
 		return 0
 	}
-	var buffer [longestWord]byte
-	return l.words[string(fold(buffer[:0], word))]
+	return l.words.find(hashOf(word)).tags
 }
+
+func (l *Lexicon) lookupFolded(key []byte) Tags { return l.words.find(hashOfFolded(key)).tags }
 
 // IsInflected reports whether a word is an ordinary one with an English affix.
 func (l *Lexicon) IsInflected(word string) bool {
 	var buffer [longestWord]byte
 	key := fold(buffer[:0], word)
-	isStem := func(stem []byte) bool { return len(stem) >= 4 && l.words[string(stem)].Has(Common|Proper|Place) }
+	isStem := func(stem []byte) bool { return len(stem) >= 4 && l.lookupFolded(stem).Has(Common|Proper|Place) }
 	for _, suffix := range [...]string{"s", "es", "d", "ed", "ing", "ly", "ness", "less", "ful", "able", "ment", "ify", "ized", "ism", "ist", "ation"} {
 		if stem := len(key) - len(suffix); stem > 0 && string(key[stem:]) == suffix && isStem(key[:stem]) {
 			return true
@@ -156,7 +164,7 @@ func (l *Lexicon) IsInflected(word string) bool {
 func (l *Lexicon) IsStreet(word string) bool {
 	var buffer [longestWord]byte
 	key := fold(buffer[:0], word)
-	if l.words[string(key)].Has(Common | Given) {
+	if l.lookupFolded(key).Has(Common | Given) {
 		return false
 	}
 	for _, ending := range streetEndings {

@@ -15,33 +15,33 @@ const spellingBuckets = 1 << 15
 type spelling [spellingBuckets]float32
 
 // learnSpelling trains the model on the lists, so it follows when they change.
-func learnSpelling(words map[string]Tags) *spelling {
+func (l *Lexicon) learnSpelling(words []string) {
 	var names, others [spellingBuckets]float32
 	var nameTotal, otherTotal float32
-	for word, tags := range words {
+	var buffer [longestWord]byte
+	for _, word := range words {
+		tags := l.Lookup(word)
 		counts, total := &others, &otherTotal
 		if tags.Has(Given | Surname) {
 			counts, total = &names, &nameTotal
 		} else if !tags.Has(Common | Proper) {
 			continue
 		}
-		for bucket := range sequences(word) {
+		for bucket := range sequences(fold(buffer[:0], word)) {
 			counts[bucket]++
 			*total++
 		}
 	}
 	// A sequence that neither list has is foreign to English, so it leans to a name.
 	const nameSmoothing, otherSmoothing = 0.4, 1
-	model := new(spelling)
-	for i := range model {
+	for i := range l.spelling {
 		odds := (names[i] + nameSmoothing) / (others[i] + otherSmoothing) * otherTotal / nameTotal
-		model[i] = float32(math.Log(float64(odds)))
+		l.spelling[i] = float32(math.Log(float64(odds)))
 	}
-	return model
 }
 
 // sequences yields a bucket for each three bytes of a word, its ends included.
-func sequences(word string) iter.Seq[uint32] {
+func sequences(word []byte) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		recent := uint32(' ')
 		for i := range len(word) + 1 {
@@ -66,12 +66,12 @@ func (l *Lexicon) NameLikeness(word string) float32 {
 		return 0 // The lists say too little about other scripts.
 	}
 	var sum float32
-	for bucket := range sequences(string(key)) {
+	for bucket := range sequences(key) {
 		sum += l.spelling[bucket]
 	}
 	likeness := sum / float32(len(key)+1)
 	// English has few accents, and families many.
-	if hasFamilyAffix(string(key)) || string(key) != strings.ToLower(word) {
+	if hasFamilyAffix(string(key)) || !strings.EqualFold(string(key), word) {
 		return max(likeness, 0) + 0.5
 	}
 	if l.isCompound(key) {
@@ -84,7 +84,7 @@ func (l *Lexicon) NameLikeness(word string) float32 {
 func (l *Lexicon) isCompound(key []byte) bool {
 	const shortestPart = 4
 	for cut := shortestPart; cut <= len(key)-shortestPart; cut++ {
-		if l.words[string(key[:cut])].Has(Common) && l.words[string(key[cut:])].Has(Common) {
+		if l.lookupFolded(key[:cut]).Has(Common) && l.lookupFolded(key[cut:]).Has(Common) {
 			return true
 		}
 	}

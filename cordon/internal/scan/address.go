@@ -2,6 +2,7 @@ package scan
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"picket/cordon/internal/lexicon"
 	"picket/internal/ascii"
@@ -25,11 +26,9 @@ type street struct {
 
 // findAddresses starts from each number, since nearly every address has one.
 func (s *scanner) findAddresses() {
-	for i := 0; i < len(s.text); i++ {
-		if !ascii.IsDigit(s.text[i]) {
-			continue
-		}
-		if ascii.IsAlnum(ascii.At(s.text, i-1)) && !isEscape(s.text, i-2) {
+	text := s.text
+	for i := 0; i < len(text); i++ {
+		if !ascii.IsDigit(text[i]) || ascii.IsAlnum(ascii.At(text, i-1)) && !isEscape(text, i-2) || !s.isBesideWord(i) {
 			continue
 		}
 		house := s.after(i)
@@ -39,6 +38,19 @@ func (s *scanner) findAddresses() {
 		}
 		i = max(i, house.end-1)
 	}
+}
+
+// isBesideWord passes over tables of numbers: in an address or a date, a number has a word on one side.
+func (s *scanner) isBesideWord(start int) bool {
+	isLetter := func(i int) bool { return ascii.IsLetter(ascii.At(s.text, i)) || ascii.At(s.text, i) >= utf8.RuneSelf }
+	end := ascii.Skip(ascii.Window(s.text, start, 16), start, func(c byte) bool { return ascii.IsAlnum(c) || c == '-' || c == '/' })
+	if ascii.At(s.text, end) == ',' {
+		end++
+	}
+	if ascii.At(s.text, end) == ' ' && (isLetter(end+1) || isLetter(end+2) || isLetter(end+3) || isLetter(end+4)) || isLetter(end) {
+		return true
+	}
+	return isLetter(start-1) || ascii.OneOf(ascii.At(s.text, start-1), " .#") && (isLetter(start-2) || isLetter(start-3))
 }
 
 func (s *scanner) addressAt(house word) (Span, bool) {

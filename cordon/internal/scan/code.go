@@ -12,11 +12,21 @@ const codeBlock = 256
 // codeCache tells source code from prose and data. Code is full of capitalised
 // words and numbers that identify nobody, so finders ask more of it.
 type codeCache struct {
-	source  string
-	visited bool
-	start   int // of the block that the next two describe
-	program bool
-	comment bool // a block comment is open where the block starts
+	source           string
+	program, comment blockFact
+}
+
+// blockFact remembers one thing about the block that was last asked about.
+type blockFact struct {
+	end   int
+	holds bool
+}
+
+func (f *blockFact) at(i int, judge func(blockStart int) bool) bool {
+	if start := i / codeBlock * codeBlock; f.end != start+codeBlock {
+		f.end, f.holds = start+codeBlock, judge(start)
+	}
+	return f.holds
 }
 
 // holds reports whether the byte at i is in source code.
@@ -45,12 +55,16 @@ func (c *codeCache) inCommentBlock(i int) bool {
 		previous, _ := c.lineAt(max(0, start-1))
 		return start > 0 && isHashComment(previous) || isHashComment(strings.TrimPrefix(c.source[start+len(line):], "\n"))
 	}
-	c.visit(i)
-	return endsInComment(c.source[max(0, i/codeBlock*codeBlock-2):i], c.comment)
+	const longestComment = 16 * codeBlock
+	startsInComment := c.comment.at(i, func(start int) bool { return endsInComment(c.source[max(0, start-longestComment):start], false) })
+	return endsInComment(c.source[max(0, i/codeBlock*codeBlock-2):i], startsInComment)
 }
 
 // endsInComment follows /* and */ through text. A path such as src/* opens nothing.
 func endsInComment(text string, startsInComment bool) bool {
+	if !startsInComment && (!strings.Contains(text, "*") || !strings.Contains(text, "/*")) {
+		return false
+	}
 	closing := strings.LastIndex(text, "*/")
 	for i := closing + 1; ; i += len("/*") {
 		next := strings.Index(text[i:], "/*")
@@ -74,83 +88,13 @@ func (c *codeCache) lineAt(i int) (line string, offset int) {
 }
 
 func (c *codeCache) inProgram(i int) bool {
-	c.visit(i)
-	return c.program
-}
-
-// visit judges the block that holds i, unless it was the last one judged.
-func (c *codeCache) visit(i int) {
-	const longestComment = 16 * codeBlock
-	start := i / codeBlock * codeBlock
-	if c.visited && start == c.start {
-		return
-	}
-	statements := 0
-	for line := range strings.Lines(c.source[max(0, start-2*codeBlock):min(len(c.source), start+3*codeBlock)]) {
-		if isStatement(line) {
-			statements++
+	return c.program.at(i, func(start int) bool {
+		statements := 0
+		for line := range strings.Lines(c.source[max(0, start-2*codeBlock):min(len(c.source), start+3*codeBlock)]) {
+			if isStatement(line) {
+				statements++
+			}
 		}
-	}
-	c.visited, c.start, c.program = true, start, statements >= 2
-	c.comment = endsInComment(c.source[max(0, start-longestComment):start], false)
-}
-
-// isStatement reports whether a line has the syntax of a programming language.
-func isStatement(line string) bool {
-	isIndented := strings.HasPrefix(line, "\t")
-	line = strings.TrimSpace(line)
-	if len(line) < 2 {
-		return false
-	}
-	return startsWithKeyword(line) || startsWithCall(line) || hasEarlyOperator(line) || hasComment(line) || endsLikeCode(line, isIndented)
-}
-
-func startsWithKeyword(line string) bool {
-	first, rest, _ := strings.Cut(line, " ")
-	switch first {
-	case "func", "def", "fn", "var", "const", "#include", "#define", "elif", "typedef":
-		return true
-	case "type":
-		return strings.Count(rest, " ") <= 2
-	case "import", "package", "return", "class", "case", "from", "let", "use", "raise":
-		return strings.Count(rest, " ") == 0 || strings.ContainsAny(rest, "{(=") || strings.Contains(rest, " import ")
-	}
-	return false
-}
-
-// hasEarlyOperator looks at the first words only, since a sentence may hold an equation.
-func hasEarlyOperator(line string) bool {
-	count := 0
-	for field := range strings.FieldsSeq(line) {
-		switch field {
-		case "=", ":=", "==", "!=", "+=", "=>", "&&", "||":
-			return true
-		}
-		if count++; count == 4 {
-			break
-		}
-	}
-	return false
-}
-
-func hasComment(line string) bool {
-	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") || strings.Contains(line, " // ") || strings.Contains(line, " /* ")
-}
-
-func endsLikeCode(line string, isIndented bool) bool {
-	switch line[len(line)-1] {
-	case ';':
-		return strings.ContainsAny(line, "(=") || strings.Count(line, " ") <= 3 && strings.Count(line, ";") == 1
-	case '{':
-		return !strings.HasSuffix(line, `": {`) && !strings.HasSuffix(line, "[{")
-	case ',':
-		// A row of a table of literals. In JSON it would have a quoted key, and no padding after it.
-		return (line[0] == '{' || isIndented) && (!strings.Contains(line, `":`) || strings.Contains(line, `":  `))
-	}
-	return false
-}
-
-func startsWithCall(line string) bool {
-	name := ascii.Skip(line, 0, func(c byte) bool { return ascii.IsAlnum(c) || c == '.' || c == '_' })
-	return name > 0 && ascii.At(line, name) == '('
+		return statements >= 2
+	})
 }

@@ -26,6 +26,9 @@ func (s *scanner) cuesBefore(i, count int) lexicon.Tags {
 func (s *scanner) labelBefore(i int) lexicon.Tags {
 	var tags lexicon.Tags
 	for range 4 {
+		if ascii.At(s.text, i-1) == ',' {
+			break
+		}
 		w := s.before(i)
 		if w.shape == absent || strings.ContainsAny(s.text[w.end:i], ",;\x1a") {
 			break

@@ -16,6 +16,9 @@ func (s *scanner) dateAt(start int) (Span, bool) {
 	if end, ok := s.numericDate(start, first); ok {
 		return Span{start, end, Date}, true
 	}
+	if !s.isBesideWord(start) && ascii.At(s.text, first) != '-' {
+		return Span{}, false
+	}
 	return s.writtenDate(s.after(start), s.text[start:first])
 }
 

@@ -15,32 +15,46 @@ type candidate struct {
 
 // findIdentifiers finds the values that are made of digits, or mostly so.
 func (s *scanner) findIdentifiers() {
-	for i := 0; i < len(s.text); {
-		if !ascii.IsAlnum(s.text[i]) {
-			i++
+	text := s.text
+	for i, done := 0, 0; i < len(text); i++ {
+		if !identifierTriggers[text[i]] || !ascii.IsDigit(text[i]) && !endsHexGroup(text, i) {
 			continue
 		}
-		if isEscape(s.text, i-1) {
-			i++
-			continue
+		start := done + ascii.SkipBack(text[done:], i-done, ascii.IsAlnum)
+		if isEscape(text, start-1) {
+			start++
 		}
-		letters := ascii.Skip(s.text, i, ascii.IsLetter)
-		end := ascii.Skip(s.text, letters, ascii.IsAlnum)
-		if end > letters || mayBeHexGroup(s.text, i, end) || isLetterPrefix(s.text, i, end) {
-			end = s.identifierAt(i, end)
+		end := ascii.Skip(text, i, ascii.IsAlnum)
+		if start < end {
+			done = s.identifierAt(s.prefixStart(start, done), end)
+			i = max(i, done-1)
 		}
-		i = end
 	}
 }
 
-func mayBeHexGroup(text string, start, end int) bool {
-	next := ascii.At(text, end)
-	return (next == ':' || next == '-') && end-start <= 4 && ascii.All(text[start:end], ascii.IsHex)
+// A hardware address may start with letters alone, so its separators are triggers too.
+var identifierTriggers = ascii.NewSet("0123456789:-")
+
+func endsHexGroup(text string, i int) bool {
+	return ascii.IsHex(ascii.At(text, i-1)) && ascii.IsHex(ascii.At(text, i-2)) && (ascii.IsHex(ascii.At(text, i+1)) || ascii.At(text, i+1) == ':')
 }
 
-// isLetterPrefix reports whether text[start:end] is like the "AB" of "AB 12 34 56 C".
-func isLetterPrefix(text string, start, end int) bool {
-	return end-start <= 2 && ascii.IsUpper(text[end-1]) && ascii.OneOf(ascii.At(text, end), " -") && ascii.IsDigit(ascii.At(text, end+1))
+// prefixStart takes in the letters of "AB 12 34 56 C" or "MRN: A-77120", if they make an identifier.
+func (s *scanner) prefixStart(start, done int) int {
+	if !ascii.OneOf(ascii.At(s.text, start-1), " -") || !ascii.IsUpper(ascii.At(s.text, start-2)) {
+		return start
+	}
+	prefix := s.before(start)
+	if prefix.size() > 4 || prefix.start < done {
+		return start
+	}
+	c := candidate{prefix.start, s.labelBefore(prefix.start)}
+	_, isNational := s.nationalID(c)
+	_, isLabelled := s.labelled(c)
+	if isNational || isLabelled && s.text[start-1] == '-' {
+		return prefix.start
+	}
+	return start
 }
 
 // identifierAt records the identifier that begins with the token text[start:end],
@@ -51,13 +65,21 @@ func (s *scanner) identifierAt(start, end int) int {
 		s.add(span)
 		return span.End
 	}
-	if !s.mayBeIdentifier(start) {
+	length := s.codeLength(start)
+	inRowOfDigits := end-start == 1 && ascii.At(s.text, end) == ' ' && ascii.At(s.text, start-1) == ' ' && ascii.IsDigit(ascii.At(s.text, start-2))
+	if length < shortestLabelled || inRowOfDigits {
 		return s.compoundEnd(end)
 	}
 	c := candidate{start, s.labelBefore(start)}
-	matchers := [...]func(candidate) (Span, bool){s.mac, s.ipv6, s.ipv4, s.iban, s.card, s.nationalID, s.labelled, s.phone}
+	matchers := []func(*scanner, candidate) (Span, bool){
+		(*scanner).mac, (*scanner).ipv6, (*scanner).ipv4, (*scanner).iban, (*scanner).card, (*scanner).nationalID,
+		(*scanner).labelled, (*scanner).phone,
+	}
+	if length < shortestPhone {
+		matchers = []func(*scanner, candidate) (Span, bool){(*scanner).ipv6, (*scanner).ipv4, (*scanner).labelled}
+	}
 	for _, match := range matchers {
-		if span, ok := match(c); ok {
+		if span, ok := match(s, c); ok {
 			s.add(span)
 			return span.End
 		}
@@ -65,16 +87,22 @@ func (s *scanner) identifierAt(start, end int) int {
 	return s.compoundEnd(end)
 }
 
-// mayBeIdentifier passes over the small numbers that fill ordinary text.
-func (s *scanner) mayBeIdentifier(start int) bool {
-	const shortest = 3
-	text := ascii.Window(s.text, start, 12)
-	end := ascii.Skip(text, start, ascii.IsAlnum)
-	if end-start >= shortest || strings.HasPrefix(text[end:], "::") {
-		return true
+// shortestLabelled is the length of a card's security code.
+const shortestLabelled = 3
+
+// codeLength counts the letters and digits of the groups from start, as far as
+// it takes to tell the small numbers of ordinary text from identifiers.
+func (s *scanner) codeLength(start int) int {
+	length := 0
+	for i := start; length < shortestPhone; {
+		end := ascii.Skip(s.text, i, ascii.IsAlnum)
+		length += end - i
+		i = ascii.Skip(ascii.Window(s.text, end, 3), end, func(c byte) bool { return !ascii.IsAlnum(c) && c != ',' && c != '\n' })
+		if next := ascii.At(s.text, i); !ascii.IsAlnum(next) || ascii.IsLower(next) && s.text[end] == ' ' && !ascii.IsLetter(s.text[start]) {
+			break
+		}
 	}
-	next := ascii.Skip(text, end, func(c byte) bool { return !ascii.IsAlnum(c) })
-	return next-end <= 3 && ascii.IsHex(ascii.At(text, next))
+	return length
 }
 
 // compoundEnd skips the rest of a UUID, a version or a slug, so that no part
@@ -175,9 +203,6 @@ func (s *scanner) labelled(c candidate) (Span, bool) {
 		end = ascii.Skip(text, end+1, ascii.IsAlnum)
 	}
 	value := text[c.start:end]
-	if !ascii.IsDigit(value[0]) && ascii.IsDigit(ascii.At(value, strings.IndexByte(value, ' ')+1)) && s.after(c.start).is(lexicon.Common) {
-		return Span{}, false // "ID 1234" is a label and its value
-	}
 	isAmount := strings.Count(value, ".") == 1 || isYear(value) || isYearRange(value) || strings.HasPrefix(value, "0x")
 	ok := ascii.Count(value, ascii.IsDigit) >= shortest && !isAmount && s.endsCleanly(end) && !s.isBareConstant(c.start)
 	return Span{c.start, end, kind}, ok

@@ -207,6 +207,9 @@ func (s *scanner) isSyllable(w word) bool {
 
 func (s *scanner) continuesName(n name, w word) bool {
 	last, first := n.last(), n.first()
+	if first.shape == caseless || w.shape == caseless {
+		return first.shape == w.shape && len(n.words) == 1
+	}
 	switch w.shape {
 	case initial:
 		return true
@@ -224,8 +227,6 @@ func (s *scanner) continuesName(n name, w word) bool {
 			return s.gap(last, w) == "-" || w.is(lexicon.Particle) && s.spelling(w) != "do" && s.spelling(w) != "ten"
 		}
 		return w.size() == 1 && !w.is(lexicon.Function) || w.size() > 2 && s.isUnlisted(w) || w.is(lexicon.Surname) && (last.is(lexicon.Given) || last.size() == 1)
-	case caseless:
-		return first.shape == caseless && len(n.words) == 1
 	}
 	return false
 }

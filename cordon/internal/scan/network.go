@@ -15,7 +15,7 @@ func (s *scanner) mac(c candidate) (Span, bool) {
 			continue
 		}
 		// A fingerprint is a longer run of the same pairs.
-		_, continuesLeft := s.fits(max(0, c.start-3), "HH:HH")
+		continuesLeft := ascii.At(s.text, c.start-1) == ':' && s.before(c.start).size() == 2 && ascii.IsHex(ascii.At(s.text, c.start-2))
 		continuesRight := ascii.At(s.text, end) == ':' && ascii.IsHex(ascii.At(s.text, end+1))
 		digits := compact(s.text[c.start:end])
 		namesNoDevice := strings.Trim(digits, "0") == "" || strings.Trim(digits, "F") == ""
@@ -79,7 +79,7 @@ func (s *scanner) identifiesHost(address netip.Addr, start, end int) bool {
 		strings.HasSuffix(text, ".0.0") || strings.HasSuffix(text, "::") || strings.HasSuffix(text, ".0") && ascii.At(s.text, end) == '/' {
 		return false
 	}
-	return !isReserved(address) || !s.code.holds(start)
+	return !s.code.holds(start) || !isReserved(address)
 }
 
 func isReserved(address netip.Addr) bool {

@@ -37,20 +37,23 @@ func (s *scanner) phone(c candidate) (Span, bool) {
 	if !s.endsCleanly(span.End) || s.inSlug(d.start) && (s.text[d.start-1] == '-' || !c.label.Has(lexicon.PhoneCue)) {
 		return Span{}, false
 	}
+	isInternational := d.plus && d.digits >= 8 && d.first != '0'
 	switch {
-	case s.isBareConstant(d.start) && !d.isNorthAmerican():
-		return Span{}, false
-	case c.label.Has(lexicon.PhoneCue), d.plus && d.digits >= 8 && d.first != '0' && (len(d.groups) > 1 || !s.code.holds(d.start)):
-		return span, true
 	case d.isNorthAmerican():
 		return span, true
-	case c.label.Has(lexicon.OtherNumber | lexicon.VersionCue), s.continuesGroups(d.start), s.code.holds(d.start):
+	case c.label.Has(lexicon.PhoneCue), isInternational:
+		return span, !s.isBareConstant(d.start)
+	case c.label.Has(lexicon.OtherNumber | lexicon.VersionCue), s.continuesGroups(d.start):
 		return Span{}, false
 	}
-	// House and flat numbers come in pairs too.
-	next := s.after(span.End)
-	beforeStreet := len(d.groups) == 2 && d.separators == " " && s.text[span.End:next.start] == " " && next.shape == title
-	return span, d.hasNationalForm() && !beforeStreet || s.isCalled(d, span.End) || s.standsAlone(d, span.End)
+	isPhone := d.hasNationalForm() && !s.isBeforeStreet(d) || s.standsAlone(d, span.End) || s.isCalled(d, span.End)
+	return span, isPhone && !s.code.holds(d.start)
+}
+
+// isBeforeStreet reports whether two numbers are a flat's and a house's.
+func (s *scanner) isBeforeStreet(d dialled) bool {
+	next := s.after(d.end)
+	return d.separators == " " && s.text[d.end:next.start] == " " && next.shape == title
 }
 
 func (s *scanner) readDialled(start int) dialled {

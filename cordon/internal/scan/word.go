@@ -133,16 +133,29 @@ func wordStart(text string, i int) int {
 // letterCounts is what read learns about a word on its way through.
 type letterCounts struct{ lower, upper, digits, caseless, underscores int }
 
+// plainEndings follow most words, and spare them the general case.
+var plainEndings = ascii.NewSet(" \n\t,.:;-()\"/")
+
 // read returns the word that starts at start, within text.
 func (s *scanner) read(text string, start int) word {
-	end := ascii.Skip(text, start, ascii.IsLower)
-	counts := letterCounts{lower: end - start}
-	for end < len(text) && text[end] != ' ' {
+	var counts letterCounts
+	if ascii.IsUpper(text[start]) {
+		counts.upper++
+	}
+	end := ascii.Skip(text, start+counts.upper, ascii.IsLower)
+	counts.lower = end - start - counts.upper
+	if counts.lower > 0 && end < len(text) && plainEndings[text[end]] && end-start <= longestWord {
+		return word{start, end, [...]shape{lower, title}[counts.upper], s.lexicon.Lookup(text[start:end])}
+	}
+	for end < len(text) && !plainEndings[text[end]] {
 		r, size := lexicon.DecodeRune(text[end:])
 		if !counts.add(r) && !(isApostrophe(r) && joinsWord(text[start:end], text[end+size:])) {
 			break
 		}
 		end += size
+	}
+	if end-start > longestWord {
+		return word{start: start, end: end, shape: mixed}
 	}
 	w := word{start: start, end: end, shape: counts.shape(text[start:end])}
 	if w.shape != number && w.shape != coded {

@@ -1,0 +1,81 @@
+package cordon_test
+
+import (
+	"flag"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"picket/cordon"
+)
+
+var rounds = flag.Int("rounds", 2000, "how many texts the property test makes up")
+
+// checkRoundTrip redacts texts with one mapping, stores and reopens it, and restores them whole and in pieces.
+func checkRoundTrip(t *testing.T, pieceSize int, texts ...string) {
+	t.Helper()
+	var mapping cordon.Mapping
+	var redacted []string
+	for _, text := range texts {
+		result, err := mapping.Redact(text, allSets)
+		if err != nil || !utf8.ValidString(result.Redacted) {
+			t.Fatalf("%q became %q: %v", text, result.Redacted, err)
+		}
+		redacted = append(redacted, result.Redacted)
+	}
+	stored, err := mapping.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	reopened, err := cordon.ParseMapping(stored)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, text := range texts {
+		if whole, pieced := mapping.Restore(redacted[i]), restoreInPieces(reopened, redacted[i], pieceSize); whole != text || pieced != text {
+			t.Fatalf("%q became %q, then %q, or %q in pieces", text, redacted[i], whole, pieced)
+		}
+	}
+}
+
+func restoreInPieces(mapping *cordon.Mapping, text string, size int) string {
+	var restored, finished, unfinished string
+	for i := 0; i < len(text); i += size {
+		finished, unfinished = cordon.CutUnfinished(unfinished + text[i:min(i+size, len(text))])
+		restored += mapping.Restore(finished)
+	}
+	return restored + unfinished
+}
+
+func TestRestoringUndoesRedacting(t *testing.T) {
+	parts := []string{
+		"[EMAIL_1]", "[PERSON_2]", "[SECRET_1]", "[EMAIL_", "[", "]", "1]", "[A_0]", `\n`, `\u00e9`, `"`, "\r\n", "é", "\u0301",
+		"password=", "hunter2", "https://ada:", "@acme.io", "sk-" + strings.Repeat("q7Zt", 8),
+	}
+	for _, marked := range markedCases(t) {
+		parts = append(parts, marks.Split(marked, -1)...)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	makeUp := func() string {
+		var text strings.Builder
+		for range random.IntN(12) {
+			// Half the parts are the troublesome ones at the head of the list.
+			text.WriteString(parts[random.IntN([]int{19, len(parts)}[random.IntN(2)])])
+			text.WriteString([]string{"", " ", ", ", "\n"}[random.IntN(4)])
+		}
+		return text.String()
+	}
+	for range *rounds {
+		checkRoundTrip(t, 1+random.IntN(9), makeUp(), makeUp())
+	}
+}
+
+func FuzzRoundTrip(f *testing.F) {
+	for _, marked := range markedCases(f) {
+		f.Add(unmarked(marked), "[EMAIL_1]")
+	}
+	f.Fuzz(func(t *testing.T, first, second string) {
+		checkRoundTrip(t, 3, strings.ToValidUTF8(first, ""), strings.ToValidUTF8(second, ""))
+	})
+}
