@@ -24,6 +24,9 @@ type Launch struct {
 	Env     map[string]string `json:"env,omitempty"`
 	URL     string            `json:"url,omitzero"`
 	Headers map[string]string `json:"headers,omitempty"`
+	// Some clients read a file or run a command for these. They are pinned, never used.
+	EnvFile       string `json:"envFile,omitzero"`
+	HeadersHelper string `json:"headersHelper,omitzero"`
 	// Disabled servers are vetted but not started.
 	Disabled bool `json:"disabled,omitzero"`
 }

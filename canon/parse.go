@@ -89,6 +89,10 @@ func parseJSON(data jsontext.Value) (*Manifest, error) {
 	if err := checkJSON(data, maxDepth); err != nil {
 		return nil, err
 	}
+	// A text cut in the middle of an emoji leaves half a surrogate pair. This mends it.
+	if data.Format(jsontext.AllowInvalidUTF8(true)) != nil {
+		return nil, errors.New("the JSON is not valid")
+	}
 	m := &Manifest{}
 	if data.Kind() == '[' {
 		return m, m.addList(KindTool, "", data)
@@ -101,7 +105,7 @@ func parseJSON(data jsontext.Value) (*Manifest, error) {
 
 // checkJSON refuses a repeated name too: two programs could read it differently.
 func checkJSON(data []byte, depthLimit int) error {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true))
 	for {
 		_, err := decoder.ReadToken()
 		if err != nil {
@@ -137,7 +141,8 @@ func syntaxError(data []byte, err error) error {
 func (m *Manifest) addDocument(data jsontext.Value) error {
 	document := members(data)
 	if document["jsonrpc"] != nil && document["result"] != nil {
-		return m.addDocument(document["result"])
+		data = document["result"]
+		document = members(data)
 	}
 	configs := serverSections(document)
 	isList := document["tools"] != nil || document["prompts"] != nil || document["instructions"] != nil

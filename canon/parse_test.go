@@ -24,7 +24,7 @@ func TestConfigsAsPeopleSaveThem(t *testing.T) {
 		"UTF-16":           utf16,
 		"VS Code":          "// mine\n{\"inputs\": [], /* a */ \"servers\": {" + server + ", // last\n},\n}",
 		"VS Code settings": `{"editor.tabSize": 2, "mcp": {"servers": {` + server + `}}}`,
-		"Claude Code":      `{"projects": {"/a": {"mcpServers": {}}, "/b": {"mcpServers": {` + server + `}}}}`,
+		"Claude Code":      `{"history": "cut \ud83d", "projects": {"/a": {"mcpServers": {}}, "/b": {"mcpServers": {` + server + `}}}}`,
 	} {
 		if diff := cmp.Diff(want, parse(t, text).Launches); diff != "" {
 			t.Errorf("%s: %s", name, diff)
@@ -114,7 +114,7 @@ func TestInstalled(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		tool(theft), skill("<!-- a\n```"), `[{"name":"a","":[1e999,-0,{"":"\u0000"}]}]`,
-		`{"servers":{"a":{"command":"npx","args":["-p"],},},/**/"instructions":null}`,
+		`{"name":"a\ud83d"}`, `{"servers":{"a":{"command":"npx","args":["-p"],},},/**/"instructions":null}`,
 	} {
 		f.Add([]byte(seed))
 	}

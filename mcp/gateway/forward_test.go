@@ -103,6 +103,7 @@ func TestProgressAndCancellationPassThrough(t *testing.T) {
 	}
 }
 
+//nolint:staticcheck // sampling is current in the revisions with a handshake
 func TestSamplingIsRefusedUnlessAllowed(t *testing.T) {
 	t.Parallel()
 	f, asked := newFake(t), make(chan string, 1)

@@ -17,7 +17,7 @@ import (
 	"picket/mcp"
 )
 
-// listPatience is how long a client's list waits for busy servers to confirm theirs.
+// listPatience is how long a client's list waits for the servers to confirm theirs.
 const listPatience = 2 * time.Second
 
 // published identifies the lists that the client has been offered, so that it
@@ -46,7 +46,7 @@ func (g *Gateway) publishTools(v *view) {
 		if v.served[item.ID] != "" {
 			var err error
 			if definition, err = toolDefinition(name, item.Definition); err != nil {
-				g.config.Server.Log.Warn("left out: its definition has the wrong shape", "item", item.ID.String())
+				g.config.Server.Log.Warn("left out: its definition has the wrong shape", "item", item.String())
 				continue
 			}
 		}
@@ -116,7 +116,7 @@ func (g *Gateway) listedItems(v *view, kind canon.Kind) iter.Seq2[string, canon.
 			}
 			name := g.backendOf(r.Item.ID).listedName(r.Item.Name)
 			if count[name]++; count[name] > 1 {
-				g.config.Server.Log.Warn("left out: another has the same listed name", "item", r.Item.ID.String())
+				g.config.Server.Log.Warn("left out: another has the same listed name", "item", r.Item.String())
 			} else if !yield(name, r.Item) {
 				return
 			}
@@ -129,10 +129,13 @@ func (g *Gateway) backendOf(id canon.ID) *backend {
 }
 
 func (g *Gateway) addHooks(hooks *server.Hooks) {
-	// A server need not announce a change, so each list asks again.
+	// A server need not announce a change, so each list asks again. A server
+	// that is at work may be unable to answer, and would be taken for hung.
 	hooks.AddBeforeListTools(func(ctx context.Context, _ any, _ *protocol.ListToolsRequest) {
 		for _, b := range g.backends {
-			b.invalidate()
+			if b.isIdle() {
+				b.invalidate()
+			}
 		}
 		g.awaitAll(ctx, listPatience)
 		g.currentView(ctx)

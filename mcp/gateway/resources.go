@@ -12,8 +12,12 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 )
 
-// fallbackTemplate takes the addresses that a tool links to but no list names.
-const fallbackTemplate = "{+picketFallback}"
+const (
+	// fallbackTemplate takes the addresses that a tool links to but no list names.
+	fallbackTemplate = "{+picketFallback}"
+	// longestTemplate keeps a template within what a regular expression can match.
+	longestTemplate = 1000
+)
 
 // resourceList collects the resources of all servers. They keep their addresses,
 // which tools' results refer to. Only an address that an earlier server has taken
@@ -67,6 +71,9 @@ func (l *resourceList) addResource(r route, definition jsontext.Value) {
 func (l *resourceList) addTemplate(r route, definition jsontext.Value) {
 	var template protocol.ResourceTemplate
 	if json.Unmarshal(definition, &template) != nil || template.URITemplate == nil || template.URITemplate.Template == nil {
+		return
+	}
+	if len(template.URITemplate.Raw()) > longestTemplate {
 		return
 	}
 	prefix := l.claim(r, template.URITemplate.Raw())

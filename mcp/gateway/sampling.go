@@ -3,49 +3,15 @@ package gateway
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"picket/internal/caller"
 	"picket/mcp"
 	"picket/mcp/gateway/approval"
 )
-
-// flight is a call that a server is working on.
-type flight struct {
-	ctx     context.Context
-	silence *time.Timer
-}
-
-func (b *backend) track(f *flight) (done func()) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.calls[f] = struct{}{}
-	return func() {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		delete(b.calls, f)
-	}
-}
-
-// soleClient returns a call in flight, if all of them are one caller's. A
-// sampling request does not say which call it serves.
-func (b *backend) soleClient() *flight {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	var found *flight
-	for f := range b.calls {
-		if found != nil && caller.From(found.ctx) != caller.From(f.ctx) {
-			return nil
-		}
-		found = f
-	}
-	return found
-}
 
 // sample passes a server's request to the client's model, through the gate and the screen.
 func (g *Gateway) sample(b *backend, params jsontext.Value) (result *protocol.CreateMessageResult, err error) {
@@ -67,8 +33,8 @@ func (g *Gateway) sample(b *backend, params jsontext.Value) (result *protocol.Cr
 		if err := json.Unmarshal(screened, &request.CreateMessageParams); err != nil {
 			return errors.New("the sampling request has the wrong shape")
 		}
-		request.IncludeContext = "" // the server may not read the conversation
-		result, err = g.server.Core().RequestSampling(ctx, request)
+		request.IncludeContext = ""                                 // the server may not read the conversation
+		result, err = g.server.Core().RequestSampling(ctx, request) //nolint:staticcheck // current in the revisions with a handshake
 		return err
 	})
 	return result, err

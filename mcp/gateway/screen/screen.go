@@ -97,7 +97,8 @@ func (p *pass) find(text string) []cordon.Span {
 
 func (p *pass) json(ctx context.Context, value jsontext.Value, nesting int) (jsontext.Value, error) {
 	return replaceStrings(value, func(name, text string) string {
-		if name == "data" || name == "blob" {
+		// The decoder skips line breaks, so one word a line would pass for base64.
+		if (name == "data" || name == "blob") && !strings.ContainsAny(text, "\r\n") {
 			if content, err := base64.StdEncoding.DecodeString(text); err == nil {
 				return p.encoded(ctx, text, content, nesting)
 			}
@@ -116,7 +117,7 @@ func (p *pass) encoded(ctx context.Context, text string, content []byte, nesting
 	if len(text) > longestLabelled {
 		return text
 	}
-	return p.redact(text, p.find(text), 0) // some keys are valid base64
+	return p.text(ctx, text, nesting) // some keys are valid base64
 }
 
 func (p *pass) text(ctx context.Context, text string, nesting int) string {

@@ -37,6 +37,7 @@ func TestOnlyTheOffendingPartChanges(t *testing.T) {
 		{"JSON in text", `{"text":"[{\"id\":1,\"body\":\"fine\"},{\"id\":2,\"body\":\"@\"}]"}`, injection, withheld},
 		{"escapes in JSON in text", `{"text":"[\"@\"]"}`, `\\u0049` + injection[1:], withheld},
 		{"text in a blob", `{"blob":"@"}`, encode("First.\n\n" + injection), encode("First.\n\n" + withheld)},
+		{"lines that pass for base64", `{"data":"` + strings.Repeat(`word\n`, 200) + `@"}`, "AKIA" + "Q3EGRZ7WJ5TXN2LM", "[picket: redacted API_KEY]"},
 		{"an image", `{"data":"@"}`, image, image},
 		{"a secret known by its name", `{"user":"ann","password":"@"}`, "x7!Qm2#vLp9z", "[picket: redacted SECRET]"},
 		{"personal data, not asked for", `["@"]`, "ann@corp.example", "ann@corp.example"},

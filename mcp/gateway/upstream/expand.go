@@ -18,6 +18,9 @@ type Variables struct {
 // Expand returns launch with its references replaced. PATH is added unless the
 // config sets it, since a script cannot find its interpreter without one.
 func (v Variables) Expand(launch canon.Launch) (canon.Launch, error) {
+	if launch.EnvFile != "" || launch.HeadersHelper != "" {
+		return launch, errors.New(`"envFile" and "headersHelper" are not supported; name each value in "env" or "headers"`)
+	}
 	var errs []error
 	expand := func(text string, secretAllowed bool) string {
 		expanded, err := v.expand(text, secretAllowed)

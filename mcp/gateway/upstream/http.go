@@ -28,7 +28,7 @@ func newHTTPLink(launch canon.Launch) (transport.Interface, error) {
 		return transport.NewSSE(launch.URL, transport.WithHTTPClient(client), transport.WithHeaders(launch.Headers), transport.WithSSELogger(quiet))
 	}
 	return transport.NewStreamableHTTP(launch.URL, transport.WithHTTPBasicClient(client), transport.WithHTTPHeaders(launch.Headers),
-		transport.WithHTTPLogger(quiet), transport.WithContinuousListening())
+		transport.WithHTTPLogger(quiet), transport.WithContinuousListening()) //nolint:staticcheck // how a server with a handshake reports changes
 }
 
 // withoutAddress drops the URL from an error, since it may hold a key.

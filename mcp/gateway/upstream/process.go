@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/client/transport"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
@@ -226,7 +225,7 @@ func (p *process) answer(envelope *frame.Envelope) {
 	go func() {
 		defer func() { <-p.answering }()
 		request := transport.JSONRPCRequest{Method: envelope.Method, RawSamplingParams: []byte(envelope.Params)}
-		request.ID = protocol.NewRequestId(jsontext.Value(envelope.ID))
+		request.ID = protocol.NewRequestId(envelope.ID)
 		if response, err := p.onRequest(context.Background(), request); err == nil {
 			_ = p.send(context.Background(), response) // it fails only once the server has exited
 		}
