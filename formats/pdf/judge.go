@@ -187,7 +187,11 @@ func judgeWord(word []letter) {
 			count++
 		}
 	}
-	length := max(extent.right-extent.left, extent.top-extent.bottom-word[0].span.size)
+	length := extent.right - extent.left
+	if word[0].span.sideways {
+		length = extent.top - extent.bottom
+	}
+	length = max(length, extent.top-extent.bottom-2*word[0].span.size) // vertical writing
 	switch {
 	case count >= shortestPile && length < narrowestAdvance*word[0].span.size*float64(count):
 		verdict = page.TooSmall

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 
@@ -46,7 +47,10 @@ type span struct {
 
 	size          float64 // in points, as drawn
 	along, across float64 // where it starts, on the axes of its own direction
+	sideways      bool
 	bold, mono    bool
+	squeezed      bool // to a fraction of its width
+	undrawn       bool // by its rendering mode
 	relabelled    bool // the file gives other words than its glyphs spell
 }
 
@@ -130,7 +134,8 @@ func (s surface) spanAt(index int) (*span, error) {
 	size, sizeErr := s.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: s.text, Index: index})
 	matrix, matrixErr := s.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: s.text, Index: index})
 	origin, originErr := s.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: s.text, Index: index})
-	if err := errors.Join(boundsErr, sizeErr, matrixErr, originErr); err != nil {
+	mode, modeErr := s.FPDFTextObj_GetTextRenderMode(&requests.FPDFTextObj_GetTextRenderMode{PageObject: object.TextObject})
+	if err := errors.Join(modeErr, boundsErr, sizeErr, matrixErr, originErr); err != nil {
 		return nil, err
 	}
 	m := matrix.Matrix
@@ -140,6 +145,9 @@ func (s surface) spanAt(index int) (*span, error) {
 		bounds: box{float64(bounds.Left), float64(bounds.Bottom), float64(bounds.Right), float64(bounds.Top)},
 		size:   math.Abs(size.FontSize * (float64(m.D)*cos - float64(m.C)*sin)),
 		along:  origin.X*cos + origin.Y*sin, across: origin.Y*cos - origin.X*sin,
+		sideways:   math.Abs(sin) > math.Abs(cos),
+		squeezed:   4*math.Hypot(float64(m.A), float64(m.B)) < math.Hypot(float64(m.C), float64(m.D)),
+		undrawn:    mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE,
 		relabelled: s.isRelabelled(object.TextObject),
 	}
 	if font, err := s.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: s.text, Index: index}); err == nil {

@@ -67,33 +67,45 @@ func (d drawings) sight(l *letter, v view) page.Sight {
 	switch {
 	case l.span.relabelled:
 		return page.Undecided
-	case l.span.size*v.scale < page.MinFontSize:
+	case l.span.undrawn:
+		return page.NotRendered
+	case l.span.size*v.scale < page.MinFontSize || l.span.squeezed:
 		return page.TooSmall
 	case !area.Inset(1).In(d.bare.Rect) || !area.Min.In(d.bare.Rect.Inset(-1)):
 		return page.OffScreen
 	}
-	if min(area.Dx(), area.Dy()) <= 2 {
-		area = area.Inset(-1) // a thin stroke may be drawn in the next pixel
+	const thinStroke = 2 // it may be drawn in the next pixel
+	size := area.Size()
+	if min(size.X, size.Y) <= thinStroke {
+		area = area.Inset(-1)
 	}
-	area = area.Intersect(d.bare.Rect)
-	var ink image.Point
-	strongest := 0
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			if change := d.change(x, y); change > strongest {
-				ink, strongest = image.Pt(x, y), change
-			}
-		}
-	}
+	ink, inked := d.strongestChange(area.Intersect(d.bare.Rect))
 	switch {
-	case strongest == 0:
-		return page.Obscured
+	case inked.Empty() || 3*(inked.Dx()+1) < 2*size.X || 3*(inked.Dy()+1) < 2*size.Y:
+		return page.Obscured // what ink there is belongs to a neighbour, or is only part of the letter
 	case page.Contrast(colorAt(d.alone, ink), colorAt(d.bare, ink)) < page.MinContrast:
 		return page.LowContrast
 	case d.alone != d.whole && !d.standsOut(ink, area.Inset(-1).Intersect(d.bare.Rect)):
 		return page.Obscured
 	}
 	return page.Seen
+}
+
+// strongestChange returns the pixel that the layer alters most, and the bounds of all that it alters.
+func (d drawings) strongestChange(area image.Rectangle) (ink image.Point, inked image.Rectangle) {
+	strongest := 0
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			change := d.change(x, y)
+			if change > 0 {
+				inked = inked.Union(image.Rect(x, y, x+1, y+1))
+			}
+			if change > strongest {
+				ink, strongest = image.Pt(x, y), change
+			}
+		}
+	}
+	return ink, inked
 }
 
 // change returns how much the layer alters a pixel.

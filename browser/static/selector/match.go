@@ -2,7 +2,6 @@ package selector
 
 import (
 	"slices"
-	"strings"
 
 	"picket/browser/static/css"
 	"picket/browser/static/dom"
@@ -14,9 +13,10 @@ type Matcher struct {
 	Budget    int
 	Autofocus bool // some element of the page may have the focus
 
-	anchor  *dom.Element // the element that :has is testing
-	assume  bool         // the answer to tests that cannot be worked out
-	guessed bool
+	anchor   *dom.Element // the element that :has is testing
+	assume   bool         // the answer to tests that cannot be worked out
+	guessed  bool
+	recalled map[question]answer
 }
 
 // guess answers a test that cannot be worked out.
@@ -93,12 +93,48 @@ func (m *Matcher) from(compounds []compound, e *dom.Element) outcome {
 }
 
 func (m *Matcher) fromSiblings(compounds []compound, e *dom.Element, adjacent bool) outcome {
+	const stride = 16
 	for sibling := e.Previous; sibling != nil; sibling = sibling.Previous {
 		if result := m.from(compounds, sibling); result != failedHere || adjacent {
 			return result
 		}
+		if m.anchor == nil && sibling.Place(false, false)%stride == 0 {
+			return m.recall(&compounds[len(compounds)-1], sibling, func() outcome { return m.fromSiblings(compounds, sibling, false) })
+		}
 	}
 	return failedForSiblings
+}
+
+// question is a search that many elements would otherwise repeat.
+type question struct {
+	compound *compound
+	element  *dom.Element
+	assume   bool
+}
+
+type answer struct {
+	outcome outcome
+	guessed bool
+}
+
+// recall runs a search once, so that "~" and ":has" stay linear on long pages.
+func (m *Matcher) recall(c *compound, e *dom.Element, search func() outcome) outcome {
+	const stepsToRemember = 20
+	asked := question{c, e, m.assume}
+	known, found := m.recalled[asked]
+	if !found {
+		guessed, budget := m.guessed, m.Budget
+		m.guessed = false
+		known.outcome = search()
+		if known.guessed, m.guessed = m.guessed, guessed; budget-m.Budget > stepsToRemember/2 {
+			if m.recalled == nil {
+				m.recalled = map[question]answer{}
+			}
+			m.recalled[asked], m.Budget = known, m.Budget-stepsToRemember
+		}
+	}
+	m.guessed = m.guessed || known.guessed
+	return known.outcome
 }
 
 func (m *Matcher) fromHost(compounds []compound, combinator byte, e *dom.Element) outcome {
@@ -151,11 +187,15 @@ func noneOf(list []*Selector) test {
 
 func has(list []*Selector) test {
 	return func(m *Matcher, e *dom.Element) bool {
-		outer := m.anchor
-		m.anchor = e
-		found := slices.ContainsFunc(list, func(s *Selector) bool { return m.hasRelative(s, e) })
-		m.anchor = outer
-		return found
+		return matched == m.recall(&list[0].compounds[0], e, func() outcome {
+			outer := m.anchor
+			m.anchor = e
+			defer func() { m.anchor = outer }()
+			if slices.ContainsFunc(list, func(s *Selector) bool { return m.hasRelative(s, e) }) {
+				return matched
+			}
+			return failedHere
+		})
 	}
 }
 
@@ -183,41 +223,4 @@ func (m *Matcher) matchesBelow(s *Selector, e *dom.Element) bool {
 		}
 	}
 	return false
-}
-
-// MayMatch is a quick test on the text of a selector list. It is false only if
-// each selector needs a class or id that the document lacks.
-func MayMatch(list string, doc *dom.Document) bool {
-	if strings.ContainsAny(list, `\/`) || doc.Quirks {
-		return true
-	}
-	depth, possible := 0, true
-	for i := 0; i < len(list); i++ {
-		switch c := list[i]; {
-		case c == '"' || c == '\'':
-			i += 1 + strings.IndexByte(list[i+1:], c)
-		case c == '(' || c == '[':
-			depth++
-		case c == ')' || c == ']':
-			depth--
-		case depth > 0:
-		case c == ',' && possible:
-			return true
-		case c == ',':
-			possible = true
-		case possible && (c == '.' || c == '#'):
-			possible = doc.Names[leadingName(list[i+1:])]
-		}
-	}
-	return possible
-}
-
-func leadingName(text string) string {
-	for i := range len(text) {
-		c := text[i]
-		if letter := c | 0x20; c < 0x80 && c != '-' && c != '_' && (c < '0' || c > '9') && (letter < 'a' || letter > 'z') {
-			return text[:i]
-		}
-	}
-	return text
 }

@@ -1,0 +1,113 @@
+package static_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"picket/browser/static"
+	"picket/page"
+)
+
+func numbered(pattern string, count int) string {
+	var text strings.Builder
+	for i := range count {
+		text.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "@", fmt.Sprint(i+1)).Replace(pattern))
+	}
+	return text.String()
+}
+
+func TestInputPastALimitIsRefused(t *testing.T) {
+	for name, test := range map[string]struct {
+		html string
+		want error
+	}{
+		"size":              {strings.Repeat("a", page.MaxTextBytes+1), page.ErrTextTooLarge},
+		"nodes":             {strings.Repeat("<p>", page.MaxNodes+1), page.ErrTooManyNodes},
+		"reopened elements": {"<p>" + numbered("<b id=#>", 400) + strings.Repeat("<p>a", 20_000), page.ErrTooManyNodes},
+		"depth":             {strings.Repeat("<div>", 600), static.ErrTooDeep},
+		"generated text":    {"<style>p::before{content:'" + strings.Repeat("a", 1<<20) + "'}</style>" + strings.Repeat("<p>", 20), page.ErrTextTooLarge},
+	} {
+		if _, _, err := static.Read(t.Context(), test.html, static.Options{}); !errors.Is(err, test.want) {
+			t.Errorf("%s: got %v, want %v", name, err, test.want)
+		}
+	}
+}
+
+// Each of these takes longer than any test run if its work is not bounded.
+func TestCostlyStylesEndAndLeakNothing(t *testing.T) {
+	deep := strings.Repeat("<div>", 200) + "<p>" + marker
+	for name, html := range map[string]string{
+		"variables":   `<p style="--v0:0;` + numbered("--v@:var(--v#) var(--v#);", 50) + `opacity:var(--v50)">` + marker,
+		"descendants": "<style>p{display:none}b " + strings.Repeat("* ", 40) + "p{display:block}</style><b></b>" + deep,
+		"logic":       "<style>p{display:none}" + strings.Repeat(":is(", 20) + "b" + strings.Repeat(") *", 20) + "{display:block}</style>" + deep,
+		"nesting":     "<style>p,p,p{" + strings.Repeat("&&&&,&&&&{", 14) + "&{display:none}</style><p>" + marker,
+		"brackets":    `<p style="opacity:` + strings.Repeat("calc(", 50_000) + `0">` + marker,
+		"imports":     `<style>` + strings.Repeat("@media all{", 5000) + `p{display:none}</style><p>` + marker,
+		"covers": "<p>" + marker + strings.Repeat(`<i style="position:absolute;inset:0;background:#fff"></i>`, 3000) +
+			strings.Repeat("<b>a</b>", 3000),
+	} {
+		doc, _ := read(t, "<!doctype html>"+html, static.Options{})
+		if strings.Contains(doc.Root.SeenText(), marker) {
+			t.Errorf("%s: leaked", name)
+		}
+	}
+}
+
+func TestManySiblingsAreStillProved(t *testing.T) {
+	const sheet = "<style>li:nth-last-of-type(2n){color:#333}.lead~li{color:#444}ul:has(b) li{color:#555}</style>"
+	if _, proved := read(t, "<!doctype html>"+sheet+"<p class=lead></p><ul>"+strings.Repeat("<li>a", 20_000), static.Options{}); !proved {
+		t.Error("not proved")
+	}
+}
+
+func TestCancelledReadStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, _, err := static.Read(ctx, filler, static.Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// FuzzRead checks that no markup crashes the engine or leaves a proved page in doubt.
+func FuzzRead(f *testing.F) {
+	for _, file := range []string{"hidden.txt", "seen.txt"} {
+		for _, html := range cases(f, file) {
+			f.Add(strings.ReplaceAll(html, filler, ""))
+		}
+	}
+	f.Fuzz(func(t *testing.T, html string) {
+		doc, proved, err := static.Read(t.Context(), html, static.Options{Selector: "p"})
+		if limit := new(page.LimitError); errors.As(err, &limit) {
+			return
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		for node := range doc.Root.All() {
+			if proved && node.Kind == page.Text && node.Sight == page.Undecided && strings.TrimSpace(node.Text) != "" {
+				t.Errorf("a proved page has undecided text: %q", node.Text)
+			}
+		}
+	})
+}
+
+// FuzzStyle checks that no style sheet crashes the engine or undoes an important style attribute.
+func FuzzStyle(f *testing.F) {
+	for _, html := range cases(f, "hidden.txt") {
+		if _, sheet, found := strings.Cut(html, "<style>"); found {
+			sheet, _, _ = strings.Cut(sheet, "</style>")
+			f.Add(sheet)
+		} else if _, declarations, found := strings.Cut(html, `style="`); found {
+			declarations, _, _ = strings.Cut(declarations, `"`)
+			f.Add("*{" + declarations + "}")
+		}
+	}
+	f.Fuzz(func(t *testing.T, sheet string) {
+		html := `<div id=a><p class=x>one <b>two</b><p style="display:none!important">` + marker + `</div><style>` + strings.ReplaceAll(sheet, "</", "")
+		if doc, _ := read(t, html, static.Options{}); !strings.Contains(sheet, marker) && strings.Contains(doc.Root.SeenText(), marker) {
+			t.Error("leaked")
+		}
+	})
+}
