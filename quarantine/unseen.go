@@ -29,7 +29,7 @@ func (s *Screener) scanUnseen(ctx context.Context, doc *page.Document, smuggled 
 		report.counts[blocks[i].runs[0].node.Sight.String()]++
 	}
 	texts := textsOf(blocks)
-	for _, finding := range merged(texts, beyondDoubt(s.detector.Scan(ctx, texts))) {
+	for _, finding := range beyondDoubt(s.detector.Scan(ctx, texts)) {
 		covered := blocks[finding.First : finding.Last+1]
 		evidence := evidenceOf(finding, passageOf(texts, finding), covered[0].runs[0].node.Sight)
 		evidence.Box = boxOf(covered)
