@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"picket"
+	"picket/browser"
+	"picket/browser/egress"
+	"picket/internal/audit"
+	"picket/mcp"
+	"picket/quarantine"
+	"picket/warden"
+)
+
+func (a *app) egressConfig() egress.Config {
+	return egress.Config{
+		AllowPrivate: a.allowPrivate,
+		Allowlist:    a.allowlist,
+		Proxy:        func(target *url.URL) (*url.URL, error) { return http.ProxyFromEnvironment(&http.Request{URL: target}) },
+	}
+}
+
+func (a *app) browserConfig() browser.Config {
+	return browser.Config{Executable: a.browser, Endpoints: a.cdp, NoSandbox: a.noSandbox}
+}
+
+// judge returns the judge that the settings name, or nil.
+func (a *app) judge() (quarantine.Judge, error) {
+	return nil, nil
+}
+
+func (a *app) screener() (*quarantine.Screener, error) {
+	return shared(a, func() (*quarantine.Screener, error) {
+		judge, err := a.judge()
+		return quarantine.NewScreener(judge), err
+	})
+}
+
+func (a *app) reader() (*picket.Reader, error) {
+	return shared(a, func() (*picket.Reader, error) {
+		judge, err := a.judge()
+		if err != nil {
+			return nil, err
+		}
+		reader, err := picket.New(picket.Config{Egress: a.egressConfig(), Browser: a.browserConfig(), Judge: judge, CheckURL: warden.CheckURL})
+		if err != nil {
+			return nil, err
+		}
+		a.onClose(reader.Close)
+		return reader, nil
+	})
+}
+
+// observer reads one page, for the tool and for the command.
+type observer func(context.Context, mcp.ObserveArguments) (*picket.Result, error)
+
+// observer returns the reader with the other guards round it.
+func (a *app) observer() (observer, error) {
+	reader, err := a.reader()
+	if err != nil {
+		return nil, err
+	}
+	firewall, err := a.warden()
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, arguments mcp.ObserveArguments) (*picket.Result, error) {
+		var host string
+		if address, err := url.Parse(arguments.URL); err == nil && arguments.HTML == "" && arguments.File == nil {
+			host = address.Hostname()
+		}
+		result, err := reader.Observe(ctx, arguments.Request)
+		if err != nil {
+			return nil, err
+		}
+		if result.Verdict() != picket.Block {
+			firewall.NoteServed(ctx, host, slices.ContainsFunc(result.Withheld(), func(item quarantine.Item) bool { return item.Certain }))
+		}
+		if err := a.trail.Record(ctx, audit.Entry{Tool: "picket_observe", Decision: result.Verdict().String(), Subject: host}); err != nil {
+			return nil, err
+		}
+		return result, nil
+	}, nil
+}
