@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	clientCount    = 8
+	pagesPerClient = 16
+)
+
+// throughput has several clients read small and middling pages without a pause,
+// from one HTTP server. Chrome DevTools MCP serves only one client.
+func throughput(ctx context.Context, w *web) {
+	var pages []sample
+	for i, page := range w.samples {
+		if i%len(percentiles) < len(percentiles)-1 {
+			pages = append(pages, page)
+		}
+	}
+	table(fmt.Sprintf("%d clients over HTTP", clientCount), "Server", "Pages a second", "Peak memory with browser, MB")
+	for _, server := range []struct {
+		peer
+		port  string
+		flags []string
+	}{{picketPeer, "8701", []string{"--http"}}, {playwrightPeer, "8702", []string{"--host=127.0.0.1", "--port"}}} {
+		process := server.process(append(server.flags, server.port)...)
+		check(process.Start())
+		awaitListener("127.0.0.1:" + server.port)
+		var clients []*client
+		for range clientCount {
+			c := server.connect(ctx, &mcp.StreamableClientTransport{Endpoint: "http://127.0.0.1:" + server.port + "/mcp"})
+			c.page(w.url(pages[0].path))
+			clients = append(clients, c)
+		}
+
+		peak := watchMemory(process.Process.Pid)
+		var readers sync.WaitGroup
+		taken := timed(func() {
+			for first, c := range clients {
+				readers.Go(func() {
+					for i := range pagesPerClient {
+						c.page(w.url(pages[(first+i)%len(pages)].path))
+					}
+				})
+			}
+			readers.Wait()
+		})
+		row(server.name, fmt.Sprintf("%.1f", clientCount*pagesPerClient/taken.Seconds()), fmt.Sprint(peak()>>20))
+
+		for _, c := range clients {
+			c.close()
+		}
+		check(process.Process.Signal(syscall.SIGTERM))
+		_ = process.Wait()
+	}
+}
+
+func awaitListener(address string) {
+	var err error
+	for range 200 {
+		var connection net.Conn
+		if connection, err = net.Dial("tcp", address); err == nil {
+			check(connection.Close())
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	check(err)
+}
+
+// watchMemory samples a process tree until the returned function is called, which gives the peak in bytes.
+func watchMemory(pid int) func() int {
+	peak := make(chan int)
+	go func() {
+		for highest := 0; ; {
+			select {
+			case peak <- highest:
+				return
+			case <-time.After(time.Second):
+				highest = max(highest, treeMemory(pid))
+			}
+		}
+	}()
+	return func() int { return <-peak }
+}
+
+// treeMemory adds up proportional set sizes, so that shared pages count once.
+func treeMemory(pid int) int {
+	total := memoryOf(pid, "Pss:")
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			total += treeMemory(must(strconv.Atoi(child)))
+		}
+	}
+	return total
+}
+
+// memoryOf returns one of a process's memory figures in bytes, or zero if it has ended.
+func memoryOf(pid int, field string) int {
+	figures, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
+	_, rest, _ := strings.Cut(string(figures), "\n"+field)
+	var kilobytes int
+	_, _ = fmt.Sscan(rest, &kilobytes)
+	return kilobytes << 10
+}

@@ -1,0 +1,5 @@
+package main
+
+import "context"
+
+func tools(context.Context, *web) {}
