@@ -16,6 +16,7 @@ import (
 	"picket/browser"
 	"picket/browser/egress"
 	"picket/extract"
+	"picket/formats"
 	"picket/internal/caller"
 	"picket/page"
 	"picket/quarantine"
@@ -40,6 +41,9 @@ type Config struct {
 	Redact func(string) string
 	// CheckURL, if set, is asked before an address is opened. Its error blocks the read.
 	CheckURL func(string) error
+	// CacheDir, if set, keeps the compiled PDF engine, which takes seconds to
+	// compile. It holds native code, so nobody else may be able to write there.
+	CacheDir string
 }
 
 // Reader reads pages. It is safe for concurrent use.
@@ -49,6 +53,7 @@ type Reader struct {
 	screener *quarantine.Screener
 	redact   func(string) string
 	checkURL func(string) error
+	formats  formats.Reader
 	cache    cache
 }
 
@@ -59,20 +64,22 @@ func New(config Config) (*Reader, error) {
 		return nil, err
 	}
 	config.Browser.Guard = guard
-	return &Reader{
+	reader := &Reader{
 		guard:    guard,
 		browser:  browser.New(config.Browser),
 		screener: quarantine.NewScreener(config.Judge),
 		redact:   config.Redact,
 		checkURL: config.CheckURL,
-	}, nil
+	}
+	reader.formats.PDF.CacheDir = config.CacheDir
+	return reader, nil
 }
 
 // Warm starts the browser in the background, so that the first read does not wait for it.
 func (r *Reader) Warm() { r.browser.Warm() }
 
 // Close ends the browser that the Reader started.
-func (r *Reader) Close() error { return r.browser.Close() }
+func (r *Reader) Close() error { return errors.Join(r.browser.Close(), r.formats.Close()) }
 
 // Observe reads a page. An address that policy refuses is no error but a Result
 // whose verdict is Block. The text of an error is screened like the page's.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"slices"
 
 	"picket"
@@ -12,6 +13,7 @@ import (
 	"picket/internal/audit"
 	"picket/mcp"
 	"picket/quarantine"
+	"picket/quarantine/judge"
 	"picket/warden"
 )
 
@@ -29,7 +31,10 @@ func (a *app) browserConfig() browser.Config {
 
 // judge returns the judge that the settings name, or nil.
 func (a *app) judge() (quarantine.Judge, error) {
-	return nil, nil
+	if a.judgeURL+a.judgeAPI+a.judgeModel+a.judgeKey == "" {
+		return nil, nil
+	}
+	return judge.New(judge.Config{URL: a.judgeURL, API: a.judgeAPI, Model: a.judgeModel, Key: a.judgeKey, Proxy: http.ProxyFromEnvironment})
 }
 
 func (a *app) screener() (*quarantine.Screener, error) {
@@ -45,7 +50,13 @@ func (a *app) reader() (*picket.Reader, error) {
 		if err != nil {
 			return nil, err
 		}
-		reader, err := picket.New(picket.Config{Egress: a.egressConfig(), Browser: a.browserConfig(), Judge: judge, CheckURL: warden.CheckURL})
+		reader, err := picket.New(picket.Config{
+			Egress:   a.egressConfig(),
+			Browser:  a.browserConfig(),
+			Judge:    judge,
+			CheckURL: warden.CheckURL,
+			CacheDir: filepath.Join(a.home, "cache"),
+		})
 		if err != nil {
 			return nil, err
 		}
