@@ -5,7 +5,8 @@ import "math"
 // The floors of legibility, shared by every engine.
 const (
 	// MinFontSize is the smallest drawn size, in CSS pixels, that counts as legible.
-	MinFontSize = 6
+	// It is above 6, since Chromium draws every smaller relative size at 6.
+	MinFontSize = 6.5
 	// MinContrast is the lowest WCAG contrast ratio that counts as legible. It
 	// is far below the accessibility floor: faint text is still seen.
 	MinContrast = 1.25
