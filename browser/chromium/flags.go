@@ -8,8 +8,6 @@ import (
 	"picket/page"
 )
 
-const scriptHeapMiB = 512
-
 // confinement leaves no traffic outside a context's proxy. The browser-wide
 // proxy cannot be resolved, so whatever belongs to no context fails.
 var confinement = []string{
@@ -57,6 +55,15 @@ var steady = []string{
 var disabledFeatures = []string{
 	"BackForwardCache", "MediaRouter", "OptimizationHints", "PaintHolding", "Prerender2", "Translate",
 	"WebRtcHideLocalIpsWithMdns", // announces itself on the local network
+	// A tab's first page keeps the frame and the process that were prepared for it.
+	"RenderDocument", "SpareRendererForSitePerProcess",
+}
+
+var scriptFlags = []string{
+	"--max-old-space-size=512", // MiB of heap for each process
+	"--min-semi-space-size=16", // most reads end before the first collection
+	// Otherwise, freezing a page has every function that ran parsed again.
+	"--no-enable-lazy-source-positions",
 }
 
 func (o Options) flags(profile string) []string {
@@ -69,7 +76,7 @@ func (o Options) flags(profile string) []string {
 		"--user-data-dir=" + profile,
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE " + proxyHost,
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
-		fmt.Sprintf("--js-flags=--max-old-space-size=%d", scriptHeapMiB),
+		"--js-flags=" + strings.Join(scriptFlags, " "),
 		fmt.Sprintf("--window-size=%d,%d", page.WindowWidth, page.WindowHeight),
 	}, o.Flags)
 	if o.NoSandbox {
