@@ -211,6 +211,11 @@ type refusal struct{ rule, message string }
 
 func (r refusal) Error() string { return r.message }
 
+// Refuse records that something above the Keeper refused a use of the named secret, and returns the refusal.
+func (k *Keeper) Refuse(ctx context.Context, name, rule, message string) error {
+	return k.record(ctx, "use", name, refusal{rule, message})
+}
+
 // permit checks the kill switch, and records the outcome.
 func (k *Keeper) permit(ctx context.Context, action, name string) error {
 	return k.record(ctx, action, name, k.halt.Check())

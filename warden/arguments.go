@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/address"
 	"picket/warden/internal/shell"
 )
 
@@ -186,6 +187,9 @@ func (a *arguments) code(text, language string) {
 }
 
 func (a *arguments) fetch(url string, siblings fields) {
+	if a.kind != kindFetch && !isNetworkURL(url) {
+		return
+	}
 	a.found(kindFetch)
 	r := request{urls: []shell.Value{shell.Literal(url)}, method: siblings.text("method", "httpmethod")}
 	if a.kind != kindFetch && !oneOf("POST|PUT|PATCH|DELETE", strings.ToUpper(r.method)) {
@@ -209,6 +213,13 @@ func (a *arguments) fetch(url string, siblings fields) {
 		}
 	}
 	a.request(r)
+}
+
+// isNetworkURL tells an address from a name in a server's own scheme, such as memo://notes.
+func isNetworkURL(url string) bool {
+	scheme, _, _ := strings.Cut(strings.ToLower(url), ":")
+	h, _ := parseHost(authorities(url)[0])
+	return oneOf("http*|ws|wss|*ftp*|ssh|git*|gopher|dict|ldap*|smb|smtp*|telnet|tcp|udp|socks*", scheme) || h.class == address.Metadata
 }
 
 func asText(value any) string {

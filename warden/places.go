@@ -1,6 +1,7 @@
 package warden
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -25,7 +26,7 @@ type place []string
 type folders struct {
 	user, picket, work string
 	userPlace          place
-	// picketPlaces are this Picket's home, by any name, and the default one.
+	// picketPlaces are this Picket's home, the default one and whatever else is protected.
 	picketPlaces []place
 }
 
@@ -35,12 +36,17 @@ func newFolders(user, picket, work string) folders {
 		f.user = "/home/" + shell.Unknown
 	}
 	f.userPlace = f.placeOf(f.user)
-	if f.picket = f.absolute("~/.picket", ""); picket != "" {
-		f.picketPlaces = []place{f.placeOf(f.picket)}
-		f.picket = f.absolute(picket, f.work)
-	}
-	f.picketPlaces = append(f.picketPlaces, f.placeOf(f.picket), f.placeOf(followLinks(f.picket)))
+	f.picket = f.absolute(cmp.Or(picket, defaultHome), f.work)
+	f.protect(defaultHome)
+	f.protect(f.picket)
 	return f
+}
+
+const defaultHome = "~/.picket"
+
+func (f *folders) protect(path string) {
+	absolute := f.absolute(path, f.work)
+	f.picketPlaces = append(f.picketPlaces, f.placeOf(absolute), f.placeOf(followLinks(absolute)))
 }
 
 func slashed(text string) string { return strings.ReplaceAll(text, `\`, "/") }

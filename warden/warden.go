@@ -17,6 +17,8 @@ type Config struct {
 	Policy Policy
 	// Home is Picket's own folder, which no action may change.
 	Home string
+	// Protected are further files or folders to treat as Home is, such as a lock file kept elsewhere.
+	Protected []string
 	// UserHome is the folder that ~ stands for.
 	UserHome string
 }
@@ -42,6 +44,9 @@ type Warden struct {
 func New(config Config) (*Warden, error) {
 	workDir, _ := os.Getwd() // Without one, relative paths are outside every write root.
 	w := &Warden{folders: newFolders(config.UserHome, config.Home, workDir)}
+	for _, path := range config.Protected {
+		w.folders.protect(path)
+	}
 	var err error
 	if w.policy, err = config.Policy.compile(w.folders); err != nil {
 		return nil, err

@@ -30,13 +30,14 @@ func init() {
 // wardenSubcommands are those that other features add to picket warden.
 var wardenSubcommands []func(*app) *cobra.Command
 
-func (a *app) warden() (*warden.Warden, error) {
+// warden returns the app's warden. The first call may name further paths that no action may change.
+func (a *app) warden(protected ...string) (*warden.Warden, error) {
 	return shared(a, func() (*warden.Warden, error) {
 		policy, err := warden.ParsePolicy([]byte(a.wardenPolicy))
 		var w *warden.Warden
 		if err == nil {
 			userHome, _ := os.UserHomeDir() // Without one, ~ and /home/NAME are still known.
-			w, err = warden.New(warden.Config{Policy: policy, Home: a.home, UserHome: userHome})
+			w, err = warden.New(warden.Config{Policy: policy, Home: a.home, Protected: protected, UserHome: userHome})
 		}
 		if err != nil {
 			return nil, fmt.Errorf("warden_policy (OYS_WARDEN_POLICY): %w", err)
@@ -134,7 +135,7 @@ func actionFrom(args []string, stdin io.Reader) (warden.Action, error) {
 		action.Tool = args[0]
 	}
 	if input == "-" {
-		text, err := readActionText(stdin)
+		text, err := readTextUpTo(stdin, maxActionBytes)
 		if err != nil {
 			return action, err
 		}
@@ -150,10 +151,11 @@ func actionFrom(args []string, stdin io.Reader) (warden.Action, error) {
 // maxActionBytes is as much as an MCP frame can carry.
 const maxActionBytes = 32 << 20
 
-func readActionText(input io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(input, maxActionBytes+1))
-	if len(text) > maxActionBytes {
-		return nil, errors.New("the input is over the limit of 32 MiB")
+// readTextUpTo reads UTF-8, or what a byte order mark says that the input is.
+func readTextUpTo(input io.Reader, limit int) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(input, int64(limit)+1))
+	if len(text) > limit {
+		return nil, fmt.Errorf("the input is over the limit of %d KiB", limit>>10)
 	}
 	if err != nil {
 		return nil, err

@@ -58,7 +58,7 @@ func hookCommand(a *app) *cobra.Command {
 }
 
 func (a *app) answerHook(command *cobra.Command) error {
-	text, err := readActionText(command.InOrStdin())
+	text, err := readTextUpTo(command.InOrStdin(), maxActionBytes)
 	if err != nil {
 		return err
 	}

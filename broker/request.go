@@ -1,0 +1,147 @@
+// Package broker uses keeper's secrets for those who may not hold them: it makes
+// an agent's request with a lease, proxies a program's requests with a token, and
+// starts a program with either. It is where keeper meets the other guards.
+package broker
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"picket"
+	"picket/browser/egress"
+	"picket/keeper"
+	"picket/quarantine"
+	"picket/warden"
+)
+
+// requestTimeout leaves time to screen the reply within the 30 seconds of a call.
+const requestTimeout = 25 * time.Second
+
+// Client makes requests with leases.
+type Client struct {
+	Keeper   *keeper.Keeper
+	Warden   *warden.Warden
+	Guard    *egress.Guard
+	Reader   *picket.Reader
+	Screener *quarantine.Screener
+}
+
+// Request is one HTTP call.
+type Request struct {
+	Lease string `json:"lease"`
+	// URL may be only a path, if the lease has one upstream.
+	URL     string            `json:"url"`
+	Method  string            `json:"method"`
+	Headers map[string]string `json:"headers"`
+	Body    string            `json:"body"`
+	// MaxLength and StartIndex choose the part of the reply, in characters.
+	MaxLength  int `json:"max_length"`
+	StartIndex int `json:"start_index"`
+}
+
+// Do makes one call for the caller named in ctx. It follows no redirect, and
+// spends a use of the lease only once every check has passed.
+func (c *Client) Do(ctx context.Context, request Request) (*Reply, error) {
+	handle := c.Keeper.LeaseHandle(ctx, request.Lease)
+	scope, err := c.Keeper.Scope(ctx, handle)
+	if err != nil {
+		return nil, err
+	}
+	sending, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	outgoing, err := request.build(sending, scope)
+	if err != nil {
+		return nil, c.Keeper.Refuse(ctx, scope.Name, "request", err.Error())
+	}
+	if err := c.check(ctx, scope, outgoing, request); err != nil {
+		return nil, err
+	}
+	response, err := send(c.Keeper, c.Guard, handle, outgoing)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return c.read(ctx, response, request), nil
+}
+
+func (r Request) build(ctx context.Context, scope keeper.Secret) (*http.Request, error) {
+	method := strings.ToUpper(cmp.Or(r.Method, http.MethodGet))
+	if r.MaxLength < 0 || r.StartIndex < 0 || r.StartIndex > 0 && method != http.MethodGet {
+		return nil, errors.New("max_length and start_index cannot be negative, and start_index repeats the request, so it is only for GET")
+	}
+	address := strings.TrimSpace(r.URL)
+	if path, err := url.ParseRequestURI(address); err == nil && path.Scheme == "" && len(scope.Upstreams) == 1 {
+		address = under(scope.Upstreams[0], path).String()
+	}
+	outgoing, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(r.Body))
+	if err != nil || outgoing.URL.Host == "" {
+		return nil, errors.New("the url or the method is malformed; give a url such as " + scope.Upstreams[0] + "/")
+	}
+	for name, value := range r.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, errors.New("a header's name or value is malformed")
+		}
+		if isReserved(name) || strings.EqualFold(name, "Authorization") {
+			return nil, fmt.Errorf("the header %.40s is Picket's to set; leave it out", name)
+		}
+		outgoing.Header.Set(name, value)
+	}
+	if r.Body != "" && outgoing.Header.Get("Content-Type") == "" && json.Valid([]byte(r.Body)) {
+		outgoing.Header.Set("Content-Type", "application/json")
+	}
+	return outgoing, nil
+}
+
+// check passes the request by warden and by the egress guard.
+func (c *Client) check(ctx context.Context, scope keeper.Secret, outgoing *http.Request, request Request) error {
+	input := map[string]any{"url": outgoing.URL.String(), "method": outgoing.Method, "headers": request.Headers, "body": request.Body}
+	decision := c.Warden.Check(ctx, warden.Action{Tool: "fetch", Input: input})
+	// Whether a private address may be reached is the egress guard's to say.
+	approved := slices.Contains(scope.Methods, outgoing.Method) || decision.Rule == warden.RulePrivateAddress
+	switch {
+	case decision.Verdict == warden.Block:
+		return c.Keeper.Refuse(ctx, scope.Name, decision.Rule, "warden blocks this request: "+decision.Why())
+	case decision.Verdict == warden.Approve && !approved:
+		return c.Keeper.Refuse(ctx, scope.Name, decision.Rule, fmt.Sprintf(
+			"this request needs a person's approval (%s); they give it by adding %s with --method %.10s", decision.Why(), scope.Name, outgoing.Method))
+	}
+	if err := c.Guard.CheckPage(ctx, outgoing.URL); err != nil {
+		return c.Keeper.Refuse(ctx, scope.Name, "egress", err.Error())
+	}
+	return nil
+}
+
+// SignIn returns the way for a Reader to read the page at address with a lease.
+// The secret goes only with reads of what its binding covers, and only if the page is loaded.
+func SignIn(ctx context.Context, k *keeper.Keeper, lease, address string) (*picket.SignIn, error) {
+	handle := k.LeaseHandle(ctx, lease)
+	if _, err := k.Scope(ctx, handle); err != nil {
+		return nil, err
+	}
+	redeem := func() (*egress.Credential, error) {
+		target, err := url.Parse(strings.TrimSpace(address))
+		if err != nil {
+			return nil, egress.ErrBadURL
+		}
+		credential, err := k.Redeem(ctx, handle, http.MethodGet, target)
+		if err != nil {
+			return nil, err
+		}
+		// A page's scripts do not pass warden, so they get to read and nothing more.
+		covers := func(method string, other *url.URL) bool {
+			return (method == http.MethodGet || method == http.MethodHead) && credential.Covers(method, other)
+		}
+		return &egress.Credential{Covers: covers, Header: credential.Header, Value: credential.Value.Reveal()}, nil
+	}
+	return &picket.SignIn{Name: lease, Credential: redeem}, nil
+}

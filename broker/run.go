@@ -1,0 +1,97 @@
+package broker
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"picket/internal/halt"
+	"picket/internal/proctree"
+	"picket/keeper"
+)
+
+// Variables name where a child finds the broker's address and its token.
+type Variables struct {
+	URL, Token string
+}
+
+// RunWithToken runs a command with a broker of its own and a token for it, which
+// end when it does. The command's Env must be set.
+func (p *Proxy) RunWithToken(ctx context.Context, cmd *exec.Cmd, terms keeper.Terms, names Variables) (err error) {
+	ctx, cancel := p.Halt.Watch(ctx)
+	defer cancel()
+	listener, err := Listen(":0")
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	token, grant, err := p.Keeper.MintForChild(ctx, terms)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if _, revokeErr := p.Keeper.Revoke(ctx, grant.ID); err == nil {
+			err = revokeErr
+		}
+	}()
+	go func() { _ = p.Serve(ctx, listener) }() // If it fails, the child's requests do.
+	cmd.Env = append(withoutProxyForLoopback(cmd.Env), names.URL+"=http://"+listener.Addr().String(), names.Token+"="+token.Reveal())
+	return run(ctx, cmd)
+}
+
+// withoutProxyForLoopback keeps a client such as curl from sending the token to an HTTP proxy.
+func withoutProxyForLoopback(environment []string) []string {
+	hosts := []string{"127.0.0.1"}
+	for _, entry := range environment {
+		if name, value, _ := strings.Cut(entry, "="); strings.EqualFold(name, "no_proxy") && value != "" {
+			hosts = append(hosts, value)
+		}
+	}
+	list := strings.Join(slices.Compact(hosts), ",")
+	if slices.Contains(hosts, "*") {
+		list = "*"
+	}
+	return append(environment, "no_proxy="+list, "NO_PROXY="+list)
+}
+
+// RunWithValue runs a command with a secret's value in the named variable, and
+// scrubs its output. The command's Env, Stdout and Stderr must be set.
+func (p *Proxy) RunWithValue(ctx context.Context, cmd *exec.Cmd, name, variable string) error {
+	ctx, cancel := p.Halt.Watch(ctx)
+	defer cancel()
+	value, err := p.Keeper.ForChild(ctx, name)
+	if err != nil {
+		return err
+	}
+	stdout, stderr := p.Keeper.ScrubbingWriter(cmd.Stdout), p.Keeper.ScrubbingWriter(cmd.Stderr)
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, variable+"="+value.Reveal()), stdout, stderr
+	return errors.Join(run(ctx, cmd), stdout.Close(), stderr.Close())
+}
+
+// grace is how long a child has to end by itself after an interrupt. A stop gives none.
+const grace = 3 * time.Second
+
+func run(ctx context.Context, cmd *exec.Cmd) error {
+	tree, err := proctree.Start(cmd)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() {
+		if !errors.Is(context.Cause(ctx), halt.ErrStopped) && cmd.Process.Signal(syscall.SIGTERM) == nil {
+			time.Sleep(grace)
+		}
+		tree.Kill()
+	})()
+	err = tree.Wait()
+	switch cause := context.Cause(ctx); {
+	case errors.Is(cause, halt.ErrStopped):
+		return cause
+	case errors.Is(err, exec.ErrWaitDelay):
+		return nil // It succeeded, and what it left running has been ended.
+	}
+	return err
+}
