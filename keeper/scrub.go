@@ -139,14 +139,17 @@ type match struct {
 }
 
 func (s *scrubber) scrub(text string) string {
-	if !s.finds(text) {
-		return text
+	if matches := s.matches(text); len(matches) > 0 {
+		return replace(text, matches)
 	}
-	return replace(text, s.matches(text))
+	return text
 }
 
 // matches returns where the values are in text, in order. They may overlap.
 func (s *scrubber) matches(text string) []match {
+	if !s.finds(text) {
+		return nil
+	}
 	skeleton := skeletonOf(text)
 	var exact, inSkeleton []match
 	for _, n := range s.needles {

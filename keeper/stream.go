@@ -15,7 +15,9 @@ func (k *Keeper) ScrubbingWriter(to io.Writer) io.WriteCloser {
 type scrubbingWriter struct {
 	keeper *Keeper
 	to     io.Writer
-	held   string
+	// held is the end of the stream, which may start a value. Its first bytes may be sent already.
+	held string
+	sent int
 }
 
 // maxHeld is room for the longest value with every byte escaped twice over.
@@ -24,75 +26,88 @@ const maxHeld = 16 * MaxValueLength
 func (w *scrubbingWriter) Write(data []byte) (int, error) {
 	s := w.keeper.scrubber.Load()
 	text := w.held + string(data)
-	settled := max(s.settledLength(text), len(text)-maxHeld)
-	var matches []match
-	if s.finds(text) {
-		matches = s.matches(text)
-	}
+	keepFrom, byChance := s.unsettled(text)
+	keepFrom = max(keepFrom, len(text)-maxHeld)
+	matches := s.matches(text)
 	// A value that reaches into the unsettled part waits whole.
 	for i := len(matches) - 1; i >= 0; i-- {
-		if matches[i].end > settled {
-			settled, matches = min(settled, matches[i].start), matches[:i]
+		if matches[i].end > keepFrom {
+			keepFrom, matches, byChance = min(keepFrom, matches[i].start), matches[:i], false
 		}
 	}
-	w.held = text[settled:]
-	if settled == 0 {
-		return len(data), nil
+	sendTo := max(keepFrom, w.sent)
+	if byChance {
+		sendTo = len(text)
 	}
-	if _, err := io.WriteString(w.to, replace(text[:settled], matches)); err != nil {
+	err := w.send(text[:sendTo], matches)
+	w.held, w.sent = text[keepFrom:], sendTo-keepFrom
+	if err != nil {
 		return 0, err
 	}
 	return len(data), nil
 }
 
 func (w *scrubbingWriter) Close() error {
-	rest := w.keeper.Scrub(w.held)
-	if w.held = ""; rest == "" {
-		return nil
-	}
-	_, err := io.WriteString(w.to, rest)
+	err := w.send(w.held, w.keeper.scrubber.Load().matches(w.held))
+	w.held, w.sent = "", 0
 	return err
 }
 
-// byChance is the longest start of a value that ordinary lines often end with.
-// One that short is not held at the end of a line, or every few lines of a log
-// or an event stream would wait for the next.
-const byChance = 3
+func (w *scrubbingWriter) send(text string, matches []match) (err error) {
+	for i := range matches {
+		matches[i].extent = extent{max(matches[i].start-w.sent, 0), max(matches[i].end-w.sent, 0)}
+	}
+	if len(text) > w.sent {
+		_, err = io.WriteString(w.to, replace(text[w.sent:], matches))
+	}
+	return err
+}
 
-// longestEscape is room for an escaped pair of surrogates, escaped again.
-const longestEscape = 16
+// longestByChance is the longest start of a value that ordinary lines often end
+// with. One that short is sent at the end of a line, or every few lines of a log
+// or an event stream would wait for the next. The rest of the value still goes.
+const longestByChance = 3
 
-// settledLength returns how much of text cannot be the start of a value that goes on in the next write.
-func (s *scrubber) settledLength(text string) int {
+// unsettled returns where the end of text begins that may start a value, and whether that is likely chance.
+func (s *scrubber) unsettled(text string) (from int, byChance bool) {
 	if len(s.needles) == 0 {
-		return len(text)
+		return len(text), false
 	}
-	// An escape that is cut short reads as something else.
-	settled := len(text)
-	for at := max(len(text)-longestEscape, strings.LastIndexAny(text, " \n")+1, 0); at < settled; at++ {
-		if isEscapeStart(text[at]) {
-			settled = at
-		}
-	}
-	whole := len(text)
-	skeleton, longest := skeletonOf(text[:settled]), 0
+	whole := text[:openEscape(text)]
+	skeleton := skeletonOf(whole)
+	longest, longestExact := 0, 0
 	for _, n := range s.needles {
-		longest = max(longest, overlap(skeleton, n.skeleton))
-		if length := overlap(text, n.exact); length > 0 {
-			whole = min(whole, len(text)-length)
-		}
+		longest, longestExact = max(longest, overlap(skeleton, n.skeleton)), max(longestExact, overlap(text, n.exact))
 	}
-	if longest == 0 || longest <= byChance && strings.TrimRight(text, " \n") != text {
-		return min(settled, whole)
+	from = min(len(whole), len(text)-longestExact)
+	if longest > 0 {
+		index := 0
+		walkSkeleton(whole, func(_ byte, start, _ int) {
+			if index == len(skeleton)-longest {
+				from = min(from, start)
+			}
+			index++
+		})
 	}
-	index := 0
-	walkSkeleton(text[:settled], func(_ byte, start, _ int) {
-		if index == len(skeleton)-longest {
-			settled = start
+	return from, longest <= longestByChance && longestExact == 0 && strings.TrimRight(text, " \n") != text
+}
+
+// longestEscape is room for the second half of a pair of surrogates, escaped twice.
+const longestEscape = 10
+
+// openEscape returns the start of the first escape that may go on past the end of text, or else its length.
+func openEscape(text string) int {
+	near := max(len(text)-longestEscape, strings.LastIndexAny(text, " \n")+1)
+	for i := 0; i < len(text); {
+		end := i + 1
+		if isEscapeStart(text[i]) {
+			if _, end = unescapeAt(text, i); end > near {
+				return i
+			}
 		}
-		index++
-	})
-	return min(settled, whole)
+		i = end
+	}
+	return len(text)
 }
 
 // overlap returns the length of the longest end of text that is a start of sought, short of all of it.

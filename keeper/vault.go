@@ -48,7 +48,9 @@ type entry struct {
 
 func (k *Keeper) vaultPath() string { return filepath.Join(k.folder, "vault.json") }
 
-func (k *Keeper) lockVault() (unlock func(), err error) { return homefile.Lock(k.vaultPath() + ".lock") }
+func (k *Keeper) lockVault() (unlock func(), err error) {
+	return homefile.Lock(k.vaultPath() + ".lock")
+}
 
 // Refresh reads the vault again if it has changed, which otherwise costs one
 // system call. The Scrub methods know the values that were read last.
