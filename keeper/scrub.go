@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -108,10 +109,19 @@ func (e entry) parts() []string {
 	return parts
 }
 
+var withoutEscapeStarts = strings.NewReplacer("%", "", `\`, "", "&", "")
+
 func needlesFor(value, marker string) []needle {
 	needles := []needle{
 		{marker, value, skeletonOf(value)},
 		{marker: marker, skeleton: hex.EncodeToString([]byte(value))},
+	}
+	// A value that has what looks like an escape reads differently once that is itself escaped.
+	asJSON, _ := json.Marshal(value)
+	for _, form := range []string{url.QueryEscape(value), url.PathEscape(value), string(asJSON), withoutEscapeStarts.Replace(value)} {
+		if skeleton := skeletonOf(form); skeleton != needles[0].skeleton {
+			needles = append(needles, needle{marker: marker, skeleton: skeleton})
+		}
 	}
 	// Base64 depends on where the value starts in its group of three bytes. The
 	// digits at each end that its neighbours share are left out.
