@@ -49,19 +49,21 @@ func restoreInPieces(mapping *cordon.Mapping, text string, size int) string {
 }
 
 func TestRestoringUndoesRedacting(t *testing.T) {
-	parts := []string{
+	troublesome := []string{
 		"[EMAIL_1]", "[PERSON_2]", "[SECRET_1]", "[EMAIL_", "[", "]", "1]", "[A_0]", `\n`, `\u00e9`, `"`, "\r\n", "é", "\u0301",
 		"password=", "hunter2", "https://ada:", "@acme.io", "sk-" + strings.Repeat("q7Zt", 8),
 	}
-	for _, marked := range markedCases(t) {
-		parts = append(parts, marks.Split(marked, -1)...)
-	}
+	cases := marks.Split(strings.Join(markedCases(t), " "), -1)
 	random := rand.New(rand.NewPCG(1, 2))
+	fragment := func() string {
+		part := []rune(cases[random.IntN(len(cases))])
+		cut := random.IntN(len(part) + 1)
+		return []string{troublesome[random.IntN(len(troublesome))], string(part), string(part[:cut]), string(part[cut:])}[random.IntN(4)]
+	}
 	makeUp := func() string {
 		var text strings.Builder
 		for range random.IntN(12) {
-			// Half the parts are the troublesome ones at the head of the list.
-			text.WriteString(parts[random.IntN([]int{19, len(parts)}[random.IntN(2)])])
+			text.WriteString(fragment())
 			text.WriteString([]string{"", " ", ", ", "\n"}[random.IntN(4)])
 		}
 		return text.String()

@@ -140,7 +140,7 @@ func isBoundary(text string, i int) bool {
 	left, _ := utf8.DecodeLastRuneInString(text[:i])
 	right, _ := utf8.DecodeRuneInString(text[i:])
 	isSpelled := func(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) || unicode.IsDigit(r) }
-	return utf8.RuneStart(ascii.At(text, i)) && !(isSpelled(left) && isSpelled(right))
+	return utf8.RuneStart(ascii.At(text, i)) && (!isSpelled(left) || !isSpelled(right))
 }
 
 // fillGaps returns spans, with what fill appends for each stretch between them.

@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"picket/internal/frame"
 )
 
 // maxValues bounds the memory that one document's index takes.
@@ -46,7 +48,7 @@ type leaf struct {
 
 // parseDocument indexes one JSON object.
 func parseDocument(source []byte, freeForm bool) (*document, error) {
-	p := parser{document: &document{source: source}, decoder: jsontext.NewDecoder(bytes.NewBuffer(source), jsontext.AllowInvalidUTF8(true))}
+	p := parser{&document{source: source}, jsontext.NewDecoder(bytes.NewBuffer(source), frame.Lenient)}
 	if p.decoder.PeekKind() != '{' {
 		return nil, errNotJSON
 	}

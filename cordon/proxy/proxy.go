@@ -219,5 +219,6 @@ func (r *refusal) write(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(r.status)
 	details := map[string]string{"type": kind, "message": "picket cordon: " + r.cause.Error()}
-	_ = json.MarshalWrite(w, map[string]any{"type": "error", "error": details}, json.Deterministic(true)) // Only a client that has gone makes this fail.
+	// Only a client that has gone makes this fail.
+	_ = json.MarshalWrite(w, map[string]any{"type": "error", "error": details}, json.Deterministic(true))
 }

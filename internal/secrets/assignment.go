@@ -119,10 +119,21 @@ func readOperator(text string, nameEnd int) (operator string, valueStart int) {
 	default:
 		return "", 0
 	}
-	return operator, ascii.Skip(text, i+len(operator), ascii.IsBlank)
+	i += len(operator)
+	if strings.HasPrefix(text[i:], "** ") {
+		i += len("**") // the end of a bold label in Markdown
+	}
+	return operator, ascii.Skip(text, i, ascii.IsBlank)
 }
 
 func isSecretLiteral(label label, literal string) bool {
+	// In prompt("Password: ", "x") the quote closes the label, and opens nothing.
+	if ascii.OneOf(literal[0], " ,);") {
+		return false
+	}
+	if strings.Count(literal, ".") >= 3 && strings.Trim(literal, "0123456789.") == "" {
+		return false // an object identifier
+	}
 	if label == passwordLabel {
 		isMessage := strings.Contains(literal, " ") && ascii.IsUpper(literal[0]) && !hasMixedClasses(literal)
 		return len(literal) >= 3 && !isMessage

@@ -18,7 +18,10 @@ func urlPassword(text string, start int) (Span, bool) {
 	}
 	password := authority[colon+1 : at]
 	afterPort := ascii.Skip(password, 0, ascii.IsDigit)
-	if isReference(password) || afterPort > 0 && ascii.At(password, afterPort) == '?' {
+	isPortAndQuery := afterPort > 0 && ascii.At(password, afterPort) == '?'
+	isSample := strings.HasPrefix(authority, "user:pass@") || strings.HasPrefix(authority, "user:password@") ||
+		strings.HasPrefix(authority, "username:password@")
+	if isReference(password) || isPortAndQuery || isSample {
 		return Span{}, false
 	}
 	return Span{start + colon + 1, start + at, URLPassword}, true
@@ -64,8 +67,11 @@ func afterKeyword(text string, start, end int) (Span, bool) {
 func userFlagPassword(text string, start int) (Span, bool) {
 	value := readValue(text, start)
 	name, password, found := strings.Cut(value.text, ":")
+	if !found || strings.ContainsAny(name, "% $") {
+		return Span{}, false
+	}
 	// Containers take "-u 1000:1000" and "-u app:app", which hold no password.
-	if !found || password == name || ascii.All(password, ascii.IsDigit) || isReference(password) || password[0] == '/' {
+	if password == name || ascii.All(password, ascii.IsDigit) || isReference(password) || password[0] == '/' {
 		return Span{}, false
 	}
 	return Span{value.start + len(name) + len(":"), value.end(text), Generic}, true

@@ -146,18 +146,23 @@ func (l *Lexicon) IsInflected(word string) bool {
 	var buffer [longestWord]byte
 	key := fold(buffer[:0], word)
 	isStem := func(stem []byte) bool { return len(stem) >= 4 && l.lookupFolded(stem).Has(Common|Proper|Place) }
-	for _, suffix := range [...]string{"s", "es", "d", "ed", "ing", "ly", "ness", "less", "ful", "able", "ment", "ify", "ized", "ism", "ist", "ation"} {
+	for _, suffix := range englishSuffixes {
 		if stem := len(key) - len(suffix); stem > 0 && string(key[stem:]) == suffix && isStem(key[:stem]) {
 			return true
 		}
 	}
-	for _, prefix := range [...]string{"un", "re", "non", "pre", "sub", "over", "auto", "multi", "anti", "micro"} {
+	for _, prefix := range englishPrefixes {
 		if len(key) > len(prefix) && string(key[:len(prefix)]) == prefix && isStem(key[len(prefix):]) {
 			return true
 		}
 	}
 	return false
 }
+
+var (
+	englishSuffixes = [...]string{"s", "es", "d", "ed", "ing", "ly", "ness", "less", "ful", "able", "ment", "ify", "ized", "ism", "ist", "ation"}
+	englishPrefixes = [...]string{"un", "re", "non", "pre", "sub", "over", "auto", "multi", "anti", "micro"}
+)
 
 // IsStreet reports whether a word is a whole street's name, as Germanic and
 // Finnic languages write one: Hauptstraße, Storgatan, Mannerheimintie.

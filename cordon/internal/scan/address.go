@@ -62,7 +62,7 @@ func (s *scanner) addressAt(house word) (Span, bool) {
 	}
 	house.end = s.houseNumberEnd(house.end)
 	line := s.postBox(house)
-	for _, other := range [...]street{s.numberFirst(house), s.numberLast(house)} {
+	for _, other := range [...]street{s.numberFirst(house), s.numberLast(house), s.townAndZIP(house)} {
 		if other.confidence > line.confidence {
 			line = other
 		}
@@ -89,13 +89,14 @@ func (s *scanner) addressAt(house word) (Span, bool) {
 // isHouseNumber accepts 221 and 221B, and refuses 4K and the parts of prices, times and versions.
 func (s *scanner) isHouseNumber(w word) bool {
 	digits := ascii.Skip(s.spelling(w), 0, ascii.IsDigit)
-	if digits == 0 || digits > 6 || w.size()-digits > 1 || w.size() > digits && s.text[w.end-1]|0x20 > 'f' {
+	letters := s.spelling(w)[digits:]
+	if digits == 0 || digits > 6 || len(letters) > 1 || !ascii.All(letters, ascii.IsHex) {
 		return false
 	}
-	left, right := ascii.At(s.text, w.start-1), ascii.At(s.text, w.end)
-	return !ascii.OneOf(left, "$/_=") && right != '%' &&
-		!(ascii.OneOf(left, ".,:") && ascii.IsDigit(ascii.At(s.text, w.start-2))) &&
-		!(ascii.OneOf(right, ".,:") && ascii.IsDigit(ascii.At(s.text, w.end+1)))
+	isJoint := func(i int) bool {
+		return ascii.OneOf(ascii.At(s.text, i), ".,:") && ascii.IsDigit(ascii.At(s.text, i-1)) && ascii.IsDigit(ascii.At(s.text, i+1))
+	}
+	return !ascii.OneOf(ascii.At(s.text, w.start-1), "$/_=") && ascii.At(s.text, w.end) != '%' && !isJoint(w.start-1) && !isJoint(w.end)
 }
 
 // houseNumberEnd takes in the rest of 12-14 or 12/3.
@@ -106,55 +107,6 @@ func (s *scanner) houseNumberEnd(end int) int {
 		}
 	}
 	return end
-}
-
-// postBox matches "P.O. Box 12", its kin in other languages, and military boxes.
-func (s *scanner) postBox(house word) street {
-	box := s.before(house.start)
-	owner := s.before(box.start)
-	line := street{box.start, house.end, certain}
-	if len(s.gap(box, house)) > 2 {
-		return street{}
-	}
-	switch strings.ToLower(s.spelling(box)) {
-	case "postfach", "postbus", "postboks", "apartado", "pobox":
-		return line
-	case "box", "bag", "postal", "postale":
-		switch strings.ToLower(s.spelling(owner)) {
-		case "po", "gpo", "post", "private", "locked", "caixa", "casella", "boîte":
-			line.start = owner.start
-			return line
-		case "o", "office":
-			line.start = s.before(owner.start).start
-			return line
-		}
-		if branch := s.before(owner.start); owner.shape == number && isMilitaryUnit(s.spelling(branch)) {
-			line.start = branch.start
-			return line
-		}
-	}
-	if office := strings.ToUpper(s.spelling(owner)); office == "APO" || office == "FPO" || office == "DPO" {
-		line.start = s.shipStart(owner)
-		return line
-	}
-	return street{}
-}
-
-func isMilitaryUnit(name string) bool {
-	return strings.EqualFold(name, "psc") || strings.EqualFold(name, "unit") || strings.EqualFold(name, "cmr")
-}
-
-// shipStart takes in the vessel that is named before a fleet post office.
-func (s *scanner) shipStart(office word) int {
-	w := office
-	for range 3 {
-		w = s.before(w.start)
-		switch strings.ToUpper(s.spelling(w)) {
-		case "USS", "USNS", "USNV", "USCGC":
-			return w.start
-		}
-	}
-	return office.start
 }
 
 // addressStart takes in the flat and block numbers before a street line.
@@ -170,7 +122,7 @@ func (s *scanner) addressStart(start int) int {
 			return start
 		case unit.is(lexicon.Unit) && !unit.is(lexicon.Function) && len(s.gap(unit, w)) <= 2 && isAddressGap(gap):
 			start = unit.start
-		case gap == " " && s.isHouseNumber(w) && !(isYear(s.spelling(w)) && unit.is(lexicon.PlaceBefore) && s.spelling(unit) != "at"):
+		case gap == " " && s.isHouseNumber(w) && (!isYear(s.spelling(w)) || !strings.EqualFold(s.spelling(unit), "in")):
 			start = w.start
 		default:
 			return start

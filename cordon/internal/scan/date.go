@@ -36,16 +36,16 @@ func (s *scanner) numericDate(start, first int) (end int, ok bool) {
 	end = ascii.Skip(text, second+1, ascii.IsDigit)
 	a, b, c := text[start:first], text[first+1:second], text[second+1:end]
 	shortYear := len(c) == 2 && (separator == '/' || separator == '-' && len(a) == 2)
-	ok = isYear(a) && isBetween(b, 1, 12) && isBetween(c, 1, 31) ||
-		(isYear(c) || shortYear) && isBetween(a, 1, 31) && isBetween(b, 1, 31) && min(decimal(a), decimal(b)) <= 12
+	ok = isYear(a) && isDay(b) && decimal(b) <= 12 && isDay(c) ||
+		(isYear(c) || shortYear) && isDay(a) && isDay(b) && min(decimal(a), decimal(b)) <= 12
 	return end, ok && (s.endsCleanly(end) || ascii.At(text, end) == 'T')
 }
 
 // writtenDate matches "March 9, 2024", "9th of March", "09-Mar-24" and "March 2024".
 func (s *scanner) writtenDate(first word, digits string) (Span, bool) {
 	isMonth := func(w word) bool { return w.is(lexicon.Month) && (w.capitalised() || w.size() > len("march")) }
-	isDay := isBetween(digits, 1, 31) && (first.shape == number || isOrdinal(s.spelling(first)))
-	if !isDay && !isYear(s.spelling(first)) {
+	hasDay := isDay(digits) && (first.shape == number || isOrdinal(s.spelling(first)))
+	if !hasDay && !isYear(s.spelling(first)) {
 		return Span{}, false
 	}
 	span, last := Span{first.start, first.end, Date}, first
@@ -53,7 +53,7 @@ func (s *scanner) writtenDate(first word, digits string) (Span, bool) {
 	if s.spelling(month) == "of" {
 		month = s.after(month.end)
 	}
-	if gap := s.gap(first, month); isDay && isMonth(month) && (isDateGap(gap) || gap == " of ") {
+	if gap := s.gap(first, month); hasDay && isMonth(month) && (isDateGap(gap) || gap == " of ") {
 		last = month
 	} else if month = s.before(first.start); isMonth(month) && isDateGap(s.gap(month, first)) {
 		span.Start = month.start
@@ -78,8 +78,8 @@ func isOrdinal(text string) bool {
 	return false
 }
 
-func isBetween(digits string, least, most int) bool {
-	return len(digits) <= 2 && decimal(digits) >= least && decimal(digits) <= most
+func isDay(digits string) bool {
+	return len(digits) <= 2 && decimal(digits) >= 1 && decimal(digits) <= 31
 }
 
 func isYear(text string) bool {

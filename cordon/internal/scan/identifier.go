@@ -36,7 +36,8 @@ func (s *scanner) findIdentifiers() {
 var identifierTriggers = ascii.NewSet("0123456789:-")
 
 func endsHexGroup(text string, i int) bool {
-	return ascii.IsHex(ascii.At(text, i-1)) && ascii.IsHex(ascii.At(text, i-2)) && (ascii.IsHex(ascii.At(text, i+1)) || ascii.At(text, i+1) == ':')
+	next := ascii.At(text, i+1)
+	return i >= 2 && ascii.All(text[i-2:i], ascii.IsHex) && (ascii.IsHex(next) || next == ':')
 }
 
 // prefixStart takes in the letters of "AB 12 34 56 C" or "MRN: A-77120", if they make an identifier.
@@ -66,7 +67,7 @@ func (s *scanner) identifierAt(start, end int) int {
 		return span.End
 	}
 	length := s.codeLength(start)
-	inRowOfDigits := end-start == 1 && ascii.At(s.text, end) == ' ' && ascii.At(s.text, start-1) == ' ' && ascii.IsDigit(ascii.At(s.text, start-2))
+	inRowOfDigits := end-start == 1 && ascii.At(s.text, end) == ' ' && s.followsNumber(start)
 	if length < shortestLabelled || inRowOfDigits {
 		return s.compoundEnd(end)
 	}
@@ -117,7 +118,7 @@ func (s *scanner) compoundEnd(end int) int {
 // endsCleanly reports whether a value that stops at end is not the head of something longer.
 func (s *scanner) endsCleanly(end int) bool {
 	c, next := ascii.At(s.text, end), ascii.At(s.text, end+1)
-	return !ascii.IsAlnum(c) && c != '_' && !(ascii.OneOf(c, "-.") && ascii.IsDigit(next))
+	return !ascii.IsAlnum(c) && c != '_' && (!ascii.OneOf(c, "-.") || !ascii.IsDigit(next))
 }
 
 // inSlug reports whether the value at start is the tail of a name or a path.
@@ -125,56 +126,15 @@ func (s *scanner) inSlug(start int) bool {
 	return ascii.OneOf(ascii.At(s.text, start-1), "-_./") && ascii.IsAlnum(ascii.At(s.text, start-2))
 }
 
+func (s *scanner) followsNumber(start int) bool {
+	return ascii.At(s.text, start-1) == ' ' && ascii.IsDigit(ascii.At(s.text, start-2))
+}
+
 // continuesGroups reports whether two groups of a longer number come before start.
 func (s *scanner) continuesGroups(start int) bool {
 	group := s.before(start)
 	earlier := s.before(group.start)
 	return s.text[group.end:start] == " " && group.numeric() && group.size() == 4 && earlier.numeric() && s.spaced(earlier, group)
-}
-
-// fits returns the end of the text at start that has the pattern, in which 9
-// is a digit, A a letter, X either, H a hexadecimal digit, and ~ an optional
-// space or hyphen. Other bytes stand for themselves.
-func (s *scanner) fits(start int, pattern string) (end int, ok bool) {
-	end = start
-	for i := range len(pattern) {
-		c := ascii.At(s.text, end)
-		switch want := pattern[i]; want {
-		case '~':
-			if c != ' ' && c != '-' {
-				continue
-			}
-			ok = true
-		case '9':
-			ok = ascii.IsDigit(c)
-		case 'A':
-			ok = ascii.IsLetter(c)
-		case 'X':
-			ok = ascii.IsAlnum(c)
-		case 'H':
-			ok = ascii.IsHex(c)
-		default:
-			ok = c == want
-		}
-		if !ok {
-			return 0, false
-		}
-		end++
-	}
-	return end, s.endsCleanly(end)
-}
-
-// compact returns the letters and digits of text, in capitals.
-func compact(text string) string {
-	kept := make([]byte, 0, 34)
-	for i := range len(text) {
-		if c := text[i]; ascii.IsLower(c) {
-			kept = append(kept, c-'a'+'A')
-		} else if ascii.IsAlnum(c) {
-			kept = append(kept, c)
-		}
-	}
-	return string(kept)
 }
 
 // labelled matches a code of any form that its label names: "Passport no. X1234567".

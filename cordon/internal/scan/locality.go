@@ -61,7 +61,8 @@ func (s *scanner) continuesAddress(previous, w word) bool {
 	if rest, ok := strings.CutPrefix(gap, "."); ok {
 		// After "St." a capitalised word more likely starts a sentence.
 		isAbbreviation := previous.size() <= 4 && !previous.numeric() && (w.shape != title || previous.shape == initial)
-		if !isAbbreviation && !strings.ContainsAny(rest, ",\n") && !w.is(lexicon.Unit) {
+		isFloor := previous.size() == 1 && previous.numeric() && w.shape == lower // "2. tv"
+		if !isAbbreviation && !isFloor && !strings.ContainsAny(rest, ",\n") && !w.is(lexicon.Unit) {
 			return false
 		}
 		gap = rest
@@ -105,7 +106,7 @@ func (s *scanner) postcodeEnd(w word, direct bool) (int, bool) {
 		next := s.after(end)
 		countsSomething := s.text[end:next.start] == " " && next.shape == lower && next.is(lexicon.Common) && !next.is(lexicon.Function)
 		isDate := isYear(s.text[w.start:end]) && !next.capitalised() && s.before(w.start).shape != upper
-		return end, !(direct && countsSomething) && !isDate
+		return end, (!direct || !countsSomething) && !isDate
 	}
 	return 0, false
 }
@@ -115,7 +116,7 @@ func (s *scanner) isLocalityWord(w word, plain bool) bool {
 	case upper, caseless:
 		return true
 	case title, initial:
-		return !w.is(lexicon.Function|lexicon.PhoneCue) || w.is(lexicon.Particle)
+		return !w.is(lexicon.Function|lexicon.PhoneCue) || w.is(lexicon.Particle) || w.shape == initial && s.after(w.end).numeric()
 	case number, coded:
 		return w.size() <= 3
 	case lower:

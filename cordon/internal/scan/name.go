@@ -1,8 +1,6 @@
 package scan
 
 import (
-	"strings"
-
 	"picket/cordon/internal/lexicon"
 	"picket/internal/ascii"
 )
@@ -11,15 +9,6 @@ import (
 const longestName = 6
 
 const listedName = lexicon.Given | lexicon.Surname
-
-// lead is what the words before a candidate say about it.
-type lead int
-
-const (
-	noLead      lead = iota
-	fieldLead        // "name:", which things have too
-	certainLead      // a title, "my name is", "last_name:"
-)
 
 // name is a run of words that may be someone's name.
 type name struct {
@@ -65,69 +54,8 @@ func (s *scanner) nameAt(n name) (Span, bool) {
 		span.End = n.next.end
 	}
 	isInitials := n.first().shape == initial && n.last().shape == initial
-	return span, !isInitials && !s.isGlued(span.Start, span.End) && s.isName(n)
-}
-
-// leadOf reads the two words before w.
-func (s *scanner) leadOf(earlier, previous, w word) lead {
-	if previous.shape == absent || w.start-previous.end > longestGap {
-		return noLead
-	}
-	gap := s.gap(previous, w)
-	switch {
-	case previous.is(lexicon.Title):
-		if previous.shape != upper && (gap == " " || gap == ". " || gap == ".") && !earlier.numeric() {
-			return certainLead
-		}
-	case earlier.is(lexicon.NameLabel) && (previous.is(lexicon.Filler) || s.spelling(previous) == "s"):
-		return s.ownedLead(earlier)
-	case previous.is(lexicon.Function) && gap == " " && earlier.is(lexicon.PhoneCue):
-		if pronoun := s.spelling(previous); strings.HasPrefix(s.spelling(earlier), "call") && (pronoun == "me" || previous.is(lexicon.Pronoun)) {
-			return certainLead
-		}
-	case previous.is(lexicon.NameLabel):
-		if gap == " " || isFieldGap(gap) {
-			return s.ownedLead(previous)
-		}
-	case previous.shape == mixed && isFieldGap(gap):
-		return s.fieldNameLead(s.spelling(previous))
-	}
-	return noLead
-}
-
-func isFieldGap(gap string) bool {
-	return strings.ContainsAny(gap, ":=?>：") && strings.Trim(gap, " :=?>：\"'\\*") == ""
-}
-
-// ownedLead tells a person's name from a file's by the word before the label.
-func (s *scanner) ownedLead(label word) lead {
-	owner := s.before(label.start)
-	if s.spelling(owner) == "s" {
-		owner = s.before(owner.start)
-	}
-	if !strings.EqualFold(s.spelling(label), "name") || isPersonalOwner(s.spelling(owner), owner.tags) {
-		return certainLead
-	}
-	return fieldLead
-}
-
-func (s *scanner) fieldNameLead(field string) lead {
-	parts := identifierParts(field)
-	if len(parts) == 0 || !s.lexicon.Lookup(parts[len(parts)-1]).Has(lexicon.NameLabel) {
-		return noLead
-	}
-	if owner := parts[max(0, len(parts)-2)]; isPersonalOwner(owner, s.lexicon.Lookup(owner)) {
-		return certainLead
-	}
-	return fieldLead
-}
-
-func isPersonalOwner(owner string, tags lexicon.Tags) bool {
-	switch strings.ToLower(owner) {
-	case "my", "your", "first", "last", "middle", "full", "given", "family", "maiden", "legal":
-		return true
-	}
-	return tags.Has(lexicon.Pronoun|lexicon.PersonBefore) && !tags.Has(lexicon.Function)
+	isIdentifier := (len(n.words) == 1 || n.first().shape == lower) && s.isGlued(span.Start, span.End)
+	return span, !isInitials && !isIdentifier && s.isName(n)
 }
 
 // isUnlisted reports whether nothing is known of a word, or only that it is a name.
@@ -195,9 +123,13 @@ func (s *scanner) extendName(n *name) {
 }
 
 func (s *scanner) joinsName(left, right word) bool {
-	gap := s.gap(left, right)
-	isInitial := left.shape == initial || left.size() == 1
-	return s.spaced(left, right) || gap == "-" && (right.shape == title || s.isSyllable(right)) || isInitial && (gap == ". " || gap == ".")
+	switch s.gap(left, right) {
+	case "-":
+		return right.shape == title || s.isSyllable(right)
+	case ". ", ".":
+		return left.shape == initial || left.size() == 1
+	}
+	return s.spaced(left, right)
 }
 
 // isSyllable reports whether w can be the second half of a Korean or Chinese given name: Eun-ji.
@@ -226,7 +158,9 @@ func (s *scanner) continuesName(n name, w word) bool {
 		if first.shape != lower {
 			return s.gap(last, w) == "-" || w.is(lexicon.Particle) && s.spelling(w) != "do" && s.spelling(w) != "ten"
 		}
-		return w.size() == 1 && !w.is(lexicon.Function) || w.size() > 2 && s.isUnlisted(w) || w.is(lexicon.Surname) && (last.is(lexicon.Given) || last.size() == 1)
+		isInitial := w.size() == 1 && !w.is(lexicon.Function)
+		isSurname := w.is(lexicon.Surname) && (last.is(lexicon.Given) || last.size() == 1)
+		return isInitial || isSurname || w.size() > 2 && s.isUnlisted(w)
 	}
 	return false
 }

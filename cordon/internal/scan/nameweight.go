@@ -61,7 +61,7 @@ func (s *scanner) weighWords(n name) float32 {
 		weight -= 3
 	case first.shape == lower:
 		weight--
-	case first.is(lexicon.Common) && s.startsSentence(first) && !(first.is(lexicon.Given) && s.isSpeakerOrAddressee(n)):
+	case first.is(lexicon.Common) && s.startsSentence(first) && (!first.is(lexicon.Given) || !s.isSpeakerOrAddressee(n)):
 		weight--
 	}
 	return weight
@@ -170,7 +170,8 @@ func (s *scanner) weighAfter(n name) float32 {
 		return 2
 	case next.is(lexicon.Organisation|lexicon.Street) && next.shape != lower && (gap == " " || gap == ", " && next.size() <= 4):
 		return -6
-	case gap == " " && next.is(lexicon.PersonAfter), isApostropheGap(gap) && s.after(next.end).is(lexicon.PersonBefore|lexicon.AddressCue):
+	case gap == " " && next.is(lexicon.PersonAfter),
+		isApostropheGap(gap) && s.after(next.end).is(lexicon.PersonBefore|lexicon.AddressCue):
 		return 1.5
 	case s.isSpeakerOrAddressee(n):
 		return 1

@@ -66,7 +66,7 @@ func (s *scanner) nationalID(c candidate) (Span, bool) {
 
 // isGroupOfMore reports whether digits stand next to text[start:end].
 func (s *scanner) isGroupOfMore(start, end int) bool {
-	return ascii.At(s.text, start-1) == '+' || ascii.At(s.text, start-1) == ' ' && ascii.IsDigit(ascii.At(s.text, start-2)) ||
+	return ascii.At(s.text, start-1) == '+' || s.followsNumber(start) ||
 		ascii.At(s.text, end) == ' ' && ascii.IsDigit(ascii.At(s.text, end+1))
 }
 
@@ -94,7 +94,7 @@ func isSpanishID(id string) bool {
 }
 
 // isAadhaar leaves out rows of years, which share its grouping.
-func isAadhaar(id string) bool { return id[0] >= '2' && !(isYear(id[:4]) && isYear(id[4:8])) }
+func isAadhaar(id string) bool { return id[0] >= '2' && (!isYear(id[:4]) || !isYear(id[4:8])) }
 
 func isChineseID(id string) bool {
 	sum := weightedSum(id, 7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2)

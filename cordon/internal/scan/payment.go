@@ -43,10 +43,9 @@ func (s *scanner) isCard(c candidate, end int) bool {
 	if s.cuesBefore(c.start, 6).Has(lexicon.CardCue) && !s.isBareConstant(c.start) {
 		return true
 	}
-	if ascii.At(s.text, c.start-1) == '+' || s.continuesGroups(c.start) && !s.followsCard(c.start) || s.inSlug(c.start) || c.label.Has(lexicon.OtherNumber|lexicon.PhoneCue) && len(digits) < 15 {
-		return false
-	}
-	return hasIssuer(digits) && !s.isBareConstant(c.start)
+	isPart := ascii.At(s.text, c.start-1) == '+' || s.inSlug(c.start) || s.continuesGroups(c.start) && !s.followsCard(c.start)
+	isOtherNumber := c.label.Has(lexicon.OtherNumber|lexicon.PhoneCue) && len(digits) < 15
+	return hasIssuer(digits) && !isPart && !isOtherNumber && !s.isBareConstant(c.start)
 }
 
 // followsCard reports whether a card was found just before start, as in a list of them.

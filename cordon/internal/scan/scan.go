@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"picket/cordon/internal/lexicon"
+	"picket/internal/ascii"
 )
 
 // Kind says what a value is. It is the first part of the value's placeholder.
@@ -77,11 +78,22 @@ func mask(text string, spans []Span) string {
 	return string(hidden)
 }
 
-// add records a value. If it overlaps the one before it, the two become one.
+// add records a value, less what an earlier finder took. Values that overlap become one.
 func (s *scanner) add(span Span) {
-	if last := len(s.found) - 1; last >= 0 && span.Start < s.found[last].End {
-		s.found[last].End = max(s.found[last].End, span.End)
-		return
+	text := s.text[:span.End]
+	for start := span.Start; start < span.End; {
+		end := ascii.Skip(text, start, func(c byte) bool { return c != masked })
+		if start < end {
+			s.merge(Span{start, end, span.Kind})
+		}
+		start = end + 1
+	}
+}
+
+func (s *scanner) merge(span Span) {
+	for last := len(s.found) - 1; last >= 0 && span.Start < s.found[last].End; last-- {
+		span.Start, span.End = min(span.Start, s.found[last].Start), max(span.End, s.found[last].End)
+		s.found = s.found[:last]
 	}
 	s.found = append(s.found, span)
 }

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"picket/cordon/internal/lexicon"
@@ -48,26 +47,47 @@ func (s *scanner) isUnusual(w word) bool {
 // numberFirst matches "221B Baker Street" and "12, rue de la Paix".
 func (s *scanner) numberFirst(house word) street {
 	first := s.after(house.end)
-	if gap := s.gap(house, first); !s.spaced(house, first) && !(gap == ", " && first.is(lexicon.StreetBefore)) {
+	afterComma := s.gap(house, first) == ", " && first.is(lexicon.StreetBefore)
+	if !s.spaced(house, first) && !afterComma {
 		return street{}
 	}
 	line := street{start: house.start}
 	plain := true // all in lower case
 	for count, w := 0, first; count < longestStreetName && !w.is(lexicon.Unit); count++ {
-		if !s.isStreetNameWord(w) && (!plain || w.shape != lower || w.is(lexicon.Function) || count > 1) {
+		mayBePlainName := plain && count <= 1 && w.shape == lower && !w.is(lexicon.Function)
+		if !s.isStreetNameWord(w) && !mayBePlainName {
 			break
 		}
 		plain = plain && !w.capitalised()
-		if level := s.numberFirstConfidence(first, w, plain); level >= line.confidence && level > noStreet || w.capitalised() && line.confidence > noStreet {
+		level := s.numberFirstConfidence(first, w, plain)
+		if line.grows(level, w.capitalised()) {
 			line.end, line.confidence = w.end, max(level, line.confidence)
 		}
 		next := s.after(w.end)
-		isComplete := line.confidence > faint && w.is(lexicon.Street) && next.is(lexicon.Street)
-		if !s.joinsStreet(w, next) || isComplete || !plain && next.shape == lower && !next.is(lexicon.Particle|lexicon.Street) && w.capitalised() && !s.isLink(next) {
+		if !s.joinsStreet(w, next) || s.endsStreet(w, next) {
 			break
 		}
 		w = next
 	}
+	return s.doubtYear(line, house)
+}
+
+// grows reports whether a word belongs to the line: it proves as much as the
+// words before it, or it continues a name that they have proved.
+func (line street) grows(level confidence, continuesName bool) bool {
+	return level > noStreet && level >= line.confidence || continuesName && line.confidence > noStreet
+}
+
+// endsStreet reports whether a street's name stops between w and next.
+func (s *scanner) endsStreet(w, next word) bool {
+	if w.is(lexicon.Street) && next.is(lexicon.Street) && next.size() <= 2 {
+		return true
+	}
+	return w.capitalised() && next.shape == lower && !next.is(lexicon.Particle|lexicon.Street) && !s.isLink(next)
+}
+
+// doubtYear asks more of a line whose number could be a year: "Oktoberfest 2019".
+func (s *scanner) doubtYear(line street, house word) street {
 	if isYear(s.spelling(house)) && line.confidence == likely {
 		line.confidence = faint
 	}
@@ -124,7 +144,8 @@ func (s *scanner) numberLast(house word) street {
 		last, next = s.before(last.start), last
 	}
 	gap := s.gap(last, next)
-	if gap != " " && gap != ", " && !(gap == ". " && s.isAbbreviatedStreet(last)) || last.is(lexicon.Unit) {
+	isAdjacent := gap == " " || gap == ", " || gap == ". " && s.isAbbreviatedStreet(last)
+	if !isAdjacent || last.is(lexicon.Unit) {
 		return street{}
 	}
 	line := street{end: house.end}
@@ -133,7 +154,7 @@ func (s *scanner) numberLast(house word) street {
 		if gap == ", " && level < certain {
 			level = noStreet
 		}
-		if level > noStreet && level >= line.confidence || line.confidence > noStreet && w.capitalised() && !s.startsSentence(w) || s.isUnusual(w) {
+		if line.grows(level, w.capitalised() && !s.startsSentence(w)) || s.isUnusual(w) {
 			line.start, line.confidence = w.start, max(level, line.confidence)
 		}
 		previous := s.before(w.start)
@@ -142,10 +163,7 @@ func (s *scanner) numberLast(house word) street {
 		}
 		w = previous
 	}
-	if isYear(s.spelling(house)) && line.confidence == likely {
-		line.confidence = faint
-	}
-	return line
+	return s.doubtYear(line, house)
 }
 
 func (s *scanner) isAbbreviatedStreet(w word) bool {
@@ -157,8 +175,11 @@ func (s *scanner) numberLastConfidence(first, last word) confidence {
 	named := last != first
 	isOrdinary := first.is(lexicon.Common) && !first.capitalised() && s.text[first.end] != '.'
 	switch {
+	case named && isKoreanRoad(s.spelling(first), s.spelling(last)):
+		return certain
 	case named && first.is(lexicon.StreetBefore) && last.capitalised() && !isOrdinary:
-		if first.is(lexicon.StreetWord|lexicon.Particle) && s.text[first.end] != '.' || last.is(lexicon.Common|lexicon.Proper|lexicon.Attested) && first.is(lexicon.Common) {
+		hasOtherUse := first.is(lexicon.StreetWord|lexicon.Particle) && s.text[first.end] != '.'
+		if hasOtherUse || first.is(lexicon.Common) && last.is(lexicon.Common|lexicon.Proper|lexicon.Attested) {
 			return likely
 		}
 		return certain
@@ -172,12 +193,19 @@ func (s *scanner) numberLastConfidence(first, last word) confidence {
 			return certain
 		}
 		return likely
-	case s.isUnusual(first), named && first.is(lexicon.StreetBefore) && !isOrdinary, named && last.is(lexicon.Street) && first.shape == title:
+	case s.isUnusual(first), named && first.is(lexicon.StreetBefore) && !isOrdinary, last.is(lexicon.Street) && first.shape == title:
 		return likely
 	case first.shape == title && !first.is(lexicon.Month|lexicon.Proper), first.shape == lower && s.isUnlisted(first):
 		return faint
 	}
 	return noStreet
+}
+
+// isKoreanRoad reports whether two words end as a district's name and a road's do.
+func isKoreanRoad(district, road string) bool {
+	districtEnd, _ := utf8.DecodeLastRuneInString(district)
+	roadEnd, _ := utf8.DecodeLastRuneInString(road)
+	return strings.ContainsRune("시군구", districtEnd) && strings.ContainsRune("로길", roadEnd)
 }
 
 // namedStreet matches a street without a number, such as "Elm Street" in "she
@@ -196,35 +224,4 @@ func (s *scanner) namedStreet(first word) (Span, bool) {
 		w = next
 	}
 	return Span{first.start, end, Address}, end > 0 && (typed || s.isAtCorner(first.start)) && s.isIntroducedAsAddress(first.start)
-}
-
-// unspacedAddress matches an address in Chinese or Japanese, which runs from
-// the province to the house without a space.
-func (s *scanner) unspacedAddress(house word) (Span, bool) {
-	const divisions, longest = "都道府県省市区區町村郡路街", 20
-	start, marks := house.start, 0
-	for range longest {
-		r, size := utf8.DecodeLastRuneInString(s.text[:start])
-		if !unicode.Is(unicode.Han, r) {
-			break
-		}
-		if strings.ContainsRune(divisions, r) {
-			marks++
-		}
-		start -= size
-	}
-	if marks < 2 {
-		return Span{}, false
-	}
-	if postcode := start - len("〒100-0001 "); postcode >= 0 && strings.HasPrefix(s.text[postcode:], "〒") {
-		start = postcode
-	}
-	end := house.start
-	for _, r := range s.text[house.start:] {
-		if !unicode.IsDigit(r) && !strings.ContainsRune("-丁目番地号號楼樓栋室单元", r) {
-			break
-		}
-		end += utf8.RuneLen(r)
-	}
-	return Span{start, end, Address}, true
 }

@@ -149,7 +149,8 @@ func (s *scanner) read(text string, start int) word {
 	}
 	for end < len(text) && !plainEndings[text[end]] {
 		r, size := lexicon.DecodeRune(text[end:])
-		if !counts.add(r) && !(isApostrophe(r) && joinsWord(text[start:end], text[end+size:])) {
+		continues := counts.add(r) || isApostrophe(r) && joinsWord(text[start:end], text[end+size:])
+		if !continues {
 			break
 		}
 		end += size
