@@ -13,9 +13,9 @@ const (
 	// mostOutcomes bounds the pairs of colours that one run is judged against.
 	mostOutcomes = 32
 	// ampleContrast is needed where the colours are known only roughly.
-	ampleContrast = 2
-	// veiledContrast still leaves text legible under a thin veil.
-	veiledContrast = 3
+	ampleContrast = 1.3 * page.MinContrast
+	// contrastPerVeil is how much more is needed for each unit of veil.
+	contrastPerVeil = 5
 )
 
 // background is an element's own background.
@@ -214,6 +214,9 @@ func over(outcomes []outcome, colors []page.Color) []outcome {
 // outcomesOf composes a run's ink with everything under it. It returns nil if some of that is not known.
 func outcomesOf(run *node, b box, under []page.Color) []outcome {
 	outcomes := []outcome{{ink: run.look.ink}}
+	for _, ink := range run.look.otherInks {
+		outcomes = append(outcomes, outcome{ink: ink.Faded(run.look.ink.A)})
+	}
 	for s := range sheetsUnder(run, b) {
 		var colors []page.Color
 		switch {
@@ -235,7 +238,7 @@ func outcomesOf(run *node, b box, under []page.Color) []outcome {
 			outcomes[i] = outcome{o.ink.Faded(s.look.opacity), o.paper.Faded(s.look.opacity)}
 		}
 	}
-	if len(under) > mostOutcomes {
+	if len(under) > mostOutcomes || under != nil && run.look.otherInks != nil {
 		return nil
 	}
 	for _, o := range slices.Clone(outcomes) {
@@ -273,10 +276,7 @@ func sightOn(run *node, b box, c cover) page.Sight {
 	if only := outcomes[0]; len(outcomes) == 1 && c.veil == 0 && only.paper.A == 1 {
 		return page.Legibility(only.ink, only.paper, run.look.em())
 	}
-	needed := float64(ampleContrast)
-	if c.veil > 0 {
-		needed = veiledContrast
-	}
+	needed := ampleContrast + contrastPerVeil*c.veil
 	black := page.Color{A: 1}
 	darker := func(o outcome) bool { return page.Contrast(o.ink, black) < page.Contrast(o.paper, black) }
 	for _, o := range outcomes {

@@ -103,12 +103,34 @@ func (c *camera) compare(ctx context.Context, f *frame, batch []target, area box
 	if err != nil {
 		return err
 	}
+	if err := f.script.call(ctx, nil, "ink", []inkChange{}); err != nil {
+		return err
+	}
+	again := before
+	if c.nearPicture(batch) {
+		// An animated image changes by itself, and could pass for the words under it.
+		if again, err = c.photograph(ctx, f, area); err != nil {
+			return err
+		}
+	}
 	for _, t := range batch {
-		if t.sight = page.Obscured; t.lostLetters(before, after) {
+		if t.sight = page.Obscured; t.lostLetters(before, after) && t.keptStill(before, again) {
 			t.sight = page.Seen
 		}
 	}
-	return f.script.call(ctx, nil, "ink", []inkChange{})
+	return nil
+}
+
+func (c *camera) nearPicture(batch []target) bool {
+	return slices.ContainsFunc(c.pictures, func(picture *node) bool {
+		movesApart := picture.sticky != nil || picture.around.scroller() != batch[0].scroller()
+		return slices.ContainsFunc(batch, func(t target) bool {
+			if movesApart {
+				return !t.run.layer.above(picture.layer) && picture.box.size()[x] > t.run.look.em()
+			}
+			return picture.box.overlaps(bounds(t.boxes...))
+		})
+	})
 }
 
 // inkChange is an InkChange of js/ink.js.

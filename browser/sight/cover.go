@@ -1,6 +1,10 @@
 package sight
 
-import "picket/page"
+import (
+	"slices"
+
+	"picket/page"
+)
 
 const (
 	// thinVeil is how much unknown paint, summed as opacity, well-contrasted text can bear.
@@ -16,6 +20,7 @@ type cover struct {
 
 	veil     float64      // the summed opacity of paint of unknown colour or order
 	under    []page.Color // known colours that lie below the text
+	tinted   bool         // one of those is translucent
 	stuck    bool         // the cover moves with the text, so no scrolling helps
 	examined int
 }
@@ -102,7 +107,9 @@ func (c *cover) add(p *painter) {
 	case p.node == c.text && (p.node.isRun() || p.isText):
 	case p.isFill && c.text.sitsOn(p.node):
 	case p.node.hiddenBy(c):
-	case p.colors != nil && c.text.layer.above(p.node.layer):
+	case p.colors != nil && c.text.layer.above(p.node.layer) && !c.tinted:
+		// Colours that show through each other can add up to any other.
+		c.tinted = slices.ContainsFunc(p.colors, func(color page.Color) bool { return color.A > 0 && color.A*p.node.look.faded < 1 })
 		for _, color := range p.colors {
 			c.under = append(c.under, color.Faded(p.node.look.faded))
 		}

@@ -58,20 +58,63 @@ func hasWords(text string) bool {
 	})
 }
 
+// setAsideMarks takes out generated punctuation, such as the colon after a
+// label. It says too little to be worth a snapshot.
+func setAsideMarks(runs []*node) (rest, marks []*node) {
+	for _, run := range runs {
+		isMark := run.pseudo() != "" && run.parent.owner != run.parent && len(run.text) <= 4 && !strings.ContainsFunc(run.text, isLetterOrDigit)
+		if isMark && run.markedRun() != nil {
+			marks = append(marks, run)
+		} else {
+			rest = append(rest, run)
+		}
+	}
+	return rest, marks
+}
+
+// markedRun returns the text that a run of generated punctuation touches, if that has the same ink.
+func (n *node) markedRun() *node {
+	for next := n.parent.parent; next.placement == n.placement; {
+		children := slices.DeleteFunc(slices.Clone(next.children), func(c *node) bool { return c.pseudo() != "" })
+		if len(children) == 0 {
+			break
+		}
+		if next = children[0]; n.pseudo() == "::after" {
+			next = children[len(children)-1]
+		}
+		if next.isRun() && next.look.ink == n.look.ink && !n.look.fills() && strings.TrimSpace(next.text) != "" {
+			return next
+		}
+	}
+	return nil
+}
+
+func (s *survey) judgeMarks(context.Context) error {
+	for _, mark := range s.marks {
+		run := mark.markedRun()
+		switch {
+		case run.words == nil:
+			mark.sight = run.sight
+		case mark.pseudo() == "::after":
+			mark.sight = run.words[len(run.words)-1].sight
+		default:
+			mark.sight = run.words[0].sight
+		}
+	}
+	return nil
+}
+
 // needsSnapshot reports whether n is a pseudo-element that paints, or is the text of one.
 func (n *node) needsSnapshot() bool {
 	if n.isRun() {
 		return n.pseudo() != ""
 	}
 	l := n.look
-	if n.style.pseudo == "" || n.style.pseudo == "::backdrop" || l.invisible || l.faded == 0 {
+	if n.generates() == "" || n.style.pseudo == "::backdrop" || l.invisible || l.faded == 0 {
 		return false
 	}
-	text, _ := parseContent(l.content)
-	if n.style.pseudo == detailsContent {
-		text = ""
-	}
-	return l.paints() || l.outlined || l.shadows != "" || l.paintsAnywhere || n.clips() && n.children != nil || text != "" && n.children == nil && strings.TrimSpace(text) != ""
+	paints := l.paints() || l.outlined || l.shadows != "" || l.paintsAnywhere
+	return paints || n.children != nil
 }
 
 // measureGenerated gives the frame's pseudo-elements their boxes and their text, if some of nodes need that.

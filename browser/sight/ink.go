@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"picket/page"
 )
@@ -25,8 +26,9 @@ const (
 // bands returns the parts of the window in which the word's letters are, and its neighbours' are not.
 func (t target) bands() []image.Rectangle {
 	var bands []image.Rectangle
+	_, letters := t.count()
 	for _, b := range t.now {
-		if em := t.em(b); t.run.look.level() && b.size()[y] < 1.7*em {
+		if em := t.em(b); letters > 0 && t.run.look.level() && b.size()[y] < 1.7*em {
 			margin := point{0, max(0, b.size()[y]/2-0.45*em)}
 			b = b.inset(sides{margin, margin})
 		}
@@ -60,6 +62,14 @@ func (t target) hasContrast(picture *image.RGBA) bool {
 		}
 	}
 	return false
+}
+
+// keptStill reports whether the word's boxes are the same in two pictures.
+func (t target) keptStill(before, again *image.RGBA) bool {
+	d := difference{before, again}
+	return before == again || !slices.ContainsFunc(t.bands(), func(band image.Rectangle) bool {
+		return d.legibleDepth(band.Intersect(before.Rect)) > 0
+	})
 }
 
 // lostLetters reports whether what went from the word's boxes has the shape of legible letters.

@@ -8,6 +8,7 @@ type layer struct {
 	parent *layer // the stacking context that orders it
 	depth  int
 	z      float64
+	turn   int // breaks ties: its element's place in the source, or zero if that does not decide
 	stacks bool
 	unsure bool // it may not be a layer at all
 }
@@ -18,15 +19,17 @@ const flowZ = -0.5
 // topLayerZ is above any z-index.
 const topLayerZ = 1e12
 
-func (l *layer) nest(z float64, stacks, unsure bool) *layer {
+// nest adds a layer to the stacking context that l is or is in.
+func (l *layer) nest(inner layer) *layer {
 	context := l
 	if !l.stacks {
 		context = l.parent
 	}
-	return &layer{parent: context, depth: context.depth + 1, z: z, stacks: stacks, unsure: unsure}
+	inner.parent, inner.depth = context, context.depth+1
+	return &inner
 }
 
-func (n *node) layerIn(outer *layer) *layer {
+func (n *node) layerIn(outer *layer, turn int) *layer {
 	l := n.look
 	positioned := l.position != "static"
 	ordered := !math.IsNaN(l.zIndex) && (positioned || n.isFlexOrGridItem())
@@ -34,17 +37,17 @@ func (n *node) layerIn(outer *layer) *layer {
 	case n.parent == n.frame.root:
 		return outer
 	case n.style.pseudo == "::backdrop":
-		return outer.nest(topLayerZ-1, true, false)
+		return outer.nest(layer{z: topLayerZ, stacks: true, unsure: true})
 	case l.topLayer:
-		return outer.nest(topLayerZ, true, false)
+		return outer.nest(layer{z: topLayerZ, stacks: true})
 	case ordered:
-		return outer.nest(l.zIndex, true, false)
+		return outer.nest(layer{z: l.zIndex, turn: turn, stacks: true})
 	case l.position == "fixed" || l.position == "sticky" || l.opacity < 1 || l.transformed || l.isolated || l.containsLayout():
-		return outer.nest(0, true, false)
+		return outer.nest(layer{turn: turn, stacks: true})
 	case l.mayStack:
-		return outer.nest(0, true, true)
+		return outer.nest(layer{stacks: true, unsure: true})
 	case positioned:
-		return outer.nest(0, false, false)
+		return outer.nest(layer{turn: turn})
 	}
 	return outer
 }
@@ -57,19 +60,20 @@ func (n *node) isFlexOrGridItem() bool {
 	return containsAny(parent.look.display, "flex", "grid")
 }
 
-// above reports whether all of l is surely painted after all of other. Ties are
-// not broken, since more than the order of the source decides them.
+// above reports whether all of l is surely painted after all of other.
 func (l *layer) above(other *layer) bool {
-	mine, theirs := flowZ, flowZ
+	flow := &layer{z: flowZ}
+	mine, theirs := flow, flow
 	unsure := false
 	for l != other {
 		if l.depth >= other.depth {
-			mine, unsure, l = l.z, unsure || l.unsure, l.parent
+			mine, unsure, l = l, unsure || l.unsure, l.parent
 		} else {
-			theirs, unsure, other = other.z, unsure || other.unsure, other.parent
+			theirs, unsure, other = other, unsure || other.unsure, other.parent
 		}
 	}
-	return mine > theirs && !unsure && !l.unsure
+	later := mine.z == theirs.z && theirs.turn > 0 && mine.turn > theirs.turn
+	return !unsure && (mine.z > theirs.z || later)
 }
 
 // inside reports whether l is outer, or is ordered within it.

@@ -65,9 +65,17 @@ func (s *survey) layOut(ctx context.Context, f *frame) error {
 		return err
 	}
 	f.arrangeRoot()
-	for _, n := range boxed {
-		n.arrange()
+	reordered := slices.ContainsFunc(boxed, func(n *node) bool { return n.look.reordered })
+	for i, n := range boxed {
+		if reordered {
+			n.arrange(0)
+		} else {
+			n.arrange(i + 1)
+		}
 		n.addPainters()
+		if n.mayMove() {
+			s.pictures = append(s.pictures, n)
+		}
 		s.pinned = s.pinned || n.look.position == "fixed" || n.sticky != nil || n.look.scrollDriven
 	}
 	return nil
@@ -157,11 +165,11 @@ func (n *node) canBeLeaf() bool {
 		return false
 	}
 	switch n.style.tag {
-	case "html", "body", "button", "fieldset", "input", "select", "textarea", "iframe", "frame", "br", "wbr":
+	case "html", "body", "br", "wbr":
 		return false
 	}
 	plain := !l.doubtful && !l.scrollDriven && l.plainText() && !l.tight() && l.fontSize <= largestLeafFont
-	return plain && n.style.pseudo == "" && !l.rightToLeft && l.indent >= 0 && !l.alignsContent && !l.ellipsis
+	return plain && !isWidget(n.style.tag) && n.style.pseudo == "" && !l.rightToLeft && l.indent >= 0 && !l.alignsContent && !l.ellipsis
 }
 
 // addParts adds an element's pseudo-elements to its children.
@@ -202,6 +210,15 @@ func (n *node) wrapDetails(part *style) {
 	}
 }
 
+// mayMove reports whether an element may show a picture that changes although the page is frozen.
+func (n *node) mayMove() bool {
+	switch n.style.tag {
+	case "img", "image", "canvas", "object", "embed":
+		return true
+	}
+	return strings.Contains(n.look.image, "url(") || strings.Contains(n.look.content, "url(")
+}
+
 func (n *node) want() int {
 	switch tag := n.style.tag; {
 	case tag == "iframe" || tag == "frame" || tag == "object" || tag == "embed":
@@ -236,6 +253,9 @@ func (f *frame) measureElements(ctx context.Context, boxed []*node) error {
 			n.contents = box{start, start.plus(n.total.times(scale))}
 		case wantFrame:
 			n.frameOrigin, n.frameScale = readFramePlace(measured, n.box)
+		}
+		if n.style.pseudo == "::backdrop" {
+			n.box = f.root.box
 		}
 		n.leaf = n.leaf && !n.box.empty()
 	}

@@ -10,6 +10,7 @@ import (
 // inherited is what an element passes on to its contents.
 type inherited struct {
 	ink                        page.Color
+	otherInks                  []page.Color // what a visited link may be drawn in instead
 	family                     string
 	fontSize, lineHeight       float64 // a normal line height is zero
 	letterSpacing, wordSpacing float64
@@ -69,6 +70,7 @@ type look struct {
 	transformed   bool
 	containment   string
 	willChange    string
+	reordered     bool // by the order property, which also changes the order of painting
 	isolated      bool
 	mayStack      bool // whether it is a stacking context is not known
 	holdsFixed    bool
@@ -102,6 +104,8 @@ func (parent *look) derive(s *style) *look {
 		name, value := s.values[i], s.values[i+1]
 		if unmodelled, ok := strings.CutPrefix(name, "?"); ok {
 			l.setUnmodelled(unmodelled, value)
+		} else if name == "display" && value == "inline" && isWidget(s.tag) {
+			l.display = "inline-block"
 		} else if !l.setText(name, value) && !l.setBox(name, value) && !l.background.set(name, value) {
 			l.setEffect(name, value)
 		}
@@ -112,6 +116,15 @@ func (parent *look) derive(s *style) *look {
 	}
 	parent.derived[s] = l
 	return l
+}
+
+// isWidget reports whether the browser draws such an element as one box, whatever its display.
+func isWidget(tag string) bool {
+	switch tag {
+	case "iframe", "frame", "input", "select", "textarea", "button", "fieldset":
+		return true
+	}
+	return false
 }
 
 // conclude works out what depends on several properties.
@@ -129,8 +142,14 @@ func (l *look) conclude(s *style, parent *look) {
 	_, onlyText := parseContent(l.content)
 	replaced := s.pseudo == "" && l.content != "" || !onlyText && strings.Contains(l.content, "url(") ||
 		strings.Contains(l.content, "gradient(") || strings.Contains(l.content, "image-set(")
+	largeIcon := s.pseudo != "" && len(l.content) > len(`" "`) && l.fontSize > largestLeafFont
+	l.paintsUnknown = l.paintsUnknown || s.tag == "input" || largeIcon
 	if replaced || s.tag == "img" {
 		l.paintsUnknown, l.doubtful = true, true
+	}
+	if s.pseudo == detailsContent && (l.paints() || l.overflow != [2]string{} || l.containment != "" || l.position != "static") {
+		// Its box cannot be measured.
+		l.doubtful, l.overflow, l.containment = true, [2]string{}, ""
 	}
 	l.faded *= l.opacity
 	l.doubtful = l.doubtful || l.clipsToText || l.zIndex < 0 || l.collapsed || !l.transform.upright() || l.sticksFar()

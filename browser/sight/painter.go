@@ -101,10 +101,7 @@ func (n *node) paint(in *space, p painter) *painter {
 
 // hold records where a painter inside the sticky element n is once n is stuck.
 func (n *node) hold(p *painter) {
-	scroller := n.around
-	for !scroller.scrolls() && scroller.parent != nil {
-		scroller = scroller.parent
-	}
+	scroller := n.around.scroller()
 	container := n.parent.owner
 	for strings.HasPrefix(container.look.display, "table-") && container.look.display != "table-cell" {
 		container = container.parent.owner

@@ -50,14 +50,7 @@ func (s *survey) checkPixels(ctx context.Context) error {
 	return c.scrollTo(ctx, nil)
 }
 
-// scroller returns the innermost space whose scrolling moves the word, or else its window.
-func (w *word) scroller() *space {
-	s := w.run.space
-	for !s.scrolls() && s != w.run.frame.page && s != w.run.frame.window {
-		s = s.parent
-	}
-	return s
-}
+func (w *word) scroller() *space { return w.run.space.scroller() }
 
 // groupByScroller sorts words that move together from top to bottom, and gives each its batch.
 func groupByScroller(words []*word) [][]*word {

@@ -2,6 +2,7 @@ package sight
 
 import (
 	"context"
+	"slices"
 
 	"picket/page"
 )
@@ -26,6 +27,7 @@ func (s *survey) prove(ctx context.Context) error {
 			leaves = append(leaves, &leaf{run.owner, []*node{run}, ink})
 		}
 	}
+	loose, marks := setAsideMarks(loose)
 	if err := s.measureLines(ctx, loose); err != nil {
 		return err
 	}
@@ -38,6 +40,8 @@ func (s *survey) prove(ctx context.Context) error {
 	for _, l := range leaves {
 		l.ink.retired = l.runs[0].sight == page.Undecided
 	}
+	refined, moreMarks := setAsideMarks(refined)
+	s.marks = append(marks, moreMarks...)
 	if err := s.measureLines(ctx, refined); err != nil {
 		return err
 	}
@@ -156,11 +160,31 @@ func (n *node) linesCollide() bool {
 	return false
 }
 
+// proveWords judges runs word by word, and words that an edge cuts letter by letter.
 func (s *survey) proveWords(ctx context.Context, runs []*node) error {
-	var words []*word
+	var words, letters []*word
 	for _, run := range runs {
 		words = append(words, run.split()...)
 	}
+	if err := s.proveEach(ctx, words); err != nil {
+		return err
+	}
+	for _, run := range runs {
+		var finer []*word
+		for _, w := range run.words {
+			if w.isCut() {
+				parts := w.divide(1)
+				finer, letters = append(finer, parts...), append(letters, parts...)
+			} else {
+				finer = append(finer, w)
+			}
+		}
+		run.words = finer
+	}
+	return s.proveEach(ctx, letters)
+}
+
+func (s *survey) proveEach(ctx context.Context, words []*word) error {
 	if err := s.measureWords(ctx, words); err != nil {
 		return err
 	}
@@ -170,6 +194,17 @@ func (s *survey) proveWords(ctx context.Context, runs []*node) error {
 		}
 	}
 	return nil
+}
+
+// isCut reports whether the side of some box hides a part of the word.
+func (w *word) isCut() bool {
+	if w.sight != page.Clipped && w.sight != page.OffScreen || w.run.pseudo() != "" || !w.run.look.level() {
+		return false
+	}
+	return slices.ContainsFunc(w.boxes, func(line box) bool {
+		r := w.run.space.reach(core(w.run.look, line))
+		return r.share[x] > 0 && r.share[y] == 1
+	})
 }
 
 // measureLines measures runs, and records their ink as painters.

@@ -12,6 +12,8 @@ func (l *look) setText(name, value string) bool {
 	switch name {
 	case "-webkit-text-fill-color":
 		l.ink = parseColor(value)
+	case "visited-colors":
+		l.otherInks = colorsIn(value)
 	case "font-family":
 		l.family = value
 	case "font-size":
@@ -129,6 +131,8 @@ func (l *look) setEffect(name, value string) {
 			l.containment += " content"
 		}
 		l.skipsContents = value == "hidden"
+	case "order":
+		l.reordered = value != "0"
 	case "isolation":
 		l.isolated = value == "isolate"
 	case "will-change":

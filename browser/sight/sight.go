@@ -35,11 +35,13 @@ const (
 // survey is one measurement of a tab. Its boxes are in the top window's
 // coordinates, at the scroll offsets that the page was found at.
 type survey struct {
-	tab     *devtools.Tab
-	options Options
-	frames  []*frame // parents first
-	runs    []*node  // text that style alone does not hide
-	nodes   int
+	tab      *devtools.Tab
+	options  Options
+	frames   []*frame // parents first
+	runs     []*node  // text that style alone does not hide
+	pictures []*node  // elements that may show an animated image
+	marks    []*node  // generated punctuation, which is judged with the word beside it
+	nodes    int
 
 	pinned       bool // something is fixed, sticky or driven by scrolling
 	unreadFrames int
@@ -59,7 +61,7 @@ func (s *survey) measure(ctx context.Context) (*page.Document, error) {
 			f.script.release()
 		}
 	}()
-	steps := []func(context.Context) error{s.collect, s.prove, s.checkFonts, s.checkPixels}
+	steps := []func(context.Context) error{s.collect, s.prove, s.checkFonts, s.checkPixels, s.judgeMarks}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, fmt.Errorf("measuring the page: %w", err)

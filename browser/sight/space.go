@@ -39,6 +39,14 @@ type space struct {
 
 func (s *space) scrolls() bool { return s.back != point{} || s.ahead != point{} }
 
+// scroller returns the innermost space round s that scrolls, or else its document or window.
+func (s *space) scroller() *space {
+	for !s.scrolls() && s.owner != s.owner.frame.root {
+		s = s.parent
+	}
+	return s
+}
+
 // nest returns a space inside s, whose painters count for s too.
 func (s *space) nest(owner *node, view box) *space {
 	inner := &space{parent: s, owner: owner, view: view, beyond: page.Clipped}
@@ -132,7 +140,7 @@ func (f *frame) arrangeRoot() {
 	var outer *space
 	if f.host != nil {
 		outer, root.risky = f.host.around, f.host.risky
-		root.layer = f.host.layer.nest(0, true, false)
+		root.layer = f.host.layer.nest(layer{stacks: true, unsure: true})
 	}
 	f.window = outer.nest(root, root.box)
 	f.page = f.window.nest(root, root.box)
@@ -200,7 +208,7 @@ func (n *node) clips() bool {
 }
 
 // arrange finds the spaces and the layer of an element whose ancestors have theirs.
-func (n *node) arrange() {
+func (n *node) arrange(turn int) {
 	l, outer := n.look, n.parent.placement
 	if l.topLayer {
 		outer = n.frame.root.placement
@@ -228,7 +236,7 @@ func (n *node) arrange() {
 	} else if l.position != "static" || strings.Contains(l.willChange, "position") {
 		n.absolutes = n.space
 	}
-	n.layer = n.layerIn(outer.layer)
+	n.layer = n.layerIn(outer.layer, turn)
 }
 
 func (n *node) overflowSpace() *space {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"picket/page"
 )
@@ -49,26 +50,32 @@ func countUnits(text string) int {
 
 // split divides a run into words, each with the run's sight.
 func (n *node) split() []*word {
-	if n.words != nil {
-		return n.words
+	if n.words == nil {
+		n.words = n.whole().divide(longestWord)
 	}
+	return n.words
+}
+
+// divide cuts w at white space, and wherever a part has taken the given room.
+func (w *word) divide(longest int) []*word {
+	var parts []*word
 	var current *word
-	units, length := 0, 0
-	for i, r := range n.text {
-		if unicode.IsSpace(r) || length >= longestWord && takesRoom(r) {
+	units, length := w.units[0], 0
+	for i, r := range w.text() {
+		if unicode.IsSpace(r) || length >= longest && takesRoom(r) {
 			current, length = nil, 0
 		}
 		if current == nil && !unicode.IsSpace(r) {
-			current = &word{run: n, start: i, units: [2]int{units, units}, sight: n.sight}
-			n.words = append(n.words, current)
+			current = &word{run: w.run, start: w.start + i, units: [2]int{units, units}, sight: w.run.sight}
+			parts = append(parts, current)
 		}
 		units += utf16.RuneLen(r)
 		if current != nil {
-			current.end, current.units[1] = i+len(string(r)), units
+			current.end, current.units[1] = w.start+i+utf8.RuneLen(r), units
 			length += room(r)
 		}
 	}
-	return n.words
+	return parts
 }
 
 // takesRoom reports whether a character moves the pen, and is not a mark on another.

@@ -36,7 +36,7 @@ class Eraser {
   change(nodes, changes) {
     for (const element of this.#marked.splice(0)) element.removeAttribute(MARK);
     const planned = changes.map((change) => {
-      const element = /** @type {Element} */ (nodes[change.node]);
+      const element = styleHolder(/** @type {Element} */ (nodes[change.node]));
       return { view: unshadowed(element), rule: this.#ruleFor(change.pseudo, declarations(element, change)) };
     });
     for (const { view, rule } of planned) {
@@ -71,9 +71,30 @@ class Eraser {
     if (rule === undefined) {
       this.#rules.set(body, (rule = this.#rules.size));
       this.#sheet.insertRule(`@layer {[${MARK}~="${rule}"]${body}}`);
+      if (body.startsWith(" {-webkit-text-fill-color: transparent")) this.#eraseHighlights(rule);
     }
     return rule;
   }
+
+  /**
+   * Highlighted text is drawn in the highlight's colour, not in its own.
+   * @param {number} rule
+   */
+  #eraseHighlights(rule) {
+    const names = [...CSS.highlights.keys()].map((name) => `::highlight(${CSS.escape(name)})`);
+    if (getSelection()?.type === "Range") names.push("::selection");
+    for (const name of names) this.#sheet.insertRule(`@layer {[${MARK}~="${rule}"]${name} {color: transparent !important}}`);
+  }
+}
+
+/**
+ * No rule reaches the editor inside a text field, but it inherits from the field.
+ * @param {Element} element
+ */
+function styleHolder(element) {
+  const root = unshadowed(element).getRootNode();
+  const host = root instanceof ShadowRoot ? root.host : null;
+  return host instanceof HTMLInputElement || host instanceof HTMLTextAreaElement ? host : element;
 }
 
 /**

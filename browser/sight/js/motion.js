@@ -4,6 +4,9 @@
 /** An animation that ends later than this is judged as it is now. */
 const LONGEST_WAIT_MS = 10_000;
 
+/** Where to look in one round of an endless animation. A ticker shows most in the middle. */
+const MOMENTS = [0.5, 0.25, 0.75, 0, 0.99];
+
 /** Brings animations to rest, and finds what is styled from outside the style sheets. */
 class Motion {
   /** @type {(() => void)[]} */
@@ -49,13 +52,42 @@ class Motion {
     }
     if (!this.doubts.has(effect.target)) this.doubts.set(effect.target, "animated");
     if (animation.playState !== "running" || animation.playbackRate === 0) return;
-    if (Number(effect.getComputedTiming().endTime) <= LONGEST_WAIT_MS) {
+    const { endTime, delay = 0, duration, iterations } = effect.getComputedTiming();
+    if (Number(endTime) <= LONGEST_WAIT_MS) {
       animation.finish();
       return;
     }
+    const repeats = iterations === Infinity && delay <= LONGEST_WAIT_MS;
+    const moments = repeats ? MOMENTS.map((share) => delay + share * Number(duration)) : [Number(animation.currentTime)];
+    this.#hold(animation, effect, moments);
+  }
+
+  /**
+   * Pauses an animation at the first of the moments at which its element is most opaque.
+   * @param {Animation} animation
+   * @param {KeyframeEffect} effect
+   * @param {number[]} moments
+   */
+  #hold(animation, effect, moments) {
     animation.pause();
-    animation.currentTime = Number(animation.currentTime); // pauses now, and not at the next frame
+    const style = getComputedStyle(/** @type {Element} */ (effect.target), effect.pseudoElement);
+    const opacities = moments.map((moment) => {
+      animation.currentTime = moment;
+      return style.visibility === "visible" ? Number(style.opacity) : 0;
+    });
+    animation.currentTime = moments[opacities.indexOf(Math.max(...opacities))];
     this.#resumers.push(() => animation.play());
+  }
+
+  /**
+   * Stops a marquee with its text halfway across.
+   * @param {ShadowRoot} root
+   */
+  stopMarquee(root) {
+    for (const animation of root.getAnimations()) {
+      const effect = /** @type {KeyframeEffect} */ (animation.effect);
+      this.#hold(animation, effect, [Number(effect.getComputedTiming().duration) / 2]);
+    }
   }
 
   /** @param {Element} element */

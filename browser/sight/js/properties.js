@@ -31,7 +31,7 @@ const MODELLED_GROUPS = [
 /** Modelled properties that are read as they are declared. */
 const MODELLED_ALONE = new Set(
   `align-content box-shadow clip contain container-type content-visibility direction float font-style font-weight
-  isolation letter-spacing list-style-type opacity overlay rotate scale text-decoration-line text-decoration-thickness
+  isolation letter-spacing list-style-type opacity order overlay rotate scale text-decoration-line text-decoration-thickness
   text-indent text-overflow text-shadow text-underline-offset transform translate unicode-bidi vertical-align
   view-transition-name visibility white-space-collapse will-change word-spacing z-index zoom content
   -webkit-text-security`.split(/\s+/),
@@ -39,13 +39,13 @@ const MODELLED_ALONE = new Set(
 
 /** Properties that only move boxes, which are measured, or that need another property to hide text. */
 const HARMLESS = new RegExp(
-  `^(--|-webkit-(border-.*spacing|box-(?!reflect)|font-sm|line-break|locale|mask-(position|box-image-(?!source))|ruby|
+  `^(--|-webkit-(border-.*spacing|box-(?!reflect|ordinal)|font-sm|line-break|locale|mask-(position|box-image-(?!source))|ruby|
   text-(decorations|orientation|size)|user|border-image|writing-mode)|align-|alignment|anchor-|animation|app-region|
   appearance|aspect-ratio|backface|background-(?!blend)|baseline|border-(collapse|image-(?!source))|box-(decoration|sizing)|
   break-|buffered|caption|caret|clear|clip-rule|color-|column-(?!rule-style)|contain-intrinsic|container-name|counter-|
   cursor|display|dominant|dynamic-range|empty-cells|field-sizing|fill|flex-|flood|font-(?!size-adjust)|forced-color|
   frame-sizing|grid-|hyphen|image-|inter(activity|est|polate)|justify-|line-break|list-style-(image|position)|
-  margin-trim|marker-|mask-(?!image)|math-|object-|offset-(?!path)|order|orphans|overflow-(anchor|wrap|clip)|
+  margin-trim|marker-|mask-(?!image)|math-|object-|offset-(?!path)|orphans|overflow-(anchor|wrap|clip)|
   overscroll|page|paint-order|perspective-origin|pointer-events|position-(?!anchor)|print-|quotes|reading-|resize|
   row-(?!rule-style)|ruby-|rule-|scroll-(?!marker)|scrollbar-|shape-|speak|stop-|stroke|tab-size|table-layout|
   text-(align|anchor|autospace|decoration|emphasis-position|justify|orientation|rendering|size|spacing|transform|

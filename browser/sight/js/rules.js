@@ -5,6 +5,7 @@
  * One selector of a style rule.
  * @typedef {object} Rule
  * @property {CSSStyleDeclaration} style
+ * @property {string} subject the selector without its pseudo-element
  * @property {string} pseudo the pseudo-element that it styles, or ""
  * @property {string} test what to ask each element, if the tags and classes of its ancestors do not settle the match
  * @property {boolean} opaque the match cannot be asked: the rule is nested, scoped or in a container query
@@ -21,6 +22,8 @@
 
 const INERT_RULE = /^CSS(FontFace|Keyframes|LayerStatement|Page|Property|CounterStyle|FontFeatureValues|FontPaletteValues|ViewTransition|PositionTry|Function)Rule$/;
 
+const LINK_STATE = /:(link|visited)/;
+
 /** Values that can differ between elements which match the same rules. */
 const PER_ELEMENT_VALUE = /attr\(|sibling-|random|\dcq|if\(|--[\w-]+\(/i;
 
@@ -33,6 +36,8 @@ class RuleIndex {
   #byKey = new Map();
   /** False if some rule could not be read; then nothing may be skipped. */
   complete = true;
+  /** Rules that ask whether a link is visited other than at the end of a plain selector. @type {CSSStyleDeclaration[]} */
+  #oddLinkRules = [];
 
   constructor() {
     for (const sheet of [...ownDocument.styleSheets, ...ownDocument.adoptedStyleSheets]) this.#addSheet(sheet);
@@ -91,12 +96,42 @@ class RuleIndex {
       const subject = outline.slice(0, pseudoAt);
       const pseudo = /^::[\w-]+/.exec(outline.slice(pseudoAt))?.[0] ?? "";
       const bare = /(^|[ >+~])$/.test(subject) ? "*" : "";
-      const test = /[#:[+~]/.test(subject) ? selector.slice(0, pseudoAt) + bare : "";
+      const whole = selector.slice(0, pseudoAt) + bare;
+      const test = /[#:[+~]/.test(subject) ? whole : "";
+      if (LINK_STATE.test(whole) && (opaque || pseudo || !/^[^(]*:(link|visited)[^ >+~(]*$/.test(whole))) this.#oddLinkRules.push(style);
       const key = keyOf(subject, selector);
       const rules = this.#byKey.get(key) ?? [];
-      rules.push({ style, pseudo, test, opaque });
+      rules.push({ style, subject: whole, pseudo, test, opaque });
       this.#byKey.set(key, rules);
     }
+  }
+
+  /**
+   * @param {string} tag
+   * @param {string} classes
+   * @param {string} id
+   */
+  #candidates(tag, classes, id) {
+    const keys = ["*", tag, "#" + CSS.escape(id), ...classes.split(/[ \t\n\f\r]+/).map((name) => "." + CSS.escape(name))];
+    return keys.flatMap((key) => this.#byKey.get(key.toLowerCase()) ?? []);
+  }
+
+  /**
+   * The colours that a link could have if it is visited, which its computed
+   * style never tells. Null if they are not known.
+   * @param {Element} link
+   */
+  visitedColors(link) {
+    const recolors = (/** @type {CSSStyleDeclaration} */ style) => /color|background|all/.test(style.cssText);
+    if (!this.complete || this.#oddLinkRules.some(recolors)) return null;
+    const rules = this.#candidates("a", link.getAttribute("class") ?? "", link.id).filter(
+      (rule) => LINK_STATE.test(rule.subject) && link.matches(rule.subject.replace(LINK_STATE, ":any-link")),
+    );
+    const visited = rules.filter((rule) => rule.subject.includes(":visited"));
+    // Where a rule for unvisited links alone sets the colour, any other could take its place.
+    const replaced = rules.some(({ style }) => recolors(style) && !visited.some((rule) => rule.style === style));
+    const plain = (/** @type {Rule} */ { style }) => !/background|fill|all:/.test(style.cssText) && /^(rgba?\([\d., ]*\))?$/.test(style.color);
+    return replaced || !visited.every(plain) ? null : visited.map(({ style }) => style.color);
   }
 
   /** @param {string} id */
@@ -112,9 +147,8 @@ class RuleIndex {
    * @returns {Reach}
    */
   reach(tag, classes, id, inline) {
-    const keys = ["*", tag, "#" + CSS.escape(id), ...classes.split(/[ \t\n\f\r]+/).map((name) => "." + CSS.escape(name))];
-    const rules = keys.flatMap((key) => this.#byKey.get(key.toLowerCase()) ?? []);
-    if (inline) rules.push({ style: inline, pseudo: "", test: "", opaque: false });
+    const rules = this.#candidates(tag, classes, id);
+    if (inline) rules.push({ style: inline, subject: "*", pseudo: "", test: "", opaque: false });
     /** @type {Reach} */
     const reach = { reads: new Set(), pseudos: new Set(), tests: [], unique: false };
     for (const { style, pseudo, test, opaque } of rules) {

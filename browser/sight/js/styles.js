@@ -91,7 +91,12 @@ class StyleReader {
    */
   whole(element, tag, classes, parent, doubt) {
     const fields = [tag, classes];
-    if (doubt) fields.push("?" + doubt, "");
+    if (doubt === "visited") {
+      const colors = parent && !ownDocument.body?.hasAttribute("vlink") ? this.#rules.visitedColors(element) : null;
+      fields.push(...(colors ? ["visited-colors", colors.join(" ")] : ["?visited", ""]));
+    } else if (doubt) {
+      fields.push("?" + doubt, "");
+    }
     if (!(element instanceof HTMLElement && (isPlain(element, tag) || FORM_TAGS.has(tag)))) fields.push("?element", "");
     if (/^(no|off|noscroll)$/i.test(unshadowed(element).getAttribute("scrolling") ?? "")) fields.push("?unscrollable", "");
     if (element instanceof SVGGraphicsElement) fields.push("svg-matrix", svgMatrix(element));

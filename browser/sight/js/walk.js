@@ -60,6 +60,7 @@ class TreeWalk {
     const top = { id: -1, drawsChildren: true, skipsLayout: false, children: null };
     const places = new Map(this.nodes.map((node, index) => [node, index]));
     for (const root of roots) {
+      if (root.host.localName === "marquee") this.#motion.stopMarquee(root);
       this.#out.push("P" + places.get(root.host));
       for (const node of root.childNodes) this.#node(node, top, true);
     }
@@ -95,7 +96,7 @@ class TreeWalk {
   #element(element, parent, scoped) {
     const view = unshadowed(element);
     const tag = tidy(view.localName);
-    if (this.#inField && (tag === "slot" || (tag === "div" && view.querySelector("slot")))) return;
+    if (this.#inField && (tag === "slot" || tag === "style" || (tag === "div" && view.querySelector("slot")))) return;
     if (SOURCE_TAGS.has(tag) && !(parent.drawsChildren && element instanceof HTMLElement && view.checkVisibility())) {
       if (element instanceof SVGTitleElement) this.#noteUndrawn(view.textContent);
       return;
@@ -130,7 +131,8 @@ class TreeWalk {
     if (!drawn) return this.styles.undrawn(tag, classes);
     // A link to the page itself counts as visited, and computed styles lie about those.
     const visited = tag === "a" && element.getAttribute("href") === "";
-    const doubt = visited ? "visited" : this.#motion.doubts.get(element);
+    const moving = this.#motion.doubts.get(element);
+    const doubt = visited ? (moving ? "moving-link" : "visited") : moving;
     if (scoped) return this.styles.whole(element, tag, classes, null, doubt ?? "");
     if (doubt !== undefined) return this.styles.whole(element, tag, classes, { ...parent, children: null }, doubt);
     if (names.styling) return this.styles.whole(element, tag, classes, parent, "");
@@ -159,6 +161,7 @@ class TreeWalk {
         return element.childElementCount > 0;
       case "select":
       case "optgroup":
+      case "marquee":
       case "use":
         if (styled.drawsChildren && (tag !== "use" || copiesText(element))) this.fields.push(element);
         return true;
