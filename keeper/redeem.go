@@ -22,6 +22,14 @@ var (
 	ErrSecretInURL error = refusal{"secret-in-url", "the URL carries a secret from the vault, which would reach its host and its logs"}
 )
 
+// CheckURL returns ErrSecretInURL if Scrub would find anything in the address.
+func (k *Keeper) CheckURL(address string) error {
+	if k.Carries(address) {
+		return ErrSecretInURL
+	}
+	return nil
+}
+
 // Handle is a lease or a token as its holder presents it.
 type Handle struct {
 	id string
