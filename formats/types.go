@@ -36,7 +36,7 @@ func mediaTypeOf(source *page.Source) string {
 	}
 	// A byte order mark, or the zeros of UTF-16, hide markup from the sniffer.
 	head := bytes.ReplaceAll(source.Body[:min(len(source.Body), 1024)], []byte{0}, nil)
-	start := strings.ToLower(strings.TrimLeft(string(head), "\xff\xfe\uFEFF \t\r\n"))
+	start := strings.ToLower(strings.TrimLeft(strings.ToValidUTF8(string(head), ""), "\uFEFF \t\r\n"))
 	switch {
 	case !strings.HasPrefix(start, "<"):
 		return "text/plain"

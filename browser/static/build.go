@@ -123,7 +123,7 @@ func (b *builder) enclose(node *page.Node, in place, fill func(*layout.Box)) {
 	b.openNodes = append(b.openNodes, node)
 	switch {
 	case in.sight != page.Seen:
-	case in.style.Display.Flow == style.Contents && box.Kind == layout.Element && !in.style.Doubtful() && !box.Doubtful && boxes > 0:
+	case in.style.Display.Flow == style.Contents && box.Kind == layout.Element && !in.style.Doubtful() && !box.Doubtful && node.Tag != "html":
 		b.needsBrowser = b.needsBrowser || in.style.NeedsLayout
 	default:
 		box.Node, box.Children = node, b.takeBoxes(boxes)

@@ -8,6 +8,7 @@ import (
 
 	"picket/browser/static/dom"
 	"picket/browser/static/layout"
+	"picket/browser/static/style"
 	"picket/page"
 )
 
@@ -51,12 +52,16 @@ func (b *builder) svg(e *dom.Element, box *layout.Box, in place) place {
 
 func (b *builder) drawing(e *dom.Element, box *layout.Box, in place) {
 	box.Kind, box.Width, box.Height = layout.Replaced, embeddedWidth, embeddedHeight
-	for inner := range e.Descendants() {
-		box.Paints = box.Paints || !slices.Contains([]string{"text", "tspan", "g", "a", "title", "desc"}, inner.Tag)
-	}
+	box.Paints = hasShapes(e)
 	box.Doubtful = box.Doubtful || e.Has("transform")
 	if in.sight != page.Seen {
 		return
+	}
+	for inner := range e.Descendants() {
+		b.needsBrowser = b.needsBrowser || inner.Tag == "text"
+	}
+	if box.Paints && (in.style.OverflowX == style.Spills || in.style.OverflowY == style.Spills) {
+		box.Spill, b.needsBrowser = spillOf(e), true
 	}
 	b.viewport = viewport{width: embeddedWidth, height: embeddedHeight, shapes: box.Paints}
 	sized := in.style.Width.Set && in.style.Width.Percent == 0 || in.style.Height.Set && in.style.Height.Percent == 0
@@ -78,6 +83,43 @@ func (b *builder) drawing(e *dom.Element, box *layout.Box, in place) {
 		box.Width, box.Height = min(view[2], embeddedWidth), min(view[2], embeddedWidth)*view[3]/view[2]
 	}
 	b.viewport = viewport{view[0], view[1], view[2], view[3], box.Paints || e.Has("preserveAspectRatio")}
+}
+
+// hasShapes reports whether anything but text is drawn inside e.
+func hasShapes(e *dom.Element) bool {
+	for inner := e.First; inner != nil; inner = inner.Next {
+		switch inner.Tag {
+		case "title", "desc", "metadata", "defs", "symbol", "style":
+		case "text", "tspan", "g", "a":
+			if hasShapes(inner) {
+				return true
+			}
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+// spillOf estimates how many times its own size a drawing reaches, from the largest number in its shapes.
+func spillOf(drawing *dom.Element) float64 {
+	size := number(drawing, "width", embeddedWidth)
+	if view := numbers(drawing.Attr("viewBox")); len(view) == 4 {
+		size = max(view[2], view[3])
+	}
+	largest := 0.0
+	for shape := range drawing.Descendants() {
+		for _, name := range []string{"x", "y", "width", "height", "r", "rx", "ry", "x1", "x2", "y1", "y2", "d", "points", "stroke-width"} {
+			// Path data runs numbers together, so only what stands before a point is read.
+			for whole := range strings.FieldsFuncSeq(shape.Attr(name), func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) {
+				whole, _, _ = strings.Cut(whole, ".")
+				if value, err := strconv.ParseFloat(whole, 64); err == nil && whole[0] != '0' {
+					largest = max(largest, value)
+				}
+			}
+		}
+	}
+	return largest / max(size, 1)
 }
 
 // viewport is the part of a drawing that is shown, in its own units.

@@ -66,7 +66,7 @@ func (u Units) pixelsPer(unit string) (float64, Reading) {
 	case u.Loose && strings.HasPrefix(unit, "cq"):
 		return u.Window.Width / 100, Rough
 	}
-	if len(unit) > 2 && unit[1] == 'v' && strings.Contains("sld", unit[:1]) {
+	if len(unit) > 2 && unit[1] == 'v' && strings.ContainsAny(unit[:1], "sld") {
 		unit = unit[1:]
 	}
 	switch unit {
@@ -113,7 +113,7 @@ func (u Units) Length(v Value) (Length, Reading) {
 // Fraction reads a number or a percentage, so that 50% is 0.5.
 func (u Units) Fraction(v Value) (float64, Reading) {
 	q, reading := u.quantity(v)
-	if !q.bare && (q.Pixels != 0 || v.Kind == Dimension) || v.Kind == Brackets {
+	if reading < Unknown && !q.bare && q.Pixels != 0 || v.Kind == Dimension || v.Kind == Brackets {
 		return 0, Invalid
 	}
 	return q.Of(1), reading

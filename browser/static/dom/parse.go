@@ -96,7 +96,8 @@ func (x *indexer) children(node *html.Node, parent *Element, tree *Tree, depth i
 	}
 	ancestors := parent.filterForChildren()
 	var previous *Element
-	for child, next := node.FirstChild, node.FirstChild; child != nil; child = next {
+	var next *html.Node
+	for child := node.FirstChild; child != nil; child = next {
 		next = child.NextSibling
 		x.doc.NodeCount++
 		if child.Type != html.ElementNode {

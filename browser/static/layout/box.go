@@ -7,6 +7,8 @@
 package layout
 
 import (
+	"math"
+
 	"picket/browser/static/style"
 	"picket/page"
 )
@@ -36,6 +38,7 @@ type Box struct {
 	Doubtful      bool    // something that is not modelled may hide its contents
 	Rigid         bool    // a Frame that does not scroll
 	Body          bool    // its background and overflow may pass to the window
+	Spill         float64 // how many times its own size what it Paints may reach
 	InSVG         bool    // its text is drawn with SVG's fill
 	Zoom          float64 // a further factor on the size of its text, if not zero
 
@@ -45,6 +48,7 @@ type Box struct {
 	widest, narrowest  float64 // the widths of its content with no wrapping and with all
 	text               metrics
 	lines              int
+	indent             float64 // where a run's first line starts
 	root               bool
 	escaped            [2]float64 // the top and bottom margins of its children that count as its own
 	overlaps           bool       // its content runs into its neighbours
@@ -108,4 +112,15 @@ func (b *Box) moveTo(x, y float64) { b.area = b.area.moved(x-b.area.left, y-b.ar
 func (b *Box) paddingBox() rect {
 	s := b.Style
 	return rect{s.Border(style.Left), s.Border(style.Top), b.area.width() - s.Border(style.Right), b.area.height() - s.Border(style.Bottom)}
+}
+
+// withoutCorners returns the part of an area of b that its rounded corners surely leave.
+func (b *Box) withoutCorners(area rect) rect {
+	const bite, negligible = 1 - math.Sqrt2/2, 4
+	radius := b.Style.Radius
+	across, down := min(radius.Of(area.width()), area.width()/2), min(radius.Of(area.height()), area.height()/2)
+	if radius.Percent == 0 {
+		across, down = min(across, down), min(across, down)
+	}
+	return area.grown(min(0, negligible-bite*across), min(0, negligible-bite*down))
 }

@@ -52,6 +52,11 @@ func (f Fill) over(under Fill) Fill { return Fill{f[0].Over(under[0]), f[1].Over
 
 func (f Fill) faded(opacity float64) Fill { return Fill{f[0].Faded(opacity), f[1].Faded(opacity)} }
 
+func (f Fill) inverted() Fill {
+	invert := func(c page.Color) page.Color { return page.Color{R: 1 - c.R, G: 1 - c.G, B: 1 - c.B, A: c.A} }
+	return Fill{invert(f[1]), invert(f[0])}
+}
+
 func hasBackground(s *style.Computed) bool {
 	return s.Background.Color.A > 0 || s.Background.Images != nil
 }

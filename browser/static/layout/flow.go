@@ -98,6 +98,7 @@ func (f *flow) addText(b *Box) {
 		return
 	}
 	b.area = f.fit(0, leading)
+	b.indent = f.x
 	width, wraps := max(f.inner.width, b.narrowest, 1), 0.0
 	if s.NoWrap {
 		width, f.x = max(0, f.x)+m.widestLine, m.lastLine

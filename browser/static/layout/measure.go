@@ -25,7 +25,9 @@ type metrics struct {
 
 func measureText(text string, s *style.Computed) metrics {
 	letter, space := proportionalAdvance*s.FontSize+s.LetterSpacing, spaceAdvance*s.FontSize+s.LetterSpacing+s.WordSpacing
+	spread := s.FontSize / 10
 	if s.Family.Monospace {
+		spread = 0
 		letter = monospaceAdvance*s.FontSize + s.LetterSpacing
 		space = letter + s.WordSpacing
 	}
@@ -35,7 +37,8 @@ func measureText(text string, s *style.Computed) metrics {
 		advance := letter
 		switch {
 		case r > ' ' && r < utf8.RuneSelf:
-			word += letter
+			advance += spread * float64(extraWidth(byte(r)))
+			word += advance
 		case r == '\n' && s.Spaces != style.Collapses:
 			m.breaks++
 			m.widestLine, m.lastLine, advance = max(m.widestLine, m.lastLine), 0, 0
@@ -58,6 +61,20 @@ func measureText(text string, s *style.Computed) metrics {
 	}
 	m.widestLine = max(m.widestLine, m.lastLine)
 	return m
+}
+
+// extraWidth returns how much wider than average a proportional letter is, in tenths of an em.
+func extraWidth(c byte) int {
+	switch c {
+	case 'i', 'j', 'l', 't', 'f', 'r', 'I', '.', ',', '\'', ':', ';', '!', '|', '(', ')', '-':
+		return -1
+	case 'm', 'w', 'M', 'W', '@', '%':
+		return 4
+	}
+	if c >= 'A' && c <= 'Z' {
+		return 2
+	}
+	return 0
 }
 
 // breaksAnywhere reports whether r is of a script that wraps without spaces.

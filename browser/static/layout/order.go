@@ -59,8 +59,7 @@ func (j *judge) stackUp(b *Box, in *setting) depth {
 	s := b.Style
 	j.order++
 	hasLevel := s.ZIndex.Set && (s.Position != style.Static || s.IsItem)
-	isolated := hasLevel || s.Opacity < 1 || s.Transform.Set || s.Translate.Set || s.Scale.Set || s.Filter.Set || s.Frosted ||
-		s.ClipPath.Set || s.Contain.Paint || s.Contain.Layout || s.Isolated || s.Position == style.Fixed || s.Position == style.Sticky
+	isolated := hasLevel || s.Stacks()
 	if !isolated && s.Position == style.Static {
 		if in.atomic = in.atomic || s.IsItem || b.sitsInLine() && !b.isInline() && s.Display.Flow != style.TableCell; in.atomic || b.isInline() {
 			return depth{stack: in.stack, stage: content, order: j.order}

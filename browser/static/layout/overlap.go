@@ -28,6 +28,8 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 			meets, spans := j.meets(p, r)
 			switch {
 			case !meets || slices.ContainsFunc(found, func(o overlap) bool { return o.patch == p }):
+			case p.isText:
+				specks += mostSpecks // text shows through one other text, but not through two
 			case p.area.isSpeck():
 				specks++
 			case spans:

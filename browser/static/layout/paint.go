@@ -30,8 +30,9 @@ type layer struct {
 // patch is paint that may lie under or over text that is not inside its box.
 type patch struct {
 	spot
-	box  *Box
-	fill Fill
+	box    *Box
+	fill   Fill
+	isText bool
 }
 
 func (in *setting) spotAt(area rect, d depth) spot {
@@ -46,8 +47,8 @@ func (j *judge) paint(b *Box, in *setting, area rect) {
 	in.opacity *= opacity
 	fill := j.background(s)
 	isCanvas := b == j.window.background
-	if !fill.isClear() || opacity < 1 {
-		in.layer = &layer{spot: in.spotAt(area, d), outer: in.layer, box: b, fill: fill, opacity: opacity, everywhere: isCanvas}
+	if !fill.isClear() || opacity < 1 || s.Filter.Inverts {
+		in.layer = &layer{spot: in.spotAt(b.withoutCorners(area), d), outer: in.layer, box: b, fill: fill, opacity: opacity, everywhere: isCanvas}
 	}
 	if isCanvas || s.Hidden || in.opacity == 0 {
 		return
@@ -55,13 +56,14 @@ func (j *judge) paint(b *Box, in *setting, area rect) {
 	if s.Background.InText {
 		fill = Fill{}
 	}
-	if s.Frosted || in.filters > 0 && !fill.isClear() || s.PaintsUnknown() {
+	if s.Frosted || (in.filters > 0 || in.inverted) && !fill.isClear() || s.PaintsUnknown() {
 		fill = Anything
 	}
 	if b.isInline() {
 		j.paintInline(b, in, in.spotAt(area, d), fill)
 	} else {
 		j.addPatch(b, in, in.spotAt(area, d), fill)
+		j.paintSticky(b, in, in.spotAt(area, d), fill)
 		j.paintReplaced(b, in, in.spotAt(area, d))
 	}
 	j.paintEdges(b, in, in.spotAt(area, d))
@@ -72,6 +74,7 @@ func (j *judge) paintInline(b *Box, in *setting, at spot, fill Fill) {
 	s := b.Style
 	reach := s.FontSize*0.55 + max(b.edge(style.Top, space{width: in.inner.width()}), b.edge(style.Bottom, space{width: in.inner.width()}))
 	if beyondLine := reach - s.Leading()/2; beyondLine > nudge+s.FontSize/8 {
+		in.doubt(!fill.isClear() && b.area.height() > 1.5*s.Leading()) // each line covers the one before
 		at.area, at.group = at.area.grown(0, beyondLine), b
 		j.addPatch(b, in, at, fill.orNothing())
 	} else if in.group != nil {
@@ -79,9 +82,29 @@ func (j *judge) paintInline(b *Box, in *setting, at spot, fill Fill) {
 	}
 }
 
+// paintSticky records a sheet that fills its scroll box and so hides all that passes under it.
+func (j *judge) paintSticky(b *Box, in *setting, at spot, fill Fill) {
+	const sliver = 20
+	if b.Style.Position != style.Sticky || b.Style.IsItem || b.Style.Float != 0 {
+		return
+	}
+	view, end := j.height, in.onPage(in.inner).bottom
+	if in.port != nil && in.port.height() < view {
+		view, end = in.port.height(), reach
+	}
+	if at.area.height() > view-sliver {
+		at.area.bottom, at.group = end, b
+		j.addPatch(b, in, at, fill.orNothing())
+	}
+}
+
 func (j *judge) paintReplaced(b *Box, in *setting, at spot) {
 	if at.depth.stage == blockBackgrounds {
 		at.depth.stage = content
+	}
+	if b.Spill > 3 {
+		reach := b.Spill * max(at.area.width(), at.area.height())
+		at.area, at.group = at.area.grown(reach, reach), b
 	}
 	switch {
 	case b.Paints || b.Kind == Frame && len(b.Children) > 0:
@@ -135,7 +158,7 @@ func (j *judge) addPatch(b *Box, in *setting, at spot, fill Fill) {
 	if fill.isClear() {
 		return
 	}
-	if b.Style.Turned() {
+	if in.turned || b.Style.Turned() {
 		side := math.Hypot(at.area.width(), at.area.height())
 		at.area, at.group = at.area.grown((side-at.area.width())/2, (side-at.area.height())/2), b
 	}

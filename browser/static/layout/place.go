@@ -1,8 +1,6 @@
 package layout
 
 import (
-	"math"
-
 	"picket/browser/static/style"
 	"picket/page"
 )
@@ -37,16 +35,17 @@ type setting struct {
 	frame
 	absolute, fixed *frame // the containing blocks of positioned boxes
 
-	layer   *layer
-	stack   *stack
-	atomic  bool    // it is inside a box that is painted as a whole, among the text
-	group   *Box    // the nearest box that is out of its plain place
-	slack   float64 // how far off the estimate of that place may be
-	zoom    float64
-	opacity float64
-	filters int
-	sunken  bool // it is under a negative z-index
-	veil    page.Sight
+	layer                      *layer
+	stack                      *stack
+	atomic                     bool    // it is inside a box that is painted as a whole, among the text
+	group                      *Box    // the nearest box that is out of its plain place
+	slack                      float64 // how far off the estimate of that place may be
+	zoom                       float64
+	opacity                    float64
+	filters                    int
+	inverted, turned, enlarged bool
+	sunken                     bool // it is under a negative z-index
+	veil                       page.Sight
 }
 
 // placeDocument lays out a root element in a window, which scrolls unless it is rigid.
@@ -161,100 +160,16 @@ func (in *setting) doubt(doubtful bool) {
 	}
 }
 
-// position lays out a box against its containing block, whose frame it then has.
-func (in *setting) position(b *Box) {
-	containing := in.absolute
-	if b.Style.Position == style.Fixed {
-		containing = in.fixed
-	}
-	static := in.onPage(b.area)
-	in.frame = *containing
-	inner := in.inner
-	room := space{inner.width(), inner.height()}
-	corner := in.onPage(inner)
-	b.sizeOutOfFlow(room, (static.left-corner.left)/max(in.scaleX, 0.01), (static.top-corner.top)/max(in.scaleY, 0.01))
-	if top, bottom := b.Style.Inset[style.Top], b.Style.Inset[style.Bottom]; top.Set || bottom.Set {
-		in.slack += drift * max(0, min(b.area.top, room.height-b.area.bottom, math.Abs(top.Pixels+bottom.Pixels)))
-	}
-	b.area, in.group = b.area.moved(inner.left, inner.top), b
-}
-
-// displace applies the offsets and transforms that move a box without moving its neighbours.
-func (in *setting) displace(b *Box) {
-	s := b.Style
-	var x, y float64
-	if s.Position == style.Relative {
-		x, y = relativeOffset(s.Inset[style.Left], s.Inset[style.Right], in.inner.width()), relativeOffset(s.Inset[style.Top], s.Inset[style.Bottom], in.inner.height())
-	}
-	t := s.Translate.Then(s.Scale).Then(s.Transform)
-	if t.Set && !b.isInline() {
-		x += t.X.Of(b.area.width()) + (1-t.ScaleX)*(b.area.left+b.area.right)/2
-		y += t.Y.Of(b.area.height()) + (1-t.ScaleY)*(b.area.top+b.area.bottom)/2
-		in.doubt(s.FarOrigin)
-	} else {
-		t.ScaleX, t.ScaleY = 1, 1
-	}
-	in.x, in.y = in.x+x*in.scaleX, in.y+y*in.scaleY
-	in.scaleX, in.scaleY = in.scaleX*t.ScaleX, in.scaleY*t.ScaleY
-	pull := 0.0
-	for side := range s.Margin {
-		pull = max(pull, -b.margin(side, space{width: in.inner.width()}))
-	}
-	if math.Abs(x) > nudge || math.Abs(y) > nudge || pull > nudge || b.overlaps || t.ScaleX > 1 || t.ScaleY > 1 {
-		in.group = b
-		in.slack += drift * (math.Abs(t.Y.Pixels) + max(0, -s.Margin[style.Top].Pixels))
-	}
-	if s.Position == style.Relative {
-		in.slack += drift * math.Abs(s.Inset[style.Top].Pixels+s.Inset[style.Bottom].Pixels)
-	}
-}
-
-func relativeOffset(start, end style.Size, basis float64) float64 {
-	if start.Set {
-		return start.Of(basis)
-	}
-	return -end.Of(basis)
-}
-
-// applyEffects takes in what b does to itself and to everything inside it.
-func (in *setting) applyEffects(b *Box, area rect) {
-	s := b.Style
-	if in.zoom *= s.Zoom; b.Zoom > 0 {
-		in.zoom *= b.Zoom
-	}
-	if s.Filter.Recolors {
-		in.filters++
-	}
-	if s.ClipPath.Empty || s.Clip.Empty && s.OutOfFlow() {
-		in.veil = page.Clipped
-	}
-	in.doubt(b.Doubtful || s.Doubtful() || s.Collapses || in.filters > 1 || s.Outline.Drawn && s.Outline.Offset < -nudge)
-	if cut := s.ClipPath.Insets; s.ClipPath.Set {
-		kept := rect{
-			area.left + cut[style.Left].Of(area.width()), area.top + cut[style.Top].Of(area.height()),
-			area.right - cut[style.Right].Of(area.width()), area.bottom - cut[style.Bottom].Of(area.height()),
-		}
-		absolute, fixed := *in.absolute, *in.fixed
-		in.clip, absolute.clip, fixed.clip = in.clip.within(kept), absolute.clip.within(kept), fixed.clip.within(kept)
-		in.absolute, in.fixed = &absolute, &fixed
-	}
-	if s.RightToLeft { // the estimate is then a mirror image, and leftwards nothing scrolls
-		window := space{width: page.WindowWidth}
-		in.clip.right = min(in.clip.right, window.width)
-		in.doubt(b.margin(style.Right, window)+b.edge(style.Right, window) > window.width/2)
-	}
-}
-
 // enter makes the frame that of b's content.
 func (j *judge) enter(b *Box, in *setting) {
 	s := b.Style
 	if b.container {
 		in.x, in.y, in.inner = in.x+b.area.left*in.scaleX, in.y+b.area.top*in.scaleY, b.paddingBox()
 		if b != j.window.overflow {
-			in.confine(s)
+			in.confine(b)
 		}
 	}
-	holdsFixed := s.Transform.Set || s.Translate.Set || s.Scale.Set || s.Filter.Set || s.Contain.Paint || s.Contain.Layout
+	holdsFixed := s.HoldsFixed()
 	if s.Position == style.Static && !holdsFixed {
 		return
 	}
@@ -267,12 +182,12 @@ func (j *judge) enter(b *Box, in *setting) {
 	}
 }
 
-func (in *setting) confine(s *style.Computed) {
-	switch {
+func (in *setting) confine(b *Box) {
+	switch s, inner := b.Style, b.withoutCorners(in.inner); {
 	case s.Contain.Paint && s.OverflowX != style.Scrolls && s.OverflowY != style.Scrolls:
-		in.scroll(in.inner, false, false)
+		in.scroll(inner, false, false)
 	case s.OverflowX != style.Spills || s.OverflowY != style.Spills:
-		in.scroll(in.inner, s.OverflowX != style.Clips, s.OverflowY != style.Clips)
+		in.scroll(inner, s.OverflowX != style.Clips, s.OverflowY != style.Clips)
 	}
 }
 

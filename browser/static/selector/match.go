@@ -11,7 +11,8 @@ import (
 type Matcher struct {
 	// Budget is the number of steps left. Once it is spent, every answer is Maybe.
 	Budget    int
-	Autofocus bool // some element of the page may have the focus
+	Address   string // of the page
+	Autofocus bool   // some element of the page may have the focus
 
 	anchor   *dom.Element // the element that :has is testing
 	assume   bool         // the answer to tests that cannot be worked out

@@ -11,7 +11,7 @@ import (
 )
 
 // Pseudo-classes that never match a page that nobody has touched.
-const untouched = " hover active visited target fullscreen -webkit-full-screen modal popover-open autofill -webkit-autofill" +
+const untouched = " hover active target fullscreen -webkit-full-screen modal popover-open autofill -webkit-autofill" +
 	" user-valid user-invalid picture-in-picture -webkit-drag window-inactive horizontal vertical decrement increment "
 
 // Pseudo-classes that are valid but not worked out. They match only these elements.
@@ -122,6 +122,11 @@ func (p *parser) unsettledState(name string) test {
 	case among(" focus focus-visible focus-within ", name):
 		return func(m *Matcher, e *dom.Element) bool {
 			return m.Autofocus && (name == "focus-within" || e.Has("autofocus")) && m.guess()
+		}
+	case name == "visited": // a fresh browser has been only to this page
+		return func(m *Matcher, e *dom.Element) bool {
+			href, isLink := e.Lookup("href")
+			return isLink && strings.HasSuffix(m.Address, strings.TrimSuffix(strings.TrimSpace(href), "#")) && m.guess()
 		}
 	case among(fieldStates, name):
 		return func(m *Matcher, e *dom.Element) bool { return among(fields, e.Tag) && m.guess() }

@@ -117,7 +117,8 @@ func (r *Resolver) cascade(normal []match, parent *Computed) *Computed {
 	style.Inherited, style.Own = parent.Inherited, table.initial.Own
 	style.unsure, style.variables = parent.unsure.without(table.own), parent.variables
 
-	matches := append(r.sorted[:0], normal...)
+	matches := r.sorted[:0]
+	matches = append(matches, normal...)
 	for _, m := range normal {
 		m.block.parse()
 		style.NeedsLayout = style.NeedsLayout || m.maybe || m.block.needsLayout

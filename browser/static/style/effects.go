@@ -26,6 +26,7 @@ type Filter struct {
 	Set      bool
 	Fade     float64 // one minus the opacity
 	Recolors bool
+	Inverts  bool
 }
 
 // Cut is a clip or clip-path that is a rectangle, or hides everything.
@@ -143,6 +144,8 @@ func (f *Filter) add(e *environment, v css.Value) bool {
 	case v.Text == "opacity":
 		f.Fade = 1 - (1-f.Fade)*min(amount, 1)
 	case among("brightness contrast saturate", v.Text) && amount == 1, among("grayscale sepia invert", v.Text) && amount == 0:
+	case v.Text == "invert" && amount == 1:
+		f.Inverts = !f.Inverts
 	case f.Recolors:
 		return false
 	default:

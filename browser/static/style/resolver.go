@@ -96,7 +96,7 @@ func NewResolver(doc *dom.Document, options Options) *Resolver {
 	r := &Resolver{
 		doc: doc, base: options.Base, fetch: options.Fetch, blocks: firstAuthorBlock, policyAllows: css.Yes,
 		units:   css.Units{Rem: css.DefaultFontSize, Window: options.Window},
-		matcher: selector.Matcher{Budget: baseBudget + budgetPerNode*doc.NodeCount, Autofocus: doc.Autofocus},
+		matcher: selector.Matcher{Budget: baseBudget + budgetPerNode*doc.NodeCount, Address: options.Base.String(), Autofocus: doc.Autofocus},
 		fetched: map[string]fetchedSheet{}, indexes: map[*dom.Tree]*index{}, fonts: map[string]bool{},
 		keyframes: map[string][]keyframes{}, registrations: map[string]registration{},
 		fromText: map[string]*block{}, shared: map[string]*Computed{},

@@ -91,6 +91,7 @@ func (s sheet) addRule(selectors []*selector.Selector, declarations string) {
 	b := s.newBlock(declarations, s.base, s.layer)
 	s.matcher.Budget -= len(selectors)
 	for _, one := range selectors {
+		s.Irregular = s.Irregular || one.Pseudo == "marker" && strings.Contains(css.Lower(declarations), "content")
 		s.index.add(rule{one, b, s.truth == css.Maybe})
 	}
 }
@@ -149,7 +150,7 @@ func (s sheet) definition(item css.Item, prelude []css.Value) {
 	switch {
 	case item.At == "font-face":
 		s.fontFace(descriptors(item.Body))
-	case item.At == "namespace":
+	case item.At == "namespace" || item.At == "counter-style":
 		s.Irregular = true
 	case len(prelude) != 1:
 	case item.At == "keyframes" || item.At == "-webkit-keyframes":

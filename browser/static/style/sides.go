@@ -48,6 +48,7 @@ func defineSides(t *table) {
 		t.shorthand(prefix+"-block"+suffix, fmt.Sprintf(pair, "top", "bottom"), expandPair)
 		t.shorthand(prefix+"-inline"+suffix, fmt.Sprintf(pair, "left", "right"), expandPair)
 	}
+	define(t, "border-radius -webkit-border-radius", func(c *Computed) *css.Length { return &c.Radius }, parseRadius).tolerate()
 	t.shorthand("border", borderParts("top", "right", "bottom", "left"), expandLines(4))
 	t.shorthand("border-block", borderParts("top", "bottom"), expandLines(2))
 	t.shorthand("border-inline", borderParts("left", "right"), expandLines(2))
@@ -85,6 +86,18 @@ func parsePadding(e *environment, v css.Value) (Size, css.Reading) {
 func parseInset(e *environment, v css.Value) (Size, css.Reading) {
 	inset, reading := parseMargin(e, v)
 	return inset, max(reading, exactIf(inset.Length == css.Length{}))
+}
+
+func parseRadius(e *environment, values []css.Value) (css.Length, css.Reading) {
+	var largest css.Length
+	for _, v := range values {
+		radius, reading := e.length(v)
+		if reading == css.Unknown {
+			radius.Percent = 50
+		}
+		largest = css.Length{Pixels: max(largest.Pixels, radius.Pixels), Percent: max(largest.Percent, radius.Percent)}
+	}
+	return largest, exactIf(largest.Percent == 0 && largest.Pixels <= largestPlainBorder)
 }
 
 var lineWidths = map[string]float64{"thin": 1, "medium": 3, "thick": 5}

@@ -20,6 +20,10 @@ func defineText(t *table) {
 		keywords(map[string]Visibility{"visible": {}, "hidden": {Hidden: true}, "collapse": {true, true}}, "collapse")).inherit().tolerate()
 	define(t, "direction", func(c *Computed) *bool { return &c.RightToLeft },
 		keywords(map[string]bool{"ltr": false, "rtl": true}, "rtl")).inherit().tolerate()
+	define(t, "writing-mode -webkit-writing-mode", func(c *Computed) *bool { return &c.Vertical },
+		func(_ *environment, values []css.Value) (bool, css.Reading) {
+			return !among("horizontal-tb lr lr-tb rl rl-tb", css.Keyword(values)), css.Rough
+		}).inherit()
 	define(t, "unicode-bidi", func(c *Computed) *bool { return &c.BidiForced }, keywords(map[string]bool{
 		"normal": false, "embed": false, "isolate": false, "plaintext": false, "bidi-override": true, "isolate-override": true,
 	}, "plaintext"))
@@ -46,17 +50,6 @@ func defineSpacing(t *table) {
 		"right": 1, "end": 1, "-webkit-right": 1,
 	}, "-webkit-right")).inherit().tolerate()
 	define(t, "vertical-align", func(c *Computed) *int { return &c.Baseline }, single(parseBaseline)).tolerate()
-}
-
-func defineDecoration(t *table) {
-	define(t, "text-decoration-line", func(c *Computed) *bool { return &c.Struck }, parseDecorationLine).tolerate()
-	t.watch("text-decoration-thickness", thinnerThan(0.25)).tolerate()
-	t.shorthand("text-decoration", "text-decoration-line text-decoration-thickness", expandDecoration)
-	t.watch("-webkit-text-stroke -webkit-text-stroke-width", func(e *environment, values []css.Value) css.Reading {
-		return max(css.Rough, thinnerThan(0.04)(e, values))
-	}).inherit()
-	t.watch("text-shadow", readTextShadow).inherit().tolerate()
-	define(t, "content", func(c *Computed) *[]css.Value { return &c.Content }, parseContent)
 }
 
 func parseScheme(_ *environment, values []css.Value) (bool, css.Reading) {
@@ -148,79 +141,4 @@ func parseBaseline(e *environment, v css.Value) (int, css.Reading) {
 	length, reading := e.length(v)
 	ems := length.Of(e.units.Em) / max(e.units.Em, css.DefaultFontSize)
 	return int(math.Round(max(-1, min(2.5*ems, 1)))), max(reading, knownIf(math.Abs(ems) <= 2))
-}
-
-const decorationLines = "none underline overline line-through blink"
-
-func parseDecorationLine(_ *environment, values []css.Value) (bool, css.Reading) {
-	struck := false
-	for _, v := range values {
-		if !among(decorationLines, v.Keyword()) {
-			return false, css.Invalid
-		}
-		struck = struck || v.Keyword() == "line-through"
-	}
-	return struck, css.Exact
-}
-
-func expandDecoration(e *environment, values []css.Value) ([][]css.Value, css.Reading) {
-	var lines, thickness []css.Value
-	for _, v := range values {
-		_, asColor := e.palette.Color(v)
-		switch {
-		case among(decorationLines, v.Keyword()):
-			lines = append(lines, v)
-		case asColor < css.Unknown || among("solid double dotted dashed wavy auto from-font", v.Keyword()):
-		case v.Kind == css.Ident:
-			return nil, css.Invalid
-		default:
-			thickness = append(thickness, v)
-		}
-	}
-	return [][]css.Value{lines, thickness}, css.Exact
-}
-
-// thinnerThan reads a line's width among other values. A thick line can blot out letters.
-func thinnerThan(ems float64) func(*environment, []css.Value) css.Reading {
-	return func(e *environment, values []css.Value) css.Reading {
-		for _, v := range values {
-			if _, asColor := e.palette.Color(v); asColor < css.Unknown || v.Kind == css.Ident && !among("medium thick", v.Keyword()) {
-				continue
-			}
-			if width, reading := e.units.Length(v); reading >= css.Unknown || width.Of(e.units.Em) > ems*e.units.Em {
-				return css.Unknown
-			}
-		}
-		return css.Exact
-	}
-}
-
-// readTextShadow accepts a few shadows near their text. Many can blot it out.
-func readTextShadow(e *environment, values []css.Value) css.Reading {
-	shadows, reading := parseShadows(e, values)
-	if len(shadows) == 0 {
-		return reading
-	}
-	inkLike := 0
-	for _, shadow := range shadows {
-		sharp := shadow.Blur < e.units.Em/4 && max(math.Abs(shadow.X), math.Abs(shadow.Y)) > e.units.Em/10
-		if sharp && shadow.Color.A > 0.5 && page.Contrast(shadow.Color, e.palette.Current) < page.MinContrast {
-			inkLike++
-		}
-	}
-	return max(reading, knownIf(len(shadows) <= 8 && inkLike < 2))
-}
-
-func parseContent(_ *environment, values []css.Value) ([]css.Value, css.Reading) {
-	if among("none normal", css.Keyword(values)) {
-		return nil, css.Exact
-	}
-	drawn := css.Split(values, "/")[0] // what follows is only spoken
-	for _, v := range drawn {
-		isQuote := among("open-quote close-quote no-open-quote no-close-quote", v.Keyword())
-		if v.Kind != css.String && v.Kind != css.URL && v.Kind != css.Function && !isQuote {
-			return nil, css.Invalid
-		}
-	}
-	return drawn, exactIf(len(drawn) == 1 && drawn[0].Kind == css.String && drawn[0].Text == "")
 }

@@ -2,41 +2,63 @@ package style
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"picket/browser/static/css"
 )
 
-// Transform is a scaling about a box's centre, and then a move.
+// Transform is a scaling and a turn about a box's centre, and then a move.
 type Transform struct {
 	ScaleX, ScaleY float64
 	X, Y           css.Length
+	Degrees        float64
 	Set            bool
+}
+
+// Origin is what matters about the point that a box is transformed about.
+type Origin struct {
+	OffCentre bool
+	FarOrigin bool // it may lie outside the box
 }
 
 var identity = Transform{ScaleX: 1, ScaleY: 1}
 
-// slightTurn is the angle, in degrees, below which a rotation or skew is ignored.
-const slightTurn = 6
+// The angles, in degrees, that leave a line of text about where it was.
+const (
+	slightTurn  = 3
+	slightSlant = 30
+)
 
 func defineTransforms(t *table) {
 	define(t, "transform -webkit-transform", func(c *Computed) *Transform { return &c.Transform }, parseTransform)
 	define(t, "translate", func(c *Computed) *Transform { return &c.Translate }, asTransform("translate"))
 	define(t, "scale", func(c *Computed) *Transform { return &c.Scale }, asTransform("scale"))
-	t.watch("rotate", func(e *environment, values []css.Value) css.Reading {
-		_, reading := asTransform("rotate")(e, values)
-		return reading
-	})
-	define(t, "transform-origin -webkit-transform-origin", func(c *Computed) *bool { return &c.FarOrigin }, anyValue(func(v css.Value) bool {
-		return v.Kind == css.Function || v.Number < 0 || v.Number > 100 || v.Kind == css.Dimension && v.Text != "px" && v.Number != 0
-	}))
+	define(t, "rotate", func(c *Computed) *Transform { return &c.Rotate }, asTransform("rotate"))
+	define(t, "transform-origin -webkit-transform-origin", func(c *Computed) *Origin { return &c.Origin }, parseOrigin)
+	define(t, "will-change perspective -webkit-perspective", func(c *Computed) *bool { return &c.WillChange },
+		func(_ *environment, values []css.Value) (bool, css.Reading) {
+			return slices.ContainsFunc(values, func(v css.Value) bool {
+				return v.Kind == css.Dimension || among("transform translate rotate scale perspective filter backdrop-filter contain", v.Keyword())
+			}), css.Rough
+		})
 	define(t, "zoom", func(c *Computed) *float64 { return &c.Zoom }, single(func(e *environment, v css.Value) (float64, css.Reading) {
 		zoom, reading := e.units.Fraction(v)
 		if v.Keyword() == "normal" || reading == css.Exact && (zoom == 0 || zoom == 1) {
 			return 1, css.Exact
 		}
-		return zoom, max(reading, knownIf(zoom > 0 && zoom <= 1.25))
+		return zoom, max(reading, knownIf(zoom > 0 && zoom <= 5))
 	}))
+}
+
+func parseOrigin(_ *environment, values []css.Value) (Origin, css.Reading) {
+	var origin Origin
+	for _, v := range values {
+		origin.OffCentre = origin.OffCentre || v.Keyword() != "center" && v.Raw != "50%"
+		origin.FarOrigin = origin.FarOrigin || v.Kind == css.Function || v.Number < 0 || v.Number > 100 ||
+			v.Kind == css.Dimension && v.Text != "px" && v.Number != 0
+	}
+	return origin, css.Exact
 }
 
 // Then returns t followed, inside it, by next.
@@ -47,7 +69,7 @@ func (t Transform) Then(next Transform) Transform {
 	return Transform{
 		ScaleX: t.ScaleX * next.ScaleX, ScaleY: t.ScaleY * next.ScaleY,
 		X: move(t.X, next.X, t.ScaleX), Y: move(t.Y, next.Y, t.ScaleY),
-		Set: t.Set || next.Set,
+		Degrees: t.Degrees + next.Degrees, Set: t.Set || next.Set,
 	}
 }
 
@@ -79,7 +101,7 @@ func parseTransform(e *environment, values []css.Value) (Transform, css.Reading)
 			args = append(args, arg[0])
 		}
 		step, known := transformStep(e, v.Text, args)
-		if !known {
+		if !known || total.Degrees != 0 && (step.X != css.Length{} || step.Y != css.Length{}) {
 			return total, css.Unknown
 		}
 		total = total.Then(step)
@@ -106,7 +128,16 @@ func transformStep(e *environment, name string, args []css.Value) (Transform, bo
 		step.ScaleX, step.ScaleY, step.X.Pixels, step.Y.Pixels = args[0].Number, args[3].Number, args[4].Number, args[5].Number
 		numeric := !css.Contains(args, func(v css.Value) bool { return v.Kind != css.Number })
 		return step, numeric && args[1].Number == 0 && args[2].Number == 0 && step.ScaleX >= 0 && step.ScaleY >= 0
-	case among("rotate rotatex rotatey rotatez skewx skewy", name) && len(args) == 1, name == "skew" && len(args) <= 2:
+	case among("rotate rotatez", name) && len(args) == 1:
+		degrees, isAngle := css.Degrees(args[0])
+		if degrees = math.Remainder(degrees, 360); math.Abs(degrees) > slightTurn {
+			step.Degrees = degrees
+		}
+		return step, isAngle
+	case among("rotatex rotatey skewx", name) && len(args) == 1, name == "skew" && len(args) == 1:
+		degrees, isAngle := css.Degrees(args[0])
+		return step, isAngle && math.Abs(degrees) <= slightSlant
+	case name == "skewy" && len(args) == 1, name == "skew" && len(args) == 2:
 		return step, !css.Contains(args, func(v css.Value) bool {
 			degrees, isAngle := css.Degrees(v)
 			return !isAngle || math.Abs(math.Remainder(degrees, 360)) > slightTurn
@@ -120,8 +151,8 @@ func readAxes[T any](suffix string, args []css.Value, unchanged T, read func(css
 	axes := [3]T{unchanged, unchanged, unchanged}
 	first := 0
 	switch {
-	case len(suffix) == 1 && len(args) == 1 && strings.Contains("xyz", suffix):
-		first = strings.Index("xyz", suffix)
+	case len(args) == 1 && among("x y z", suffix):
+		first = int(suffix[0] - 'x')
 	case suffix == "" && len(args) <= 2, suffix == "3d" && len(args) == 3:
 	default:
 		return axes, false

@@ -14,7 +14,7 @@ const inert = "accent-color border-collapse border-color border-top-color border
 	" border-left-color border-inline-color border-block-color border-inline-start-color border-inline-end-color" +
 	" break- caption-side caret- clear counter- cursor font-display font-feature-settings font-kerning font-optical-sizing" +
 	" font-smoothing font-stretch font-synthesis font-variant font-variant- hyphens image-rendering list-style-position" +
-	" list-style-type object-fit orphans osx-font-smoothing outline-color page-break- pointer-events print-color-adjust" +
+	" object-fit orphans osx-font-smoothing outline-color page-break- pointer-events print-color-adjust" +
 	" quotes resize scroll-behavior scroll-margin scroll-margin- scroll-padding scroll-padding- tap-highlight-color" +
 	" text-decoration-color text-decoration-skip-ink text-decoration-style text-rendering text-size-adjust text-transform" +
 	" text-underline- touch-action transition transition- user-select widows"
@@ -66,7 +66,6 @@ func defineUnmodelled(t *table) {
 		return knownIf(css.Keyword(values) == "none" || len(values) == 1 && opaque)
 	})
 	t.watch("-webkit-text-security", only("none")).inherit()
-	t.watch("writing-mode -webkit-writing-mode", only("horizontal-tb lr lr-tb")).inherit()
 	t.watch("-webkit-rtl-ordering", only("logical")).inherit()
 	t.watch("font-size-adjust", func(_ *environment, values []css.Value) css.Reading {
 		last := values[len(values)-1]
@@ -80,10 +79,9 @@ func defineUnmodelled(t *table) {
 		return css.Unknown
 	}).inherit()
 	t.watch("columns column-count column-width -webkit-columns -webkit-column-count -webkit-column-width", readColumns)
-	t.watch("border-radius -webkit-border-radius list-style", func(_ *environment, values []css.Value) css.Reading {
-		return exactIf(!css.Contains(values, func(v css.Value) bool {
-			return v.Kind != css.Ident && v.Kind != css.Number && (v.Text != "px" || v.Number > largestPlainBorder) && (v.Kind != css.Dimension || v.Number > 1)
-		}))
+	t.watch("column-rule column-rule-width row-rule row-rule-width rule rule-width", thinnerThan(0.5))
+	t.watch("list-style list-style-type", func(_ *environment, values []css.Value) css.Reading {
+		return exactIf(!css.Contains(values, func(v css.Value) bool { return v.Kind != css.Ident }))
 	}).tolerate()
 }
 

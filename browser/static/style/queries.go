@@ -1,0 +1,112 @@
+package style
+
+import (
+	"math"
+	"slices"
+
+	"picket/browser/static/css"
+	"picket/page"
+)
+
+// Doubtful reports whether a value that could not be read may hide the element's whole subtree.
+func (c *Computed) Doubtful() bool { return c.unsure.intersects(registry().own) }
+
+// TextDoubtful reports whether one may hide the text directly inside it.
+func (c *Computed) TextDoubtful() bool {
+	return c.unsure != longhandSet{} || c.Family.Doubtful || c.BidiForced && c.RightToLeft
+}
+
+// OutOfFlow reports whether the box takes no room among its siblings.
+func (c *Computed) OutOfFlow() bool { return c.Position >= Absolute }
+
+// IsInline reports whether the element's children join the lines of its parent.
+func (c *Computed) IsInline() bool { return c.Display.Flow <= Contents }
+
+// Transformation returns all the transforms of the box as one.
+func (c *Computed) Transformation() Transform {
+	if !c.Translate.Set && !c.Rotate.Set && !c.Scale.Set {
+		return c.Transform
+	}
+	return c.Translate.Then(c.Rotate).Then(c.Scale).Then(c.Transform)
+}
+
+// HoldsFixed reports whether the box is the containing block of its fixed descendants.
+func (c *Computed) HoldsFixed() bool {
+	return c.Transformation().Set || c.Filter.Set || c.Frosted || c.WillChange || c.Contain.Paint || c.Contain.Layout
+}
+
+// Stacks reports whether the box is painted as a whole, whatever its z-index.
+func (c *Computed) Stacks() bool {
+	return c.HoldsFixed() || c.Opacity < 1 || c.ClipPath.Set || c.Isolated || c.Position == Fixed || c.Position == Sticky ||
+		c.animation.names != nil && c.animation.holds != css.No
+}
+
+// Border returns the drawn width of one side's border.
+func (c *Computed) Border(side int) float64 {
+	if c.BorderDrawn[side] {
+		return c.BorderWidth[side]
+	}
+	return 0
+}
+
+// Leading returns the height of a line in pixels.
+func (c *Computed) Leading() float64 { return c.LineHeight.Pixels + c.LineHeight.Factor*c.FontSize }
+
+// Reading reduces c to what changes how text reads.
+func (c *Computed) Reading() page.Style {
+	reading := page.Style{
+		Display:     page.Block,
+		KeepsSpaces: c.Spaces == KeepsSpaces,
+		KeepsLines:  c.Spaces != Collapses,
+		Monospace:   c.Family.Monospace,
+		Bold:        c.Bold,
+		Italic:      c.Italic,
+		Struck:      c.Struck,
+		Pinned:      c.Position == Fixed || c.Position == Sticky,
+		Row:         c.Display.Flow == Flex && !c.Flex.Column || c.Display.Flow == Grid && c.Grid.Columns.Count > 1,
+		FontSize:    float32(c.FontSize),
+	}
+	switch {
+	case c.Display.Flow == None:
+		reading.Display = page.None
+	case c.IsInline():
+		reading.Display = page.Inline
+	case c.Display.InLine:
+		reading.Display = page.InlineBox
+	default:
+		return reading
+	}
+	const gap, lift = 2, 0.15 // pixels; ems
+	reading.Spaced = max(c.Margin[Left].Pixels+c.Padding[Left].Pixels, c.Margin[Right].Pixels+c.Padding[Right].Pixels) >= gap
+	direction := float64(c.Baseline)
+	if rise := c.Inset[Bottom].Pixels - c.Inset[Top].Pixels; c.Position == Relative && math.Abs(rise) > lift*c.FontSize {
+		direction = rise
+	}
+	reading.Raised, reading.Lowered = direction > 0, direction < 0
+	return reading
+}
+
+func (c *Computed) unsureOf(names ...string) bool {
+	return c.unsure != longhandSet{} && slices.ContainsFunc(names, func(name string) bool {
+		return c.unsure.has(registry().byName[name].longhands[0])
+	})
+}
+
+// PaintsUnknown reports whether the box paints something whose colours could not be read.
+func (c *Computed) PaintsUnknown() bool {
+	return c.unsureOf("background-color", "background-image", "backdrop-filter", "border-image", "border-image-slice", "box-shadow") ||
+		c.unsureOf("filter", "mix-blend-mode", "opacity") && (c.Background.Color.A > 0 || c.Background.Images != nil)
+}
+
+// Adrift reports whether the box may be anywhere, such as at an anchor or along a path.
+func (c *Computed) Adrift() bool {
+	for side, names := range sideNames {
+		if c.OutOfFlow() && !c.Inset[side].Set && c.unsureOf(names[0]) && !c.unsureOf("position") {
+			return true
+		}
+	}
+	return c.unsureOf("position-area", "offset-path", "-webkit-box-reflect")
+}
+
+// Turned reports whether the box may be rotated, or transformed in a way that is not modelled.
+func (c *Computed) Turned() bool { return c.unsureOf("transform", "rotate", "scale") }
