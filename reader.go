@@ -78,6 +78,9 @@ func New(config Config) (*Reader, error) {
 // Warm starts the browser in the background, so that the first read does not wait for it.
 func (r *Reader) Warm() { r.browser.Warm() }
 
+// Reset ends the browser's processes now. The next read starts them again.
+func (r *Reader) Reset() { r.browser.Reset() }
+
 // Close ends the browser that the Reader started.
 func (r *Reader) Close() error { return errors.Join(r.browser.Close(), r.formats.Close()) }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"picket"
+	"picket/broker"
 	"picket/browser"
 	"picket/browser/egress"
 	"picket/internal/audit"
@@ -50,17 +52,20 @@ func (a *app) reader() (*picket.Reader, error) {
 		if err != nil {
 			return nil, err
 		}
+		vault := a.keeper()
 		reader, err := picket.New(picket.Config{
 			Egress:   a.egressConfig(),
 			Browser:  a.browserConfig(),
 			Judge:    judge,
-			CheckURL: warden.CheckURL,
+			Redact:   vault.Scrub,
+			CheckURL: func(address string) error { return cmp.Or(vault.CheckURL(address), warden.CheckURL(address)) },
 			CacheDir: filepath.Join(a.home, "cache"),
 		})
 		if err != nil {
 			return nil, err
 		}
 		a.onClose(reader.Close)
+		a.halt.OnStop(reader.Reset)
 		return reader, nil
 	})
 }
@@ -78,10 +83,18 @@ func (a *app) observer() (observer, error) {
 	if err != nil {
 		return nil, err
 	}
+	vault := a.keeper()
 	return func(ctx context.Context, arguments mcp.ObserveArguments) (*picket.Result, error) {
+		err := vault.Refresh()
+		if err == nil && arguments.Lease != "" {
+			arguments.SignIn, err = broker.SignIn(ctx, vault, arguments.Lease, arguments.URL)
+		}
+		if err != nil {
+			return nil, err
+		}
 		var host string
 		if address, err := url.Parse(arguments.URL); err == nil && arguments.HTML == "" && arguments.File == nil {
-			host = address.Hostname()
+			host = vault.Scrub(address.Hostname())
 		}
 		result, err := reader.Observe(ctx, arguments.Request)
 		if err != nil {

@@ -82,12 +82,16 @@ func (a *app) serverConfig(name string, t transport, rate int) (mcp.Config, erro
 	if a.rate != nil {
 		rate = *a.rate
 	}
+	// The scrubber must know a secret that was added since the last call.
+	vault := a.keeper()
+	readVault := func(context.Context, *mcp.Call) error { return vault.Refresh() }
+	_ = vault.Refresh() // Each call reports a vault that cannot be read.
 	return mcp.Config{
 		Name:    name,
 		Version: currentVersion(),
 		Log:     log,
-		Gate:    &mcp.Gate{Halt: a.halt, Trail: a.trail, Log: log, PerMinute: rate},
-		Scrub:   func(data []byte) []byte { return data },
+		Gate:    &mcp.Gate{Halt: a.halt, Trail: a.trail, Log: log, PerMinute: rate, Checks: []mcp.Check{readVault}},
+		Scrub:   vault.ScrubJSON,
 	}, nil
 }
 

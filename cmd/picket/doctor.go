@@ -1,0 +1,172 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"picket/browser"
+	"picket/browser/chromium"
+	"picket/browser/egress"
+	"picket/internal/audit"
+	"picket/internal/terminal"
+)
+
+// staleBrowser is an age by which Chromium has had security fixes many times over.
+const staleBrowser = 60 * 24 * time.Hour
+
+func init() {
+	features = append(features, feature{commands: func(a *app) []*cobra.Command { return []*cobra.Command{doctorCommand(a)} }})
+}
+
+// caution is a finding that leaves Picket usable.
+type caution struct{ error }
+
+func doctorCommand(a *app) *cobra.Command {
+	var settingsErr error
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check this installation, and say how to mend it",
+		Long:  "Check this installation, and say how to mend it. The exit status is 1 if a check fails.",
+		Args:  cobra.NoArgs,
+		PersistentPreRun: func(command *cobra.Command, _ []string) {
+			settingsErr = a.configure(command.Flags(), os.Environ())
+		},
+		RunE: func(command *cobra.Command, _ []string) error {
+			out := command.OutOrStdout()
+			if settingsErr == nil {
+				settingsErr = a.checkSettings()
+			}
+			healthy := report(out, "settings", "valid; the home folder is "+a.home, settingsErr)
+			if !healthy || !a.examine(command.Context(), out) {
+				return exitStatus(1)
+			}
+			return nil
+		},
+	}
+	addSettingFlags(command.Flags(), readerSettings...)
+	return command
+}
+
+// examine runs every check after the settings, and says whether none failed.
+func (a *app) examine(ctx context.Context, out io.Writer) bool {
+	healthy := true
+	for _, check := range []struct {
+		name string
+		run  func(context.Context) (string, error)
+	}{
+		{"browser", a.checkBrowser},
+		{"sandbox", a.checkSandbox},
+		{"egress", a.checkEgress},
+		{"vault", a.checkVault},
+		{"audit", a.checkAudit},
+		{"switch", func(context.Context) (string, error) { return "the kill switch is off", a.halt.Check() }},
+	} {
+		finding, err := check.run(ctx)
+		healthy = report(out, check.name, finding, err) && healthy
+	}
+	return healthy
+}
+
+// report prints one check, and says whether Picket is usable.
+func report(out io.Writer, name, finding string, err error) bool {
+	state := "ok"
+	if _, isCaution := errors.AsType[caution](err); isCaution {
+		state, finding = "warn", err.Error()
+	} else if err != nil {
+		state, finding = "FAIL", err.Error()
+	}
+	fmt.Fprintf(out, "%-5s %-9s %s\n", state, name, terminal.Plain(finding))
+	return state != "FAIL"
+}
+
+// checkSettings builds each part that has settings of its own to check.
+func (a *app) checkSettings() error {
+	_, egressErr := egress.New(a.egressConfig())
+	_, judgeErr := a.judge()
+	_, wardenErr := a.warden()
+	_, tokensErr := a.tokens()
+	return errors.Join(egressErr, judgeErr, wardenErr, tokensErr)
+}
+
+// browserVersion starts the browser, once for all the checks.
+func (a *app) browserVersion(ctx context.Context) (string, error) {
+	type outcome struct {
+		version string
+		err     error
+	}
+	started, err := shared(a, func() (outcome, error) {
+		config := a.browserConfig()
+		var err error
+		if config.Guard, err = egress.New(egress.Config{}); err != nil {
+			return outcome{}, err
+		}
+		b := browser.New(config)
+		version, err := b.Version(ctx)
+		return outcome{version, err}, b.Close()
+	})
+	return started.version, errors.Join(started.err, err)
+}
+
+func (a *app) checkBrowser(ctx context.Context) (string, error) {
+	version, err := a.browserVersion(ctx)
+	switch {
+	case errors.Is(err, browser.ErrNoBrowser) && a.browser == "":
+		return "", caution{fmt.Errorf("%w. Until then, pages are read without scripts or layout", err)}
+	case err != nil:
+		return "", err
+	case len(a.cdp) > 0:
+		return version + ", attached through PICKET_CDP", nil
+	}
+	path, err := chromium.Find(a.browser)
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	age := time.Since(file.ModTime())
+	finding := fmt.Sprintf("%s at %s, %.0f days old by its file's date", version, path, age.Hours()/24)
+	if age > staleBrowser {
+		return "", caution{errors.New(finding + "; update it, since it runs strangers' code")}
+	}
+	return finding, nil
+}
+
+func (a *app) checkSandbox(ctx context.Context) (string, error) {
+	_, err := a.browserVersion(ctx)
+	switch {
+	case err != nil:
+		return "", caution{errors.New("not checked, since no browser started")}
+	case len(a.cdp) > 0:
+		return "up to whoever started the browser; `picket chromium` keeps it on", nil
+	case a.noSandbox:
+		return "", caution{errors.New("off, so a fault in the browser gives a page this account; unset PICKET_NO_SANDBOX")}
+	}
+	return "on", nil
+}
+
+func (a *app) checkVault(context.Context) (string, error) {
+	place, err := a.keeper().KeyPlace()
+	if err != nil || place == "" {
+		return "none yet; `picket keeper add` makes one", err
+	}
+	return fmt.Sprintf("opens, with its key in: %s. %s", place, place.Protects()), a.keeper().Refresh()
+}
+
+func (a *app) checkAudit(ctx context.Context) (string, error) {
+	if err := a.trail.Record(ctx, audit.Entry{Tool: "doctor", Decision: "checked"}); err != nil {
+		return "", err
+	}
+	verified, err := audit.Verify(a.home)
+	if err == nil && len(verified.Faults) > 0 {
+		err = errors.New("the trail shows signs of tampering; `picket audit verify` says where")
+	}
+	return "the trail is intact and takes records", err
+}
