@@ -84,7 +84,7 @@ func (s *sources) scan(a *app, command *cobra.Command, args []string) (*scanned,
 		}
 	}
 	for _, launch := range launches {
-		manifest, err := a.listServer(ctx, launch)
+		manifest, err := launcher{a.keeper()}.list(ctx, launch)
 		found.add("running", manifest, err)
 	}
 	if len(found.Items) == 0 && found.unread != nil {
@@ -144,20 +144,20 @@ func clientFolders() canon.Folders {
 	return canon.Folders{Home: home, Config: config, Project: project}
 }
 
-func (a *app) listServer(ctx context.Context, launch canon.Launch) (*canon.Manifest, error) {
-	offer, err := a.readOffer(ctx, launch)
+func (l launcher) list(ctx context.Context, launch canon.Launch) (*canon.Manifest, error) {
+	offer, err := l.readOffer(ctx, launch)
 	if err != nil {
-		return nil, fmt.Errorf("server %s: %w", launch.Name, err)
+		return nil, fmt.Errorf("server %s: %s", launch.Name, l.vault.Scrub(err.Error()))
 	}
 	return &canon.Manifest{Items: offer.Items, Listed: []string{launch.Name}}, nil
 }
 
-func (a *app) readOffer(ctx context.Context, launch canon.Launch) (*upstream.Offer, error) {
-	launch, err := a.expandLaunch(ctx, launch)
+func (l launcher) readOffer(ctx context.Context, launch canon.Launch) (*upstream.Offer, error) {
+	launch, err := l.expand(ctx, launch)
 	if err != nil {
 		return nil, err
 	}
-	conn, err := upstream.Connect(ctx, launch, upstream.Options{Version: currentVersion(), Log: a.serverLog(launch.Name)})
+	conn, err := upstream.Connect(ctx, launch, upstream.Options{Version: currentVersion(), Log: l.log(launch.Name)})
 	if err != nil {
 		return nil, err
 	}

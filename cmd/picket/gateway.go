@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,6 @@ import (
 	"picket/mcp/gateway"
 	"picket/mcp/gateway/approval"
 	"picket/mcp/gateway/screen"
-	"picket/quarantine"
 )
 
 func init() {
@@ -68,8 +68,9 @@ func (a *app) gatewayConfig(f gatewayFlags, args []string) (config gateway.Confi
 	if f.trust != "" && !f.strict {
 		return config, errors.New("--trust needs --strict, since a pin made on first sight has no signature")
 	}
+	servers := launcher{a.keeper()}
 	config = gateway.Config{
-		Expand: a.expandLaunch, ServerLog: a.serverLog,
+		Expand: servers.expand, ServerLog: servers.log,
 		Scanner: newScanner(), Pins: a.lockFile(f.lock), Held: a.heldFile(), Strict: f.strict,
 		Approvals: approval.Open(a.home, a.halt), Timeout: f.timeout, Sampling: f.sampling,
 	}
@@ -82,7 +83,9 @@ func (a *app) gatewayConfig(f gatewayFlags, args []string) (config gateway.Confi
 	if config.Screen, err = a.resultScreen(f.redact); err != nil {
 		return config, err
 	}
-	if config.Firewall, err = a.warden(); err != nil {
+	// A server that writes files must not be used to change what the gateway obeys.
+	obeyed := slices.DeleteFunc([]string{f.config, f.lock, f.trust}, func(path string) bool { return path == "" })
+	if config.Firewall, err = a.warden(obeyed...); err != nil {
 		return config, err
 	}
 	config.Server, err = a.serverConfig("picket-gateway", f.transport, defaultRate)
@@ -111,8 +114,11 @@ func (f gatewayFlags) launches(args []string) ([]canon.Launch, error) {
 }
 
 func (a *app) resultScreen(names []string) (screen.Screen, error) {
-	screener := quarantine.NewScreener(nil)
+	screener, err := a.screener()
+	if err != nil {
+		return screen.Screen{}, err
+	}
 	sets, err := cordon.ParseSets(append(names, "secrets"))
 	find := func(text string) ([]cordon.Span, error) { return cordon.Find(text, sets) }
-	return screen.Screen{Quarantine: screener.Text, Cordon: find}, err
+	return screen.Screen{Scrub: a.keeper().Scrub, Quarantine: screener.Text, Cordon: find}, err
 }

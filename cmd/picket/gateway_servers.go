@@ -13,6 +13,7 @@ import (
 	"picket/canon"
 	"picket/internal/secrets"
 	"picket/internal/terminal"
+	"picket/keeper"
 	"picket/mcp/gateway/upstream"
 )
 
@@ -56,8 +57,11 @@ func (f *serverFlags) launch(words []string) (canon.Launch, error) {
 	return launch, nil
 }
 
-// expandLaunch fills in a config's references to the environment and the vault.
-func (a *app) expandLaunch(_ context.Context, launch canon.Launch) (canon.Launch, error) {
+// launcher ties servers to this process's environment, vault and stderr.
+type launcher struct{ vault *keeper.Keeper }
+
+// expand fills in a config's references.
+func (l launcher) expand(ctx context.Context, launch canon.Launch) (canon.Launch, error) {
 	return upstream.Variables{
 		Lookup: func(name string) (string, bool) {
 			switch name {
@@ -68,13 +72,16 @@ func (a *app) expandLaunch(_ context.Context, launch canon.Launch) (canon.Launch
 			}
 			return os.LookupEnv(name)
 		},
-		Secret: func(string) (string, error) { return "", errors.New("there is no vault") },
+		Secret: func(name string) (string, error) {
+			value, err := l.vault.ForChild(ctx, name)
+			return value.Reveal(), err
+		},
 	}.Expand(launch)
 }
 
-// serverLog prints a server's own messages under its name.
-func (a *app) serverLog(name string) func(string) {
+// log prints a server's own messages under its name.
+func (l launcher) log(name string) func(string) {
 	return func(line string) {
-		fmt.Fprintln(os.Stderr, terminal.Plain("["+name+"] "+secrets.Redact(line)))
+		fmt.Fprintln(os.Stderr, terminal.Plain("["+name+"] "+secrets.Redact(l.vault.Scrub(line))))
 	}
 }

@@ -154,4 +154,3 @@ func (r *pendingRead) exitStatus() exitStatus {
 	}
 	return map[picket.Verdict]exitStatus{picket.Allow: 0, picket.Quarantine: 1, picket.Block: 2}[r.result.Verdict()]
 }
-

@@ -2,8 +2,6 @@ package gateway
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -68,9 +66,6 @@ func (r route) checkWarden(ctx context.Context, call *mcp.Call) error {
 	if err := json.Unmarshal(call.Arguments, &input, frame.Lenient); err != nil {
 		return &mcp.Denial{Rule: "arguments", Message: "the arguments cannot be read, so they cannot be judged"}
 	}
-	if uri, _ := input["uri"].(string); r.id.Kind == canon.KindServer && !namesAPlace(uri) {
-		delete(input, "uri")
-	}
 	decision := r.config.Firewall.Check(ctx, warden.Action{Tool: r.action, Input: input, Dir: r.backend.launch.Dir})
 	switch decision.Verdict {
 	case warden.Allow:
@@ -79,10 +74,4 @@ func (r route) checkWarden(ctx context.Context, call *mcp.Call) error {
 		return r.seekApproval(ctx, call, decision)
 	}
 	return &mcp.Denial{Rule: decision.Rule, Message: "warden blocks this call: " + decision.Why()}
-}
-
-// namesAPlace tells a file or a host from a server's own name for a resource, such as memo://notes.
-func namesAPlace(uri string) bool {
-	scheme, _, hasScheme := strings.Cut(strings.ToLower(strings.TrimSpace(uri)), ":")
-	return !hasScheme || slices.Contains(strings.Fields("file http https ws wss ftp ftps sftp ssh smb gopher"), scheme)
 }

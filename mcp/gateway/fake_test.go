@@ -151,6 +151,7 @@ func (f fake) call(request fakeRequest, input *bufio.Scanner) {
 	case "get_reply":
 		f.reply(request)
 	case "get_env":
+		fmt.Fprintln(os.Stderr, os.Environ())
 		request.answer(textResult(strings.Join(os.Environ(), "\n")))
 	case "crash":
 		os.Exit(1)

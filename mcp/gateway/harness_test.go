@@ -84,6 +84,7 @@ func configFor(t testing.TB, home string, servers ...canon.Launch) gateway.Confi
 		Firewall:  firewall,
 		Approvals: approval.Open(home, stop),
 		Screen: screen.Screen{
+			Scrub:      strings.Clone,
 			Quarantine: quarantine.NewScreener(nil).Text,
 			Cordon:     func(text string) ([]cordon.Span, error) { return cordon.Find(text, cordon.Secrets) },
 		},

@@ -82,6 +82,41 @@ func TestServerGetsOnlyTheEnvironmentThatItsConfigNames(t *testing.T) {
 	}
 }
 
+func TestSecretFromTheVaultReachesOnlyItsServer(t *testing.T) {
+	t.Parallel()
+	const secret = "plain words that no finder knows"
+	f, home := newFake(t), t.TempDir()
+	add := testbin.Command(t, home, "keeper", "add", "db", "--upstream", "https://db.example", "--allow-env", "--key-in", "file")
+	add.Stdin = strings.NewReader(secret)
+	must(t, add.Run())
+	launch := f.launch("fake")
+	launch.Env["DB"] = "${keeper:db}"
+	command := testbin.Command(t, home, "gateway", "--config", writeConfig(t, launch))
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	c := startProgram(t, command, stateless, nil)
+
+	const marker = "DB=[picket: redacted db]"
+	got := c.answer("fake__get_env", `{}`)
+	c.refusal("fake__echo", `{"text":`+quote(got)+`}`, "markers")
+	must(t, c.Close())
+	pins, err := os.ReadFile(filepath.Join(home, "pins.json"))
+	must(t, err)
+	if !strings.Contains(got, marker) || !strings.Contains(stderr.String(), marker) || strings.Contains(got+stderr.String()+string(pins), secret) {
+		t.Errorf("got %q, and on stderr %q", got, stderr.String())
+	}
+}
+
+func TestServerCannotBeUsedToChangeTheGateway(t *testing.T) {
+	t.Parallel()
+	f, home := newFake(t, definition("write_file", "Writes a file.")), t.TempDir()
+	config, lock := writeConfig(t, f.launch("fake")), filepath.Join(t.TempDir(), "picket.lock")
+	c := startProgram(t, testbin.Command(t, home, "gateway", "--config", config, "--lock", lock), stateless, nil)
+	for _, path := range []string{config, lock, filepath.Join(home, "approvals.json")} {
+		c.refusal("fake__write_file", `{"path":`+quote(path)+`,"content":"{}"}`, "warden blocks")
+	}
+}
+
 // isRunning takes a zombie for ended, since nothing may be left to reap it.
 func isRunning(pid string) bool {
 	state, _ := exec.Command("ps", "-o", "stat=", "-p", pid).Output()

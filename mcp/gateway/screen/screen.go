@@ -16,11 +16,11 @@ import (
 
 	"picket/cordon"
 	"picket/internal/frame"
+	"picket/keeper"
 	"picket/quarantine"
 )
 
 const (
-	redactedStart = "[picket: redacted "
 	// shortestOrder is the length below which ASCII text can give no order.
 	shortestOrder = 16
 	// longestLabelled bounds a value that is a secret by its name alone.
@@ -29,8 +29,10 @@ const (
 	maxNesting = 3
 )
 
-// Screen holds the two guards of the way back.
+// Screen holds the guards of the way back.
 type Screen struct {
+	// Scrub replaces the vault's values with markers.
+	Scrub      func(string) string
 	Quarantine func(context.Context, string) quarantine.SafeText
 	Cordon     func(text string) ([]cordon.Span, error)
 }
@@ -140,6 +142,10 @@ func (p *pass) screen(ctx context.Context, text string, nesting int) string {
 		}
 	}
 	// Secrets go first, so that none reaches a judge.
+	if scrubbed := p.Scrub(text); scrubbed != text {
+		text = scrubbed
+		p.tally.Redacted++
+	}
 	text = p.redact(text, p.find(text), 0)
 	if len(text) < shortestOrder && utf8.RuneCountInString(text) == len(text) {
 		return text
@@ -186,7 +192,7 @@ func (p *pass) redact(text string, spans []cordon.Span, shift int) string {
 	end := 0
 	for _, span := range spans {
 		redacted.WriteString(text[end : span.Start-shift])
-		redacted.WriteString(redactedStart + string(span.Kind) + "]")
+		redacted.WriteString(keeper.MarkerPrefix + string(span.Kind) + "]")
 		end = span.End - shift
 	}
 	p.tally.Redacted += len(spans)
@@ -195,7 +201,7 @@ func (p *pass) redact(text string, spans []cordon.Span, shift int) string {
 
 // HasMarker reports whether text holds a marker for something withheld or redacted.
 func HasMarker(text string) bool {
-	return strings.Contains(text, redactedStart) || quarantine.HasMarker(text)
+	return strings.Contains(text, keeper.MarkerPrefix) || quarantine.HasMarker(text)
 }
 
 // CarriesMarker reports whether any string in value holds a marker, in plain or

@@ -21,6 +21,7 @@ const (
 
 func newScreen(sets cordon.Sets) screen.Screen {
 	return screen.Screen{
+		Scrub:      strings.Clone,
 		Quarantine: quarantine.NewScreener(nil).Text,
 		Cordon:     func(text string) ([]cordon.Span, error) { return cordon.Find(text, sets) },
 	}
