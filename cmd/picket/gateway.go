@@ -58,6 +58,7 @@ func gatewayCommand(a *app) *cobra.Command {
 	addTrustFlag(command, &f.trust)
 	f.server.addFlags(command)
 	f.transport.addFlags(command)
+	addSettingFlags(flags, "judge_url", "judge_api", "judge_model")
 	return command
 }
 

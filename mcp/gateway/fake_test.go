@@ -81,9 +81,9 @@ type fakeRequest struct {
 	ID     json.RawMessage
 	Method string
 	Params struct {
-		Name, Cursor, URI string
-		Arguments         json.RawMessage
-		Meta              struct{ ProgressToken json.RawMessage } `json:"_meta"`
+		Name, Cursor, URI, TaskID string
+		Arguments, Task           json.RawMessage
+		Meta                      struct{ ProgressToken json.RawMessage } `json:"_meta"`
 	}
 }
 
@@ -123,6 +123,8 @@ func (f fake) serve() {
 		case "prompts/get", "resources/read":
 			f.log(request.Method + " " + request.Params.URI)
 			f.reply(request)
+		case "tasks/result":
+			request.answer(textResult("the result of " + request.Params.TaskID))
 		case "notifications/cancelled":
 			f.log("cancelled")
 		case "tools/call":
@@ -147,6 +149,10 @@ func (f fake) reply(request fakeRequest) {
 }
 
 func (f fake) call(request fakeRequest, input *bufio.Scanner) {
+	if request.Params.Task != nil {
+		request.answer(`{"task":{"taskId":"t1","status":"working"}}`)
+		return
+	}
 	switch request.Params.Name {
 	case "get_reply":
 		f.reply(request)

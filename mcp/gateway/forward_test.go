@@ -65,6 +65,14 @@ func TestResourcesOfOneAddressAreKeptApart(t *testing.T) {
 	}
 }
 
+func TestToolThatNeedsATaskIsAnOrdinaryCall(t *testing.T) {
+	t.Parallel()
+	c, _ := serveFake(t, newFake(t, `{"name":"research","execution":{"taskSupport":"required"}}`))
+	if got := c.answer("fake__research", `{}`); got != "the result of t1" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestMarkerCannotBeWrittenBack(t *testing.T) {
 	t.Parallel()
 	f := newFake(t)

@@ -62,7 +62,7 @@ func (g *Gateway) publishTools(v *view) {
 func isHeld(tool protocol.Tool) bool { return tool.RawInputSchema == nil }
 
 // toolDefinition keeps the schemas byte for byte. It leaves out "execution",
-// since the gateway runs no call as a task.
+// since to the client every call is an ordinary one.
 func toolDefinition(name string, raw jsontext.Value) (protocol.Tool, error) {
 	parts := struct {
 		Title       string                  `json:"title"`

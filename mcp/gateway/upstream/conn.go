@@ -61,7 +61,7 @@ type Conn struct {
 
 	lastID   atomic.Int64
 	progress sync.Map // request id → func(map[string]any)
-	tools    sync.Map // name → *protocol.Tool, where arguments must be mirrored in headers
+	tools    sync.Map // name → *protocol.Tool, which says how it must be called
 }
 
 // Connect starts or reaches a server and greets it. A started server's
@@ -124,6 +124,13 @@ type Request struct {
 
 // Do returns the result of a request. The server is told when ctx ends first.
 func (c *Conn) Do(ctx context.Context, request Request) (jsontext.Value, error) {
+	if c.needsTask(request) {
+		return c.doAsTask(ctx, request)
+	}
+	return c.send(ctx, request)
+}
+
+func (c *Conn) send(ctx context.Context, request Request) (jsontext.Value, error) {
 	id := c.lastID.Add(1)
 	meta := map[string]any{}
 	if request.OnProgress != nil {

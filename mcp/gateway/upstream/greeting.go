@@ -128,8 +128,8 @@ func (c *Conn) headers(request Request, params []byte) http.Header {
 	for name, value := range protocol.StandardHeaders(protocol.ProtocolVersion20260728, request.Method, params) {
 		header.Set(name, value)
 	}
-	if tool, found := c.tools.Load(request.Params["name"]); found && request.Method == protocol.MethodToolsCall {
-		for name, value := range protocol.GenerateParamHeaders(tool.(*protocol.Tool), params) {
+	if tool := c.toolOf(request); tool != nil {
+		for name, value := range protocol.GenerateParamHeaders(tool, params) {
 			header.Set(name, value)
 		}
 	}

@@ -42,9 +42,7 @@ func (c *Conn) Offer(ctx context.Context) (*Offer, error) {
 	if c.hello.Instructions != "" {
 		offer.Items = append(offer.Items, canon.NewInstructions(c.name, c.hello.Instructions))
 	}
-	if c.stateless {
-		c.remember(tools)
-	}
+	c.remember(tools)
 	return offer, nil
 }
 
@@ -54,6 +52,14 @@ func (c *Conn) remember(tools []canon.Item) {
 			c.tools.Store(item.Name, tool)
 		}
 	}
+}
+
+// toolOf returns the tool that a request calls, or nil.
+func (c *Conn) toolOf(request Request) *protocol.Tool {
+	if tool, found := c.tools.Load(request.Params["name"]); found && request.Method == protocol.MethodToolsCall {
+		return tool.(*protocol.Tool)
+	}
+	return nil
 }
 
 func (c *Conn) items(ctx context.Context, kind canon.Kind, method protocol.MCPMethod) ([]canon.Item, error) {
