@@ -14,9 +14,10 @@ import (
 
 // place is what an element passes to its children.
 type place struct {
-	style *style.Computed
-	box   *layout.Box
-	sight page.Sight // Seen if they are rendered, and then still to be judged
+	style     *style.Computed
+	box       *layout.Box
+	firstNode int        // where they start among the open nodes
+	sight     page.Sight // Seen if they are rendered, and then still to be judged
 	// mute is set inside SVG and MathML, where only certain elements draw their text.
 	mute  bool
 	inSVG bool
@@ -42,7 +43,8 @@ func (b *builder) child(child dom.Child, in place) {
 }
 
 func (b *builder) text(text string, in place) {
-	if text == "" {
+	blank := isBlank(text)
+	if text == "" || blank && b.atBlockEdge(in) {
 		return
 	}
 	if in.mute {
@@ -54,12 +56,24 @@ func (b *builder) text(text string, in place) {
 	if in.sight != page.Seen {
 		return
 	}
-	if !isBlank(text) {
+	if !blank {
 		node.Sight = page.Undecided // until it is judged
 	}
 	box := b.boxes.New()
 	box.Kind, box.Style, box.Node, box.InSVG = layout.Text, in.style, node, in.inSVG
 	b.openBoxes = append(b.openBoxes, box)
+}
+
+// atBlockEdge reports whether white space here would be at the start of a line, where it draws nothing.
+func (b *builder) atBlockEdge(in place) bool {
+	if in.style.Spaces != style.Collapses {
+		return false
+	}
+	if len(b.openNodes) == in.firstNode {
+		return !in.style.IsInline()
+	}
+	last := b.openNodes[len(b.openNodes)-1]
+	return last.Style.Display == page.Block && last.Sight == in.sight
 }
 
 func isBlank(text string) bool {
@@ -80,6 +94,9 @@ func (b *builder) element(e *dom.Element, in place) {
 	if isMetadata(e) {
 		b.metadata(e, in)
 		return
+	}
+	if e.Node.FirstChild == nil && !drawsInForeignContent(e) && b.selected == nil {
+		return // a shape
 	}
 	var styles style.Styles
 	if in.sight == page.Seen && drawsInForeignContent(e) && (e.Tag != "noscript" || b.scriptsOff) {
@@ -132,7 +149,8 @@ func (b *builder) enclose(node *page.Node, in place, fill func(*layout.Box)) {
 }
 
 func (b *builder) contents(e *dom.Element, styles style.Styles, box *layout.Box, in place) {
-	if in.box = box; styles.Own.SkipsContents && !styles.Own.IsInline() {
+	in.box, in.firstNode = box, len(b.openNodes)
+	if styles.Own.SkipsContents && !styles.Own.IsInline() {
 		in = in.hidden(page.NotRendered)
 	}
 	box.Doubtful = slices.ContainsFunc(styles.Own.Content, isPicture) || styles.Own.SkipsContents && styles.Own.IsInline()

@@ -32,7 +32,7 @@ func (b *builder) field(e *dom.Element, styles style.Styles, box *layout.Box, in
 }
 
 func (b *builder) input(e *dom.Element, styles style.Styles, box *layout.Box, in place) {
-	value := strings.NewReplacer("\n", "", "\r", "").Replace(e.Attr("value"))
+	value := strings.ReplaceAll(e.Attr("value"), "\n", "")
 	switch css.Lower(e.Attr("type")) {
 	case "button", "submit", "reset":
 		b.text(value, in)

@@ -75,3 +75,24 @@ func TestVisibleTextIsSeen(t *testing.T) {
 		}
 	}
 }
+
+// Long scripts and sheets take a shortcut past the parser, which must not change the tree.
+func TestLongSourceCodeReadsAsShortDoes(t *testing.T) {
+	for _, html := range []string{
+		`<style>/*PAD*/.x{display:none}</style><p class=x>one<p>two`,
+		`<script>/*PAD*/"</p><p>"</SCRIPT ><p>one`,
+		`<script>/*PAD*/"</scripts>"</script><p>one`,
+		`<script>/*PAD*/<!--<script></script>one--></script><p>two`,
+		`<script title="a>b">/*PAD*/</script><p>one`,
+		`<p title="<style>/*PAD*/" hidden>one</style><p>two`,
+		`<p hidden><textarea><script>/*PAD*/</textarea></p>one</script>`,
+		`<math><style>/*PAD*/<p>one</style></math>`,
+		`<stylesheet hidden>/*PAD*/</stylesheet>one`,
+	} {
+		short, _ := read(t, html, static.Options{})
+		long, _ := read(t, strings.ReplaceAll(html, "PAD", strings.Repeat("x", 5000)), static.Options{})
+		if got, want := long.Root.SeenText(), short.Root.SeenText(); got != want || want == "" {
+			t.Errorf("%s: got %.40q, want %q", html, got, want)
+		}
+	}
+}

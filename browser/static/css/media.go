@@ -113,6 +113,8 @@ func IsForeign(name string) bool {
 	return false
 }
 
+var mirroredOperators = map[string]string{"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
 // rangeFeature evaluates the forms "width > 1px" and "1px < width <= 2px".
 func (w Window) rangeFeature(args []Value) Truth {
 	var operands []Value
@@ -135,7 +137,7 @@ func (w Window) rangeFeature(args []Value) Truth {
 		if name := operands[i].Keyword(); name != "" {
 			truth = min(truth, w.compare(name, operator, operands[i+1:i+2]))
 		} else {
-			mirrored := strings.NewReplacer("<", ">", ">", "<").Replace(operator)
+			mirrored := mirroredOperators[operator]
 			truth = min(truth, w.compare(operands[i+1].Keyword(), mirrored, operands[i:i+1]))
 		}
 	}

@@ -1,8 +1,10 @@
 package css
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2"
 	lex "github.com/tdewolff/parse/v2/css"
@@ -14,6 +16,7 @@ type scanner struct {
 	lexer  *lex.Lexer
 	text   string
 	offset int
+	open   []Value // the values so far of every list that is being read
 }
 
 func newScanner(text string) *scanner {
@@ -60,26 +63,37 @@ func asBrowsersRead(kind lex.TokenType, text string, length int) (lex.TokenType,
 	return kind, length
 }
 
+var scratches = sync.Pool{New: func() any { return new([]Value) }}
+
 // Parse reads a list of values.
 func Parse(text string) []Value {
-	return newScanner(text).values(lex.ErrorToken, 0)
+	if text == "" {
+		return nil
+	}
+	s, scratch := newScanner(text), scratches.Get().(*[]Value)
+	defer scratches.Put(scratch)
+	s.open = *scratch
+	values := s.values(lex.ErrorToken, 0)
+	*scratch = s.open
+	return values
 }
 
 func (s *scanner) values(end lex.TokenType, depth int) []Value {
-	var values []Value
-	spaced := false
+	start, spaced := len(s.open), false
 	for {
 		kind, raw := s.next()
 		switch kind {
 		case end, lex.ErrorToken:
-			return values
+			values := append([]Value(nil), s.open[start:]...)
+			s.open = s.open[:start]
+			return slices.Clip(values)
 		case lex.WhitespaceToken:
 			spaced = true
 		case lex.CommentToken:
 		default:
 			value := s.value(kind, raw, depth)
 			value.Spaced, value.Raw, spaced = spaced, raw, false
-			values = append(values, value)
+			s.open = append(s.open, value)
 		}
 	}
 }

@@ -89,7 +89,7 @@ func lowerLetter(r rune) rune {
 
 // Split cuts values at each occurrence of a punctuation mark.
 func Split(values []Value, delim string) [][]Value {
-	var parts [][]Value
+	parts := make([][]Value, 0, 4)
 	start := 0
 	for i := range values {
 		if values[i].IsDelim(delim) {

@@ -24,6 +24,15 @@ var ErrTooDeep = &page.LimitError{Limit: "512 levels of nested elements"}
 // content of a noscript element is markup; otherwise it is text.
 func Parse(ctx context.Context, source string, maxNodes int, scriptsOff bool) (*Document, error) {
 	source = strings.TrimPrefix(source, "\uFEFF")
+	var bodies lifted
+	doc, err := parse(ctx, bodies.lift(source), &bodies, maxNodes, scriptsOff)
+	if err == nil && bodies.restored < len(bodies.bodies) {
+		return parse(ctx, source, &lifted{}, maxNodes, scriptsOff)
+	}
+	return doc, err
+}
+
+func parse(ctx context.Context, source string, bodies *lifted, maxNodes int, scriptsOff bool) (*Document, error) {
 	if hasTooManyNodes(source, maxNodes) {
 		return nil, page.ErrTooManyNodes
 	}
@@ -35,7 +44,7 @@ func Parse(ctx context.Context, source string, maxNodes int, scriptsOff bool) (*
 		return nil, ErrTooDeep // its only failure on text in memory
 	}
 	doc := &Document{Tree: Tree{Node: root}, Quirks: isQuirky(root), ScriptsOff: scriptsOff, Names: map[string]bool{}}
-	index := indexer{doc: doc, radios: map[string]*Element{}}
+	index := indexer{doc: doc, bodies: bodies, radios: map[string]*Element{}}
 	doc.First = index.children(root, nil, &doc.Tree, 0)
 	switch {
 	case index.tooDeep:
@@ -81,6 +90,7 @@ func isQuirky(root *html.Node) bool {
 
 type indexer struct {
 	doc      *Document
+	bodies   *lifted
 	elements slab.Of[Element]
 	classes  slab.Of[string]
 	scratch  []string
@@ -140,9 +150,13 @@ func (x *indexer) element(e *Element, depth int) {
 	e.Tag = css.Lower(e.Node.Data)
 	x.attributes(e)
 	switch e.Node.DataAtom {
-	case atom.Style, atom.Link, atom.Meta, atom.Base, atom.Title:
+	case atom.Style:
+		x.bodies.restore(e.Node)
+		fallthrough
+	case atom.Link, atom.Meta, atom.Base, atom.Title:
 		e.Tree.Metadata = append(e.Tree.Metadata, e)
 	case atom.Script:
+		x.bodies.restore(e.Node)
 		x.doc.Scripted = x.doc.Scripted || !strings.Contains(css.Lower(e.Attr("type")), "json")
 	case atom.Template:
 		if e.IsHTML() {
