@@ -36,6 +36,7 @@ func (s *scanner) findNames() {
 		}
 		previous, earlier = w, previous
 	}
+	s.dropOutvoted()
 }
 
 func (s *scanner) nameAt(n name) (Span, bool) {
@@ -46,6 +47,7 @@ func (s *scanner) nameAt(n name) (Span, bool) {
 	}
 	n.lead = s.leadOf(n.earlier, n.previous, n.first())
 	if !s.canStartName(n) {
+		s.voteAgainst(n.first())
 		return Span{}, false
 	}
 	s.extendName(&n)
@@ -55,7 +57,12 @@ func (s *scanner) nameAt(n name) (Span, bool) {
 	}
 	isInitials := n.first().shape == initial && n.last().shape == initial
 	isIdentifier := (len(n.words) == 1 || n.first().shape == lower) && s.isGlued(span.Start, span.End)
-	return span, !isInitials && !isIdentifier && s.isName(n)
+	if isInitials || isIdentifier {
+		return Span{}, false
+	}
+	weight := s.weigh(n)
+	s.vote(n, weight)
+	return span, weight >= nameThreshold
 }
 
 // isUnlisted reports whether nothing is known of a word, or only that it is a name.
@@ -150,7 +157,7 @@ func (s *scanner) continuesName(n name, w word) bool {
 			return false
 		}
 		// After a given name or an initial, any capitalised word can be a family name.
-		awaitsSurname := len(n.words) == 1 && (last.is(lexicon.Given) || n.lead == certainLead) || last.shape == initial && len(n.words) > 1
+		awaitsSurname := len(n.words) == 1 && (last.is(lexicon.Given) && last.shape == title || n.lead == certainLead) || last.shape == initial && len(n.words) > 1
 		return w.is(listedName|lexicon.Particle) || s.isUnlisted(w) || awaitsSurname && !w.is(lexicon.Month) && s.gap(last, w) != "-"
 	case upper:
 		return w.size() > 2 && s.isUnlisted(w) && (w.is(listedName) || last.is(lexicon.Given) || n.lead != noLead)

@@ -10,22 +10,21 @@ import (
 // nameThreshold is the weight of evidence at which a run of words is a name.
 const nameThreshold = 2
 
-// isName weighs the words, then their neighbours, then the passage. Each step
+// weigh adds up the words, then their neighbours, then the passage. Each step
 // costs more than the last, and the passage only ever counts against.
-func (s *scanner) isName(n name) bool {
+func (s *scanner) weigh(n name) float32 {
 	weight := s.weighWords(n) + s.weighLead(n) + s.weighBefore(n) + s.weighAfter(n)
-	if weight < nameThreshold {
-		return false
-	}
-	if s.code.holds(n.first().start) {
-		return s.isNameInCode(n, weight)
-	}
-	if !n.first().is(lexicon.Given) || n.first().shape == lower {
-		if s.isForeign(n.first().start, n.last().end) {
-			weight -= 3.5
+	first := n.first()
+	switch {
+	case weight < nameThreshold:
+	case s.code.holds(first.start):
+		if !s.isNameInCode(n, weight) {
+			return 0
 		}
+	case (!first.is(lexicon.Given) || first.shape == lower) && s.isForeign(first.start, n.last().end):
+		weight -= 3.5
 	}
-	return weight >= nameThreshold
+	return weight
 }
 
 // isNameInCode accepts a whole name, or a string that a person's field is set
@@ -46,7 +45,7 @@ func (s *scanner) weighWords(n name) float32 {
 	var weight float32
 	for i, w := range n.words {
 		weight += s.weighWord(w)
-		if i > 0 && w.shape != initial && (s.isUnlisted(w) || w.is(listedName)) {
+		if i > 0 && w.shape != initial && !w.is(lexicon.Month) && (s.isUnlisted(w) || w.is(listedName)) {
 			weight++
 		}
 	}
@@ -74,6 +73,8 @@ func (s *scanner) weighWord(w word) float32 {
 		return 0.5
 	case w.is(lexicon.Given) && w.tags&otherMeaning == lexicon.Common && w.shape == title:
 		return 1.5
+	case w.is(lexicon.Month):
+		return 0.5
 	case w.is(listedName) && w.is(otherMeaning):
 		return 1
 	case w.is(lexicon.Given):
@@ -166,7 +167,7 @@ func (s *scanner) weighAfter(n name) float32 {
 	next := n.next
 	gap := s.gap(n.last(), next)
 	switch {
-	case next.is(lexicon.NameSuffix) && next.capitalised():
+	case next.is(lexicon.NameSuffix) && next.capitalised() && s.text[next.start] != 'I':
 		return 2
 	case next.is(lexicon.Organisation|lexicon.Street) && next.shape != lower && (gap == " " || gap == ", " && next.size() <= 4):
 		return -6
@@ -218,5 +219,6 @@ func (s *scanner) isFollowedByPronoun(w word) bool {
 // IsDistinctive reports whether a word of a name can stand for that name
 // wherever it appears, as "Okafor" can and "May" cannot.
 func IsDistinctive(part string) bool {
-	return len(part) > 2 && lexicon.Load().Lookup(part)&^(listedName|lexicon.Attested) == 0
+	tags := lexicon.Load().Lookup(part)
+	return len(part) > 2 && !strings.Contains(part, ".") && (tags == 0 || tags.Has(listedName) && tags&^(listedName|lexicon.Attested) == 0)
 }

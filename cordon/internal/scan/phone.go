@@ -144,7 +144,8 @@ func (d dialled) hasNationalForm() bool {
 
 // isCalled reports whether the words nearby speak of telephones.
 func (s *scanner) isCalled(d dialled, end int) bool {
-	if len(d.groups) > 6 {
+	// A long run without groups is more often a database's key.
+	if len(d.groups) > 6 || len(d.groups) == 1 && d.digits > 11 {
 		return false
 	}
 	next := s.after(end)

@@ -46,6 +46,7 @@ type scanner struct {
 	lexicon *lexicon.Lexicon
 	found   []Span
 	code    codeCache
+	votes   map[ballot]tally
 }
 
 // Find returns the spans already taken together with the personal data in the
