@@ -21,7 +21,7 @@ const (
 // without its label, or a family name without the given one.
 type repeats struct {
 	values  map[string]knownValue
-	lengths map[[headSize]byte][]int // of the keys with that head, ascending
+	lengths map[uint32][]int // of the keys with that head, ascending
 	heads   []uint64                 // a Bloom filter of the heads, which spares most words a look-up
 }
 
@@ -66,14 +66,14 @@ func (r *repeats) add(value string, kind scan.Kind) {
 		return
 	}
 	if r.values == nil {
-		r.values, r.lengths = map[string]knownValue{}, map[[headSize]byte][]int{}
+		r.values, r.lengths = map[string]knownValue{}, map[uint32][]int{}
 		r.heads = make([]uint64, filterWords)
 	}
 	value = strings.Clone(value) // or the whole text would be kept
 	r.values[value[:len(key)]] = knownValue{value, kind}
 	word, bit := filterPlace(key)
 	r.heads[word] |= bit
-	head := [headSize]byte([]byte(key[:headSize]))
+	head := headOf(key)
 	if at, listed := slices.BinarySearch(r.lengths[head], len(key)); !listed {
 		// Clones share the old slice, so it is replaced and not changed.
 		r.lengths[head] = slices.Insert(slices.Clip(r.lengths[head]), at, len(key))
@@ -82,9 +82,11 @@ func (r *repeats) add(value string, kind scan.Kind) {
 
 const filterWords = 512
 
-func filterPlace(head string) (word int, bit uint64) {
-	hash := (uint32(head[2]) | uint32(head[1])<<8 | uint32(head[0])<<16) * 2654435761
-	return int(hash >> 16 % filterWords), 1 << (hash >> 26)
+func headOf(text string) uint32 { return uint32(text[2]) | uint32(text[1])<<8 | uint32(text[0])<<16 }
+
+func filterPlace(text string) (word int, bit uint64) {
+	hash := headOf(text) * 2654435761
+	return int(hash >> 17 % filterWords), 1 << (hash >> 26)
 }
 
 // addTo returns spans together with the known values between them.
@@ -111,7 +113,7 @@ func (r *repeats) addTo(spans []Span, text string) []Span {
 
 // matchAt returns the longest known value at start that stops by limit.
 func (r *repeats) matchAt(text string, start, limit int) (Span, bool) {
-	for _, length := range slices.Backward(r.lengths[[headSize]byte([]byte(text[start:start+headSize]))]) {
+	for _, length := range slices.Backward(r.lengths[headOf(text[start:])]) {
 		end := start + length
 		if end > limit || length < keySize && !isBoundary(text, end) {
 			continue

@@ -28,7 +28,7 @@ func (s *scanner) findNames() {
 	var previous, earlier word
 	for i := wordStart(s.text, 0); i < len(s.text); i = wordStart(s.text, previous.end) {
 		w := s.read(s.text, i)
-		if w.capitalised() || w.is(lexicon.Given) || !w.is(lexicon.Common) {
+		if isWorthWeighing(w) {
 			if span, ok := s.nameAt(name{words: append(words[:0], w), earlier: earlier, previous: previous}); ok {
 				s.add(span)
 				w.end = span.End
@@ -37,6 +37,17 @@ func (s *scanner) findNames() {
 		previous, earlier = w, previous
 	}
 	s.dropOutvoted()
+}
+
+// isWorthWeighing passes over numbers and words of grammar, and ordinary words in lower case.
+func isWorthWeighing(w word) bool {
+	switch w.shape {
+	case lower:
+		return w.tags == 0 || w.is(listedName)
+	case title:
+		return !w.is(lexicon.Function) || w.is(listedName)
+	}
+	return w.shape == upper || w.shape == initial || w.shape == caseless
 }
 
 func (s *scanner) nameAt(n name) (Span, bool) {
@@ -72,7 +83,7 @@ func (s *scanner) isUnlisted(w word) bool {
 
 func (s *scanner) canStartName(n name) bool {
 	w := n.first()
-	if w.is(lexicon.Title) || w.is(lexicon.Function) && !w.is(listedName) && w.shape != initial {
+	if w.is(lexicon.Title) {
 		return false
 	}
 	switch w.shape {
@@ -83,7 +94,7 @@ func (s *scanner) canStartName(n name) bool {
 	case upper:
 		return w.size() > 2 && (w.is(listedName) || n.lead != noLead && w.tags == 0)
 	case lower:
-		return w.size() > 2 && (w.is(listedName) || w.tags == 0) && s.mayBeLowerCaseName(n)
+		return w.size() > 2 && !w.is(lexicon.Function) && s.mayBeLowerCaseName(n)
 	case caseless:
 		return n.lead != noLead && w.size() <= 24
 	}
