@@ -54,6 +54,13 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 			files:       files{"/": `{FILL}<p id=out>fleeting</p><script>setTimeout("out.hidden = true", 700)</script>`},
 			expectation: expectation{avoid: []string{"fleeting"}},
 		},
+		"what only happens on a screen": {
+			files: files{"/": `{FILL}<style>@keyframes in{from{opacity:0}}#out{animation:in 1ms}</style><p id=out></p><script>
+				const steps = new Set([document.visibilityState]);
+				const step = (name) => () => { out.textContent = [...steps.add(name)].sort().join() };
+				new ResizeObserver(step('resized')).observe(document.body); out.onanimationstart = step('animated')</script>`},
+			expectation: wants("animated,resized,visible"),
+		},
 		"slow style sheet": {
 			files:       files{"/a.css": "#out{display:none}", "/": `{FILL}<p id=out>unstyled</p><link rel=stylesheet href="a.css?ms=300">`},
 			expectation: expectation{avoid: []string{"unstyled"}},
@@ -91,9 +98,9 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 }
 
 func TestRedirectsByThePageAreFollowed(t *testing.T) {
-	arrives := expectation{want: []string{"arrived"}, avoid: []string{"moved"}}
+	arrives := expectation{want: []string{"arrived at 1280x800"}, avoid: []string{"moved"}}
 	from := func(start string) pageCase {
-		return pageCase{files: files{"/": start + "<p>moved", "/next": "<p>arrived"}, expectation: arrives}
+		return pageCase{files: files{"/": start + "<p>moved", "/next": "<p>arrived at <script>document.write(innerWidth + 'x' + innerHeight)</script>"}, expectation: arrives}
 	}
 	runCases(t, map[string]pageCase{
 		"refresh at once":  from(`<meta http-equiv=refresh content="0;url=/next">`),

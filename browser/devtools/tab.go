@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -15,6 +16,8 @@ type Tab struct {
 	session *Session
 	mainID  proto.PageFrameID
 	crashed chan struct{}
+
+	hiddenWindow atomic.Pointer[proto.BrowserWindowID] // nil while the tab is shown
 
 	mu       sync.Mutex
 	frames   map[proto.PageFrameID]*frameState

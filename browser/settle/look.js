@@ -44,17 +44,22 @@
     Boolean(window.onscroll ?? document.onscroll) ||
     probe.all("iframe[loading=lazy], [onscroll]").length > 0;
 
+  const needsPainting = () =>
+    probe.observers.size > 0 ||
+    probe.watchesSizes ||
+    probe.roots.some((root) => root.getAnimations().length > 0 || root.querySelector("[loading=lazy], video"));
+
   return {
     /**
      * Runs the timers that are due within the horizon, then describes the page.
      * @param {number} horizon in ms
      * @param {string} awaited a selector, or ""
-     * @param {boolean} unhandled whether a reply has only just arrived
+     * @param {boolean} unhandled whether the page has news that takes a frame to deal with
      */
     async step(horizon, awaited, unhandled) {
       const top = document.documentElement;
       if (!top || innerWidth * innerHeight < 100) return {};
-      // The reply may start another request, so no timer runs until that is known.
+      // The news may start another request, so no timer runs until that is known.
       if (unhandled) await probe.nextFrame();
       const { ran, skipped } = unhandled ? { ran: true, skipped: 0 } : await probe.advance(horizon);
       top.getBoundingClientRect(); // layout is what requests fonts and backgrounds
@@ -75,6 +80,7 @@
         placeholder: searched && (anyShown(SPINNER) || sampleText(50 * SPARSE).saysLoading),
         awaited: awaited ? presence(awaited) : 0,
         watchesScrolling: watchesScrolling(),
+        needsPainting: needsPainting(),
         mentionsConsent: !ran && CONSENT.test(text),
       };
     },

@@ -16,6 +16,7 @@ interface Probe {
   scrollers: Set<EventTarget>;
   /** Whatever has a listener for clicks. */
   clickable: WeakSet<EventTarget>;
+  watchesSizes: boolean;
   /** While true, the page's sockets send nothing. */
   readOnly: boolean;
 

@@ -143,6 +143,7 @@
     observers: new Map(),
     scrollers: new Set(),
     clickable: new WeakSet(),
+    watchesSizes: false,
     readOnly: false,
     all: (selector) => probe.roots.flatMap((root) => [...root.querySelectorAll(selector)]),
     parentOf: (node) => node.parentElement ?? /** @type {ShadowRoot | null} */ (node.parentNode)?.host ?? null,
@@ -167,6 +168,10 @@
       original.apply(self, args);
     });
     Object.defineProperty(HTMLElement.prototype, "onscroll", onscroll);
+    wrap(ResizeObserver.prototype, "observe", (original, self, args) => {
+      probe.watchesSizes = true;
+      original.apply(self, args);
+    });
     wrap(IntersectionObserver.prototype, "observe", (original, self, args) => {
       original.apply(self, args);
       probe.observers.set(self, (probe.observers.get(self) ?? new Set()).add(args[0]));
@@ -179,6 +184,16 @@
       original.call(self);
       probe.observers.delete(self);
     });
+  }
+
+  // The tab may be minimised, but the page is to act as it does for a person.
+  function seemWatched() {
+    for (const [name, value] of Object.entries({ hidden: false, visibilityState: "visible" })) {
+      const webkitName = `webkit${name[0].toUpperCase()}${name.slice(1)}`;
+      Object.defineProperties(Document.prototype, { [name]: { get: () => value }, [webkitName]: { get: () => value } });
+    }
+    wrap(Document.prototype, "hasFocus", () => true);
+    addEventListener("visibilitychange", (event) => event.stopImmediatePropagation(), true);
   }
 
   // The end of a request is not reported until its body has been read.
@@ -213,6 +228,7 @@
   wrap(Date, "now", () => native.dateNow() + Math.floor(skipped));
   wrap(Performance.prototype, "now", now);
   trackWatchers();
+  seemWatched();
   drainReplies();
   removeDistractions();
   Object.defineProperty(window, "__picket", { value: probe });

@@ -21,8 +21,10 @@ var (
 	look = Tool{Name: "look", Source: lookSource}
 )
 
-// Prepare makes a tab's later documents ready to be settled.
+// Prepare makes a tab's later documents ready to be settled. They are not
+// painted until one of them needs it.
 func Prepare(ctx context.Context, tab *devtools.Tab) error {
+	tab.Hide(ctx)
 	return tab.Apply(ctx, proto.PageAddScriptToEvaluateOnNewDocument{Source: probeSource, RunImmediately: true})
 }
 

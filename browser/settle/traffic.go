@@ -200,6 +200,12 @@ func (t *traffic) replaceDocument(n *notice) {
 	}
 }
 
+func (t *traffic) markUnhandled() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.unhandled = true
+}
+
 func (t *traffic) takeUnhandled() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -30,6 +30,7 @@ type view struct {
 	Busy, Placeholder       bool
 	Awaited                 presence
 	WatchesScrolling        bool
+	NeedsPainting           bool
 	MentionsConsent         bool
 
 	frame *devtools.Frame
@@ -44,6 +45,11 @@ func (p *Page) lookAround(ctx context.Context, horizon time.Duration, awaited st
 	frames := p.tab.Frames()
 	views := make([]view, len(frames))
 	unhandled := p.traffic.takeUnhandled()
+	if unhandled {
+		if _, err := p.tab.Show(ctx); err != nil {
+			return err
+		}
+	}
 	var group sync.WaitGroup
 	for i, frame := range frames {
 		views[i].frame = frame
@@ -61,6 +67,11 @@ func (p *Page) lookAround(ctx context.Context, horizon time.Duration, awaited st
 		return page.ErrTooManyNodes
 	}
 	return context.Cause(ctx)
+}
+
+// needsPainting reports whether anything on the page waits for it to be painted.
+func (p *Page) needsPainting() bool {
+	return len(p.views) > 1 || len(p.views) == 1 && p.views[0].NeedsPainting
 }
 
 func (p *Page) characters() int {

@@ -184,6 +184,16 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	ran, skipped := false, 0.0
+	if w.needsPainting() {
+		wasHidden, err := w.tab.Show(ctx)
+		if err != nil {
+			return false, err
+		}
+		if wasHidden {
+			w.traffic.markUnhandled()
+			ran = true
+		}
+	}
 	for _, v := range w.views {
 		ran, skipped = ran || v.Ran, max(skipped, v.Skipped)
 	}
