@@ -48,7 +48,7 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the browser's profile: %w", err)
 	}
-	p := &Process{command: exec.Command(path, options.flags(profile)...), log: &logTail{}} //nolint:gosec,noctx // The operator names the program, and it outlives ctx.
+	p := &Process{command: exec.Command(path, options.flags(profile)...), log: &logTail{}}
 	p.command.Stderr = p.log
 	p.command.WaitDelay = time.Second
 	if err := p.spawn(profile); err != nil {
@@ -57,7 +57,7 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 	}
 	if err := p.greet(ctx); err != nil {
 		_ = p.Close()
-		return nil, p.explain(err)
+		return nil, p.explain(path, err)
 	}
 	return p, nil
 }
@@ -94,14 +94,14 @@ func (p *Process) greet(ctx context.Context) error {
 	return err
 }
 
-func (p *Process) explain(err error) error {
+func (p *Process) explain(path string, err error) error {
 	log := p.log.String()
 	if strings.Contains(strings.ToLower(log), "sandbox") || strings.Contains(log, "namespace") {
 		return ErrNoSandbox
 	}
 	lastLine := log[strings.LastIndexByte(log, '\n')+1:]
 	return fmt.Errorf("%s did not start as a browser (%w; it said %q): set PICKET_BROWSER to a working Chromium",
-		p.command.Path, err, lastLine)
+		path, err, lastLine)
 }
 
 // PID returns the id of the browser's first process.

@@ -16,6 +16,10 @@ const (
 	systemPath = "PATH=/usr/local/bin:/usr/bin:/bin"
 )
 
+// limitScript runs the browser with no core dumps and, on Linux, with 1.5 GiB of
+// writable memory for each of its processes. Elsewhere that limit means another thing.
+const limitScript = `ulimit -c 0; [ -d /proc/self/task ] && ulimit -d 1572864; exec "$0" "$@"`
+
 // janitorScript waits for its input to close, which even SIGKILL causes. Then it
 // kills the process group $1 and removes the folder $2, again if a dying process
 // still wrote to it.
@@ -52,6 +56,8 @@ func openToAll(folder string) bool {
 // startConfined starts the browser with none of Picket's environment and, under
 // root, none of its rights. The function that it returns ends the browser.
 func startConfined(browser *exec.Cmd, profile string, commands, replies *os.File) (func(), error) {
+	browser.Args = append([]string{"sh", "-c", limitScript, browser.Path}, browser.Args[1:]...)
+	browser.Path = "/bin/sh"
 	browser.ExtraFiles = []*os.File{commands, replies}
 	browser.Env = []string{systemPath, "HOME=" + profile, "TMPDIR=" + profile, "LANG=C.UTF-8"}
 	browser.Dir = profile
@@ -59,7 +65,7 @@ func startConfined(browser *exec.Cmd, profile string, commands, replies *os.File
 	if err := browser.Start(); err != nil {
 		return nil, err
 	}
-	janitor := exec.Command("/bin/sh", "-c", janitorScript, "picket-janitor", strconv.Itoa(browser.Process.Pid), profile) //nolint:gosec,noctx // A constant script, which must outlive every context.
+	janitor := exec.Command("/bin/sh", "-c", janitorScript, "picket-janitor", strconv.Itoa(browser.Process.Pid), profile)
 	janitor.Env = []string{systemPath}
 	janitor.Dir = "/"
 	janitor.SysProcAttr = unprivileged()

@@ -15,7 +15,8 @@ var ErrScript = errors.New("a script of Picket's failed in the page")
 // ErrNoScripts says that a frame has no world of its own to run a script in.
 var ErrNoScripts = errors.New("the frame runs no scripts")
 
-const worldName = "picket"
+// WorldName names the isolated world of every frame.
+const WorldName = "picket"
 
 // Frame is one document of a tab.
 type Frame struct {
@@ -38,7 +39,7 @@ func (f *Frame) World(ctx context.Context) (proto.RuntimeExecutionContextID, err
 	if world != 0 {
 		return world, nil
 	}
-	created, err := proto.PageCreateIsolatedWorld{FrameID: f.ID, WorldName: worldName}.Call(f.Session.With(ctx))
+	created, err := proto.PageCreateIsolatedWorld{FrameID: f.ID, WorldName: WorldName}.Call(f.Session.With(ctx))
 	if err != nil {
 		return 0, err
 	}

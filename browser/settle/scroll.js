@@ -6,6 +6,8 @@
   /** An observer with more targets than this is only marking the reader's place in full ones. */
   const FEW_TARGETS = 8;
   const SHORT_TEXT = 40;
+  const PINNED = ["opacity", "visibility", "display", "transform", "clip-path", "filter"];
+  const pins = new CSSStyleSheet();
 
   /** @typedef {{element: Element, observed: boolean, shown: boolean}} Stop */
   /** @type {Stop[]} */
@@ -141,11 +143,14 @@
     for (const animation of element.getAnimations()) {
       if (animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
     }
-    if (probe.shows(element) === shown || !(element instanceof HTMLElement)) return;
+    if (!element.isConnected || probe.shows(element) === shown) return;
     const style = getComputedStyle(element);
-    for (const name of ["opacity", "visibility", "display", "transform", "clip-path", "filter"]) {
-      element.style.setProperty(name, style.getPropertyValue(name), "important");
-    }
+    const kept = PINNED.map((name) => `${name}: ${style.getPropertyValue(name)} !important`);
+    const mark = `data-${Math.random().toString(36).slice(2)}`; // no rule of the page's can select on it
+    pins.insertRule(`[${mark}] { ${kept.join("; ")} }`);
+    element.setAttribute(mark, "");
+    const tree = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    if (!tree.adoptedStyleSheets.includes(pins)) tree.adoptedStyleSheets.push(pins);
   }
 
   async function visitStop() {
