@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"picket/cordon/internal/scan"
+	"picket/internal/ascii"
 	"picket/internal/secrets"
 )
 
@@ -83,6 +85,7 @@ func detect(field Field, sets Sets) []Span {
 }
 
 func detectIn(text string, sets Sets) []Span {
+	text = blankColours(text)
 	var spans []Span
 	if sets.has(Secrets) {
 		for _, secret := range secrets.Find(text) {
@@ -94,4 +97,21 @@ func detectIn(text string, sets Sets) []Span {
 	}
 	// Every kind is found, so that a card that may stay is not taken for a phone.
 	return slices.DeleteFunc(scan.Find(text, spans), func(span Span) bool { return !sets.has(setOf(span.Kind)) })
+}
+
+// blankColours turns a terminal's colour codes into spaces. Each ends in a
+// letter, which would otherwise hide the value that it colours.
+func blankColours(text string) string {
+	const opening = "\x1b["
+	if !strings.Contains(text, opening) {
+		return text
+	}
+	pieces := strings.Split(text, opening)
+	for i, piece := range pieces[1:] {
+		code := ascii.Skip(piece, 0, func(c byte) bool { return ascii.IsDigit(c) || c == ';' })
+		if ascii.IsLetter(ascii.At(piece, code)) {
+			pieces[i+1] = strings.Repeat(" ", code+1) + piece[code+1:]
+		}
+	}
+	return strings.Join(pieces, strings.Repeat(" ", len(opening)))
 }

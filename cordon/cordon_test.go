@@ -85,6 +85,14 @@ func TestEqualValuesShareAPlaceholder(t *testing.T) {
 	}
 }
 
+func TestColourCodesHideNothing(t *testing.T) {
+	text := "\x1b[1;32mada@acme.io\x1b[0m \x1b[1mMaria Okafor\x1b[0m password=\x1b[31mhunter2\x1b[0m"
+	want := "\x1b[1;32m[EMAIL_1]\x1b[0m \x1b[1m[PERSON_1]\x1b[0m password=\x1b[31m[SECRET_1]\x1b[0m"
+	if result, _ := cordon.Redact(text, 0); result.Redacted != want {
+		t.Errorf("got %q, want %q", result.Redacted, want)
+	}
+}
+
 func TestALongSecretIsRemovedWhereItRecurs(t *testing.T) {
 	secret := strings.Repeat("q7Zt2mXc9Lw4", 30)
 	result, _ := cordon.Redact("token="+secret+" again "+secret+".", 0)
@@ -126,6 +134,7 @@ func TestStoredMappingsOpenAndBrokenOnesDoNot(t *testing.T) {
 		`{"cordon_mapping": 2, "values": []}`:                     "upgrade",
 		`{"cordon_mapping": 1, "values": {"[SECRET_1]": "hunter2`: "damaged",
 		`{"cordon_mapping": 1, "values": {"hunter2": "a"}}`:       "not a placeholder",
+		`{"cordon_mapping": 1, "values": {"[EMAIL_1]": null}}`:    "no value for [EMAIL_1]",
 		`{"values": {}}`: "not a mapping",
 	} {
 		if _, err := cordon.ParseMapping([]byte(stored)); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "hunter2") {

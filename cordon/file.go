@@ -38,10 +38,13 @@ func ParseMapping(data []byte) (*Mapping, error) {
 	}
 	m := new(Mapping)
 	for _, placeholder := range slices.Sorted(maps.Keys(file.Values)) {
+		value := file.Values[placeholder]
 		if !isPlaceholder(placeholder) {
 			return nil, errors.New("the mapping has a key that is not a placeholder such as [EMAIL_1]")
 		}
-		value := file.Values[placeholder]
+		if value == "" {
+			return nil, fmt.Errorf("the mapping has no value for %s", placeholder)
+		}
 		m.put(placeholder, value)
 		if !isPlaceholder(value) {
 			m.known.learnValue(value, kindOf(placeholder))

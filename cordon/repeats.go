@@ -22,7 +22,7 @@ const (
 type repeats struct {
 	values  map[string]knownValue
 	lengths map[uint32][]int // of the keys with that head, ascending
-	heads   []uint64                 // a Bloom filter of the heads, which spares most words a look-up
+	heads   []uint64         // a Bloom filter of the heads, which spares most words a look-up
 }
 
 type knownValue struct {
@@ -104,7 +104,10 @@ func (r *repeats) addTo(spans []Span, text string) []Span {
 				}
 			}
 			if ascii.IsAlnum(text[i]) && ascii.At(text, i-1) != '\\' {
-				i = ascii.Skip(text, i, ascii.IsAlnum) - 1
+				// No value starts inside a word, or with the space after one.
+				if i = ascii.Skip(text, i, ascii.IsAlnum); ascii.At(text, i) != ' ' {
+					i--
+				}
 			}
 		}
 		return all
