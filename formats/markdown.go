@@ -6,8 +6,12 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	markup "github.com/yuin/goldmark/renderer/html"
+	source "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"picket/browser/static"
 	"picket/page"
@@ -22,18 +26,8 @@ func readMarkdown(ctx context.Context, text, url string) (*page.Document, error)
 		rendered.WriteString(`<pre data-lang="yaml">` + html.EscapeString(front) + "</pre>")
 		text = rest
 	}
-	// Raw HTML is kept, for the static engine to judge.
-	converter := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote),
-		goldmark.WithRendererOptions(markup.WithUnsafe()))
-	converted := make(chan error, 1)
-	go func() { converted <- converter.Convert([]byte(text), boundedWriter{&rendered}) }() // it takes no context
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case err := <-converted:
-		if err != nil {
-			return nil, err
-		}
+	if err := render(ctx, text, &rendered); err != nil {
+		return nil, err
 	}
 	doc, _, err := static.Read(ctx, rendered.String(), static.Options{URL: url})
 	if err != nil {
@@ -44,6 +38,51 @@ func readMarkdown(ctx context.Context, text, url string) (*page.Document, error)
 		doc.Notes = nil // that no scripts ran is no news for Markdown
 	}
 	return doc, nil
+}
+
+var errMarkdownTooCostly = &page.LimitError{Limit: "links and emphasis in one line of Markdown"}
+
+// render writes Markdown as HTML. Raw HTML is kept, for the static engine to judge.
+func render(ctx context.Context, text string, out *strings.Builder) (err error) {
+	const first = 0
+	defer func() {
+		switch stopped := recover().(type) {
+		case nil:
+		case stop:
+			err = stopped.error
+		default:
+			panic(stopped)
+		}
+	}()
+	return goldmark.New(
+		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(&watchdog{ctx: ctx}, first))),
+		goldmark.WithRendererOptions(markup.WithUnsafe()),
+	).Convert([]byte(text), boundedWriter{out})
+}
+
+// watchdog parses nothing. It stops goldmark, which takes no context and can
+// search to the end of a line from every bracket in it.
+type watchdog struct {
+	ctx      context.Context
+	searched int
+}
+
+// stop is the panic that leaves goldmark.
+type stop struct{ error }
+
+func (w *watchdog) Trigger() []byte { return []byte("[]<*_~`") }
+
+func (w *watchdog) Parse(_ ast.Node, block source.Reader, _ parser.Context) ast.Node {
+	const budget = 1 << 29
+	line, _ := block.PeekLine()
+	if w.searched += len(line); w.searched > budget {
+		panic(stop{errMarkdownTooCostly})
+	}
+	if err := w.ctx.Err(); err != nil {
+		panic(stop{err})
+	}
+	return nil
 }
 
 // frontMatter cuts off the settings that many Markdown files start with.

@@ -40,12 +40,14 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 func TestCostlyStylesEndAndLeakNothing(t *testing.T) {
 	deep := strings.Repeat("<div>", 200) + "<p>" + marker
 	for name, html := range map[string]string{
-		"variables":   `<p style="--v0:0;` + numbered("--v@:var(--v#) var(--v#);", 50) + `opacity:var(--v50)">` + marker,
-		"descendants": "<style>p{display:none}b " + strings.Repeat("* ", 40) + "p{display:block}</style><b></b>" + deep,
-		"logic":       "<style>p{display:none}" + strings.Repeat(":is(", 20) + "b" + strings.Repeat(") *", 20) + "{display:block}</style>" + deep,
-		"nesting":     "<style>p,p,p{" + strings.Repeat("&&&&,&&&&{", 14) + "&{display:none}</style><p>" + marker,
-		"brackets":    `<p style="opacity:` + strings.Repeat("calc(", 50_000) + `0">` + marker,
-		"imports":     `<style>` + strings.Repeat("@media all{", 5000) + `p{display:none}</style><p>` + marker,
+		"variables":     `<p style="--v0:0;` + numbered("--v@:var(--v#) var(--v#);", 50) + `opacity:var(--v50)">` + marker,
+		"descendants":   "<style>p{display:none}b " + strings.Repeat("* ", 40) + "p{display:block}</style><b></b>" + deep,
+		"logic":         "<style>p{display:none}" + strings.Repeat(":is(", 20) + "b" + strings.Repeat(") *", 20) + "{display:block}</style>" + deep,
+		"nesting":       "<style>p,p,p{" + strings.Repeat("&&&&,&&&&{", 14) + "&{display:none}</style><p>" + marker,
+		"brackets":      `<p style="opacity:` + strings.Repeat("calc(", 50_000) + `0">` + marker,
+		"long block":    `<p style="margin:` + strings.Repeat("a ", 150_000) + `;opacity:0">` + marker,
+		"long selector": "<style>" + strings.Repeat("a,", 150_000) + "p{opacity:0}</style><p>" + marker,
+		"conditions":    `<style>` + strings.Repeat("@media all{", 5000) + `p{display:none}</style><p>` + marker,
 		"covers": "<p>" + marker + strings.Repeat(`<i style="position:absolute;inset:0;background:#fff"></i>`, 3000) +
 			strings.Repeat("<b>a</b>", 3000),
 	} {

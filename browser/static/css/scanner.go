@@ -16,6 +16,7 @@ type scanner struct {
 	lexer  *lex.Lexer
 	text   string
 	offset int
+	count  int     // of the values read
 	open   []Value // the values so far of every list that is being read
 }
 
@@ -74,7 +75,9 @@ func Parse(text string) []Value {
 	defer scratches.Put(scratch)
 	s.open = *scratch
 	values := s.values(lex.ErrorToken, 0)
-	*scratch = s.open
+	if *scratch = s.open; s.count > maxValues {
+		return []Value{{Kind: TooDeep}}
+	}
 	return values
 }
 
@@ -82,6 +85,9 @@ func (s *scanner) values(end lex.TokenType, depth int) []Value {
 	start, spaced := len(s.open), false
 	for {
 		kind, raw := s.next()
+		if s.count++; s.count > maxValues {
+			kind = lex.ErrorToken
+		}
 		switch kind {
 		case end, lex.ErrorToken:
 			values := append([]Value(nil), s.open[start:]...)

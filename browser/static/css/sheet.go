@@ -99,7 +99,11 @@ func ParseDeclaration(values []Value) (Declaration, bool) {
 // Declarations reads a list of declarations, leaving out the malformed ones.
 func Declarations(text string) []Declaration {
 	var declarations []Declaration
-	for _, values := range Split(Parse(text), ";") {
+	all := Parse(text)
+	if len(all) == 1 && all[0].Kind == TooDeep {
+		return []Declaration{{Name: "all", Values: all, Important: true}}
+	}
+	for _, values := range Split(all, ";") {
 		if d, ok := ParseDeclaration(values); ok {
 			declarations = append(declarations, d)
 		}

@@ -8,8 +8,11 @@ import (
 	"strings"
 )
 
-// maxDepth bounds the nesting of brackets and of rules.
-const maxDepth = 32
+// Bounds on the nesting of brackets, and on the tokens of one selector or one block of declarations.
+const (
+	maxDepth  = 32
+	maxValues = 200_000
+)
 
 // Kind says what a Value is.
 type Kind uint8
@@ -27,7 +30,7 @@ const (
 	Percentage
 	Dimension
 	Malformed // a broken string or address, or a bracket that closes nothing
-	TooDeep   // brackets nested past maxDepth
+	TooDeep   // stands for what is past maxDepth or maxValues
 )
 
 // Value is a token, or a function or pair of brackets with its contents.

@@ -46,6 +46,7 @@ type Element struct {
 	Contents *Tree // of a template
 
 	Outvoted  bool // a checked radio button, with a later one of the same name
+	Weight    int  // the cost of searching its attributes, in steps
 	Ancestors Filter
 	places    *[4]int32
 }

@@ -169,7 +169,10 @@ func (x *indexer) element(e *Element, depth int) {
 }
 
 func (x *indexer) attributes(e *Element) {
+	const bytesPerStep = 128
+	e.Weight = 1 + len(e.Node.Attr)/8
 	for _, attr := range e.Node.Attr {
+		e.Weight += len(attr.Val) / bytesPerStep
 		switch {
 		case attr.Key == "id":
 			e.ID = x.name(attr.Val)

@@ -7,6 +7,9 @@ import (
 	"picket/page"
 )
 
+// maxLayers bounds the backgrounds and opacities that one run is judged through.
+const maxLayers = 64
+
 // spot is where something is drawn.
 type spot struct {
 	area   rect
@@ -48,6 +51,8 @@ func (j *judge) paint(b *Box, in *setting, area rect) {
 	fill := j.background(s)
 	isCanvas := b == j.window.background
 	if !fill.isClear() || opacity < 1 || s.Filter.Inverts {
+		in.layers++
+		in.doubt(in.layers > maxLayers)
 		in.layer = &layer{spot: in.spotAt(b.withoutCorners(area), d), outer: in.layer, box: b, fill: fill, opacity: opacity, everywhere: isCanvas}
 	}
 	if isCanvas || s.Hidden || in.opacity == 0 {

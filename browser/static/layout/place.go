@@ -43,6 +43,7 @@ type setting struct {
 	zoom                       float64
 	opacity                    float64
 	filters                    int
+	layers                     int
 	inverted, turned, enlarged bool
 	sunken                     bool // it is under a negative z-index
 	veil                       page.Sight

@@ -155,7 +155,7 @@ func (m *Matcher) compound(c *compound, e *dom.Element) bool {
 			return false
 		}
 	}
-	m.Budget -= len(c.tests)
+	m.Budget -= len(c.tests) * e.Weight
 	for _, t := range c.tests {
 		if !t(m, e) {
 			return false

@@ -209,6 +209,8 @@ func (p *parser) subclass(values []css.Value, c *compound, s *Selector) int {
 		s.Specificity += idWeight
 	case v.Kind == css.Brackets && v.Text == "[" && p.attribute(v.Args, c):
 		s.Specificity += classWeight
+	case v.Kind == css.TooDeep:
+		p.unfamiliar = true
 	case v.IsDelim("&"):
 		s.Specificity += p.nesting(c)
 	default:

@@ -4,7 +4,7 @@ package slab
 // Pieces double in size between these bounds, so that small pages stay cheap.
 const (
 	smallestPiece = 16
-	largestPiece  = 512
+	largestPiece  = 128
 )
 
 // Of hands out values of T. Its zero value is ready to use.

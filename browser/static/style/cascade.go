@@ -113,7 +113,7 @@ func (r *Resolver) compute(matches []match, parent *Computed) *Computed {
 
 func (r *Resolver) cascade(normal []match, parent *Computed) *Computed {
 	table := registry()
-	style := r.slab.New()
+	style := new(Computed)
 	style.Inherited, style.Own = parent.Inherited, table.initial.Own
 	style.unsure, style.variables = parent.unsure.without(table.own), parent.variables
 

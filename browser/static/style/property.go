@@ -96,7 +96,9 @@ func registry() *table {
 	return &registered
 }
 
-func noValues(*environment, []css.Value) ([][]css.Value, css.Reading) { return nil, css.Invalid }
+func noValues(_ *environment, values []css.Value) ([][]css.Value, css.Reading) {
+	return nil, css.Unread(values...)
+}
 
 // define registers a longhand under each of the names, which are separated by spaces.
 func define[T any](t *table, names string, field func(*Computed) *T, parse parser[T]) *longhand {

@@ -11,7 +11,6 @@ import (
 	"picket/browser/static/css"
 	"picket/browser/static/dom"
 	"picket/browser/static/selector"
-	"picket/browser/static/slab"
 )
 
 // The budget of work for one document, in steps of about one comparison.
@@ -55,7 +54,6 @@ type Resolver struct {
 	shared        map[string]*Computed
 	blocks        uint32
 	styles        uint32
-	slab          slab.Of[Computed]
 
 	// These are reused from one element to the next.
 	matches          [partOfOwn][]match
