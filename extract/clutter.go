@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"picket/extract/shape"
 	"picket/page"
@@ -13,7 +14,7 @@ import (
 const longControl = 40
 
 // clutterIn returns the nodes that are seen but would corrupt the text round
-// them: line numbers and copy buttons in code, and permalink signs. In main mode
+// them: the line numbers and copy buttons in code. In main mode
 // it adds edit links and the copy buttons beside code.
 func clutterIn(root *page.Node, mode Mode) map[*page.Node]bool {
 	sweep := clutterSweep{dropped: map[*page.Node]bool{}, thorough: mode == Main}
@@ -35,7 +36,7 @@ func (s *clutterSweep) visit(n *page.Node, inCode bool) {
 		switch {
 		case child.Kind != page.Element || child.Selected:
 			s.visit(child, inCode)
-		case isPermalink(child), isGutter(child, n.Children[i+1:]), (inCode || s.thorough) && isCopyButton(child):
+		case (inCode || shape.IsBlock(child)) && isGutter(child, n.Children[i+1:]), (inCode || s.thorough) && isCopyButton(child):
 			s.dropped[child] = true
 		case s.thorough && isEditLink(child, n):
 			s.dropped[child] = true
@@ -43,17 +44,6 @@ func (s *clutterSweep) visit(n *page.Node, inCode bool) {
 			s.visit(child, inCode)
 		}
 	}
-}
-
-func isPermalink(n *page.Node) bool {
-	if n.Tag != "a" || !strings.Contains(n.Attr("href"), "#") {
-		return false
-	}
-	switch shape.Label(n, len("permalink")) {
-	case "¶", "#", "§", "🔗", "⚓", "⚓︎", "∞", "↩", "↩︎", "↑", "^", "Permalink", "permalink":
-		return true
-	}
-	return false
 }
 
 func isCopyButton(n *page.Node) bool {
@@ -68,7 +58,7 @@ func isCopyButton(n *page.Node) bool {
 }
 
 func isEditLink(n, parent *page.Node) bool {
-	if strings.Contains(n.Attr("class"), "editsection") {
+	if n.Tag == "span" && strings.Contains(n.Attr("class"), "editsection") {
 		return shape.IsShort(n, 2*longControl)
 	}
 	if !shape.IsHeading(parent) || shape.Find(n, func(node *page.Node) bool { return node.Tag == "a" }) == nil {
@@ -89,8 +79,7 @@ var gutterClasses = []string{
 
 // isGutter reports whether n holds line numbers: by its class, or by counting up beside code.
 func isGutter(n *page.Node, following []*page.Node) bool {
-	first := shape.Find(n, func(node *page.Node) bool { return node.Kind != page.Element && strings.TrimSpace(node.Text) != "" })
-	if first == nil || !isNumbers(first.Text) {
+	if first := shape.Find(n, shape.IsText); first == nil || !isNumbers(first.Text) {
 		return false
 	}
 	isNamed := slices.ContainsFunc(gutterClasses, func(class string) bool { return shape.HasClass(n, class) })
@@ -110,7 +99,9 @@ func isGutter(n *page.Node, following []*page.Node) bool {
 	return isNamed && (n.Style.Monospace || count > 1 || precedesCode(following)) || count > 1
 }
 
-func isNumbers(text string) bool { return strings.Trim(text, "0123456789 \t\r\n\u00a0") == "" }
+func isNumbers(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) && !unicode.IsSpace(r) })
+}
 
 func precedesCode(following []*page.Node) bool {
 	for _, n := range following[:min(len(following), 2)] {
@@ -119,6 +110,11 @@ func precedesCode(following []*page.Node) bool {
 		}
 	}
 	return false
+}
+
+// isNumberLiteral reports whether a highlighter has marked n as a number in the code.
+func isNumberLiteral(n *page.Node) bool {
+	return shape.HasClass(n, "number") || shape.HasClass(n, "hljs-number") || shape.HasClass(n, "mi") || shape.HasClass(n, "m")
 }
 
 // dropLineNumbers drops the numbers of a code block in which every line starts
@@ -130,8 +126,8 @@ func (s *clutterSweep) dropLineNumbers(code *page.Node) {
 		if shape.IsBlock(n) && hasCode || n.Tag == "br" {
 			atLineStart, hasCode = true, false
 		}
-		if strings.Contains(n.Attr("class"), "number") && !strings.Contains(n.Attr("class"), "line") && atLineStart {
-			return // a highlighted literal
+		if atLineStart && isNumberLiteral(n) {
+			return
 		}
 		switch text := strings.TrimSpace(n.Text); {
 		case text == "":

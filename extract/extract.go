@@ -13,6 +13,7 @@ import (
 
 	"picket/extract/blocks"
 	"picket/extract/markup"
+	"picket/extract/shape"
 	"picket/page"
 	"picket/quarantine"
 )
@@ -64,7 +65,7 @@ func Render(ctx context.Context, safe *quarantine.Safe, options Options) (*Conte
 	}
 
 	c := &Content{safe: safe}
-	if c.isWebPage() {
+	if shape.IsWebPage(safe.Root()) {
 		c.noteWall()
 	}
 	c.narrow(ctx, options)

@@ -63,9 +63,11 @@ func (c *Content) find(index *passage.Index, wanted []bool, phrase string) []boo
 }
 
 // sectionsAround marks the section of each mention, from its heading to the next one.
+// A page without headings has no sections, so there it marks the neighbours.
 func sectionsAround(index *passage.Index, mentions []int) []bool {
 	levels := headingLevels(index)
 	kept := make([]bool, len(levels))
+	isUndivided := !slices.ContainsFunc(levels, func(level int) bool { return level > 0 })
 	var above [7]int // for each level, one past the position of the heading in force
 	for start, end := 0, 0; start < len(levels) && len(mentions) > 0; start = end {
 		for end = start + 1; end < len(levels) && levels[end] == 0; {
@@ -77,7 +79,9 @@ func sectionsAround(index *passage.Index, mentions []int) []bool {
 		}
 		for ; len(mentions) > 0 && mentions[0] < end; mentions = mentions[1:] {
 			from, to := start, end
-			if end-start > longSection {
+			if isUndivided {
+				from, to = max(start, mentions[0]-1), min(end, mentions[0]+2)
+			} else if end-start > longSection {
 				from, to = max(start, mentions[0]-nearMention), min(end, mentions[0]+nearMention+1)
 			}
 			fill(kept[from:to])

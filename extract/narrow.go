@@ -7,6 +7,7 @@ import (
 
 	"picket/extract/maincontent"
 	"picket/extract/passage"
+	"picket/extract/shape"
 	"picket/page"
 )
 
@@ -15,10 +16,10 @@ func (c *Content) narrow(ctx context.Context, options Options) {
 	if options.Selected {
 		c.keepSelected(ctx)
 	}
-	wantsMain := options.Mode == Main && !options.Selected && c.isWebPage()
+	wantsMain := options.Mode == Main && !options.Selected && shape.IsWebPage(c.safe.Root())
 	phrase := foldedPhrase(options.Find)
 	dropped := map[*page.Node]bool{}
-	if c.isWebPage() {
+	if shape.IsWebPage(c.safe.Root()) {
 		dropped = clutterIn(c.safe.Root(), options.Mode)
 	}
 
@@ -39,9 +40,6 @@ func (c *Content) narrow(ctx context.Context, options Options) {
 		c.safe = c.safe.Narrow(ctx, func(n *page.Node) bool { return !dropped[n] })
 	}
 }
-
-// isWebPage tells HTML from a PDF, a feed or a text file, which is all content.
-func (c *Content) isWebPage() bool { return c.safe.Root().Tag != "article" }
 
 func (c *Content) noteLeftOut(index *passage.Index, kept []bool) {
 	all, left := 0, 0

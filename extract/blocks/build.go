@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"slices"
 	"strings"
 
 	"picket/extract/shape"
@@ -36,10 +37,11 @@ func Build(root *page.Node, options Options) Page {
 }
 
 type builder struct {
-	options Options
-	root    *page.Node
-	page    Page // its Blocks are those of the innermost open container
-	line    lineBuilder
+	options   Options
+	root      *page.Node
+	page      Page
+	firstOpen int // the page's blocks from here on are those of the innermost open container
+	line      lineBuilder
 
 	lines         int             // how many have been taken
 	takesCodeLine bool            // the last block is code that the page draws line by line
@@ -104,6 +106,9 @@ func (b *builder) enter(n *page.Node, s scope) scope {
 	}
 	if isInlineCode(n, s.parent) {
 		s.style |= Monospace
+	}
+	if n.Attr("role") == "tab" {
+		b.line.separate(lineGap)
 	}
 	s.inSelected = s.inSelected || n.Selected
 	if n.Tag == "a" {
@@ -185,12 +190,20 @@ func (b *builder) addContainer(block Block, n *page.Node, s scope) {
 // childrenOf returns the blocks in n.
 func (b *builder) childrenOf(n *page.Node, s scope) []Block {
 	b.endParagraph()
-	outer := b.page.Blocks
-	b.page.Blocks, b.takesCodeLine = nil, false
+	outer := b.firstOpen
+	b.firstOpen, b.takesCodeLine = len(b.page.Blocks), false
 	b.visitBlock(n, s)
-	children := b.page.Blocks
-	b.page.Blocks, b.takesCodeLine = outer, false
+	children := slices.Clone(b.page.Blocks[b.firstOpen:])
+	b.page.Blocks, b.firstOpen, b.takesCodeLine = b.page.Blocks[:b.firstOpen], outer, false
 	return children
+}
+
+// lastBlock returns the last block of the innermost open container, or nil.
+func (b *builder) lastBlock() *Block {
+	if len(b.page.Blocks) == b.firstOpen {
+		return nil
+	}
+	return &b.page.Blocks[len(b.page.Blocks)-1]
 }
 
 // endBlock separates what came before from what comes next.

@@ -23,7 +23,7 @@ func (b *builder) addCode(n *page.Node, s scope) {
 	isLine := !strings.Contains(code, "\n") && (n.Tag != "pre" && n.Tag != "code" || strings.Contains(n.Attr("class"), "-line"))
 	if isLine && b.takesCodeLine {
 		b.codeLines.WriteString("\n" + code)
-		b.page.Blocks[len(b.page.Blocks)-1].Line.Text = strings.TrimRight(b.codeLines.String(), "\n")
+		b.lastBlock().Line.Text = strings.TrimRight(b.codeLines.String(), "\n")
 		return
 	}
 	if code = withoutLeadingBlankLines(code); code == "" {

@@ -21,8 +21,8 @@ func (b *builder) markIfCollapsed(n *page.Node, s scope) {
 		return
 	}
 	b.page.Collapsed++
-	if last := len(b.page.Blocks) - 1; b.line.isEmpty() && last >= 0 && b.page.Blocks[last].Kind <= Heading {
-		b.page.Blocks[last].Line = b.page.Blocks[last].Line.Followed(marker)
+	if last := b.lastBlock(); b.line.isEmpty() && last != nil && last.Kind <= Heading {
+		last.Line = last.Line.Followed(marker)
 		return
 	}
 	if !b.line.isEmpty() {
@@ -32,25 +32,19 @@ func (b *builder) markIfCollapsed(n *page.Node, s scope) {
 }
 
 func collapsedMarkerOf(n, parent *page.Node) string {
-	if n.Tag == "summary" && parent.Tag == "details" {
-		if _, open := parent.LookupAttr("open"); open {
-			return ""
-		}
+	if !shape.IsDisclosure(n) {
+		return ""
+	}
+	_, inOpenDetails := parent.LookupAttr("open")
+	switch expanded := n.Attr("aria-expanded"); {
+	case expanded == "true" || n.Attr("aria-selected") == "true" || n.Tag == "summary" && inOpenDetails:
+		return ""
+	case n.Attr("role") == "tab" && n.Attr("aria-selected") == "false":
+		return collapsedTabMarker
+	case expanded == "false" || n.Tag == "summary" && parent.Tag == "details":
 		return collapsedMarker
 	}
-	expanded, role := n.Attr("aria-expanded"), n.Attr("role")
-	switch {
-	case expanded == "true":
-		return ""
-	case role == "tab" && n.Attr("aria-selected") == "false":
-		return collapsedTabMarker
-	case expanded != "false" || role == "combobox" || role == "menuitem" || n.Tag == "input":
-		return ""
-	}
-	if popup := n.Attr("aria-haspopup"); popup != "" && popup != "false" {
-		return ""
-	}
-	return collapsedMarker
+	return ""
 }
 
 // isShown reports whether the element with that id has text on the page.

@@ -82,7 +82,7 @@ func (b *builder) addLeaf(n *page.Node, s scope) bool {
 		b.addCheckbox(n, s)
 	case n.Tag == "rt" && shape.IsShort(n, longScript):
 		b.addRubyText(n, s)
-	case n.Tag == "rp" && shape.IsShort(n, len("（")):
+	case n.Tag == "rp" && shape.IsShort(n, len("（")), b.isPermalink(n, s.parent):
 	case isFormula(n):
 		return b.addFormula(n, s)
 	case scriptStyle(n) != 0 && shape.IsShort(n, longScript):
@@ -95,8 +95,7 @@ func (b *builder) addLeaf(n *page.Node, s scope) bool {
 
 func (b *builder) addRule(s scope) {
 	b.endBlock(s)
-	blocks := b.page.Blocks
-	if s.joiner == noGap && s.list == nil && len(blocks) > 0 && blocks[len(blocks)-1].Kind != Rule {
+	if last := b.lastBlock(); s.joiner == noGap && s.list == nil && last != nil && last.Kind != Rule {
 		b.add(Block{Kind: Rule})
 	}
 }

@@ -72,7 +72,10 @@ func namedLanguage(n *page.Node) string {
 }
 
 func languageInClasses(classes string) string {
-	for _, prefix := range [...]string{"language-", "lang-", "highlight-source-", "highlight-", "src-", "brush:"} {
+	if !strings.Contains(classes, "lang") && !strings.Contains(classes, "highlight-") && !strings.Contains(classes, "brush:") {
+		return ""
+	}
+	for _, prefix := range [...]string{"language-", "lang-", "highlight-source-", "highlight-", "brush:"} {
 		if _, rest, found := strings.Cut(classes, prefix); found {
 			name, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
 			if language := known(strings.Trim(name, ";")); language != "" {

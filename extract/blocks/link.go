@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"slices"
 	"strings"
 
 	"picket/extract/shape"
@@ -43,6 +44,31 @@ func (b *builder) isOnThisPage(href string) bool {
 	here, _, _ := strings.Cut(b.options.URL, "#")
 	isRoute := strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!")
 	return hasFragment && !isRoute && (target == "" || target == here)
+}
+
+// isPermalink reports whether n is only a sign that links to its own place, at
+// either end of a line. Within a line it stays, as leaving it out would join
+// words that were screened apart.
+func (b *builder) isPermalink(n, parent *page.Node) bool {
+	const longestSign = 8
+	if n.Tag != "a" || !strings.Contains(n.Attr("href"), "#") {
+		return false
+	}
+	switch shape.Label(n, longestSign) {
+	case "¶", "#", "§", "🔗", "⚓", "∞", "↩", "↩︎", "↑", "^":
+		return b.line.isEmpty() || shape.IsBlock(parent) && endsWith(parent, n)
+	}
+	return false
+}
+
+func endsWith(parent, last *page.Node) bool {
+	const reach = 4
+	for _, child := range slices.Backward(parent.Children[max(len(parent.Children)-reach, 0):]) {
+		if child == last || shape.Find(child, shape.IsText) != nil {
+			return child == last
+		}
+	}
+	return false
 }
 
 // isHarmless reports whether address is relative or has one of the schemes.

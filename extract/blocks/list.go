@@ -20,7 +20,7 @@ func (b *builder) addList(n *page.Node, s scope) {
 	s.list = numberingOf(n)
 	children := b.childrenOf(n, s)
 
-	list := Block{Kind: List, Ordered: n.Tag == "ol"}
+	list := Block{Kind: List, Ordered: n.Tag == "ol", Children: children[:0]}
 	for _, child := range children {
 		switch last := len(list.Children) - 1; {
 		case child.Kind == Item:

@@ -16,23 +16,7 @@ const (
 	smallPage = 1500
 	// A small page, and a plain one, are built of at most this many kinds of div.
 	smallLayout, plainLayout = 30, 15
-	// longStory is the size in characters from which an article stands without its comments.
-	longStory = 1500
 )
-
-// dropAsides drops a consent notice, and an article's comments and captions unless the model is sure of them.
-func (c *choice) dropAsides() {
-	const sure = 0.7
-	hasStory := c.StorySize() > longStory
-	for i, around := range c.around {
-		isComment := around&features.Comment != 0 && around&features.Thread == 0
-		isAside := isComment && c.opinions[i] < sure || c.blockTag(i) == "figcaption"
-		isConsent := around&features.Consent != 0 && around&(features.DialogTag|features.Popup|features.Advert) != 0
-		if hasStory && isAside || isConsent {
-			c.kept[i] = false
-		}
-	}
-}
 
 // keepPlainPage keeps all but the marked surroundings of a page, or of its main
 // element, that is small or shows no sign of being more than a document.
@@ -111,6 +95,25 @@ func (c *choice) isListOfText(list *passage.Element) bool {
 		}
 	}
 	return true
+}
+
+// keepDisclosures keeps the labels of the tabs and accordions that lie among kept
+// text, so that the reader learns of those that are closed.
+func (c *choice) keepDisclosures() {
+	const reach, longLabel = 3, 300
+	for i := range c.Elements {
+		e := &c.Elements[i]
+		if e.First == e.End || c.Size(e.First, e.End) > longLabel || !shape.IsDisclosure(e.Node) {
+			continue
+		}
+		isLabel := e.Node.Tag == "summary" || e.Node.Attr("role") == "tab" || e.Node.Attr("aria-controls") != ""
+		if isLabel && c.around[e.First]&(surroundings|features.Filter|features.FormTag) == 0 &&
+			slices.Contains(c.kept[max(e.First-reach, 0):min(e.End+reach, len(c.kept))], true) {
+			for p := e.First; p < e.End; p++ {
+				c.kept[p] = true
+			}
+		}
+	}
 }
 
 // keepHeadings keeps each heading that kept text follows. The headline is

@@ -21,10 +21,12 @@ func Decide(survey *features.Survey, opinions []float32) []bool {
 	}
 	c := newChoice(survey, smoothed(survey, opinions))
 	c.dropAsides()
+	c.settleComments()
 	c.keepPlainPage()
 	c.keepManual()
 	c.keepRecords()
 	c.keepWholes()
+	c.keepDisclosures()
 	c.keepHeadings()
 	for i := range c.kept {
 		c.kept[i] = c.kept[i] || c.Passages[i].Withheld

@@ -18,7 +18,9 @@ func (w *inlineWriter) writeEscaped(text string, spaceFollows bool) {
 		blockSign = blockSignIn(text)
 	}
 	edges := surroundings{before: ' ', after: unknown}
-	if len(w.bytes) > 0 && w.bytes[len(w.bytes)-1] > ' ' {
+	if last, size := utf8.DecodeLastRune(w.bytes); isWordRune(last) {
+		edges.before = last
+	} else if size > 0 && last > ' ' {
 		edges.before = unknown
 	}
 	if spaceFollows && w.open.Style == 0 && w.open.Href == "" {
@@ -71,9 +73,10 @@ func (w *inlineWriter) isMarkup(text string, i int, edges surroundings) bool {
 	case '_':
 		return isEmphasisUnderscore(text, i, edges)
 	case '~':
-		return before != ' ' && before != '(' || !isWordRune(after) && after != ' '
+		onlyOpens := (before == ' ' || before == '(') && isWordRune(after)
+		return !onlyOpens && (before != ' ' || after != ' ')
 	case '[':
-		return w.bracketsMatter || w.open.Href != "" || before == '!' || i == 0 && before != ' '
+		return w.bracketsMatter || w.open.Href != "" || before == '!' || i == 0 && before == unknown
 	case ']':
 		return w.bracketsMatter || w.open.Href != ""
 	case '<':

@@ -25,7 +25,7 @@ func (x *Index) Drop(kept []bool, dropped map[*page.Node]bool) {
 		switch {
 		case gone[element.Parent]:
 			gone[i] = true
-		case keptBefore[first] == keptBefore[end] && !HoldsPlace(element.Node):
+		case first < end && keptBefore[first] == keptBefore[end] && !HoldsPlace(element.Node):
 			gone[i], dropped[element.Node] = true, true
 		}
 	}

@@ -62,7 +62,7 @@ func Split(root *page.Node) *Index {
 			runs++
 		}
 	}
-	s := splitter{runs: make([]Run, 0, runs)}
+	s := splitter{runs: make([]Run, 0, runs), joinsCode: shape.IsWebPage(root)}
 	s.Elements = make([]Element, 0, elements)
 	s.visit(root, 0, 0, false)
 	return &s.Index
@@ -71,6 +71,7 @@ func Split(root *page.Node) *Index {
 type splitter struct {
 	Index
 	runs       []Run // of all passages
+	joinsCode  bool  // a block of code is one passage; a text file is not
 	open       bool  // the last passage takes more runs
 	spaced     bool
 	lineBreaks int // since the last run
@@ -80,7 +81,7 @@ func (s *splitter) visit(n *page.Node, parent, block int, inCode bool) {
 	self := len(s.Elements)
 	isBoundary := !inCode && shape.IsBlock(n)
 	if isBoundary {
-		s.open, block, inCode = false, self, shape.IsCodeBlock(n)
+		s.open, block, inCode = false, self, s.joinsCode && shape.IsCodeBlock(n)
 	}
 	if n.Tag == "br" {
 		s.lineBreaks++

@@ -8,12 +8,29 @@ package shape
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"picket/page"
 )
 
 // lookahead is how many nodes a bounded search visits.
 const lookahead = 200
+
+// IsWebPage tells the root of HTML from that of a PDF, a feed or a text file, which is all content.
+func IsWebPage(root *page.Node) bool { return root.Tag != "article" }
+
+// IsDisclosure reports whether n is the label of a tab, an accordion or a details element, open or not.
+func IsDisclosure(n *page.Node) bool {
+	role := n.Attr("role")
+	if n.Tag == "summary" || role == "tab" {
+		return true
+	}
+	if n.Attr("aria-expanded") == "" || role == "combobox" || role == "menuitem" || n.Tag == "input" {
+		return false
+	}
+	popup := n.Attr("aria-haspopup")
+	return popup == "" || popup == "false"
+}
 
 // IsBlock reports whether n is an element that starts a new line.
 func IsBlock(n *page.Node) bool {
@@ -70,7 +87,9 @@ func spansLines(n *page.Node) bool { return strings.Contains(strings.TrimSpace(n
 func isProseStructure(n *page.Node) bool { return n.Tag == "p" || n.Tag == "pre" || IsHeading(n) }
 
 // IsText reports whether n is a run with something besides white space in it.
-func IsText(n *page.Node) bool { return n.Kind == page.Text && strings.TrimSpace(n.Text) != "" }
+func IsText(n *page.Node) bool {
+	return n.Kind == page.Text && strings.TrimLeftFunc(n.Text, unicode.IsSpace) != ""
+}
 
 // Find returns the first of n and its nearest descendants that matches, or nil.
 func Find(n *page.Node, matches func(*page.Node) bool) *page.Node {

@@ -16,6 +16,9 @@ func (s *Survey) LinkShare(first, end int) float32 {
 // StorySize returns the size of the prose that is no comment, caption or part of the surroundings.
 func (s *Survey) StorySize() float32 { return s.story.all() }
 
+// IsForum reports whether the page calls itself a forum.
+func (s *Survey) IsForum() bool { return s.isForum }
+
 // Headline returns the position of the passage that is most like the page's title.
 func (s *Survey) Headline() int { return s.title }
 
@@ -27,6 +30,12 @@ func (s *Survey) HeadingLevel(i int) int { return s.elements[s.texts[i].holder].
 
 // IsInTitle reports whether the page's title has most of a passage's words.
 func (s *Survey) IsInTitle(i int) bool { return s.texts[i].inTitle > 0.5 }
+
+// IsAdvertLabel reports whether a passage is no more than a word such as "Advertisement".
+func (s *Survey) IsAdvertLabel(i int) bool {
+	t := &s.texts[i]
+	return len(t.words) == 1 && t.topics&topicAdvert != 0 && s.elements[t.holder].inherited&(ListTag|TableTag) == 0
+}
 
 // IsRepeated reports whether the page has a passage's text more than once.
 func (s *Survey) IsRepeated(i int) bool { return s.texts[i].copies > 1 }

@@ -106,9 +106,12 @@ func parseName(value string) *name {
 	return n
 }
 
-// describesNoRole reports whether a class is a post's subject, a state or a conditional style.
+// describesNoRole reports whether a class is a post's subject, a stripe, a state or a conditional style.
 func describesNoRole(class string) bool {
-	prefix, _, found := strings.Cut(class, "-")
+	prefix, rest, found := strings.Cut(class, "-")
+	if rest == "even" || rest == "odd" || rest == "alt" {
+		return true
+	}
 	switch prefix {
 	case "tag", "category", "has", "no", "with", "overflow", "text":
 		return found

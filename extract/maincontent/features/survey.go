@@ -24,6 +24,7 @@ type Survey struct {
 	images totals
 	// title is the position of the passage that is the page's headline, and titleHolder its element's.
 	title, titleHolder int
+	isForum            bool
 }
 
 // element is what is known of an Index's element with the same position.
@@ -113,6 +114,7 @@ func (s *Survey) surveyElements() {
 		names.read(e, source.Node)
 		if s.isSideColumn(i) {
 			e.cues, e.firmCues = e.cues|Sidebar, e.firmCues|Sidebar
+			e.path = pairOf(e.path, wordOf("aside"))
 		}
 		e.inherited |= e.cues
 		if e.group = source.Parent; s.count(source.Parent) == s.count(i) {

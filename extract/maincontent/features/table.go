@@ -129,6 +129,7 @@ func (s *Survey) addPage(t *table) {
 	t.addConstant(amount(s.prose.all()))
 	t.addConstant(share(ratio(s.story.all(), s.plain.all())) / 2)
 	t.addConstant(amount(s.story.all()))
+	t.addConstant(flag(s.isForum))
 	t.addConstant(amount(s.prices.all()))
 	t.addConstant(amount(s.dates.all()))
 	for _, cues := range []Cues{MainTag, ArticleTag, Thread, Comment, Product, Card} {

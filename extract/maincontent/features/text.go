@@ -64,6 +64,7 @@ func (s *Survey) surveyTexts(title string) {
 		s.texts[i].copies = copies[keys[i]]
 	}
 	s.findHeadline()
+	s.isForum = s.callsItselfForum(titleWords)
 }
 
 func (s *Survey) measure(t *text, p *passage.Passage) {
@@ -145,6 +146,18 @@ func (t *text) readWords(titleWords []Word) {
 	}
 	t.inTitle = ratio(float32(shared), float32(len(t.words)))
 	t.ofTitle = ratio(float32(shared), float32(min(len(titleWords), leadingWords)))
+}
+
+// callsItselfForum looks at the title and at the trail of links that leads to the headline.
+func (s *Survey) callsItselfForum(titleWords []Word) bool {
+	const trail, longCrumb = 5, 40
+	words := slices.Clone(titleWords[max(len(titleWords)-trail, 0):])
+	for i := max(s.title-trail, 0); i < s.title; i++ {
+		if t := &s.texts[i]; t.size < longCrumb || s.elements[t.holder].inherited&Breadcrumb != 0 {
+			words = append(words, t.words...)
+		}
+	}
+	return slices.Contains(words, wordOf("forum")) || slices.Contains(words, wordOf("forums"))
 }
 
 func (s *Survey) findHeadline() {

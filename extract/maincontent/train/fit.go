@@ -8,14 +8,17 @@ import (
 	"picket/extract/maincontent/forest"
 )
 
-var settings = forest.Settings{Trees: 500, Rate: 0.05, Ridge: 0.3, FeatureShare: 0.03, GroupShare: 0.8, SampleSize: 5000}
+const treeCount = 500
 
 // lexiconFolds is how many ways the pages are split so that the trees see the
 // lexicon judge only sites that it has not learned from, as it will in use.
 const lexiconFolds = 5
 
-func fit(examples []*example) *maincontent.Model {
+func fit(examples []*example, trees int) *maincontent.Model {
 	examples = slices.DeleteFunc(slices.Clone(examples), func(e *example) bool { return !e.isAligned() })
+	for _, e := range examples {
+		examples = append(examples, e.styled())
+	}
 	tables := make([]forest.Table, len(examples))
 	for held := range uint32(lexiconFolds) {
 		isHeld := func(e *example) bool { return e.site>>8%lexiconFolds == held }
@@ -26,6 +29,7 @@ func fit(examples []*example) *maincontent.Model {
 			}
 		}
 	}
+	settings := forest.Settings{Trees: trees, Rate: 0.05, Ridge: 0.6, FeatureShare: 0.03, GroupShare: 0.8, SampleSize: 5000}
 	return &maincontent.Model{Lexicon: learnLexicon(examples), Forest: forest.Fit(stack(examples, tables), settings)}
 }
 

@@ -37,7 +37,7 @@ func run(arguments []string, output string, validate bool) error {
 	if !slices.ContainsFunc(examples, (*example).isAligned) {
 		return errors.New("no page has its main text in its html")
 	}
-	model := fit(examples)
+	model := fit(examples, treeCount)
 	var file bytes.Buffer
 	if err := model.Write(&file); err != nil {
 		return err

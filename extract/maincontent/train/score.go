@@ -16,7 +16,7 @@ func crossValidate(examples []*example) [][]float32 {
 	opinions := make([][]float32, len(examples))
 	for held := range uint32(outerFolds) {
 		isHeld := func(e *example) bool { return e.site%outerFolds == held }
-		model := fit(slices.DeleteFunc(slices.Clone(examples), isHeld))
+		model := fit(slices.DeleteFunc(slices.Clone(examples), isHeld), treeCount)
 		for i, e := range examples {
 			if isHeld(e) {
 				opinions[i] = model.Opinions(e.survey)
