@@ -10,11 +10,11 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"net/netip"
 	"strings"
 	"time"
 
 	"picket/browser/egress"
-	"picket/internal/address"
 	"picket/internal/ascii"
 	"picket/internal/caller"
 	"picket/internal/halt"
@@ -34,7 +34,7 @@ func Listen(at string) (net.Listener, error) {
 	if name == "" || name == "localhost" {
 		name = "127.0.0.1"
 	}
-	if host, hostErr := address.ParseHost(name); err != nil || hostErr != nil || host.Class() != address.Loopback {
+	if host, _ := netip.ParseAddr(name); err != nil || !host.IsLoopback() {
 		return nil, errors.New("the broker listens only on loopback; give an address such as 127.0.0.1:7787")
 	}
 	return net.Listen("tcp", net.JoinHostPort(name, port))
