@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"picket/browser/chromium"
+)
+
+func init() {
+	features = append(features, feature{commands: func(a *app) []*cobra.Command { return []*cobra.Command{chromiumCommand(a)} }})
+}
+
+func chromiumCommand(a *app) *cobra.Command {
+	var address string
+	command := &cobra.Command{
+		Use:   "chromium",
+		Short: "Serve browsers to a Picket in another container, which names this one in PICKET_CDP",
+		Long: "Serve a DevTools endpoint that starts a confined browser for each connection.\n" +
+			"It asks for no password, so listen only on a network that nothing else can reach.",
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			options := chromium.Options{Executable: a.browser, NoSandbox: a.noSandbox}
+			return serveBrowsers(command.Context(), address, options, a.logger(slog.LevelInfo))
+		},
+	}
+	command.Flags().StringVar(&address, "listen", "127.0.0.1:9222", "`address` to listen at")
+	addSettingFlags(command.Flags(), "browser", "no_sandbox", "log_level")
+	return command
+}
+
+func serveBrowsers(ctx context.Context, address string, options chromium.Options, log *slog.Logger) error {
+	// A container whose browser cannot start must not look healthy.
+	trial, err := chromium.Start(ctx, options)
+	if err != nil {
+		return err
+	}
+	_ = trial.Close()
+
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return err
+	}
+	log.Info("listening", "address", listener.Addr().String())
+	server := &http.Server{Handler: chromium.NewServer(options, log), ReadHeaderTimeout: 10 * time.Second}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		return server.Close() // the browsers end with this program
+	}
+}

@@ -1,0 +1,3 @@
+// Package deploy holds what docker-compose.yml needs beside the Dockerfile, and
+// the test of that deployment.
+package deploy
