@@ -250,6 +250,15 @@ func outcomesOf(run *node, b box, under []page.Color) []outcome {
 	return outcomes
 }
 
+func (n *node) onImage(b box) bool {
+	for s := range sheetsUnder(n, b) {
+		if s.look.image != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // canvasColors returns what a frame may have behind its root element, or nil if that is not known.
 func (f *frame) canvasColors() []page.Color {
 	colors := []page.Color{{}}
@@ -276,7 +285,10 @@ func sightOn(run *node, b box, c cover) page.Sight {
 	if only := outcomes[0]; len(outcomes) == 1 && c.veil == 0 && only.paper.A == 1 {
 		return page.Legibility(only.ink, only.paper, run.look.em())
 	}
-	needed := ampleContrast + contrastPerVeil*c.veil
+	needed := page.MinContrast
+	if c.rough || c.tinted || c.veil > 0 || run.onImage(b) {
+		needed = ampleContrast + contrastPerVeil*c.veil
+	}
 	black := page.Color{A: 1}
 	darker := func(o outcome) bool { return page.Contrast(o.ink, black) < page.Contrast(o.paper, black) }
 	for _, o := range outcomes {

@@ -88,59 +88,66 @@ func (f *frame) hostOf(ctx context.Context, child *devtools.Frame) (*node, error
 	return f.nodes[number], nil
 }
 
+// walked is the result of the collector's walk.
+type walked struct {
+	BadSelector            bool
+	Records, Title, Canvas string
+	Fields                 int
+	Fonts                  []string
+}
+
 // readFrame walks a frame and lays it out. Few pages have closed shadow roots,
-// so it asks about those meanwhile, and starts again if there are some.
+// so it asks about those while it builds the tree, and starts again if there are some.
 func (s *survey) readFrame(ctx context.Context, f *frame) error {
-	fields, err := s.walk(ctx, f)
+	found, err := s.walk(ctx, f)
 	if err != nil {
 		return err
 	}
-	closed, err := f.script.openClosedRoots(ctx)
-	if err != nil {
+	markup := f.script.startMarkup()
+	if err := s.plant(f, found); err != nil {
 		return err
 	}
-	if closed {
-		if fields, err = s.walk(ctx, f); err != nil {
-			return err
+	closed, err := f.script.openClosedRoots(ctx, markup)
+	if err == nil && closed {
+		if found, err = s.walk(ctx, f); err == nil {
+			err = s.plant(f, found)
 		}
 	}
-	insides, err := f.script.walkFields(ctx, fields)
-	if err == nil {
-		err = f.read(insides)
-	}
 	if err != nil {
+		return err
+	}
+	insides, err := f.script.walkFields(ctx, found.Fields)
+	if err != nil {
+		return err
+	}
+	if err := f.read(insides); err != nil {
 		return err
 	}
 	s.nodes += len(f.nodes)
 	return s.layOut(ctx, f)
 }
 
-// walk builds the frame's tree, and returns how many form fields hold text.
-func (s *survey) walk(ctx context.Context, f *frame) (fields int, err error) {
-	var walked struct {
-		BadSelector            bool
-		Records, Title, Canvas string
-		Fields                 int
-		Fonts                  []string
-	}
-	options := map[string]any{
+func (s *survey) walk(ctx context.Context, f *frame) (found walked, err error) {
+	err = f.script.call(ctx, &found, "walk", map[string]any{
 		"keep":     append(slices.Clone(page.KeptAttrs), s.options.KeepAttr),
 		"selector": s.options.Selector,
 		"maxNodes": page.MaxNodes - s.nodes,
+	})
+	if found.BadSelector {
+		err = ErrBadSelector
 	}
-	if err := f.script.call(ctx, &walked, "walk", options); err != nil {
-		return 0, err
-	}
-	if walked.BadSelector {
-		return 0, ErrBadSelector
-	}
-	f.title, f.canvas, f.fonts = walked.Title, parseColor(walked.Canvas), walked.Fonts
+	return found, err
+}
+
+// plant gives a frame a new tree.
+func (s *survey) plant(f *frame, found walked) error {
+	f.title, f.canvas, f.fonts = found.Title, parseColor(found.Canvas), found.Fonts
 	f.tree = tree{root: &node{frame: f, parent: f.host, number: -1, style: &style{tag: "div"}}}
-	if err := f.read(walked.Records); err != nil {
-		return 0, err
+	if err := f.read(found.Records); err != nil {
+		return err
 	}
 	if s.nodes+len(f.nodes) > page.MaxNodes {
-		return 0, page.ErrTooManyNodes
+		return page.ErrTooManyNodes
 	}
-	return walked.Fields, nil
+	return nil
 }

@@ -20,6 +20,7 @@ type cover struct {
 
 	veil     float64      // the summed opacity of paint of unknown colour or order
 	under    []page.Color // known colours that lie below the text
+	rough    bool         // one of those only bounds a picture or a gradient
 	tinted   bool         // one of those is translucent
 	stuck    bool         // the cover moves with the text, so no scrolling helps
 	examined int
@@ -109,12 +110,15 @@ func (c *cover) add(p *painter) {
 	case p.node.hiddenBy(c):
 	case p.colors != nil && c.text.layer.above(p.node.layer) && !c.tinted:
 		// Colours that show through each other can add up to any other.
+		c.rough = c.rough || p.node.look.image != ""
 		c.tinted = slices.ContainsFunc(p.colors, func(color page.Color) bool { return color.A > 0 && color.A*p.node.look.faded < 1 })
 		for _, color := range p.colors {
 			c.under = append(c.under, color.Faded(p.node.look.faded))
 		}
 	default:
-		c.veil += p.strength
+		// A thin rule hides only its share of a letter.
+		thinness := min(p.box.size()[x], p.box.size()[y]) / (0.5 * min(c.text.look.em(), 16))
+		c.veil += p.strength * min(1, thinness)
 	}
 }
 

@@ -140,8 +140,7 @@ func (l *look) conclude(s *style, parent *look) {
 		l.unrendered = page.Collapsed
 	}
 	_, onlyText := parseContent(l.content)
-	replaced := s.pseudo == "" && l.content != "" || !onlyText && strings.Contains(l.content, "url(") ||
-		strings.Contains(l.content, "gradient(") || strings.Contains(l.content, "image-set(")
+	replaced := !onlyText && containsAny(l.content, "url(", "gradient(", "image-set(", "cross-fade(", "paint(", "image(")
 	largeIcon := s.pseudo != "" && len(l.content) > len(`" "`) && l.fontSize > largestLeafFont
 	l.paintsUnknown = l.paintsUnknown || s.tag == "input" || largeIcon
 	if replaced || s.tag == "img" {

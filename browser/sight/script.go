@@ -1,6 +1,7 @@
 package sight
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/binary"
@@ -40,18 +41,12 @@ var scriptSource = sync.OnceValues(func() (string, error) {
 // script is the collector in one frame's isolated world; see js/collector.js.
 type script struct {
 	*devtools.Frame
-	world     proto.RuntimeExecutionContextID
-	collector handle
+	world               proto.RuntimeExecutionContextID
+	collector, document handle
 }
 
 // handle names an object in the page. Other arguments travel as JSON.
 type handle = proto.RuntimeRemoteObjectID
-
-// objectReply is the reply of any command that returns an object.
-type objectReply struct {
-	Result, Object   struct{ ObjectID handle }
-	ExceptionDetails *struct{}
-}
 
 func startScript(ctx context.Context, frame *devtools.Frame) (*script, error) {
 	source, err := scriptSource()
@@ -62,14 +57,29 @@ func startScript(ctx context.Context, frame *devtools.Frame) (*script, error) {
 	if err != nil {
 		return nil, err
 	}
-	var reply objectReply
-	if err := frame.Session.Do(ctx, proto.RuntimeEvaluate{Expression: source, ContextID: world}, &reply); err != nil {
+	collector := frame.Session.Start(proto.RuntimeEvaluate{Expression: source, ContextID: world})
+	document := frame.Session.Start(proto.RuntimeEvaluate{Expression: "document", ContextID: world})
+	s := &script{Frame: frame, world: world}
+	if s.collector, err = objectOf(ctx, collector); err != nil {
 		return nil, err
 	}
-	if reply.ExceptionDetails != nil {
-		return nil, devtools.ErrScript
+	s.document, err = objectOf(ctx, document)
+	return s, err
+}
+
+// objectOf waits for a command that returns an object.
+func objectOf(ctx context.Context, call *devtools.Call) (handle, error) {
+	var reply struct {
+		Result, Object   struct{ ObjectID handle }
+		ExceptionDetails *struct{}
 	}
-	return &script{frame, world, reply.Result.ObjectID}, nil
+	if err := call.Wait(ctx, &reply); err != nil {
+		return "", err
+	}
+	if reply.ExceptionDetails != nil {
+		return "", devtools.ErrScript
+	}
+	return cmp.Or(reply.Result.ObjectID, reply.Object.ObjectID), nil
 }
 
 func (s *script) request(method string, byValue bool, args []any) devtools.Raw {
@@ -94,7 +104,7 @@ func (s *script) call(ctx context.Context, result any, method string, args ...an
 	return s.Run(ctx, s.request(method, true, args), result)
 }
 
-// startObject sends a call whose reply is an objectReply.
+// startObject sends a call that returns an object.
 func (s *script) startObject(method string, args ...any) *devtools.Call {
 	return s.Session.Start(s.request(method, false, args))
 }

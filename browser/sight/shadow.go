@@ -1,8 +1,8 @@
 package sight
 
 import (
+	"bytes"
 	"context"
-	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -28,19 +28,27 @@ type described struct {
 	ShadowRoots    []described
 }
 
-// openClosedRoots gives the collector the frame's closed roots, if there are any.
-func (s *script) openClosedRoots(ctx context.Context) (found bool, err error) {
-	var document objectReply
-	if err := s.Session.Do(ctx, proto.RuntimeEvaluate{Expression: "document", ContextID: s.world}, &document); err != nil {
+// startMarkup asks for the frame's markup. Of all that shows closed roots, empty
+// ones too, that is by far the cheapest.
+func (s *script) startMarkup() *devtools.Call {
+	return s.Session.Start(devtools.Raw{Method: "DOM.getOuterHTML", Params: map[string]any{"objectId": s.document, "includeShadowDOM": true}})
+}
+
+// closedRootSign finds a closed root in a reply without the cost of decoding it.
+type closedRootSign bool
+
+func (found *closedRootSign) UnmarshalJSON(reply []byte) error {
+	*found = closedRootSign(bytes.Contains(reply, []byte(`shadowrootmode=\"closed\"`)))
+	return nil
+}
+
+// openClosedRoots gives the collector the frame's closed roots, if its markup shows any.
+func (s *script) openClosedRoots(ctx context.Context, markup *devtools.Call) (found bool, err error) {
+	var sign closedRootSign
+	if err := markup.Wait(ctx, &sign); err != nil || !sign {
 		return false, err
 	}
-	// Of all that shows closed roots, empty ones too, the markup is by far the cheapest.
-	var markup struct{ OuterHTML string }
-	request := devtools.Raw{Method: "DOM.getOuterHTML", Params: map[string]any{"objectId": document.Result.ObjectID, "includeShadowDOM": true}}
-	if err := s.Session.Do(ctx, request, &markup); err != nil || !strings.Contains(markup.OuterHTML, `shadowrootmode="closed"`) {
-		return false, err
-	}
-	ids, err := s.closedRootsBelow(ctx, proto.DOMDescribeNode{ObjectID: document.Result.ObjectID})
+	ids, err := s.closedRootsBelow(ctx, proto.DOMDescribeNode{ObjectID: s.document})
 	if err != nil {
 		return false, err
 	}
@@ -90,11 +98,11 @@ func (s *script) walkFields(ctx context.Context, count int) (records string, err
 		calls = append(calls, s.startObject("field", i))
 	}
 	for i, call := range calls {
-		var field objectReply
-		if err := call.Wait(ctx, &field); err != nil {
+		field, err := objectOf(ctx, call)
+		if err != nil {
 			return "", err
 		}
-		calls[i] = s.Session.Start(proto.DOMDescribeNode{ObjectID: field.Result.ObjectID, Depth: new(int), Pierce: true})
+		calls[i] = s.Session.Start(proto.DOMDescribeNode{ObjectID: field, Depth: new(int), Pierce: true})
 	}
 	var ids []proto.DOMBackendNodeID
 	for _, call := range calls {
@@ -122,11 +130,11 @@ func (s *script) resolve(ctx context.Context, ids []proto.DOMBackendNodeID) ([]a
 	}
 	var handles []any
 	for _, call := range calls {
-		var reply objectReply
-		if err := call.Wait(ctx, &reply); err != nil {
+		node, err := objectOf(ctx, call)
+		if err != nil {
 			return nil, err
 		}
-		handles = append(handles, reply.Object.ObjectID)
+		handles = append(handles, node)
 	}
 	return handles, nil
 }

@@ -1,5 +1,5 @@
 /* global TreeWalk, Motion, Eraser, unshadowed, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
-/* global scrollAll, downloadedFonts, drawGlyphs, measureWords, extremesOf */
+/* global scrollAll, downloadedFonts, drawGlyphs, measureWords, extremesOf, canvasColor */
 /* exported Collector */
 
 /** What Go calls. It reports facts and decides nothing. Nodes are named by their place in the walk. */
@@ -26,8 +26,7 @@ class Collector {
     if (!ownDocument.documentElement) return {};
     this.#walk = new TreeWalk(options, this.#closedRoots, this.#motion);
     const records = this.#walk.document();
-    const { fields, styles } = this.#walk;
-    return { records, fields: fields.length, canvas: styles.canvas, title: ownDocument.title, fonts: downloadedFonts() };
+    return { records, fields: this.#walk.fields.length, canvas: canvasColor(), title: ownDocument.title, fonts: downloadedFonts() };
   }
 
   /** @param {ShadowRoot[]} roots */
@@ -39,7 +38,7 @@ class Collector {
 
   /** @param {number} index */
   field(index) {
-    return this.#walk?.fields[index];
+    return this.#walk?.fields[index].element;
   }
 
   /** @param {ShadowRoot[]} roots */

@@ -1,4 +1,4 @@
-/* exported readsFor, everyRead, isModelled, UA_READS, FORM_TAGS, STYLING_ATTRIBUTE */
+/* exported readsFor, everyRead, MODELLED_READS, UA_READS, WIDGET_TAGS, STYLING_ATTRIBUTE */
 
 // Every CSS property is modelled, harmless or unmodelled. One that is listed
 // nowhere is unmodelled: text under it goes to the pixel check.
@@ -21,7 +21,7 @@ const MODELLED_GROUPS = [
   [/^background-(color|image|clip|size|repeat)/, BACKGROUND],
   [/^border-(?!image).*(width|style)$/, BORDER],
   [/^border-.*radius$/, ["border-radius"]],
-  [/^margin-(?!trim)/, ["margin"]],
+  [/^margin-(left|right|inline)/, ["margin"]],
   [/^padding-/, ["padding"]],
   [/^overflow-(x|y|inline|block)$/, ["overflow-x", "overflow-y"]],
   [/^(position|top|right|bottom|left|inset-.*)$/, ["position", "inset"]],
@@ -45,7 +45,7 @@ const HARMLESS = new RegExp(
   break-|buffered|caption|caret|clear|clip-rule|color-|column-(?!rule-style)|contain-intrinsic|container-name|counter-|
   cursor|display|dominant|dynamic-range|empty-cells|field-sizing|fill|flex-|flood|font-(?!size-adjust)|forced-color|
   frame-sizing|grid-|hyphen|image-|inter(activity|est|polate)|justify-|line-break|list-style-(image|position)|
-  margin-trim|marker-|mask-(?!image)|math-|object-|offset-(?!path)|orphans|overflow-(anchor|wrap|clip)|
+  margin-|marker-|mask-(?!image)|math-|object-|offset-(?!path)|orphans|overflow-(anchor|wrap|clip)|
   overscroll|page|paint-order|perspective-origin|pointer-events|position-(?!anchor)|print-|quotes|reading-|resize|
   row-(?!rule-style)|ruby-|rule-|scroll-(?!marker)|scrollbar-|shape-|speak|stop-|stroke|tab-size|table-layout|
   text-(align|anchor|autospace|decoration|emphasis-position|justify|orientation|rendering|size|spacing|transform|
@@ -57,11 +57,6 @@ const HARMLESS = new RegExp(
 );
 
 const MODELLED_READS = new Set([...MODELLED_ALONE, ...MODELLED_GROUPS.flatMap(([, reads]) => reads)]);
-
-/** @param {string} read */
-function isModelled(read) {
-  return MODELLED_READS.has(read);
-}
 
 /** @type {Map<string, string[]>} */
 const readsByProperty = new Map();
@@ -115,7 +110,7 @@ const UA_READS = new Map(
 );
 
 /** Elements that the proof models, though the browser styles them in many ways. */
-const FORM_TAGS = new Set(
+const WIDGET_TAGS = new Set(
   `html body mark q hr bdi bdo font col colgroup details summary dialog fieldset legend button input textarea select
   optgroup option selectedcontent iframe frameset frame ruby rt rp`.split(/\s+/),
 );

@@ -1,218 +1,150 @@
-/* global RuleIndex, everyRead, isModelled, unshadowed, ownDocument, UA_READS, FORM_TAGS, inSRGB, FIELD_BREAK */
-/* exported StyleReader */
+/* global everyRead, unshadowed, ownDocument, inSRGB, MODELLED_READS, FIELD_BREAK */
+/* exported StyleReader, EVERY_PSEUDO, canvasColor */
 
 /**
- * A computed style, shared by all elements that match the same rules under the
- * same chain of ancestors.
+ * A computed style, as far as the walk needs it.
  * @typedef {object} Styled
- * @property {number} id the number of its record
+ * @property {string} record the record of an element that has it
  * @property {boolean} drawsChildren
  * @property {boolean} skipsLayout content-visibility is auto
- * @property {Map<Kind | string, Styled> | null} children null where nothing below may be shared
+ * @property {Iterable<string>} partReads
+ * @property {Map<Plan | string, Styled> | null} children null where nothing below may be shared
  */
 
-/**
- * What elements of one tag, class, id and style attribute have in common.
- * @typedef {object} Kind
- * @property {number} number
- * @property {string[]} reads
- * @property {string[]} pseudos
- * @property {string[]} tests
- * @property {string} anyTest
- * @property {boolean} unique
- */
-
-const STANDARD_MARKER = /^(none|disc|circle|square|decimal(-leading-zero)?|(lower|upper)-(alpha|latin|roman)|disclosure-(open|closed))$/;
 const GENERATED = ["::before", "::after"];
 const LINE_PSEUDOS = ["::first-line", "::first-letter"];
-const LINE_READS = `-webkit-text-fill-color background-color background-image font-size font-family line-height opacity
-  letter-spacing word-spacing text-shadow text-decoration-thickness margin float`.split(/\s+/);
+const EVERY_PSEUDO = new Set([...GENERATED, ...LINE_PSEUDOS, "::marker"]);
+const STANDARD_MARKER = /^(none|disc|circle|square|decimal(-leading-zero)?|(lower|upper)-(alpha|latin|roman)|disclosure-(open|closed))$/;
 
-/** Reads computed styles, as few of them as is sound, and writes their records. */
+/** What a first line or letter may set: these it would otherwise inherit, and those it would not have. */
+const LINE_INHERITS = `-webkit-text-fill-color font-size font-size-adjust font-family line-height letter-spacing word-spacing
+  text-shadow -webkit-text-stroke-width visibility`.split(/\s+/);
+const LINE_LACKS = `background-color background-image opacity text-decoration-thickness margin padding border-width box-shadow
+  float initial-letter`.split(/\s+/);
+
+/** Reads computed styles and writes their records. */
 class StyleReader {
-  #rules = new RuleIndex();
-  /** @type {Map<string, Kind>} */
-  #kinds = new Map();
-  /** @type {Map<string, number>} */
-  #ids = new Map();
   /** @type {Map<string, string>} */
-  #initial = new Map();
+  #records = new Map();
   #out;
 
   /** @param {string[]} out the records */
   constructor(out) {
     this.#out = out;
-    const root = unshadowed(ownDocument.documentElement);
-    const probe = new Image();
-    probe.style.cssText = "all: initial !important; display: none !important";
-    root.append(probe);
-    const style = getComputedStyle(probe);
-    for (const read of everyRead()) if (!isModelled(read)) this.#initial.set(read, style.getPropertyValue(read));
-    probe.style.cssText += "color-scheme: inherit !important; color: Canvas !important";
-    /** The colour under a page that paints no background. */
-    this.canvas = inSRGB(style.color);
-    probe.remove();
-  }
-
-  /**
-   * The style of an element, from as few reads as its rules allow.
-   * @param {Element} element
-   * @param {{tag: string, classes: string, id: string, inline: string}} names
-   * @param {Styled} parent
-   */
-  shared(element, { tag, classes, id, inline }, parent) {
-    if (!this.#rules.complete || !(element instanceof HTMLElement) || !isPlain(element, tag)) {
-      return this.whole(element, tag, classes, parent, "");
-    }
-    const styledID = id && this.#rules.namesID(id) ? id : "";
-    const name = inline || styledID ? JSON.stringify([tag, classes, styledID, inline]) : classes ? `${tag} ${classes}` : tag;
-    let kind = this.#kinds.get(name);
-    if (!kind) {
-      kind = this.#kindOf(tag, classes, styledID, inline ? unshadowed(element).style : undefined);
-      this.#kinds.set(name, kind);
-    }
-    const siblings = kind.unique ? null : parent.children;
-    const key = siblings && kind.anyTest ? matchKey(unshadowed(element), kind) : kind;
-    let styled = siblings?.get(key);
-    if (!styled) {
-      styled = this.#read(element, [tag, classes], kind.reads, kind.pseudos, Boolean(siblings));
-      siblings?.set(key, styled);
-    }
-    return styled;
-  }
-
-  /**
-   * The style of an element that anything might have styled.
-   * @param {Element} element
-   * @param {string} tag
-   * @param {string} classes
-   * @param {Styled | null} parent null if the descendants cannot share styles either
-   * @param {string} doubt a reason for the pixel check, or ""
-   */
-  whole(element, tag, classes, parent, doubt) {
-    const fields = [tag, classes];
-    if (doubt === "visited") {
-      const colors = parent && !ownDocument.body?.hasAttribute("vlink") ? this.#rules.visitedColors(element) : null;
-      fields.push(...(colors ? ["visited-colors", colors.join(" ")] : ["?visited", ""]));
-    } else if (doubt) {
-      fields.push("?" + doubt, "");
-    }
-    if (!(element instanceof HTMLElement && (isPlain(element, tag) || FORM_TAGS.has(tag)))) fields.push("?element", "");
-    if (/^(no|off|noscroll)$/i.test(unshadowed(element).getAttribute("scrolling") ?? "")) fields.push("?unscrollable", "");
-    if (element instanceof SVGGraphicsElement) fields.push("svg-matrix", svgMatrix(element));
-    if (!parent || !this.#rules.complete) {
-      return this.#read(element, fields, everyRead(), [...GENERATED, ...LINE_PSEUDOS, "::marker"], false);
-    }
-    const view = /** @type {HTMLElement} */ (unshadowed(element));
-    const reach = this.#rules.reach(tag, classes, view.id, view.style);
-    const pseudos = tag === "q" ? new Set([...reach.pseudos, ...GENERATED]) : reach.pseudos;
-    return this.#read(element, fields, everyRead(), [...pseudos], !reach.unique && parent.children !== null);
-  }
-
-  /**
-   * The style of an element that is not drawn, or of a part of one.
-   * @param {string} tag
-   * @param {string} classes
-   * @returns {Styled}
-   */
-  undrawn(tag, classes) {
-    return { id: this.#record([tag, classes, "display", "none"]), drawsChildren: false, skipsLayout: false, children: null };
-  }
-
-  /**
-   * @param {string} tag
-   * @param {string} classes
-   * @param {string} id
-   * @param {CSSStyleDeclaration | undefined} inline
-   * @returns {Kind}
-   */
-  #kindOf(tag, classes, id, inline) {
-    const { reads, pseudos, tests, unique } = this.#rules.reach(tag, classes, id, inline);
-    UA_READS.get(tag)?.forEach((read) => reads.add(read));
-    if (tag === "a") tests.push(":any-link");
-    return { number: this.#kinds.size, reads: [...reads], pseudos: [...pseudos], tests, anyTest: tests.join(), unique };
   }
 
   /**
    * @param {Element} element
    * @param {string[]} fields the tag and the classes, then pairs of name and value
-   * @param {string[]} reads
-   * @param {string[]} pseudos
+   * @param {Pick<Plan, "reads" | "partReads" | "pseudos">} plan
    * @param {boolean} sharesBelow
    * @returns {Styled}
    */
-  #read(element, fields, reads, pseudos, sharesBelow) {
+  read(element, fields, { reads, partReads, pseudos }, sharesBelow) {
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === "none") return this.undrawn(fields[0], fields[1]);
-    const skipsLayout = reads.includes("content-visibility") && style.contentVisibility === "auto";
-    this.#addValues(fields, style, reads);
-    const hasLines = display !== "inline" && display !== "contents";
-    if (hasLines && LINE_PSEUDOS.some((pseudo) => pseudos.includes(pseudo) && restyles(element, pseudo, style))) {
-      fields.push("?first-line", LINE_PSEUDOS.map((pseudo) => getComputedStyle(element, pseudo).fontFamily).join("\n"));
-    }
-    const parts = GENERATED.filter((pseudo) => pseudos.includes(pseudo));
+    addValues(fields, style, display, reads);
+    const skipsLayout = valueIn(fields, "content-visibility") === "auto";
+    const parts = pseudos.size ? GENERATED.filter((pseudo) => pseudos.has(pseudo)) : [];
     if (display.includes("list-item") && hasOwnMarker(element, style, pseudos)) parts.push("::marker");
     if (fields[0] === "details") parts.push("::details-content");
-    if (reads.includes("overlay") && style.getPropertyValue("overlay") === "auto") parts.push("::backdrop");
+    if (valueIn(fields, "overlay") === "auto") parts.push("::backdrop");
+    if (pseudos.size && display !== "inline" && LINE_PSEUDOS.some((pseudo) => pseudos.has(pseudo) && restyles(element, pseudo, style))) {
+      fields.push("?first-line", LINE_PSEUDOS.map((pseudo) => getComputedStyle(element, pseudo).fontFamily).join("\n"));
+    }
     for (const part of parts) {
       const partStyle = getComputedStyle(element, part);
-      if (partStyle.content === "none" && part !== "::backdrop" && part !== "::details-content") continue;
+      if (GENERATED.includes(part) && partStyle.content === "none") continue;
       fields.push(part, "");
-      this.#addValues(fields, partStyle, everyRead());
+      addValues(fields, partStyle, partStyle.display, new Set([...MODELLED_READS, ...partReads]));
     }
-    return { id: this.#record(fields), drawsChildren: true, skipsLayout, children: sharesBelow ? new Map() : null };
+    return { record: this.#record(fields), drawsChildren: true, skipsLayout, partReads, children: sharesBelow ? new Map() : null };
   }
 
   /**
-   * @param {string[]} fields
-   * @param {CSSStyleDeclaration} style
-   * @param {string[]} reads
+   * The style of an element that is not drawn.
+   * @param {string} tag
+   * @param {string} classes
+   * @returns {Styled}
    */
-  #addValues(fields, style, reads) {
-    const display = style.display;
-    fields.push("display", display);
-    for (const read of reads) {
-      // A box's margins and padding are in its measured size.
-      if ((read === "margin" || read === "padding") && display !== "inline") continue;
-      const value = style.getPropertyValue(read);
-      if (read.endsWith("-color")) fields.push(read, inSRGB(value));
-      else if (isModelled(read)) fields.push(read, read === "content" ? value : shortened(value));
-      else if (value !== (this.#initial.get(read) ?? "")) fields.push("?" + read, shortened(value));
-    }
+  undrawn(tag, classes) {
+    const record = this.#record([tag, classes, "display", "none"]);
+    return { record, drawsChildren: false, skipsLayout: false, partReads: [], children: null };
   }
 
   /** @param {string[]} fields */
   #record(fields) {
     fields[1] = fields[1].replace(/[\b\f]/g, " ");
-    const record = "S" + fields.join(FIELD_BREAK);
-    let id = this.#ids.get(record);
-    if (id === undefined) {
-      this.#ids.set(record, (id = this.#ids.size));
-      this.#out.push(record.replaceAll("\b", ""));
+    const definition = "S" + fields.join(FIELD_BREAK);
+    let record = this.#records.get(definition);
+    if (record === undefined) {
+      this.#records.set(definition, (record = "E" + this.#records.size));
+      this.#out.push(definition.replaceAll("\b", ""));
     }
-    return id;
+    return record;
   }
 }
 
 /**
- * @param {HTMLElement} element
- * @param {string} tag
+ * @param {string[]} fields
+ * @param {string} name
  */
-function isPlain(element, tag) {
-  return UA_READS.has(tag) || tag.includes("-") || element instanceof HTMLUnknownElement;
+function valueIn(fields, name) {
+  const at = fields.indexOf(name, 2);
+  return at < 0 ? "" : fields[at + 1];
 }
 
 /**
- * Tells apart elements of one kind that match different rules.
- * @param {Element} element
- * @param {Kind} kind
+ * @param {string[]} fields
+ * @param {CSSStyleDeclaration} style
+ * @param {string} display
+ * @param {Iterable<string>} reads
  */
-function matchKey(element, kind) {
-  if (!element.matches(kind.anyTest)) return kind;
-  let key = kind.number + ":";
-  for (const test of kind.tests) key += element.matches(test) ? "1" : "0";
-  return key;
+function addValues(fields, style, display, reads) {
+  fields.push("display", display);
+  for (const read of reads) {
+    // A box's margins and padding are in its measured size.
+    if ((read === "margin" || read === "padding") && display !== "inline") continue;
+    const value = style.getPropertyValue(read);
+    if (read.endsWith("-color")) fields.push(read, inSRGB(value));
+    else if (MODELLED_READS.has(read)) fields.push(read, read === "content" ? value : shortened(value));
+    else if (value !== "none" && value !== initialValue(read)) fields.push("?" + read, shortened(value));
+  }
+}
+
+/**
+ * Reads the style of an element of our own, which is gone again before the page's rules can notice it.
+ * @template T
+ * @param {string} declarations
+ * @param {(style: CSSStyleDeclaration) => T} read
+ */
+function probe(declarations, read) {
+  const element = new Image();
+  element.style.cssText = `all: initial !important; display: none !important; ${declarations}`;
+  unshadowed(ownDocument.documentElement).append(element);
+  const result = read(getComputedStyle(element));
+  element.remove();
+  return result;
+}
+
+/** @type {Map<string, string> | undefined} */
+let initialValues;
+
+/** @param {string} property an unmodelled one */
+function initialValue(property) {
+  initialValues ??= probe("", (style) => {
+    const unmodelled = everyRead().filter((read) => !MODELLED_READS.has(read));
+    return new Map(unmodelled.map((read) => [read, style.getPropertyValue(read)]));
+  });
+  return initialValues.get(property) ?? "";
+}
+
+/** The colour under a page that paints no background. */
+function canvasColor() {
+  const plain = getComputedStyle(ownDocument.documentElement).colorScheme === "normal";
+  if (plain && !ownDocument.querySelector("meta[name=color-scheme i]")) return "rgb(255, 255, 255)";
+  return probe("color-scheme: inherit !important; color: Canvas !important", (style) => inSRGB(style.color));
 }
 
 /**
@@ -223,28 +155,21 @@ function matchKey(element, kind) {
  */
 function restyles(element, pseudo, own) {
   const style = getComputedStyle(element, pseudo);
-  return LINE_READS.some((read) => {
-    const value = style.getPropertyValue(read);
-    const unset = /^(background|opacity|margin|float|text-decoration)/.test(read);
-    return unset ? !/^(none|auto|0px|1|rgba\(0, 0, 0, 0\))$/.test(value) : value !== own.getPropertyValue(read);
-  });
+  return (
+    LINE_INHERITS.some((read) => style.getPropertyValue(read) !== own.getPropertyValue(read)) ||
+    LINE_LACKS.some((read) => !/^(|none|normal|auto|0px|1|rgba\(0, 0, 0, 0\))$/.test(style.getPropertyValue(read)))
+  );
 }
 
 /**
  * Whether a list item's marker could be more than a bullet or a number.
  * @param {Element} element
  * @param {CSSStyleDeclaration} own
- * @param {string[]} pseudos
+ * @param {Set<string>} pseudos
  */
 function hasOwnMarker(element, own, pseudos) {
   if (!STANDARD_MARKER.test(own.listStyleType)) return true;
-  return pseudos.includes("::marker") && getComputedStyle(element, "::marker").content !== "normal";
-}
-
-/** @param {SVGGraphicsElement} element */
-function svgMatrix(element) {
-  const { a, b, c, d } = element.getScreenCTM() ?? new DOMMatrix();
-  return `matrix(${a}, ${b}, ${c}, ${d}, 0, 0)`;
+  return pseudos.has("::marker") && getComputedStyle(element, "::marker").content !== "normal";
 }
 
 /**

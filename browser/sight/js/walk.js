@@ -1,4 +1,4 @@
-/* global StyleReader, unshadowed, ownDocument, tidy, STYLING_ATTRIBUTE, FIELD_BREAK, RECORD_BREAK */
+/* global StyleSharing, AttributeReader, showsWords, unshadowed, ownDocument, tidy, FIELD_BREAK, RECORD_BREAK */
 /* exported TreeWalk */
 
 /**
@@ -8,12 +8,15 @@
  * @property {number} maxNodes
  */
 
-const SOURCE_TAGS = new Set(["script", "style", "title", "link", "base"]);
-const NEVER_DRAWN_TAGS = new Set(["head", "noscript", "noembed", "noframes", "datalist", "desc", "metadata"]);
-const WORDLESS_INPUT = /^(hidden|password|checkbox|radio|range|color|image)$/;
-const UNDRAWN_ATTRIBUTE = /^(title$|aria-|data-|content$|placeholder$|value$|label$|summary$)/;
-const SHORTEST_UNDRAWN = 12;
-const LONGEST_ADDRESS = 8192;
+/**
+ * Whose rules may reach a node: the document's, also a shadow tree's, or those for a field's insides.
+ * @typedef {"document" | "shadow" | "field"} Scope
+ */
+
+const SOURCE_TAGS = ["script", "style", "title", "link", "base"];
+const RARELY_DRAWN_TAGS = ["head", "noscript", "noembed", "noframes", "datalist", "desc", "metadata", "option", "optgroup"];
+const FIELD_TAGS = ["input", "textarea", "select", "option", "optgroup", "marquee", "use"];
+const NOTABLE_TAGS = new Set([...SOURCE_TAGS, ...RARELY_DRAWN_TAGS, ...FIELD_TAGS, "template", "slot", "svg"]);
 
 /**
  * Writes the flat tree as records, each led by a letter:
@@ -25,16 +28,13 @@ class TreeWalk {
   #out = [];
   /** Elements and text nodes, in the order of their records. @type {Node[]} */
   nodes = [];
-  /** Elements whose text lies in a shadow root of the browser's own. @type {Element[]} */
+  /** Elements whose text lies in a shadow root of the browser's own. @type {{element: Element, number: number, styled: Styled}[]} */
   fields = [];
-  styles = new StyleReader(this.#out);
-  /** @type {Set<string>} */
-  #undrawn = new Set();
+  #styles = new StyleSharing(this.#out);
+  #attributes;
   #options;
-  #keep;
   #closedRoots;
   #motion;
-  #inField = false;
 
   /**
    * @param {WalkOptions} options
@@ -43,100 +43,125 @@ class TreeWalk {
    */
   constructor(options, closedRoots, motion) {
     this.#options = options;
-    this.#keep = new Set(options.keep);
+    this.#attributes = new AttributeReader(options.keep, this.#out);
     this.#closedRoots = closedRoots;
     this.#motion = motion;
   }
 
   document() {
-    const top = { id: -1, drawsChildren: true, skipsLayout: false, children: new Map() };
-    for (const node of ownDocument.childNodes) this.#node(node, top, false);
-    return this.#flush();
+    const top = { record: "", drawsChildren: true, skipsLayout: false, partReads: [], children: new Map() };
+    this.#children(ownDocument, top, "document");
+    return this.#out.splice(0).join(RECORD_BREAK);
   }
 
   /** @param {ShadowRoot[]} roots the insides of fields */
   insides(roots) {
-    this.#inField = true;
-    const top = { id: -1, drawsChildren: true, skipsLayout: false, children: null };
-    const places = new Map(this.nodes.map((node, index) => [node, index]));
-    for (const root of roots) {
-      if (root.host.localName === "marquee") this.#motion.stopMarquee(root);
-      this.#out.push("P" + places.get(root.host));
-      for (const node of root.childNodes) this.#node(node, top, true);
+    const rootsByHost = new Map(roots.map((root) => [root.host, root]));
+    for (const { element, number, styled } of this.fields.splice(0)) {
+      const root = rootsByHost.get(element);
+      if (!root) continue;
+      if (element.localName === "marquee") this.#motion.stopMarquee(root);
+      this.#out.push("P" + number);
+      this.#children(root, styled, "field");
     }
-    return this.#flush();
+    return this.#out.splice(0).join(RECORD_BREAK);
   }
 
-  #flush() {
-    return this.#out.splice(0).join(RECORD_BREAK);
+  /**
+   * @param {Node} view
+   * @param {Styled} styled
+   * @param {Scope} scope
+   */
+  #children(view, styled, scope) {
+    for (let child = view.firstChild; child && this.nodes.length <= this.#options.maxNodes; ) {
+      child = this.#node(child, styled, scope).nextSibling;
+    }
   }
 
   /**
    * @param {Node} node
    * @param {Styled} parent
-   * @param {boolean} scoped rules of a shadow tree may reach it
+   * @param {Scope} scope
+   * @returns {Node} a view of the node
    */
-  #node(node, parent, scoped) {
-    if (this.nodes.length > this.#options.maxNodes) return;
-    if (node instanceof Text) {
+  #node(node, parent, scope) {
+    const type = node.nodeType;
+    if (type === 3 || type === 4) {
       this.nodes.push(node);
-      this.#out.push("T" + tidy(node.data));
-    } else if (node instanceof Element) {
-      this.#element(node, parent, scoped);
-    } else if (node instanceof Comment) {
-      this.#noteUndrawn(node.data);
+      this.#out.push("T" + tidy(/** @type {Text} */ (node).data));
+    } else if (type === 8) {
+      this.#attributes.noteUndrawn(/** @type {Comment} */ (node).data);
+    } else if (type === 1 || typeof type !== "number") {
+      const element = /** @type {Element} */ (node);
+      // Only a form's children can shadow its properties, and never with a string.
+      const tag = element.localName;
+      const view = typeof tag !== "string" || tag === "form" ? unshadowed(element) : element;
+      this.#element(element, view, view === element ? tag : "form", parent, scope);
+      return view;
     }
+    return node;
   }
 
   /**
    * @param {Element} element
+   * @param {Element} view
+   * @param {string} tag
    * @param {Styled} parent
-   * @param {boolean} scoped
+   * @param {Scope} scope
    */
-  #element(element, parent, scoped) {
-    const view = unshadowed(element);
-    const tag = tidy(view.localName);
-    if (this.#inField && (tag === "slot" || tag === "style" || (tag === "div" && view.querySelector("slot")))) return;
-    if (SOURCE_TAGS.has(tag) && !(parent.drawsChildren && element instanceof HTMLElement && view.checkVisibility())) {
-      if (element instanceof SVGTitleElement) this.#noteUndrawn(view.textContent);
-      return;
-    }
-    const names = { tag, classes: "", id: "", inline: "", styling: false };
-    const attributes = view.hasAttributes() ? this.#attributes(view, names) : null;
-    const root = view.shadowRoot ?? this.#closedRoots.get(element);
+  #element(element, view, tag, parent, scope) {
+    const notable = NOTABLE_TAGS.has(tag);
+    if ((notable || scope === "field") && this.#skips(element, tag, parent, scope)) return;
+    const attributes = this.#attributes;
+    attributes.read(view, tag);
+    const root = view.shadowRoot ?? (this.#closedRoots.size ? this.#closedRoots.get(element) : undefined);
     if (root) this.#motion.still(root);
-    const styled = this.#style(element, names, parent, scoped || root !== undefined);
+    const drawn = parent.drawsChildren && !(notable && RARELY_DRAWN_TAGS.includes(tag) && !element.checkVisibility());
+    const styled = drawn ? this.#style(element, parent, root ? "shadow" : scope) : this.#styles.reader.undrawn(tag, attributes.classes);
     if (styled.skipsLayout) this.#motion.layOut(element);
 
+    const out = this.#out;
     this.nodes.push(element);
-    this.#out.push("E" + styled.id);
-    if (attributes) this.#out.push(...attributes);
-    if (this.#options.selector && view.matches(this.#options.selector)) this.#out.push("M");
+    out.push(styled.record);
+    for (let i = 0; i < attributes.records.length; i++) out.push(attributes.records[i]);
+    if (this.#options.selector && view.matches(this.#options.selector)) out.push("M");
     if (root) this.#shadowTree(view, root, styled);
-    else if (tag === "slot" && element instanceof HTMLSlotElement) this.#slot(element, styled);
-    else if (this.#descends(element, tag, styled)) this.#children(view, styled, scoped);
-    this.#out.push(")");
+    else if (!notable || this.#descends(element, tag, styled)) this.#children(view, styled, scope);
+    out.push(")");
+  }
+
+  /**
+   * Whether an element is source code that is not shown, or the place where a field's own children go.
+   * @param {Element} element
+   * @param {string} tag
+   * @param {Styled} parent
+   * @param {Scope} scope
+   */
+  #skips(element, tag, parent, scope) {
+    if (scope === "field") return tag === "slot" || tag === "style" || element.querySelector("slot") !== null;
+    if (!SOURCE_TAGS.includes(tag)) return false;
+    if (element instanceof HTMLElement) return !(parent.drawsChildren && element.checkVisibility());
+    if (tag === "title") this.#attributes.noteUndrawn(element.textContent);
+    return true;
   }
 
   /**
    * @param {Element} element
-   * @param {{tag: string, classes: string, id: string, inline: string, styling: boolean}} names
    * @param {Styled} parent
-   * @param {boolean} scoped
+   * @param {Scope} scope
    */
-  #style(element, names, parent, scoped) {
-    const { tag, classes } = names;
-    const listed = tag === "option" || tag === "optgroup";
-    const drawn = parent.drawsChildren && (!(listed || NEVER_DRAWN_TAGS.has(tag)) || element.checkVisibility());
-    if (!drawn) return this.styles.undrawn(tag, classes);
-    // A link to the page itself counts as visited, and computed styles lie about those.
-    const visited = tag === "a" && element.getAttribute("href") === "";
-    const moving = this.#motion.doubts.get(element);
-    const doubt = visited ? (moving ? "moving-link" : "visited") : moving;
-    if (scoped) return this.styles.whole(element, tag, classes, null, doubt ?? "");
-    if (doubt !== undefined) return this.styles.whole(element, tag, classes, { ...parent, children: null }, doubt);
-    if (names.styling) return this.styles.whole(element, tag, classes, parent, "");
-    return this.styles.shared(element, names, parent);
+  #style(element, parent, scope) {
+    const names = this.#attributes;
+    const doubt = this.#motion.doubts.size ? this.#motion.doubts.get(element) : undefined;
+    const visited = names.href === "" && names.tag === "a";
+    if (scope === "field") return this.#styles.part(element, names, parent);
+    if (scope === "shadow" || doubt) {
+      return this.#styles.unknown(element, names, [doubt, visited && "visited"].flatMap((why) => (why ? ["?" + why, ""] : [])));
+    }
+    if (visited) return this.#styles.visited(element, names, parent);
+    // The browser styles a link only if it has an address.
+    const special = names.styling || (names.tag === "a" && names.href === null);
+    return special ? this.#styles.special(element, names, parent, []) : this.#styles.plain(element, names, parent);
   }
 
   /**
@@ -146,39 +171,26 @@ class TreeWalk {
    * @param {Styled} styled
    */
   #descends(element, tag, styled) {
-    switch (tag) {
-      case "template":
-        if (element instanceof HTMLTemplateElement) this.#noteUndrawn(element.content.textContent);
-        return true;
-      case "input":
-        if (element instanceof HTMLInputElement && element.checked) this.#out.push("Achecked" + FIELD_BREAK);
-        if (styled.drawsChildren && showsWords(element)) this.fields.push(element);
-        return true;
-      case "textarea":
-      case "option":
-        if (!styled.drawsChildren || !(element instanceof HTMLElement)) return true;
-        this.fields.push(element);
-        return element.childElementCount > 0;
-      case "select":
-      case "optgroup":
-      case "marquee":
-      case "use":
-        if (styled.drawsChildren && (tag !== "use" || copiesText(element))) this.fields.push(element);
-        return true;
-      case "svg":
-        // An icon's shapes cannot reach outside it.
-        return /\S/.test(element.textContent) || copiesText(element) || getComputedStyle(element).overflow !== "hidden";
-    }
-    return true;
+    if (FIELD_TAGS.includes(tag)) return this.#noteField(element, tag, styled);
+    if (tag === "template" && element instanceof HTMLTemplateElement) this.#attributes.noteUndrawn(element.content.textContent);
+    if (tag === "slot" && element instanceof HTMLSlotElement) return this.#fillSlot(element, styled);
+    // An icon's shapes cannot reach outside it.
+    const isIcon = tag === "svg" && !/\S/.test(element.textContent) && !copiesText(element);
+    return !isIcon || (styled.drawsChildren && getComputedStyle(element).overflow !== "hidden");
   }
 
   /**
-   * @param {Node} view
+   * @param {Element} element
+   * @param {string} tag
    * @param {Styled} styled
-   * @param {boolean} scoped
    */
-  #children(view, styled, scoped) {
-    for (let child = view.firstChild; child; child = unshadowed(child).nextSibling) this.#node(child, styled, scoped);
+  #noteField(element, tag, styled) {
+    if (tag === "input" && element.matches(":checked")) this.#out.push("Achecked" + FIELD_BREAK);
+    const hasText = tag === "input" ? showsWords(element) : tag === "use" ? copiesText(element) : element instanceof HTMLElement;
+    if (!hasText || !styled.drawsChildren) return true;
+    this.fields.push({ element, number: this.nodes.length - 1, styled });
+    // These draw a copy of their text, and not the text itself.
+    return (tag !== "textarea" && tag !== "option") || element.childElementCount > 0;
   }
 
   /**
@@ -187,86 +199,29 @@ class TreeWalk {
    * @param {Styled} styled
    */
   #shadowTree(host, root, styled) {
-    this.#children(root, styled, true);
+    this.#children(root, styled, "shadow");
     const slots = [...root.querySelectorAll("slot")].filter((slot) => slot instanceof HTMLSlotElement);
     const slotted = new Set(slots.flatMap((slot) => slot.assignedNodes()));
     const unslotted = [...host.childNodes].filter((child) => !slotted.has(child));
     if (unslotted.length === 0) return;
-    const undrawn = this.styles.undrawn("slot", "");
+    const undrawn = this.#styles.reader.undrawn("slot", "");
     this.nodes.push(root);
-    this.#out.push("E" + undrawn.id);
-    for (const child of unslotted) this.#node(child, undrawn, true);
+    this.#out.push(undrawn.record);
+    for (const child of unslotted) this.#node(child, undrawn, "shadow");
     this.#out.push(")");
   }
 
   /**
+   * Walks what is assigned to a slot, and says whether its fallback shows instead.
    * @param {HTMLSlotElement} slot
    * @param {Styled} styled
    */
-  #slot(slot, styled) {
+  #fillSlot(slot, styled) {
     const assigned = slot.assignedNodes();
-    for (const child of assigned.length ? assigned : slot.childNodes) this.#node(child, styled, true);
-    if (assigned.length) this.#noteUndrawn(slot.textContent);
+    for (const child of assigned) this.#node(child, styled, "shadow");
+    if (assigned.length) this.#attributes.noteUndrawn(slot.textContent);
+    return assigned.length === 0;
   }
-
-  /**
-   * Fills in the names that decide an element's style, and returns the records of the kept attributes.
-   * @param {Element} view
-   * @param {{tag: string, classes: string, id: string, inline: string, styling: boolean}} names
-   */
-  #attributes(view, names) {
-    let records = null;
-    for (const name of view.getAttributeNames()) {
-      if (name === "class") {
-        names.classes = view.className.length ? view.className : (view.getAttribute(name) ?? "");
-        continue;
-      }
-      const value = view.getAttribute(name) ?? "";
-      if (name === "id") names.id = value;
-      else if (name === "style") names.inline = value;
-      else if (name === "href" || name === "src") (records ??= []).push("A" + name + FIELD_BREAK + address(view, name, value));
-      else if (STYLING_ATTRIBUTE.test(name)) names.styling = true;
-      else if (UNDRAWN_ATTRIBUTE.test(name) && !isShownValue(view, name)) this.#noteUndrawn(value);
-      const kept = name === "value" ? names.tag === "li" : name !== "href" && name !== "src" && name !== "checked";
-      if (kept && this.#keep.has(name)) (records ??= []).push("A" + name + FIELD_BREAK + tidy(value));
-    }
-    return records;
-  }
-
-  /** @param {string} text */
-  #noteUndrawn(text) {
-    if (text.length < SHORTEST_UNDRAWN || this.#undrawn.has(text)) return;
-    this.#undrawn.add(text);
-    this.#out.push("U" + tidy(text));
-  }
-}
-
-/**
- * @param {Element} view
- * @param {"href" | "src"} name
- * @param {string} value
- */
-function address(view, name, value) {
-  if (value.length > LONGEST_ADDRESS) return "";
-  const resolved = view instanceof HTMLAnchorElement && name === "href" ? view.href : URL.parse(value, view.baseURI)?.href;
-  return tidy(resolved ?? value);
-}
-
-/** @param {Element} input */
-function showsWords(input) {
-  if (!(input instanceof HTMLInputElement)) return false;
-  if (input.type === "password") return !input.value && input.placeholder !== "";
-  return !WORDLESS_INPUT.test(input.type) && Boolean(input.value || input.placeholder || /submit|reset/.test(input.type));
-}
-
-/**
- * Whether an attribute reaches the tree as a field's text, or is a password and goes nowhere.
- * @param {Element} view
- * @param {string} name
- */
-function isShownValue(view, name) {
-  if (name !== "value" && name !== "placeholder") return false;
-  return view instanceof HTMLInputElement && (view.type === "password" || (showsWords(view) && view.checkVisibility()));
 }
 
 /**
@@ -274,9 +229,9 @@ function isShownValue(view, name) {
  * @param {Element} element
  */
 function copiesText(element) {
-  const uses = element instanceof SVGUseElement ? [element] : [...element.querySelectorAll("use")];
+  const uses = element.localName === "use" ? [element] : [...element.querySelectorAll("use")];
   return uses.some((use) => {
     const original = use instanceof SVGUseElement && ownDocument.getElementById(use.href.baseVal.slice(1));
-    return original && (original.matches("text") || original.querySelector("text") !== null);
+    return original instanceof SVGElement && (original.matches("text") || original.querySelector("text") !== null);
   });
 }
