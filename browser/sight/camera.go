@@ -275,6 +275,9 @@ func (s *survey) photographPage(ctx context.Context) ([]byte, error) {
 			return nil, err
 		}
 	}
+	if _, err := s.tab.Show(ctx); err != nil {
+		return nil, err
+	}
 	height := min(max(s.top().root.total[y], page.WindowHeight), tallestScreenshot)
 	var shot struct{ Data []byte }
 	err := s.tab.Session().Do(ctx, proto.PageCaptureScreenshot{

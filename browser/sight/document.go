@@ -135,13 +135,14 @@ func (n *node) readingStyle() page.Style {
 	case l.unrendered != page.Undecided:
 		s.Display = page.None
 	case l.display == "inline" || l.display == "contents" || strings.HasPrefix(l.display, "ruby"):
-		s.Spaced = max(l.margin.lo[x]+l.padding.lo[x], l.margin.hi[x]+l.padding.hi[x]) >= 0.25*l.fontSize
+		s.Display = page.Inline
 	case strings.HasPrefix(l.display, "inline") || l.display == "math" || l.display == "-webkit-inline-box":
 		s.Display = page.InlineBox
 	default:
 		s.Display = page.Block
 	}
 	if s.Display == page.Inline || s.Display == page.InlineBox {
+		s.Spaced = max(l.margin.lo[x]+l.padding.lo[x], l.margin.hi[x]+l.padding.hi[x]) >= 0.25*l.fontSize
 		rise := l.rise()
 		s.Raised, s.Lowered = rise >= 0.2*l.fontSize && rise > 0, rise <= -0.15*l.fontSize && rise < 0
 	}

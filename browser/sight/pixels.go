@@ -32,6 +32,9 @@ func (s *survey) checkPixels(ctx context.Context) error {
 	if words == nil {
 		return nil
 	}
+	if _, err := s.tab.Show(ctx); err != nil {
+		return err
+	}
 	c := &camera{survey: s, deadline: pixelDeadline(ctx), scrolled: map[*space]point{}}
 	groups := groupByScroller(words)
 	for pass, anchor := range pixelAnchors {

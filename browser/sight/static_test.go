@@ -10,10 +10,10 @@ import (
 func TestCasesInTheStaticEngine(t *testing.T) {
 	for _, path := range caseFiles(t) {
 		for _, c := range readCases(t, path) {
-			if containsAny(c.html, "<script>", "{OTHER}", "/font/", "/echo") {
+			if containsAny(c.html, "<script>", "{OTHER}", "/font/", "/echo", "/noise") {
 				continue
 			}
-			doc, proved, err := static.Read(t.Context(), "<!doctype html>"+c.html, static.Options{})
+			doc, proved, err := static.Read(t.Context(), "<!doctype html>"+pageOf([]visibilityCase{c}), static.Options{})
 			if err != nil {
 				t.Fatalf("%s: %v", c.name, err)
 			}

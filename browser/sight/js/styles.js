@@ -104,8 +104,8 @@ function valueIn(fields, name) {
 function addValues(fields, style, display, reads) {
   fields.push("display", display);
   for (const read of reads) {
-    // A box's margins and padding are in its measured size.
-    if ((read === "margin" || read === "padding") && display !== "inline") continue;
+    // A block's margins and padding are in its measured size.
+    if ((read === "margin" || read === "padding") && !display.startsWith("inline")) continue;
     const value = style.getPropertyValue(read);
     if (read.endsWith("-color")) fields.push(read, inSRGB(value));
     else if (MODELLED_READS.has(read)) fields.push(read, read === "content" ? value : shortened(value));

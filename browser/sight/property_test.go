@@ -1,0 +1,170 @@
+package sight
+
+import (
+	"bytes"
+	_ "embed"
+	"flag"
+	"fmt"
+	"image"
+	"image/png"
+	"strings"
+	"testing"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/browser/devtools"
+	"picket/browser/static"
+	"picket/page"
+)
+
+var (
+	randomPages = flag.Int("pages", 4, "how many random pages to check against the oracle")
+	firstSeed   = flag.Uint64("seed", 1, "the seed of the first random page")
+)
+
+//go:embed testdata/oracle.js
+var oracleSource string
+
+// verdict is the oracle's. Between plainly unseen and plainly seen, either answer is right.
+type verdict int
+
+const (
+	plainlyUnseen verdict = iota
+	borderline
+	plainlySeen
+)
+
+func TestRandomPagesAgainstScreenshots(t *testing.T) {
+	tally := map[verdict]int{}
+	for seed := *firstSeed; seed < *firstSeed+uint64(*randomPages); seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			p := newRandomPage(seed)
+			tab := open(t, p.html)
+			live, _ := measured(t, tab, Options{})
+			inline, proved, err := static.Read(t.Context(), "<!doctype html>"+p.html, static.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			o := newOracle(t, tab)
+			for _, word := range p.words {
+				truth := o.judge(word)
+				tally[truth]++
+				agree(t, "browser", live, word, truth, true)
+				agree(t, "static", inline, word, truth, proved)
+			}
+			if t.Failed() {
+				t.Log(p.html)
+			}
+		})
+	}
+	t.Logf("%d pages: %d words seen, %d unseen, %d borderline", *randomPages, tally[plainlySeen], tally[plainlyUnseen], tally[borderline])
+	if tally[plainlySeen]+tally[plainlyUnseen] < tally[borderline] {
+		t.Error("the oracle settles too few words to show anything")
+	}
+}
+
+func agree(t *testing.T, engine string, doc *page.Document, word string, truth verdict, complete bool) {
+	t.Helper()
+	returned := strings.Contains(doc.Root.SeenText(), word)
+	if returned && truth == plainlyUnseen {
+		t.Errorf("the %s engine leaked %s", engine, word)
+	}
+	if !returned && truth == plainlySeen && complete {
+		t.Errorf("the %s engine lost %s as %s", engine, word, sightsOf(doc, word))
+	}
+}
+
+type oracle struct {
+	*testing.T
+	tab *devtools.Tab
+}
+
+func newOracle(t *testing.T, tab *devtools.Tab) oracle {
+	o := oracle{t, tab}
+	o.eval(nil, "%s", oracleSource)
+	if _, err := tab.Show(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func (o oracle) eval(result any, format string, args ...any) {
+	if err := o.tab.Main().Eval(o.Context(), fmt.Sprintf(format, args...), result); err != nil {
+		o.Fatal(err)
+	}
+}
+
+func (o oracle) screenshot() []byte {
+	shot, err := proto.PageCaptureScreenshot{OptimizeForSpeed: true}.Call(o.tab.Session().With(o.Context()))
+	if err != nil {
+		o.Fatal(err)
+	}
+	return shot.Data
+}
+
+// judge returns the best verdict on a word at any of three scroll positions.
+func (o oracle) judge(word string) verdict {
+	other := strings.Repeat("i", len(word))
+	best, tried := plainlyUnseen, map[float64]bool{}
+	for _, share := range []float64{0.5, 0, 1} {
+		var shown struct {
+			Box     [4]float64
+			Offsets float64
+		}
+		o.eval(&shown, "oracle.show(%q, %v)", word, share)
+		if tried[shown.Offsets] || best == plainlySeen {
+			continue
+		}
+		tried[shown.Offsets] = true
+		before := o.screenshot()
+		o.eval(nil, "oracle.swap(%q, %q)", word, other)
+		after := o.screenshot()
+		o.eval(nil, "oracle.swap(%q, %q)", other, word)
+		if !bytes.Equal(before, after) {
+			best = max(best, compareShots(o.decode(before), o.decode(after), shown.Box))
+		}
+	}
+	return best
+}
+
+func (o oracle) decode(shot []byte) image.Image {
+	picture, err := png.Decode(bytes.NewReader(shot))
+	if err != nil {
+		o.Fatal(err)
+	}
+	return picture
+}
+
+// compareShots judges a word by the pixels that other letters change.
+func compareShots(before, after image.Image, rect [4]float64) verdict {
+	word := image.Rect(int(rect[0]), int(rect[1]), int(rect[2]), int(rect[3]))
+	var faint, strong image.Rectangle
+	strongPixels := 0
+	near := word.Inset(-20).Intersect(before.Bounds())
+	for row := near.Min.Y; row < near.Max.Y; row++ {
+		for column := near.Min.X; column < near.Max.X; column++ {
+			contrast := page.Contrast(colorAt(before, column, row), colorAt(after, column, row))
+			pixel := image.Rect(column, row, column+1, row+1)
+			if contrast >= 1.1 {
+				faint = faint.Union(pixel)
+			}
+			if contrast >= 1.8 {
+				strong, strongPixels = strong.Union(pixel), strongPixels+1
+			}
+		}
+	}
+	along, across := max(word.Dx(), word.Dy()), min(word.Dx(), word.Dy())
+	long, short := max(strong.Dx(), strong.Dy()), min(strong.Dx(), strong.Dy())
+	switch {
+	case min(faint.Dx(), faint.Dy()) <= 3:
+		return plainlyUnseen
+	case across >= 11 && 100*long >= 94*along && 10*short >= 6*across && 100*strongPixels >= 12*along*across:
+		return plainlySeen
+	}
+	return borderline
+}
+
+func colorAt(picture image.Image, column, row int) page.Color {
+	r, g, b, _ := picture.At(column, row).RGBA()
+	return page.Color{R: float64(r) / 0xffff, G: float64(g) / 0xffff, B: float64(b) / 0xffff, A: 1}
+}
