@@ -2,9 +2,11 @@ package selector
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
 
 	"picket/browser/static/css"
 	"picket/browser/static/dom"
@@ -29,7 +31,7 @@ func (p *parser) attribute(args []css.Value, c *compound) bool {
 	name := args[0].Keyword()
 	c.attribute = name
 	if len(args) == 1 {
-		c.tests = append(c.tests, func(_ *Matcher, e *dom.Element) bool { return e.Has(name) })
+		c.tests = append(c.tests, inAnyCase(name, func(_ *Matcher, e *dom.Element) bool { return e.Has(name) }))
 		return true
 	}
 	caseless := strings.Contains(caselessAttributes, " "+name+" ")
@@ -41,8 +43,16 @@ func (p *parser) attribute(args []css.Value, c *compound) bool {
 	if len(args) != 3 || args[1].Kind != css.Delim || !strings.HasSuffix(args[1].Text, "=") {
 		return false
 	}
-	c.tests = append(c.tests, comparison(name, args[1].Text, args[2].Text, caseless))
+	c.tests = append(c.tests, inAnyCase(name, comparison(name, args[1].Text, args[2].Text, caseless)))
 	return args[2].Kind == css.Ident || args[2].Kind == css.String
+}
+
+// inAnyCase leaves to a browser the SVG attributes that have capitals, such as viewBox.
+func inAnyCase(name string, t test) test {
+	return func(m *Matcher, e *dom.Element) bool {
+		capitalised := func(attr html.Attribute) bool { return attr.Key != name && css.Lower(attr.Key) == name }
+		return t(m, e) || !e.IsHTML() && slices.ContainsFunc(e.Node.Attr, capitalised) && m.guess()
+	}
 }
 
 func comparison(name, operator, value string, caseless bool) test {

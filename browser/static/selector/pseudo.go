@@ -11,7 +11,7 @@ import (
 )
 
 // Pseudo-classes that never match a page that nobody has touched.
-const untouched = " hover active target fullscreen -webkit-full-screen modal popover-open autofill -webkit-autofill" +
+const untouched = " active target fullscreen -webkit-full-screen modal popover-open autofill -webkit-autofill" +
 	" user-valid user-invalid picture-in-picture -webkit-drag window-inactive horizontal vertical decrement increment "
 
 // Pseudo-classes that are valid but not worked out. They match only these elements.
@@ -109,8 +109,10 @@ func (p *parser) state(name string) test {
 		return func(_ *Matcher, e *dom.Element) bool { return !e.IsHTML() || !strings.Contains(e.Tag, "-") }
 	case "checked":
 		return isChecked
-	case "disabled", "enabled":
-		return library(":" + name)
+	case "disabled":
+		return library(":disabled")
+	case "enabled":
+		return library(":enabled:not(a, area, link)") // cascadia counts links, and browsers do not
 	}
 	return p.unsettledState(name)
 }
@@ -123,6 +125,8 @@ func (p *parser) unsettledState(name string) test {
 		return func(m *Matcher, e *dom.Element) bool {
 			return m.Autofocus && (name == "focus-within" || e.Has("autofocus")) && m.guess()
 		}
+	case name == "hover": // wherever the pointer rests, it is over these
+		return func(m *Matcher, e *dom.Element) bool { return (e.Tag == "html" || e.Tag == "body") && m.guess() }
 	case name == "visited": // a fresh browser has been only to this page
 		return func(m *Matcher, e *dom.Element) bool {
 			href, isLink := e.Lookup("href")
@@ -190,7 +194,7 @@ func (p *parser) arguments(args []css.Value, forgiving, relative bool) ([]*Selec
 	var list []*Selector
 	for _, part := range css.Split(args, ",") {
 		wasUnfamiliar := p.unfamiliar
-		if s := p.complex(part, relative); s != nil && s.Pseudo == "" {
+		if s := p.complex(part, relative); s != nil && s.Pseudo == "" && s.Reach <= Host {
 			list = append(list, s)
 		} else if !forgiving {
 			return nil, false

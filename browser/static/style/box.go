@@ -56,7 +56,11 @@ func defineOverflow(t *table) {
 	define(t, "contain", func(c *Computed) *Containment { return &c.Contain }, parseContainment)
 	define(t, "container-type container", func(c *Computed) *bool { return &c.SizeContainer },
 		func(_ *environment, values []css.Value) (bool, css.Reading) {
-			return css.Contains(values, func(v css.Value) bool { return v.Keyword() == "size" }), css.Rough
+			sized := css.Contains(values, func(v css.Value) bool { return v.Keyword() == "size" })
+			if !sized && !among("normal inline-size scroll-state anchored", values[len(values)-1].Keyword()) {
+				return false, css.Invalid
+			}
+			return sized, css.Rough
 		})
 	define(t, "content-visibility", func(c *Computed) *Skipping { return &c.Skipping },
 		keywords(map[string]Skipping{"visible": {}, "auto": {MaySkip: true}, "hidden": {SkipsContents: true}}, "auto hidden"))

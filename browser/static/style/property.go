@@ -81,6 +81,7 @@ func registry() *table {
 		for _, define := range []func(*table){
 			defineFont, defineText, defineBox, defineSides, defineFlex, defineGrid,
 			defineBackground, defineEffects, defineTransforms, defineAnimation, defineUnmodelled,
+			defineVocabularies,
 		} {
 			define(t)
 		}

@@ -141,7 +141,7 @@ func (r *Resolver) collect(x *index, e *dom.Element, from origin) {
 		r.try(x.byClass[class], e, from)
 	}
 	for i := range e.Node.Attr {
-		r.try(x.byAttribute[e.Node.Attr[i].Key], e, from)
+		r.try(x.byAttribute[css.Lower(e.Node.Attr[i].Key)], e, from)
 	}
 }
 

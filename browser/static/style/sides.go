@@ -106,10 +106,13 @@ func parseLineWidth(e *environment, v css.Value) (float64, css.Reading) {
 	if width, known := lineWidths[v.Keyword()]; known {
 		return width, css.Exact
 	}
-	if v.Number < 0 || v.Kind == css.Percentage {
+	if v.Number < 0 {
 		return 0, css.Invalid
 	}
 	length, reading := e.length(v)
+	if length.Percent != 0 {
+		return 0, css.Invalid
+	}
 	return max(0, length.Pixels), max(reading, exactIf(length.Pixels <= largestPlainBorder))
 }
 
@@ -117,7 +120,7 @@ func parseLineStyle(_ *environment, v css.Value) (bool, css.Reading) {
 	if among("none hidden", v.Keyword()) {
 		return false, css.Exact
 	}
-	if among("solid dotted dashed double groove ridge inset outset auto", v.Keyword()) {
+	if among("solid dotted dashed double groove ridge inset outset", v.Keyword()) {
 		return true, css.Exact
 	}
 	return false, css.Invalid

@@ -56,7 +56,7 @@ func parseScheme(_ *environment, values []css.Value) (bool, css.Reading) {
 	has := func(scheme string) bool {
 		return slices.ContainsFunc(values, func(v css.Value) bool { return v.Keyword() == scheme })
 	}
-	if slices.ContainsFunc(values, func(v css.Value) bool { return v.Kind != css.Ident }) || has("normal") && len(values) > 1 {
+	if slices.ContainsFunc(values, func(v css.Value) bool { return v.Kind != css.Ident }) || css.Keyword(values) == "only" || has("normal") && len(values) > 1 {
 		return false, css.Invalid
 	}
 	dark := has("dark") && !has("light")
@@ -104,9 +104,6 @@ var whiteSpaces = map[string][2]string{
 func expandWhiteSpace(_ *environment, values []css.Value) ([][]css.Value, css.Reading) {
 	if pair, known := whiteSpaces[css.Keyword(values)]; known {
 		return [][]css.Value{identifier(pair[0]), identifier(pair[1])}, css.Exact
-	}
-	if len(values) == 1 {
-		return [][]css.Value{values, nil}, css.Exact
 	}
 	if among("wrap nowrap", values[0].Keyword()) {
 		return [][]css.Value{values[1:], values[:1]}, css.Exact

@@ -39,7 +39,7 @@ func isInert(name string) bool {
 func defineUnmodelled(t *table) {
 	only := func(harmless string) func(*environment, []css.Value) css.Reading {
 		return func(_ *environment, values []css.Value) css.Reading {
-			return knownIf(among(harmless, css.Keyword(values)) || len(values) == 1 && values[0].Raw == "0")
+			return knownIf(len(values) == 1 && among(harmless, css.Lower(values[0].Raw)))
 		}
 	}
 	for names, harmless := range map[string]string{
@@ -50,9 +50,9 @@ func defineUnmodelled(t *table) {
 		"position-visibility":                       "always anchors-visible",
 		"border-shape":                              "none",
 		"-webkit-box-reflect":                       "none",
-		"border-image-outset":                       "",
+		"border-image-outset":                       "0",
 		"text-combine-upright -webkit-text-combine": "none",
-		"baseline-shift":                            "baseline sub super",
+		"baseline-shift":                            "baseline sub super 0",
 		"mask-mode":                                 "alpha match-source",
 		"mask-size -webkit-mask-size":               "auto cover contain",
 		"mask-repeat -webkit-mask-repeat":           "repeat",

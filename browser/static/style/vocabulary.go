@@ -1,0 +1,81 @@
+package style
+
+import (
+	"slices"
+	"strings"
+
+	"picket/browser/static/css"
+)
+
+// vocabulary is what a property's value may be made of. It stands in for the
+// grammar of properties whose parsers only look for what matters to them.
+// Without it, junk that a browser drops could undo a value that hides text.
+type vocabulary struct {
+	keywords string
+	kinds    string // of other values: length, number, time, fraction, function, name
+	most     int    // values in one item of a list
+	list     bool   // items may be separated by commas
+}
+
+var vocabularies = map[string]vocabulary{
+	"background-size":                          {"auto cover contain", "length", 2, true},
+	"background-repeat":                        {"repeat no-repeat repeat-x repeat-y space round", "", 2, true},
+	"background-position":                      {"left right top bottom center", "length", 4, true},
+	"background-blend-mode":                    {"normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion hue saturation color luminosity", "", 1, true},
+	"animation-duration animation-delay":       {"", "time function", 1, true},
+	"animation-iteration-count":                {"infinite", "number function", 1, true},
+	"animation-fill-mode":                      {"none forwards backwards both", "", 1, true},
+	"animation-direction":                      {"normal reverse alternate alternate-reverse", "", 1, true},
+	"animation-play-state":                     {"running paused", "", 1, true},
+	"transform-origin":                         {"left right top bottom center", "length", 3, false},
+	"writing-mode":                             {"horizontal-tb vertical-rl vertical-lr sideways-rl sideways-lr lr lr-tb rl rl-tb tb tb-rl", "", 1, false},
+	"backdrop-filter":                          {"none", "function", 16, false},
+	"border-radius":                            {"/", "length", 9, false},
+	"gap":                                      {"normal", "length", 2, false},
+	"text-decoration-thickness":                {"auto from-font", "length", 1, false},
+	"font-size-adjust":                         {"none from-font ex-height cap-height ch-width ic-width ic-height", "number function", 2, false},
+	"tab-size stroke-width":                    {"", "number length", 1, false},
+	"grid-template-columns grid-template-rows": {"none auto min-content max-content subgrid auto-flow dense", "length fraction function name", 1000, false},
+	"justify-content align-items":              {"normal stretch center start end flex-start flex-end self-start self-end left right baseline first last safe unsafe space-between space-around space-evenly anchor-center", "", 4, false},
+}
+
+func defineVocabularies(t *table) {
+	for names, words := range vocabularies {
+		for name := range strings.FieldsSeq(names) {
+			h := t.byName[name].longhands[0]
+			set := h.set
+			h.set = func(e *environment, to *Computed, values []css.Value) css.Reading {
+				if !words.spells(e, values) {
+					return css.Invalid
+				}
+				return set(e, to, values)
+			}
+		}
+	}
+}
+
+func (w vocabulary) spells(e *environment, values []css.Value) bool {
+	items := css.Split(values, ",")
+	return (w.list || len(items) == 1) && !slices.ContainsFunc(items, func(item []css.Value) bool {
+		return len(item) == 0 || len(item) > w.most || slices.ContainsFunc(item, func(v css.Value) bool { return !w.has(e, v) })
+	})
+}
+
+func (w vocabulary) has(e *environment, v css.Value) bool {
+	if _, asLength := e.length(v); asLength != css.Invalid && among(w.kinds, "length") {
+		return true
+	}
+	switch v.Kind {
+	case css.Ident, css.Delim:
+		return among(w.keywords, css.Lower(v.Text))
+	case css.Number:
+		return among(w.kinds, "number") && v.Number >= 0
+	case css.Dimension:
+		return among(w.kinds, "time") && among("s ms", v.Text) || among(w.kinds, "fraction") && v.Text == "fr"
+	case css.Brackets, css.String:
+		return among(w.kinds, "name")
+	case css.Function, css.URL, css.TooDeep:
+		return among(w.kinds, "function")
+	}
+	return false
+}
