@@ -22,8 +22,9 @@ type tile struct {
 //
 //go:norace
 func multiplyTilePortable(t *tile) {
-	for row := range tileRows {
-		var sums [TileOutputs]int32
+	var all tileSums
+	for row := range all {
+		sums := &all[row]
 		values := t.values[row*t.valueStride:]
 		for pair := range len(t.weights) / (2 * TileOutputs) {
 			first, second := int32(values[2*pair]), int32(values[2*pair+1])
@@ -32,7 +33,16 @@ func multiplyTilePortable(t *tile) {
 				sums[i] += first*int32(int8(weights[2*i])) + second*int32(int8(weights[2*i+1]))
 			}
 		}
-		for i, sum := range sums {
+	}
+	t.store(&all)
+}
+
+type tileSums [tileRows][TileOutputs]int32
+
+//go:norace
+func (t *tile) store(sums *tileSums) {
+	for row := range sums {
+		for i, sum := range &sums[row] {
 			t.out[row*t.outStride+i] = float32(sum)*t.rowScales[row]*t.scales[i] + t.biases[i]
 		}
 	}
@@ -51,6 +61,17 @@ func quantizeRowPortable(out []int16, row []float32) float32 {
 		out[i] = int16(round(value * factor))
 	}
 	return 1 / factor
+}
+
+// raisePortable relies on floats that are not negative ordering as their bits do. Integers compare without a branch.
+//
+//go:norace
+func raisePortable(highest, rows []float32) {
+	for ; len(rows) > 0; rows = rows[len(highest):] {
+		for i, value := range rows[:len(highest)] {
+			highest[i] = fromMagnitude(uint32(max(int32(math.Float32bits(highest[i])), int32(math.Float32bits(value)))))
+		}
+	}
 }
 
 // magnitude returns bits that order as absolute values do. Integers compare faster than floats.

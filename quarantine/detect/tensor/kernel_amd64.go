@@ -17,6 +17,17 @@ func quantizeRow(out []int16, row []float32) float32 {
 	return quantizeRowPortable(out, row)
 }
 
+func raise(highest, rows []float32) {
+	if cpu.X86.HasAVX2 && len(rows) > 0 && len(highest)%16 == 0 && len(rows)%len(highest) == 0 {
+		raiseAVX2(highest, rows)
+	} else {
+		raisePortable(highest, rows)
+	}
+}
+
+//go:noescape
+func raiseAVX2(highest, rows []float32)
+
 //go:noescape
 func multiplyTileAVX2(t *tile)
 

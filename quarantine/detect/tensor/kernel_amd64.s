@@ -111,3 +111,32 @@ convert:
 
 	VZEROUPPER
 	RET
+
+// func raiseAVX2(highest, rows []float32)
+TEXT ·raiseAVX2(SB), NOSPLIT, $0-48
+	MOVQ highest_base+0(FP), DI
+	MOVQ highest_len+8(FP), DX
+	MOVQ rows_base+24(FP), SI
+	MOVQ rows_len+32(FP), CX
+	XORQ AX, AX
+
+columns:
+	VMOVUPS (DI)(AX*4), Y0
+	VMOVUPS 32(DI)(AX*4), Y1
+	MOVQ    AX, BX
+
+rows:
+	VMAXPS (SI)(BX*4), Y0, Y0
+	VMAXPS 32(SI)(BX*4), Y1, Y1
+	ADDQ   DX, BX
+	CMPQ   BX, CX
+	JB     rows
+
+	VMOVUPS Y0, (DI)(AX*4)
+	VMOVUPS Y1, 32(DI)(AX*4)
+	ADDQ    $16, AX
+	CMPQ    AX, DX
+	JB      columns
+
+	VZEROUPPER
+	RET

@@ -86,6 +86,9 @@ func (m *Matrix) Apply(out []float32, rows *Rows) []float32 {
 	return out[:rows.Count*m.Outputs]
 }
 
+// Raise lifts each of highest, none of which is negative, to the greatest value in its column of rows.
+func Raise(highest, rows []float32) { raise(highest, rows) }
+
 // Resized returns a slice of length n, in the memory of s if it fits. Its contents are arbitrary.
 func Resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
