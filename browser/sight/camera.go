@@ -16,9 +16,6 @@ import (
 	"picket/page"
 )
 
-// tallestScreenshot bounds an inspection's picture of the page.
-const tallestScreenshot = 12000
-
 // camera scrolls the page, changes its ink and photographs it.
 type camera struct {
 	*survey
@@ -268,21 +265,3 @@ func pixelsOf(b box) image.Rectangle {
 	return image.Rect(int(math.Round(b.lo[x])), int(math.Round(b.lo[y])), int(math.Round(b.hi[x])), int(math.Round(b.hi[y])))
 }
 
-// photographPage returns a PNG of the page from its top left corner.
-func (s *survey) photographPage(ctx context.Context) ([]byte, error) {
-	for _, f := range s.frames {
-		if err := f.script.call(ctx, nil, "finish"); err != nil {
-			return nil, err
-		}
-	}
-	if _, err := s.tab.Show(ctx); err != nil {
-		return nil, err
-	}
-	height := min(max(s.top().root.total[y], page.WindowHeight), tallestScreenshot)
-	var shot struct{ Data []byte }
-	err := s.tab.Session().Do(ctx, proto.PageCaptureScreenshot{
-		Clip:                  &proto.PageViewport{Width: page.WindowWidth, Height: height, Scale: 1},
-		CaptureBeyondViewport: height > page.WindowHeight,
-	}, &shot)
-	return shot.Data, err
-}

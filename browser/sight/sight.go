@@ -62,6 +62,9 @@ func (s *survey) measure(ctx context.Context) (*page.Document, error) {
 		}
 	}()
 	steps := []func(context.Context) error{s.collect, s.prove, s.checkFonts, s.checkPixels, s.judgeMarks}
+	if s.options.Screenshot {
+		steps = append(steps, s.locateHidden)
+	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, fmt.Errorf("measuring the page: %w", err)
