@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"picket/extract/shape"
+	"picket/internal/ascii"
 	"picket/page"
 )
 
@@ -79,7 +80,7 @@ var gutterClasses = []string{
 
 // isGutter reports whether n holds line numbers: by its class, or by counting up beside code.
 func isGutter(n *page.Node, following []*page.Node) bool {
-	if first := shape.Find(n, shape.IsText); first == nil || !isNumbers(first.Text) {
+	if first := shape.Find(n, shape.IsText); first == nil || !isNumbers(ascii.Window(first.Text, 0, longControl)) {
 		return false
 	}
 	isNamed := slices.ContainsFunc(gutterClasses, func(class string) bool { return shape.HasClass(n, class) })

@@ -160,7 +160,7 @@ func (b *builder) visitBlock(n *page.Node, s scope) {
 }
 
 func (b *builder) visitContent(n *page.Node, s scope) {
-	if isOneLine(n) {
+	if s.joiner != spaceGap && isOneLine(n) {
 		b.visitRow(n, s)
 	} else {
 		b.visitChildren(n, s)

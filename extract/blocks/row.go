@@ -61,12 +61,11 @@ func stacksBlocks(n *page.Node) bool {
 // visitRow adds n's items with spaces between them, and a line break where the
 // layout wraps.
 func (b *builder) visitRow(n *page.Node, s scope) {
-	mayBreak := s.joiner != spaceGap
 	s.parent, s.joiner = n, spaceGap
 	var previous page.Rect
 	for _, item := range n.Children {
 		if item.Box.Height > 0 && item.Kind == page.Element {
-			if mayBreak && previous.Height > 0 && item.Box.Y >= previous.Y+previous.Height && item.Box.X <= previous.X {
+			if previous.Height > 0 && item.Box.Y >= previous.Y+previous.Height && item.Box.X <= previous.X {
 				b.line.separate(lineGap)
 			}
 			previous = item.Box

@@ -42,7 +42,7 @@ func newChoice(survey *features.Survey, opinions []float32) *choice {
 		switch {
 		case hasMost && hasHeadline, own&features.MainTag != 0:
 			own = 0 // a wrapper, whatever it is called
-		case inContent[i] && (c.LinkShare(e.First, e.End) < 0.5 || e.End-e.First == 1):
+		case inContent[i] && (c.LinkShare(e.First, e.End) < 0.5 || e.End-e.First == 1 || own&features.Reference != 0):
 			own &^= frame
 		}
 		cues[i] = cues[e.Parent] | own

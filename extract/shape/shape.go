@@ -8,13 +8,16 @@ package shape
 import (
 	"strconv"
 	"strings"
-	"unicode"
 
+	"picket/internal/ascii"
 	"picket/page"
 )
 
 // lookahead is how many nodes a bounded search visits.
 const lookahead = 200
+
+// longLine is how many bytes of a run are searched for line ends.
+const longLine = 2000
 
 // IsWebPage tells the root of HTML from that of a PDF, a feed or a text file, which is all content.
 func IsWebPage(root *page.Node) bool { return root.Tag != "article" }
@@ -82,13 +85,23 @@ func IsCodeBlock(n *page.Node) bool {
 
 func isCodeTag(n *page.Node) bool { return n.Tag == "code" }
 
-func spansLines(n *page.Node) bool { return strings.Contains(strings.TrimSpace(n.Text), "\n") }
+func spansLines(n *page.Node) bool {
+	return strings.Contains(strings.TrimSpace(ascii.Window(n.Text, 0, longLine)), "\n")
+}
 
 func isProseStructure(n *page.Node) bool { return n.Tag == "p" || n.Tag == "pre" || IsHeading(n) }
 
 // IsText reports whether n is a run with something besides white space in it.
-func IsText(n *page.Node) bool {
-	return n.Kind == page.Text && strings.TrimLeftFunc(n.Text, unicode.IsSpace) != ""
+func IsText(n *page.Node) bool { return n.Kind == page.Text && trimmedSize(n) > 0 }
+
+// trimmedSize returns the bytes in a run without the white space at its ends.
+// A very long run counts whole, so that asking about it costs nothing.
+func trimmedSize(n *page.Node) int {
+	const veryLong = 4096
+	if len(n.Text) > veryLong {
+		return len(n.Text)
+	}
+	return len(strings.TrimSpace(n.Text))
 }
 
 // Find returns the first of n and its nearest descendants that matches, or nil.
@@ -118,7 +131,7 @@ func find(n *page.Node, matches func(*page.Node) bool, budget *int) *page.Node {
 func IsShort(n *page.Node, limit int) bool {
 	visited := 0
 	return Find(n, func(node *page.Node) bool {
-		limit -= len(strings.TrimSpace(node.Text))
+		limit -= trimmedSize(node)
 		visited++
 		return limit < 0 || visited == lookahead || node.Kind == page.Withheld
 	}) == nil

@@ -3,6 +3,7 @@ package shape
 import (
 	"strings"
 
+	"picket/internal/ascii"
 	"picket/page"
 )
 
@@ -118,7 +119,7 @@ func isContent(n *page.Node) bool { return IsText(n) || n.Kind == page.Withheld 
 func isLayoutCell(cell *page.Node) bool {
 	size, breaks := 0, 0
 	return Find(cell, func(n *page.Node) bool {
-		size += len(strings.TrimSpace(n.Text))
+		size += trimmedSize(n)
 		if n.Tag == "br" || n != cell && IsBlock(n) {
 			breaks++
 		}
@@ -130,7 +131,7 @@ func isLayoutCell(cell *page.Node) bool {
 func spansManyLines(n *page.Node) bool {
 	lines := 0
 	return Find(n, func(node *page.Node) bool {
-		lines += strings.Count(node.Text, "\n")
+		lines += strings.Count(ascii.Window(node.Text, 0, longLine), "\n")
 		return lines > 3
 	}) != nil
 }

@@ -104,7 +104,7 @@ var nameCues = sync.OnceValue(func() map[Word]Cues {
 		Product:    "product products price sku cart collection offer",
 		Review:     "review reviews rating testimonial testimonials",
 		Question:   "faq faqs accordion question answer",
-		Thread:     "thread topic forum message postbody reply posting",
+		Thread:     "thread forum message postbody reply posting",
 		Filter:     "filter filters facet facets sort search refinement",
 		Hidden:     "hidden hide sr visually invisible mobile screenreader reader noscript",
 		Reference:  "references reference footnote footnotes citation bibliography sources disclaimer disclosure",
