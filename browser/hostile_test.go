@@ -61,6 +61,15 @@ func TestStatusAndFinalAddressAreKept(t *testing.T) {
 	}
 }
 
+func TestAPageThatBreaksOffSaysSo(t *testing.T) {
+	s := serve(t, nil)
+	s.mux.HandleFunc("/cut", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "9999")
+		_, _ = io.WriteString(w, "<!doctype html><meta charset=utf-8>"+strings.Repeat(filler, 4))
+	})
+	expectation{note: "connection broke"}.check(t, read(t, browser.Request{URL: s.URL + "/cut"}))
+}
+
 func TestOtherTypesAreLeftToTheCaller(t *testing.T) {
 	s := serve(t, files{"/a.json": "{}", "/a.pdf": "%PDF-1.4", "/a.zip": "PK", "/": "<script>location = 'a.json'</script>"})
 	for path, want := range map[string]string{"/a.json": "/a.json", "/a.pdf": "/a.pdf", "/?to=/a.zip": "/?to=/a.zip", "/": "/a.json"} {

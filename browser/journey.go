@@ -33,6 +33,11 @@ type stage struct {
 	received int
 }
 
+const noteBrokeOff page.Note = "The connection broke before the page had all arrived, so its end is missing."
+
+// brokeOff is false for a navigation that was merely abandoned.
+func (s stage) brokeOff() bool { return s.failure != "" && s.failure != "net::ERR_ABORTED" }
+
 // journey follows the main frame from address to address, and holds the page to
 // its limits on redirects and size.
 type journey struct {

@@ -55,7 +55,7 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 			expectation: expectation{avoid: []string{"fleeting"}},
 		},
 		"what only happens on a screen": {
-			files: files{"/": `{FILL}<style>@keyframes in{from{opacity:0}}#out{animation:in 1ms}</style><p id=out></p><script>
+			files: files{"/": `{FILL}<style>@keyframes in{from{opacity:0}}#out{animation:in 1ms}</style><p id=out></p><video src=/a.mp4></video><script>
 				const steps = new Set([document.visibilityState]);
 				const step = (name) => () => { out.textContent = [...steps.add(name)].sort().join() };
 				new ResizeObserver(step('resized')).observe(document.body); out.onanimationstart = step('animated')</script>`},

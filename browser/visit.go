@@ -101,6 +101,9 @@ func (v *visit) run(ctx context.Context) (*page.Document, error) {
 		return nil, err
 	}
 	doc.Status = v.journey.latest().status
+	if v.journey.latest().brokeOff() {
+		v.page.Note(noteBrokeOff)
+	}
 	if v.HTML != "" {
 		doc.URL, doc.Status = v.URL, 0
 	}

@@ -78,6 +78,7 @@
         scripted: document.scripts.length > 0,
         busy: anyShown("[aria-busy=true]"),
         placeholder: searched && (anyShown(SPINNER) || sampleText(50 * SPARSE).saysLoading),
+        awaitsWorker: probe.silentWorkers.size > 0,
         awaited: awaited ? presence(awaited) : 0,
         watchesScrolling: watchesScrolling(),
         needsPainting: needsPainting(),

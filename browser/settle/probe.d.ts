@@ -16,6 +16,8 @@ interface Probe {
   scrollers: Set<EventTarget>;
   /** Whatever has a listener for clicks. */
   clickable: WeakSet<EventTarget>;
+  /** The workers that have not yet sent a message. */
+  silentWorkers: Set<Worker>;
   watchesSizes: boolean;
   /** While true, the page's sockets send nothing. */
   readOnly: boolean;

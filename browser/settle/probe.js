@@ -143,6 +143,7 @@
     observers: new Map(),
     scrollers: new Set(),
     clickable: new WeakSet(),
+    silentWorkers: new Set(),
     watchesSizes: false,
     readOnly: false,
     all: (selector) => probe.roots.flatMap((root) => [...root.querySelectorAll(selector)]),
@@ -196,6 +197,22 @@
     addEventListener("visibilitychange", (event) => event.stopImmediatePropagation(), true);
   }
 
+  // A site's search index takes longer to build than its page does to load, and
+  // shows nothing until there is a query. Any other worker may owe the page text.
+  function trackWorkers() {
+    window.Worker = new Proxy(Worker, {
+      construct(original, args, target) {
+        if (/search|lunr/i.test(args[0]) && !location.search) {
+          return Object.assign(new EventTarget(), { postMessage() {}, terminate() {} });
+        }
+        const worker = Reflect.construct(original, args, target);
+        probe.silentWorkers.add(worker);
+        for (const type of ["message", "error"]) worker.addEventListener(type, () => probe.silentWorkers.delete(worker));
+        return worker;
+      },
+    });
+  }
+
   // The end of a request is not reported until its body has been read.
   function drainReplies() {
     wrap(window, "fetch", (original, _, args) => {
@@ -228,6 +245,7 @@
   wrap(Date, "now", () => native.dateNow() + Math.floor(skipped));
   wrap(Performance.prototype, "now", now);
   trackWatchers();
+  trackWorkers();
   seemWatched();
   drainReplies();
   removeDistractions();

@@ -232,6 +232,7 @@ type flight struct {
 	overdue        bool      // something that may hold text is in flight, awaited or not
 	essential      bool      // the page cannot be read without what is in flight
 	unstyled       bool      // a style sheet is in flight
+	requests       int
 	arrivals       int
 	documents      int
 	reloads        bool // the main frame keeps loading one address
@@ -245,6 +246,9 @@ func (t *traffic) snapshot() flight {
 		f.fresh = time.Now().Add(endlessPatience)
 	}
 	for _, p := range t.pending {
+		if p.kind != "" {
+			f.requests++
+		}
 		if p.polling {
 			f.polling = later(f.polling, p.giveUp)
 		} else {

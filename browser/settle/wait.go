@@ -29,6 +29,7 @@ var (
 const (
 	// glanceInterval is how often a page is looked at while no event can be expected.
 	glanceInterval = 40 * time.Millisecond
+	stallInterval  = 100 * time.Millisecond
 	// minGrowth is how many more characters count as progress, so that a ticking clock does not.
 	minGrowth = 8
 )
@@ -106,6 +107,8 @@ func (w *waiter) glancing() time.Duration {
 		return w.shell
 	case main.Busy, main.Blank, w.awaited != "" && w.presence() != shown:
 		return w.shell / 4
+	case main.AwaitsWorker:
+		return w.shell / 8
 	}
 	return 0
 }
@@ -146,10 +149,24 @@ func (w *waiter) awaitTraffic(ctx context.Context) error {
 		if !until.After(time.Now()) {
 			return nil
 		}
-		if err := w.pause(ctx, until); err != nil {
+		if err := w.pauseForLoad(ctx, now, until); err != nil {
 			return err
 		}
 	}
+}
+
+// pauseForLoad is pause, except that it shows a tab whose load is held up by no
+// request. A hidden tab puts off its videos, and the load event waits for them.
+func (w *waiter) pauseForLoad(ctx context.Context, f flight, until time.Time) error {
+	stalled := time.Now().Add(stallInterval)
+	if f.requests > 0 || f.essential || until.Before(stalled) {
+		return w.pause(ctx, until)
+	}
+	if err := w.pause(ctx, stalled); err != nil || time.Now().Before(stalled) {
+		return err
+	}
+	_, err := w.tab.Show(ctx)
+	return err
 }
 
 // trafficMoved reports whether the last look is already out of date.
