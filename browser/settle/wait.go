@@ -108,7 +108,7 @@ func (w *waiter) glancing() time.Duration {
 	case main.Busy, main.Blank, w.awaited != "" && w.presence() != shown:
 		return w.shell / 4
 	case main.AwaitsWorker:
-		return w.shell / 8
+		return w.shell / 16
 	}
 	return 0
 }
