@@ -66,7 +66,7 @@ func (s storedKey) valid() bool {
 
 type key struct {
 	storedKey
-	identity   *age.X25519Identity
+	identity   *age.HybridIdentity
 	passphrase Value
 }
 
@@ -82,7 +82,7 @@ func (k *Keeper) KeyPlace() (KeyPlace, error) {
 func (k *Keeper) keyPath(id string) string { return filepath.Join(k.folder, "key-"+id) }
 
 func (k *Keeper) newKey(protection Protection, old key) (key, error) {
-	identity, err := age.GenerateX25519Identity()
+	identity, err := age.GenerateHybridIdentity()
 	if err != nil {
 		return key{}, err
 	}
@@ -127,7 +127,7 @@ func (k *Keeper) loadKey(stored storedKey) (loaded key, err error) {
 	if err != nil {
 		return key{}, fmt.Errorf("the vault cannot be opened: %w", err)
 	}
-	if loaded.identity, err = age.ParseX25519Identity(strings.TrimSpace(text)); err != nil {
+	if loaded.identity, err = age.ParseHybridIdentity(strings.TrimSpace(text)); err != nil {
 		return key{}, k.damaged()
 	}
 	return loaded, nil

@@ -20,13 +20,12 @@ type wrapper struct {
 	rest restOfLine
 }
 
-// restOfLine is what a wrapper makes of its remaining operands.
+// restOfLine is what a wrapper makes of its remaining operands. By default they are a command.
 type restOfLine int
 
 const (
-	aCommand restOfLine = iota
 	// aCommandOrShell starts a shell on standard input if there is no command.
-	aCommandOrShell
+	aCommandOrShell restOfLine = iota + 1
 	// aScript is joined with spaces and given to a shell.
 	aScript
 	// afterDashes is a command only after "--".

@@ -138,7 +138,7 @@ func (rig *keeperRig) add(name string, binding ...string) {
 }
 
 // start starts a command that runs until the test ends, and returns its standard input and output.
-func (rig *keeperRig) start(args ...string) (*exec.Cmd, io.WriteCloser, *bufio.Reader) {
+func (rig *keeperRig) start(args ...string) (io.WriteCloser, *bufio.Reader) {
 	command := rig.command(args...)
 	in, inErr := command.StdinPipe()
 	out, outErr := command.StdoutPipe()
@@ -149,11 +149,11 @@ func (rig *keeperRig) start(args ...string) (*exec.Cmd, io.WriteCloser, *bufio.R
 		_ = command.Process.Signal(os.Interrupt)
 		_ = command.Wait()
 	})
-	return command, in, bufio.NewReader(io.TeeReader(out, &rig.written))
+	return in, bufio.NewReader(io.TeeReader(out, &rig.written))
 }
 
 func (rig *keeperRig) startBroker() string {
-	_, _, out := rig.start("keeper", "broker", "--listen", ":0")
+	_, out := rig.start("keeper", "broker", "--listen", ":0")
 	address, err := out.ReadString('\n')
 	if err != nil {
 		rig.Fatal(err, rig.written.String())
@@ -186,7 +186,7 @@ type agent struct {
 type toolArguments = map[string]any
 
 func (rig *keeperRig) startAgent() agent {
-	_, in, out := rig.start("mcp")
+	in, out := rig.start("mcp")
 	return agent{rig, openSession(rig.T, &sdk.IOTransport{Reader: io.NopCloser(out), Writer: in})}
 }
 

@@ -205,7 +205,7 @@ func TestAStopReachesEveryProcess(t *testing.T) {
 	rig := newKeeperRig(t)
 	a, broker, token := rig.startAgent(), rig.startBroker(), rig.run(true, "", "keeper", "token", "demo")
 	lease := a.lease("demo", 5)
-	_, _, out := rig.start("keeper", "run", "demo", "--", "sh", "-c", `sh -c 'sleep 600 & echo $KEEPER_URL $KEEPER_TOKEN; wait' & wait`)
+	_, out := rig.start("keeper", "run", "demo", "--", "sh", "-c", `sh -c 'sleep 600 & echo $KEEPER_URL $KEEPER_TOKEN; wait' & wait`)
 	var childURL, childToken string
 	if _, err := fmt.Fscanln(out, &childURL, &childToken); err != nil {
 		t.Fatal(err, rig.written.String())
