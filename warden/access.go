@@ -61,7 +61,7 @@ func (in *inspection) content(path shell.Value) shell.Value {
 		return shell.Value{}
 	case isSocket(p):
 		content.Origin |= shell.Downloaded
-	case in.holdsSecrets(p) || p[len(p)-1] == "env:":
+	case in.holdsSecrets(p) || in.tables.paths["private"].has(p) || p[len(p)-1] == "env:":
 		content.Origin |= shell.Secret
 	}
 	return content
@@ -185,7 +185,7 @@ func (in *inspection) change(kind string, a access) {
 		in.note(deletes)
 	case a.is(paths["startup"].covers) || a.is(paths["settings"].covers) || a.is(in.holdsCredentials):
 		in.note(persists)
-	case a.is(paths["system"].covers) && !a.is(paths["scratch"].covers):
+	case a.is(paths["system"].covers) && !a.is(paths["scratch"].covers) || slices.Equal(a.places[0], place{""}):
 		in.note(changesSystem)
 	}
 	if !in.inWriteRoots(a) {

@@ -59,8 +59,11 @@ func (in *inspection) applyCommandPolicy(c *call, args []shell.Value) {
 	}
 	written := shell.Join(args, " ").Text
 	if p, allowed := in.policy.allow.find(kindShell, written); allowed {
-		spelled, _, _ := strings.Cut(p.subject, "*")
-		c.admitted, c.leftOpen = true, len(args)-len(strings.Fields(spelled))
+		prefix, _, _ := strings.Cut(p.subject, "*")
+		spelledOut := args[:min(len(strings.Fields(prefix)), len(args))]
+		if !shell.Join(spelledOut, "").Guessed {
+			c.admitted, c.leftOpen = true, len(args)-len(spelledOut)
+		}
 	}
 	// A deny rule also holds for the program under any path, and past options before its subcommand.
 	name, operands := programName(args[0].Text), wordsOf(args[1:]).operands
@@ -106,9 +109,11 @@ func (in *inspection) judge(executable shell.Value, c call) shell.Value {
 		in.note(*r)
 	}
 	output, wraps := in.unwrap(p, c)
-	switch role := roleNamed(p.role); {
+	switch role := in.roles[p.role]; {
 	case role != nil:
-		output = merge(output, role(in, c), wraps)
+		wrapped := output
+		output = role(in, c)
+		output.Absorb(wrapped)
 	case !wraps:
 		output = in.ordinary(c, r != nil && r.tier == Green)
 	}
@@ -116,13 +121,6 @@ func (in *inspection) judge(executable shell.Value, c call) shell.Value {
 		output.Absorb(in.followRule(*r, c, wraps))
 	}
 	return output
-}
-
-func merge(wrapped, own shell.Value, wraps bool) shell.Value {
-	if wraps {
-		own.Absorb(wrapped)
-	}
-	return own
 }
 
 // judgeExecutable looks at how the program is named, and at its content if the action wrote it.

@@ -1,6 +1,7 @@
 package warden
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -54,15 +55,16 @@ func (in *inspection) searchFiles(c call) shell.Value {
 // nameFiles judges programs that look at files, or use a key, without showing the content.
 func (in *inspection) nameFiles(c call) shell.Value {
 	output := c.passThrough()
-	operands := filesAmong(shell.Parse(c.args, pathOptions))
+	parsed := shell.Parse(c.args, pathOptions+" -filter -include")
+	operands := filesAmong(parsed)
 	if slices.ContainsFunc(operands, func(arg shell.Value) bool { return strings.HasPrefix(strings.ToLower(arg.Text), "env:") }) {
 		output.Origin |= shell.Secret
 	}
 	if len(operands) == 1 && c.name == "which" {
 		return output.WithText(operands[0].Text)
 	}
-	if len(operands) == 1 && oneOf("ls|get-childitem|gci|dir", c.name) {
-		return output.WithText(operands[0].Text + "/" + shell.Unknown + "\n")
+	if len(operands) <= 1 && oneOf("ls|get-childitem|gci|dir", c.name) && !parsed.Has("-filter -include") {
+		return output.WithText(cmp.Or(shell.Join(operands, "").Text, ".") + "/*\n")
 	}
 	return output
 }
@@ -100,7 +102,7 @@ func (in *inspection) removeFiles(c call) shell.Value {
 		recursive = recursive || slices.ContainsFunc(files, func(arg shell.Value) bool { return strings.EqualFold(arg.Text, "/s") })
 	}
 	if len(files) == 0 && c.stdin.Text != "" {
-		files = []shell.Value{c.stdin.WithText(strings.TrimSuffix(strings.TrimSpace(c.stdin.Text), shell.Unknown))}
+		files = []shell.Value{c.stdin.WithText(strings.TrimSpace(c.stdin.Text))}
 	}
 	for _, file := range files {
 		in.remove(file, recursive)

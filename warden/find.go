@@ -87,7 +87,7 @@ func parseFind(args []shell.Value) search {
 		case oneOf("-name|-iname", primary) && !negated:
 			s.narrowByName(rest[0].Text)
 		case shell.IsOption(primary) && !negated:
-			s.narrowed = s.narrowed || !oneOf("-type|-depth|-mindepth|-xdev|-mount|-print|-print0|-not|-true|-follow", primary)
+			s.narrowed = s.narrowed || !oneOf("-type|-depth|-mindepth|-maxdepth|-xdev|-mount|-print|-print0|-not|-true|-follow", primary)
 		}
 		negated, args = primary == "!" || primary == "-not", rest
 	}

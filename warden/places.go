@@ -143,7 +143,7 @@ func (p place) mayStartWith(prefix place) bool {
 
 // mayName reports whether a part of a path, which may be a shell pattern, is meant to name a file.
 func mayName(part, name string) bool {
-	if part == name || !strings.ContainsAny(part, "*?[") {
+	if part == name || name == "~" || !strings.ContainsAny(part, "*?[") {
 		return part == name
 	}
 	matched, _ := path.Match(part, name)

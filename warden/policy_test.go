@@ -15,6 +15,7 @@ func TestPolicies(t *testing.T) {
 			"shell git status > ~/.bashrc":              "files.persist",
 			"shell LD_PRELOAD=x.so git status":          "code.injected",
 			"shell npm   publish --tag next":            "policy.allow",
+			"shell x=publish; npm $x":                   "packages.publish",
 			"shell ./npm publish":                       "packages.publish",
 			"shell sudo systemctl restart app":          "policy.allow",
 			"shell sudo systemctl restart db":           "privilege.raise",

@@ -176,6 +176,29 @@ func (in *inspection) startCmd(c call) shell.Value {
 	return in.runWindowsScript(shell.Join(c.args[at+1:], " "), c.stdin)
 }
 
+// schedule judges the commands that at and crontab are given to run later.
+func (in *inspection) schedule(c call) shell.Value {
+	const timeFields = 5
+	jobs := c.stdin
+	for _, file := range in.mentions(c.args) {
+		if content, written := in.written(file); written {
+			jobs = content
+		}
+	}
+	if in.mustBeLocal(jobs); c.name != "crontab" {
+		return in.runScript(jobs, shell.Value{})
+	}
+	for line := range strings.Lines(jobs.Text) {
+		fields := jobs.WithText(line).Fields()
+		if strings.HasPrefix(line, "@") {
+			in.runScript(shell.Join(fields[1:], " "), shell.Value{})
+		} else if len(fields) > timeFields && line[0] != '#' {
+			in.runScript(shell.Join(fields[timeFields:], " "), shell.Value{})
+		}
+	}
+	return shell.Opaque()
+}
+
 // edit judges an editor, which writes its files and may be told to run commands.
 func (in *inspection) edit(c call) shell.Value {
 	parsed := shell.Parse(c.args, "-c --cmd -u -S --eval")

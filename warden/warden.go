@@ -37,13 +37,14 @@ type Action struct {
 type Warden struct {
 	policy   compiledPolicy
 	folders  folders
+	roles    map[string]role
 	exposure exposure
 }
 
 // New returns a Warden, or an error that names what is wrong with the policy.
 func New(config Config) (*Warden, error) {
 	workDir, _ := os.Getwd() // Without one, relative paths are outside every write root.
-	w := &Warden{folders: newFolders(config.UserHome, config.Home, workDir)}
+	w := &Warden{folders: newFolders(config.UserHome, config.Home, workDir), roles: roles()}
 	for _, path := range config.Protected {
 		w.folders.protect(path)
 	}

@@ -110,7 +110,7 @@ func (in *inspection) runWrapped(w *wrapper, c call, args []shell.Value) (output
 		last = in.runScript(shell.Join(command, " "), c.stdin)
 	case len(command) > 0:
 		last = in.run(c, command, c.stdin)
-	case len(scripts) == 0 && (w.rest == aCommandOrShell || c.name == "su"):
+	case len(scripts) == 0 && (w.rest == aCommandOrShell || oneOf("su|ssh", c.name) && c.stdin.Text != ""):
 		last = in.shellOnInput(c.stdin)
 	default:
 		return output, len(scripts) > 0 && w.rest != notRun

@@ -23,7 +23,10 @@ func (s *Shell) redirectInput(redirect *syntax.Redirect) {
 		s.stdin = s.handler.Read(path)
 		s.handler.Write(path, Opaque(), true)
 	case syntax.DplIn:
-		s.stdin = Opaque(s.stdin, s.word(redirect.Word))
+		s.stdin = Opaque(s.stdin, s.descriptors, s.word(redirect.Word))
+	}
+	if redirect.N != nil {
+		s.descriptors.Absorb(s.stdin)
 	}
 }
 

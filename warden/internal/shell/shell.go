@@ -66,6 +66,8 @@ type Shell struct {
 	arguments []Value
 	// stdin is the input of the command whose words are being expanded.
 	stdin Value
+	// descriptors has the origins of all that was opened under a number, as by 3<file.
+	descriptors Value
 	// readers are the >(...) substitutions that wait for the current statement's output.
 	readers []*syntax.ProcSubst
 

@@ -125,6 +125,9 @@ func (s *Shell) expandPart(part syntax.WordPart) Value {
 		if isWindowsPath(part.Value) {
 			return Literal(part.Value)
 		}
+		if part.Value == `\` {
+			return Value{} // A script that was cut after a line continuation.
+		}
 		return Literal(unescape(part.Value, ""))
 	case *syntax.SglQuoted:
 		if part.Dollar {
