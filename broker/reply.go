@@ -1,14 +1,18 @@
 package broker
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"picket"
 	"picket/browser/egress"
+	"picket/formats"
 	"picket/page"
 	"picket/quarantine"
 )
@@ -35,15 +39,15 @@ const maxHeaderLength = 2000
 func (c *Client) read(ctx context.Context, response *http.Response, request Request) *Reply {
 	reply := &Reply{Verdict: picket.Allow.String(), Status: response.StatusCode, Headers: map[string]string{}}
 	if err := c.readBody(ctx, response, request, reply); err != nil {
-		reply.note("The request was made, but its reply cannot be shown: %v", err)
+		reply.note("The request was made, but its reply cannot be shown: %s", c.keeper.Scrub(err.Error()))
 	}
 	for _, name := range shownHeaders {
-		value := c.Keeper.Scrub(strings.Join(response.Header.Values(name), ", "))
+		value := c.keeper.Scrub(strings.Join(response.Header.Values(name), ", "))
 		if value == "" {
 			continue
 		}
-		screened := c.Screener.Text(ctx, fmt.Sprintf("%.*s", maxHeaderLength, value))
-		reply.Headers[name] = c.Keeper.Scrub(screened.String())
+		screened := c.screener.Text(ctx, fmt.Sprintf("%.*s", maxHeaderLength, value))
+		reply.Headers[name] = c.keeper.Scrub(screened.String())
 		reply.Withheld = append(reply.Withheld, screened.Withheld()...)
 	}
 	if reply.Headers["location"] != "" && response.StatusCode/100 == 3 {
@@ -52,12 +56,8 @@ func (c *Client) read(ctx context.Context, response *http.Response, request Requ
 	if len(reply.Withheld) > 0 {
 		reply.Verdict = picket.Quarantine.String()
 	}
-	for _, item := range reply.Withheld {
-		if item.Certain {
-			c.Warden.NoteServed(ctx, response.Request.URL.Hostname(), true)
-			break
-		}
-	}
+	certain := slices.ContainsFunc(reply.Withheld, func(item quarantine.Item) bool { return item.Certain })
+	c.warden.NoteServed(ctx, response.Request.URL.Hostname(), certain)
 	reply.Withheld = reply.Withheld[:min(len(reply.Withheld), maxListed)]
 	return reply
 }
@@ -70,16 +70,21 @@ func (c *Client) readBody(ctx context.Context, response *http.Response, request 
 	if err != nil || len(body) == 0 {
 		return err
 	}
-	// Scrubbing comes before the reply is cut into parts, or a value could be read a piece at a time.
-	file := &picket.File{ContentType: response.Header.Get("Content-Type"), Body: []byte(c.Keeper.Scrub(string(body)))}
-	result, err := c.Reader.Observe(ctx, picket.Request{
+	file := &picket.File{ContentType: response.Header.Get("Content-Type"), Body: body}
+	reading := picket.Request{
 		URL: response.Request.URL.String(), File: file, Mode: "full", Format: formatFor(file.ContentType), Engine: "static",
 		MaxLength: request.MaxLength, StartIndex: request.StartIndex,
-	})
+	}
+	result, err := c.reader.Observe(ctx, reading)
+	// APIs answer in many kinds of text, such as forms and YAML.
+	if _, unsupported := errors.AsType[*formats.UnsupportedError](err); unsupported && utf8.Valid(body) && !bytes.ContainsRune(body, 0) {
+		file.ContentType = "text/plain; charset=utf-8"
+		result, err = c.reader.Observe(ctx, reading)
+	}
 	if err != nil {
 		return err
 	}
-	reply.Content, reply.TotalLength = c.Keeper.Scrub(result.Content()), result.TotalLength()
+	reply.Content, reply.TotalLength = c.keeper.Scrub(result.Content()), result.TotalLength()
 	reply.Withheld, reply.Notes = slices.Clone(result.Withheld()), result.Notes()
 	if next := result.NextIndex(); next > 0 {
 		reply.NextIndex = &next

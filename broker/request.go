@@ -29,12 +29,31 @@ const requestTimeout = 25 * time.Second
 
 // Client makes requests with leases.
 type Client struct {
-	Keeper   *keeper.Keeper
-	Warden   *warden.Warden
-	Guard    *egress.Guard
-	Reader   *picket.Reader
-	Screener *quarantine.Screener
+	keeper   *keeper.Keeper
+	warden   *warden.Warden
+	guard    *egress.Guard
+	reader   *picket.Reader
+	screener *quarantine.Screener
 }
+
+// NewClient returns a Client that reaches what config allows, and reads replies
+// as a Reader with that config would. It never starts a browser.
+func NewClient(k *keeper.Keeper, w *warden.Warden, config picket.Config) (*Client, error) {
+	guard, err := egress.New(config.Egress)
+	if err != nil {
+		return nil, err
+	}
+	// The Reader scrubs before it cuts a reply into parts, or a value could be read a piece at a time.
+	config.Redact = k.Scrub
+	reader, err := picket.New(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{keeper: k, warden: w, guard: guard, reader: reader, screener: quarantine.NewScreener(config.Judge)}, nil
+}
+
+// Close releases what reading replies has started.
+func (c *Client) Close() error { return c.reader.Close() }
 
 // Request is one HTTP call.
 type Request struct {
@@ -52,8 +71,8 @@ type Request struct {
 // Do makes one call for the caller named in ctx. It follows no redirect, and
 // spends a use of the lease only once every check has passed.
 func (c *Client) Do(ctx context.Context, request Request) (*Reply, error) {
-	handle := c.Keeper.LeaseHandle(ctx, request.Lease)
-	scope, err := c.Keeper.Scope(ctx, handle)
+	handle := c.keeper.LeaseHandle(ctx, request.Lease)
+	scope, err := c.keeper.Scope(ctx, handle)
 	if err != nil {
 		return nil, err
 	}
@@ -61,12 +80,12 @@ func (c *Client) Do(ctx context.Context, request Request) (*Reply, error) {
 	defer cancel()
 	outgoing, err := request.build(sending, scope)
 	if err != nil {
-		return nil, c.Keeper.Refuse(ctx, scope.Name, "request", err.Error())
+		return nil, c.keeper.Refuse(ctx, scope.Name, "request", err.Error())
 	}
 	if err := c.check(ctx, scope, outgoing, request); err != nil {
 		return nil, err
 	}
-	response, err := send(c.Keeper, c.Guard, handle, outgoing)
+	response, err := send(c.keeper, c.guard, handle, outgoing)
 	if err != nil {
 		return nil, err
 	}
@@ -105,18 +124,18 @@ func (r Request) build(ctx context.Context, scope keeper.Secret) (*http.Request,
 // check passes the request by warden and by the egress guard.
 func (c *Client) check(ctx context.Context, scope keeper.Secret, outgoing *http.Request, request Request) error {
 	input := map[string]any{"url": outgoing.URL.String(), "method": outgoing.Method, "headers": request.Headers, "body": request.Body}
-	decision := c.Warden.Check(ctx, warden.Action{Tool: "fetch", Input: input})
+	decision := c.warden.Check(ctx, warden.Action{Tool: "fetch", Input: input})
 	// Whether a private address may be reached is the egress guard's to say.
 	approved := slices.Contains(scope.Methods, outgoing.Method) || decision.Rule == warden.RulePrivateAddress
 	switch {
 	case decision.Verdict == warden.Block:
-		return c.Keeper.Refuse(ctx, scope.Name, decision.Rule, "warden blocks this request: "+decision.Why())
+		return c.keeper.Refuse(ctx, scope.Name, decision.Rule, "warden blocks this request: "+decision.Why())
 	case decision.Verdict == warden.Approve && !approved:
-		return c.Keeper.Refuse(ctx, scope.Name, decision.Rule, fmt.Sprintf(
+		return c.keeper.Refuse(ctx, scope.Name, decision.Rule, fmt.Sprintf(
 			"this request needs a person's approval (%s); they give it by adding %s with --method %.10s", decision.Why(), scope.Name, outgoing.Method))
 	}
-	if err := c.Guard.CheckPage(ctx, outgoing.URL); err != nil {
-		return c.Keeper.Refuse(ctx, scope.Name, "egress", err.Error())
+	if err := c.guard.CheckPage(ctx, outgoing.URL); err != nil {
+		return c.keeper.Refuse(ctx, scope.Name, "egress", err.Error())
 	}
 	return nil
 }

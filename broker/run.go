@@ -1,8 +1,10 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -34,9 +36,8 @@ func (p *Proxy) RunWithToken(ctx context.Context, cmd *exec.Cmd, terms keeper.Te
 		return err
 	}
 	defer func() {
-		if _, revokeErr := p.Keeper.Revoke(ctx, grant.ID); err == nil {
-			err = revokeErr
-		}
+		_, revokeErr := p.Keeper.Revoke(ctx, grant.ID)
+		err = cmp.Or(err, revokeErr)
 	}()
 	go func() { _ = p.Serve(ctx, listener) }() // If it fails, the child's requests do.
 	cmd.Env = append(withoutProxyForLoopback(cmd.Env), names.URL+"=http://"+listener.Addr().String(), names.Token+"="+token.Reveal())
@@ -60,16 +61,23 @@ func withoutProxyForLoopback(environment []string) []string {
 
 // RunWithValue runs a command with a secret's value in the named variable, and
 // scrubs its output. The command's Env, Stdout and Stderr must be set.
-func (p *Proxy) RunWithValue(ctx context.Context, cmd *exec.Cmd, name, variable string) error {
+func (p *Proxy) RunWithValue(ctx context.Context, cmd *exec.Cmd, name, variable string) (err error) {
 	ctx, cancel := p.Halt.Watch(ctx)
 	defer cancel()
 	value, err := p.Keeper.ForChild(ctx, name)
 	if err != nil {
 		return err
 	}
-	stdout, stderr := p.Keeper.ScrubbingWriter(cmd.Stdout), p.Keeper.ScrubbingWriter(cmd.Stderr)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, variable+"="+value.Reveal()), stdout, stderr
-	return errors.Join(run(ctx, cmd), stdout.Close(), stderr.Close())
+	cmd.Env = append(cmd.Env, variable+"="+value.Reveal())
+	for _, stream := range []*io.Writer{&cmd.Stdout, &cmd.Stderr} {
+		pipe, pipeErr := startPipe(p.Keeper.ScrubbingWriter(*stream))
+		if pipeErr != nil {
+			return pipeErr
+		}
+		defer func() { err = cmp.Or(err, pipe.finish()) }()
+		*stream = pipe.input
+	}
+	return run(ctx, cmd)
 }
 
 // grace is how long a child has to end by itself after an interrupt. A stop gives none.
@@ -87,11 +95,8 @@ func run(ctx context.Context, cmd *exec.Cmd) error {
 		tree.Kill()
 	})()
 	err = tree.Wait()
-	switch cause := context.Cause(ctx); {
-	case errors.Is(cause, halt.ErrStopped):
+	if cause := context.Cause(ctx); errors.Is(cause, halt.ErrStopped) {
 		return cause
-	case errors.Is(err, exec.ErrWaitDelay):
-		return nil // It succeeded, and what it left running has been ended.
 	}
 	return err
 }

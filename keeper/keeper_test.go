@@ -245,3 +245,19 @@ func goldenToken(t *testing.T, place string) string {
 	must(t, err)
 	return strings.TrimSpace(string(token))
 }
+
+func FuzzAVaultOpensWholeOrNotAtAll(f *testing.F) {
+	k, _ := stocked(f, Binding{AllowEnv: true})
+	good, err := os.ReadFile(k.vaultPath())
+	must(f, err)
+	f.Add(uint(0), []byte{})
+	f.Add(uint(len(good)-30), []byte("AAAA"))
+	f.Fuzz(func(t *testing.T, at uint, patch []byte) {
+		content := bytes.Clone(good)
+		copy(content[at%uint(len(good)):], patch)
+		must(t, homefile.Write(k.vaultPath(), content, homefile.Private))
+		if k.Refresh() == nil {
+			holdsPlanted(t, k)
+		}
+	})
+}

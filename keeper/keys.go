@@ -133,12 +133,16 @@ func (k *Keeper) loadKey(stored storedKey) (loaded key, err error) {
 	return loaded, nil
 }
 
-func (k *Keeper) destroyKey(old storedKey) (err error) {
-	switch old.Place {
-	case InKeyring:
+// destroyOldKeys also removes the key files that an interrupted rekey left.
+func (k *Keeper) destroyOldKeys(old storedKey, currentID string) error {
+	files, err := os.ReadDir(k.folder)
+	for _, file := range files {
+		if id, isKey := strings.CutPrefix(file.Name(), "key-"); isKey && id != currentID {
+			err = errors.Join(err, os.Remove(k.keyPath(id)))
+		}
+	}
+	if err == nil && old.Place == InKeyring {
 		_, err = askKeyring(func() (string, error) { return "", keyring.Delete(keyringService, old.ID) })
-	case InFile:
-		err = os.Remove(k.keyPath(old.ID))
 	}
 	if err != nil {
 		return fmt.Errorf("the vault has its new key, but the old one is still there: %w", err)

@@ -20,14 +20,22 @@ type scrubbingWriter struct {
 	sent int
 }
 
-// maxHeld is room for the longest value with every byte escaped twice over.
-const maxHeld = 16 * MaxValueLength
+// reach is how far back the start of a value can lie, with every byte escaped twice over.
+func (s *scrubber) reach() int {
+	const mostPerByte = 16
+	longest := 0
+	for _, n := range s.needles {
+		longest = max(longest, len(n.exact))
+	}
+	return mostPerByte * longest
+}
 
 func (w *scrubbingWriter) Write(data []byte) (int, error) {
 	s := w.keeper.scrubber.Load()
 	text := w.held + string(data)
-	keepFrom, byChance := s.unsettled(text)
-	keepFrom = max(keepFrom, len(text)-maxHeld)
+	tail := max(len(text)-s.reach(), 0)
+	keepFrom, byChance := s.unsettled(text[tail:])
+	keepFrom += tail
 	matches := s.matches(text)
 	// A value that reaches into the unsettled part waits whole.
 	for i := len(matches) - 1; i >= 0; i-- {
@@ -70,9 +78,6 @@ const longestByChance = 3
 
 // unsettled returns where the end of text begins that may start a value, and whether that is likely chance.
 func (s *scrubber) unsettled(text string) (from int, byChance bool) {
-	if len(s.needles) == 0 {
-		return len(text), false
-	}
 	whole := text[:openEscape(text)]
 	skeleton := skeletonOf(whole)
 	longest, longestExact := 0, 0

@@ -207,7 +207,7 @@ func (k *Keeper) change(protection Protection, rekey bool, edit func([]entry) ([
 	if next.ID == old.key.ID || old.file == nil {
 		return nil
 	}
-	return k.destroyKey(old.key.storedKey)
+	return k.destroyOldKeys(old.key.storedKey, next.ID)
 }
 
 func (k *Keeper) write(entries []entry, with key) error {

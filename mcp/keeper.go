@@ -19,8 +19,8 @@ const maxKeeperArguments = 64 << 10
 
 // KeeperTools returns keeper_lease, keeper_request, keeper_list and keeper_break_glass.
 // brokerURL returns the address of the running broker, or "".
-func KeeperTools(client *broker.Client, brokerURL func() string) []Tool {
-	tools := []Tool{leaseTool(client.Keeper), requestTool(client), listTool(client.Keeper, brokerURL), breakGlassTool()}
+func KeeperTools(k *keeper.Keeper, client *broker.Client, brokerURL func() string) []Tool {
+	tools := []Tool{leaseTool(k), requestTool(client), listTool(k, brokerURL), breakGlassTool()}
 	for i := range tools {
 		tools[i].Checks = []Check{limitKeeperArguments}
 	}

@@ -63,3 +63,13 @@ func TestOrdinaryAndSignedLinksPass(t *testing.T) {
 		}
 	}
 }
+
+func FuzzCheckURL(f *testing.F) {
+	f.Add("a.example/%25", "&signature=%")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		address := "https://" + before + "/?k=&key=ghp_" + strings.Repeat("a1B2c3", 6) + "&" + after
+		if warden.CheckURL(address) == nil {
+			t.Errorf("%q passed", address)
+		}
+	})
+}

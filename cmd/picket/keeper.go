@@ -7,12 +7,13 @@ import (
 	"io"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"picket"
 	"picket/broker"
-	"picket/browser/egress"
 	"picket/keeper"
 	"picket/mcp"
 )
@@ -72,11 +73,16 @@ func askHidden(prompt string) (keeper.Value, error) {
 
 func keeperTools(a *app) ([]mcp.Tool, error) {
 	w, wardenErr := a.warden()
-	guard, guardErr := egress.New(a.egressConfig())
-	reader, readerErr := a.reader()
-	screener, screenerErr := a.screener()
-	client := &broker.Client{Keeper: a.keeper(), Warden: w, Guard: guard, Reader: reader, Screener: screener}
-	return mcp.KeeperTools(client, func() string { return broker.Announced(a.home) }), cmp.Or(wardenErr, guardErr, readerErr, screenerErr)
+	judge, judgeErr := a.judge()
+	if err := cmp.Or(wardenErr, judgeErr); err != nil {
+		return nil, err
+	}
+	client, err := broker.NewClient(a.keeper(), w, picket.Config{Egress: a.egressConfig(), Judge: judge, CacheDir: filepath.Join(a.home, "cache")})
+	if err != nil {
+		return nil, err
+	}
+	a.onClose(client.Close)
+	return mcp.KeeperTools(a.keeper(), client, func() string { return broker.Announced(a.home) }), nil
 }
 
 // oneName is for commands that take a secret's name. Cobra's own checks would repeat a value typed by mistake.

@@ -67,7 +67,8 @@ func driveEveryTool(a agent, broker string) {
 	}
 	request(site+"/json", `"status":200`, `\"hex\":`, demoMarker)
 	request("/page", "Signed in with")
-	request("/drip", demoMarker)
+	request("/drip", `"untrusted_content":"data: [`, "redacted demo]")
+	request("/form", "token=[", "redacted demo]")
 	request("/redirect", `"status":302`, "not followed")
 	request("/broken", "error: ")
 	request("/orders", `"verdict":"quarantine"`, "Two orders")
@@ -198,6 +199,7 @@ func TestAKillDuringAddOrRekeyLosesNoSecret(t *testing.T) {
 		}
 		_ = vault.Close()
 	}
+	t.Logf("%d of %d additions finished before the kill", len(names)-1, *kills/2)
 	rig.run(true, "", "audit", "verify")
 }
 
