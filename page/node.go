@@ -102,6 +102,16 @@ func (n *Node) LookupAttr(name string) (string, bool) {
 	return "", false
 }
 
+// StandsApart reports whether an element's text never runs into its neighbours',
+// whatever its style.
+func (n *Node) StandsApart() bool {
+	switch n.Tag {
+	case "button", "select", "option", "input", "textarea", "td", "th", "li":
+		return true
+	}
+	return false
+}
+
 // All yields n and its descendants in document order.
 func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) { n.visit(yield) }

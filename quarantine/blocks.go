@@ -54,6 +54,7 @@ type blockSplitter struct {
 	runs      []run // of every block; the open one's begin at firstRun
 	firstRun  int
 	opensLink bool
+	linkEnd   int // where in text the last link ended
 	box       page.Rect
 	comment   *page.Node
 }
@@ -88,11 +89,17 @@ func (s *blockSplitter) visitBlock(n *page.Node) {
 }
 
 func (s *blockSplitter) visitInline(n *page.Node) {
-	if n.Style.Spaced {
+	if n.Style.Spaced || n.StandsApart() {
 		s.addSpace(' ')
 		defer s.addSpace(' ')
 	}
-	s.opensLink = s.opensLink || n.Tag == "a"
+	if n.Tag == "a" {
+		if len(s.text) == s.linkEnd { // two links in a row are two words
+			s.addSpace(' ')
+		}
+		s.opensLink = true
+		defer func() { s.linkEnd = len(s.text) }()
+	}
 	for _, child := range n.Children {
 		s.visit(child)
 	}
@@ -122,7 +129,7 @@ func (s *blockSplitter) endBlock() {
 	}
 	runs := s.runs[s.firstRun:len(s.runs):len(s.runs)]
 	s.blocks = append(s.blocks, block{text: string(s.text), runs: runs, box: s.box, comment: s.comment})
-	s.text, s.firstRun = s.text[:0], len(s.runs)
+	s.text, s.firstRun, s.linkEnd = s.text[:0], len(s.runs), 0
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
