@@ -3,15 +3,11 @@ package browser
 import (
 	"context"
 	"fmt"
-	"net/http"
-	"net/url"
-	"strings"
 	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"picket/browser/devtools"
-	"picket/browser/egress"
 	"picket/page"
 )
 
@@ -35,7 +31,7 @@ type stage struct {
 
 const noteBrokeOff page.Note = "The connection broke before the page had all arrived, so its end is missing."
 
-// brokeOff is false for a navigation that was merely abandoned.
+// brokeOff is false if the page itself stopped its loading.
 func (s stage) brokeOff() bool { return s.failure != "" && s.failure != "net::ERR_ABORTED" }
 
 // journey follows the main frame from address to address, and holds the page to
@@ -45,13 +41,14 @@ type journey struct {
 	abort     context.CancelCauseFunc
 
 	mu       sync.Mutex
-	stage    stage
+	stage    *stage // the latest
+	shown    *stage // the one whose document the tab has
 	hops     int
 	received int
 }
 
 func newJourney(mainFrame proto.PageFrameID, abort context.CancelCauseFunc) *journey {
-	return &journey{mainFrame: mainFrame, abort: abort}
+	return &journey{mainFrame: mainFrame, abort: abort, stage: &stage{}, shown: &stage{}}
 }
 
 // report holds the fields of all the events that a journey reads.
@@ -62,8 +59,9 @@ type report struct {
 	ErrorText  string
 	DataLength int
 	Request    struct{ URL string }
-	Response   struct {
-		Status   int
+	Response   struct{ Status int }
+	Frame      struct {
+		ID       proto.PageFrameID
 		MimeType string
 	}
 }
@@ -72,6 +70,7 @@ var journeyHandlers = map[string]func(*journey, *report){
 	"Network.requestWillBeSent": (*journey).depart,
 	"Network.responseReceived":  (*journey).arrive,
 	"Network.dataReceived":      (*journey).receive,
+	"Page.frameNavigated":       (*journey).commit,
 	"Network.loadingFailed":     (*journey).fail,
 }
 
@@ -84,10 +83,11 @@ func (j *journey) notice(event devtools.Event) {
 	}
 }
 
-func (j *journey) latest() stage {
+// stages returns the latest navigation, and the one whose document the tab has.
+func (j *journey) stages() (latest, shown stage) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return j.stage
+	return *j.stage, *j.shown
 }
 
 func (j *journey) depart(r *report) {
@@ -95,8 +95,7 @@ func (j *journey) depart(r *report) {
 		return
 	}
 	if r.RequestID != j.stage.request {
-		// The status stays, for a navigation that is abandoned.
-		j.stage = stage{request: r.RequestID, first: r.Request.URL, status: j.stage.status}
+		j.stage = &stage{request: r.RequestID, first: r.Request.URL}
 	}
 	j.stage.url = r.Request.URL
 	if j.hops > page.MaxRedirects {
@@ -106,11 +105,18 @@ func (j *journey) depart(r *report) {
 }
 
 func (j *journey) arrive(r *report) {
-	if r.RequestID != j.stage.request {
+	if r.RequestID == j.stage.request {
+		j.stage.status = r.Response.Status
+	}
+}
+
+// commit is not reached by a download, which leaves the page before it in place.
+func (j *journey) commit(r *report) {
+	if r.Frame.ID != j.mainFrame {
 		return
 	}
-	j.stage.status = r.Response.Status
-	if kind := r.Response.MimeType; kind != "text/html" && kind != "application/xhtml+xml" {
+	j.shown = j.stage
+	if kind := r.Frame.MimeType; kind != "text/html" && kind != "application/xhtml+xml" {
 		j.abort(&NotHTMLError{URL: j.stage.first})
 	}
 }
@@ -133,53 +139,6 @@ func (j *journey) fail(r *report) {
 	if r.RequestID == j.stage.request {
 		j.stage.failure = r.ErrorText
 	}
-}
-
-// explain says why the main frame has no page, given Chromium's name for it.
-func (v *visit) explain(failure string) error {
-	stage := v.journey.latest()
-	code := strings.TrimPrefix(failure, "net::")
-	if target, err := url.Parse(stage.url); err == nil {
-		if err := v.gate.Failure(target); err != nil && stage.url != "" {
-			return err
-		}
-	}
-	switch {
-	case code == "ERR_ABORTED":
-		return &NotHTMLError{URL: stage.first} // a download, or no content
-	case code == "ERR_HTTP_RESPONSE_CODE_FAILURE" && stage.status != 0:
-		return statusFailure(stage.status)
-	case code == "ERR_INVALID_AUTH_CREDENTIALS":
-		return statusFailure(http.StatusUnauthorized)
-	case code == "ERR_UNSAFE_REDIRECT", code == "ERR_UNKNOWN_URL_SCHEME":
-		return egress.ErrScheme
-	case code == "ERR_TOO_MANY_REDIRECTS":
-		return page.ErrTooManyRedirects
-	case strings.HasPrefix(code, "ERR_CERT"):
-		return &egress.Failure{Cause: fmt.Sprintf("%s (%s)", egress.BadCertificate, code)}
-	}
-	return &egress.Failure{Cause: fmt.Sprintf("the browser could not load the page (%s)", code)}
-}
-
-func statusFailure(status int) error {
-	return &egress.Failure{Cause: strings.TrimSpace(fmt.Sprint("the server answered HTTP ", status, " ", http.StatusText(status)))}
-}
-
-func checkPage(ctx context.Context, guard *egress.Guard, address string) error {
-	target, err := url.Parse(address)
-	if err != nil {
-		return egress.ErrBadURL
-	}
-	return guard.CheckPage(ctx, target)
-}
-
-func withoutUser(address string) string {
-	target, err := url.Parse(address)
-	if err != nil || target.User == nil {
-		return address
-	}
-	target.User = nil
-	return target.String()
 }
 
 // Each cross-site frame or worker may cost a process or a thread.

@@ -3,8 +3,11 @@ package browser_test
 import (
 	"context"
 	"errors"
+	"net/http"
 	"testing"
 	"time"
+
+	"github.com/coder/websocket"
 
 	"picket/browser"
 	"picket/browser/settle"
@@ -97,6 +100,19 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 	})
 }
 
+func TestTextFromASocketIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	s := serve(t, files{"/": `<p id=out>Loading…</p><script>
+		new WebSocket('ws://' + location.host + '/feed').onmessage = (e) => { out.textContent = e.data }</script>`})
+	s.mux.HandleFunc("/feed", func(w http.ResponseWriter, r *http.Request) {
+		if conn, err := websocket.Accept(w, r, nil); err == nil {
+			_ = conn.Write(r.Context(), websocket.MessageText, []byte("arrived"))
+			_ = conn.Close(websocket.StatusNormalClosure, "")
+		}
+	})
+	wants("arrived").check(t, read(t, browser.Request{URL: s.URL}))
+}
+
 func TestRedirectsByThePageAreFollowed(t *testing.T) {
 	arrives := expectation{want: []string{"arrived at 1280x800"}, avoid: []string{"moved"}}
 	from := func(start string) pageCase {
@@ -111,6 +127,10 @@ func TestRedirectsByThePageAreFollowed(t *testing.T) {
 		"form":             from(`<form method=post action=/next></form><script>document.forms[0].submit()</script>`),
 		"but not a full page's slow refresh": {
 			files:       files{"/": `<meta http-equiv=refresh content="60;url=/never">{FILL}`},
+			expectation: wants("ferry"),
+		},
+		"nor a download": {
+			files:       files{"/a.zip": "PK", "/": `{FILL}<script>setTimeout(() => { location = '/a.zip' }, 2000)</script>`},
 			expectation: wants("ferry"),
 		},
 		"nor endless reloading": {

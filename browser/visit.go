@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"net/url"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -100,8 +101,9 @@ func (v *visit) run(ctx context.Context) (*page.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc.Status = v.journey.latest().status
-	if v.journey.latest().brokeOff() {
+	_, shown := v.journey.stages()
+	doc.Status = shown.status
+	if shown.brokeOff() {
 		v.page.Note(noteBrokeOff)
 	}
 	if v.HTML != "" {
@@ -162,7 +164,8 @@ func (v *visit) settle(ctx context.Context) (int, error) {
 	}
 	documents := v.page.Documents()
 	if v.tab.Main().Failed {
-		return 0, v.explain(v.journey.latest().failure)
+		latest, _ := v.journey.stages()
+		return 0, v.explain(latest.failure)
 	}
 	return documents, nil
 }
@@ -200,4 +203,13 @@ func (v *visit) report(stage string) {
 	if v.Progress != nil {
 		v.Progress(stage)
 	}
+}
+
+func withoutUser(address string) string {
+	target, err := url.Parse(address)
+	if err != nil || target.User == nil {
+		return address
+	}
+	target.User = nil
+	return target.String()
 }

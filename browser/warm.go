@@ -7,6 +7,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"picket/browser/devtools"
+	"picket/browser/settle"
 	"picket/browser/sight"
 )
 
@@ -17,6 +18,9 @@ var warmPage string
 // that follows gets the same process, with its fonts loaded and its code paged in.
 func warmUp(ctx context.Context, tab *devtools.Tab) error {
 	if err := tab.Session().Do(ctx, proto.PageSetDocumentContent{FrameID: tab.Main().ID, HTML: warmPage}, nil); err != nil {
+		return err
+	}
+	if err := settle.WarmUp(ctx, tab); err != nil {
 		return err
 	}
 	_, err := sight.Measure(ctx, tab, sight.Options{})

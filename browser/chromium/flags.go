@@ -53,7 +53,7 @@ var steady = []string{
 }
 
 var disabledFeatures = []string{
-	"BackForwardCache", "MediaRouter", "OptimizationHints", "PaintHolding", "Prerender2", "Translate",
+	"BackForwardCache", "HttpsUpgrades", "MediaRouter", "OptimizationHints", "PaintHolding", "Prerender2", "Translate",
 	"WebRtcHideLocalIpsWithMdns", // announces itself on the local network
 	// A tab's first page keeps the frame and the process that were prepared for it.
 	"RenderDocument", "SpareRendererForSitePerProcess",

@@ -3,10 +3,11 @@
 package chromium
 
 import (
-	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"syscall"
 )
@@ -16,9 +17,16 @@ const (
 	systemPath = "PATH=/usr/local/bin:/usr/bin:/bin"
 )
 
-// limitScript runs the browser with no core dumps and, on Linux, with 1.5 GiB of
-// writable memory for each of its processes. Elsewhere that limit means another thing.
-const limitScript = `ulimit -c 0; [ -d /proc/self/task ] && ulimit -d 1572864; exec "$0" "$@"`
+// Writable memory for each browser process, in KiB. Thread stacks count towards
+// it, and there are more threads on more processors.
+const (
+	memoryKiB             = 1536 << 10
+	memoryKiBPerProcessor = 24 << 10
+)
+
+// limitScript runs the browser with no core dumps and, on Linux, with its memory
+// limited to $0. Elsewhere that limit does not cover mapped memory.
+const limitScript = `ulimit -c 0; [ -d /proc/self/task ] && ulimit -d "$0"; exec "$@"`
 
 // janitorScript waits for its input to close, which even SIGKILL causes. Then it
 // kills the process group $1 and removes the folder $2, again if a dying process
@@ -27,7 +35,7 @@ const janitorScript = `trap '' HUP INT TERM; read -r _; kill -s KILL -- "-$1"; r
 
 func makeProfile() (string, error) {
 	if os.Geteuid() != 0 {
-		return os.MkdirTemp("", "picket-browser-")
+		return makeOwnProfile()
 	}
 	parent := os.TempDir()
 	if !openToAll(parent) {
@@ -38,7 +46,24 @@ func makeProfile() (string, error) {
 		return "", err
 	}
 	if err := os.Chown(profile, nobody, nobody); err != nil {
-		return "", errors.Join(err, os.Remove(profile))
+		_ = os.Remove(profile)
+		return "", fmt.Errorf("root cannot hand it to the user nobody, so run Picket as an ordinary user: %w", err)
+	}
+	return profile, nil
+}
+
+// makeOwnProfile links the user's certificate store into the profile, which is
+// also the browser's home, so that a company's own authority stays trusted.
+func makeOwnProfile() (string, error) {
+	profile, err := os.MkdirTemp("", "picket-browser-")
+	if err != nil {
+		return "", err
+	}
+	home, _ := os.UserHomeDir()
+	for _, store := range []string{filepath.Join(home, ".pki"), filepath.Join(home, ".local/share/pki")} {
+		if _, err := os.Stat(filepath.Join(store, "nssdb")); err == nil && filepath.IsAbs(store) {
+			return profile, os.Symlink(store, filepath.Join(profile, ".pki"))
+		}
 	}
 	return profile, nil
 }
@@ -56,7 +81,8 @@ func openToAll(folder string) bool {
 // startConfined starts the browser with none of Picket's environment and, under
 // root, none of its rights. The function that it returns ends the browser.
 func startConfined(browser *exec.Cmd, profile string, commands, replies *os.File) (func(), error) {
-	browser.Args = append([]string{"sh", "-c", limitScript, browser.Path}, browser.Args[1:]...)
+	memory := strconv.Itoa(memoryKiB + memoryKiBPerProcessor*runtime.NumCPU())
+	browser.Args = append([]string{"sh", "-c", limitScript, memory}, browser.Args...)
 	browser.Path = "/bin/sh"
 	browser.ExtraFiles = []*os.File{commands, replies}
 	browser.Env = []string{systemPath, "HOME=" + profile, "TMPDIR=" + profile, "LANG=C.UTF-8"}

@@ -59,17 +59,24 @@ func (f *Frame) Eval(ctx context.Context, expression string, result any) error {
 	return f.Run(ctx, proto.RuntimeEvaluate{Expression: expression, ContextID: world, ReturnByValue: true}, result)
 }
 
-// EvalAsPage evaluates an expression among the page's own scripts, and awaits a
-// promise. The page can falsify the result.
-func (f *Frame) EvalAsPage(ctx context.Context, expression string, result any) error {
+// CallAsPage calls a function among the page's own scripts, and awaits its
+// promise. The page can falsify the result. A function whose source never varies
+// is compiled only once.
+func (f *Frame) CallAsPage(ctx context.Context, result any, function string, arguments ...any) error {
 	f.tab.mu.Lock()
 	world := f.state.mainWorld
 	f.tab.mu.Unlock()
 	if world == 0 {
 		return ErrNoScripts
 	}
-	request := proto.RuntimeEvaluate{Expression: expression, ContextID: world, ReturnByValue: true, AwaitPromise: true}
-	return f.Run(ctx, request, result)
+	values := make([]map[string]any, len(arguments))
+	for i, argument := range arguments {
+		values[i] = map[string]any{"value": argument}
+	}
+	return f.Run(ctx, Raw{"Runtime.callFunctionOn", map[string]any{
+		"functionDeclaration": function, "arguments": values,
+		"executionContextId": world, "returnByValue": true, "awaitPromise": true,
+	}}, result)
 }
 
 // Run sends a Runtime.evaluate or Runtime.callFunctionOn that returns by value,

@@ -119,7 +119,7 @@ func (r *Room) signInToGate(ctx context.Context) error {
 	if err := session.Do(ctx, proto.FetchEnable{HandleAuthRequests: true}, nil); err != nil {
 		return err
 	}
-	err := r.Tab.Main().EvalAsPage(ctx, `fetch("http://gate.invalid/", {mode: "no-cors", credentials: "include"})`, nil)
+	err := r.Tab.Main().CallAsPage(ctx, nil, `() => fetch("http://gate.invalid/", {mode: "no-cors", credentials: "include"})`)
 	if errors.Is(err, devtools.ErrScript) && !r.Broken() {
 		return errGateUnreachable
 	}

@@ -4,8 +4,6 @@
   /** A dialog has no more text than this. */
   const MAX_TEXT = 6000;
   const CONTROLS = "button, a, [role=button], input[type=button], input[type=submit], [onclick]";
-  const TOPIC =
-    /cookie|consent|gdpr|dsgvo|rgpd|your privacy|privacy (choices|preferences|settings)|personal data|tracking|datenschutz|einwillig|privatsphäre|traceurs|vie privée|données personnelles|tu privacidad|su privacidad|tua privacy|sua privacidade|toestemming|ciasteczk|eväste|kakor|informasjonskaps|çerez|куки|クッキー|쿠키/i;
   const NAME = /cookie|consent|gdpr|onetrust|didomi|usercentrics|truste|\bcmp\b|\bcc-(window|banner)/i;
 
   /** @param {string} stems */
@@ -101,7 +99,7 @@
    */
   function asksConsent(box, controls) {
     const text = textOf(box);
-    if (text.length > MAX_TEXT || !TOPIC.test(text) || box.querySelector("input[type=password], input[type=email]")) return false;
+    if (text.length > MAX_TEXT || !probe.consentTopic.test(text) || box.querySelector("input[type=password], input[type=email]")) return false;
     if (controls.some((control) => ["accept", "decline"].includes(meaningOf(control)))) return true;
     // In a language that the lists lack, its name or its form has to tell.
     const buttons = controls.filter((control) => control.localName !== "a").length;

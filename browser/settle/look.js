@@ -6,7 +6,6 @@
     /^\W*(loading|please wait|one moment|just a moment|fetching|wird geladen|lädt|laden|chargement|cargando|caricamento|carregando|ładowanie|laddar|загрузка|読み込み中|加载中|正在加载|로딩)(?![a-z])[^.!?]{0,30}\W*$/i;
   const SPINNER =
     "progress:not([value]), [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], [class~=loading], [class~=loader]";
-  const CONSENT = /cookie|consent|privacy|datenschutz|einwillig|zustimm|tracking|traceurs|privacidad|ciasteczk|eväste|kakor|çerez|куки|クッキー|쿠키/i;
 
   /**
    * Reads drawn text until it has so many characters.
@@ -49,6 +48,38 @@
     probe.watchesSizes ||
     probe.roots.some((root) => root.getAnimations().length > 0 || root.querySelector("[loading=lazy], video"));
 
+  /**
+   * @param {string} awaited
+   * @param {boolean} last whether no timer is left to run
+   */
+  function describe(awaited, last) {
+    const top = document.documentElement;
+    top.getBoundingClientRect(); // layout is what requests fonts and backgrounds
+    const text = probe.roots.map((root) => (root === document ? top : root).textContent).join("");
+    const sample = sampleText(SPARSE);
+    const sparse = sample.length < SPARSE;
+    // A full page is searched for a placeholder only if a timer could still replace it.
+    const searched = sparse || (last && probe.hasTimers());
+    return {
+      characters: text.length,
+      elements: document.getElementsByTagName("*").length,
+      sparse,
+      blank: sample.length === 0,
+      scripted: document.scripts.length > 0,
+      busy: anyShown("[aria-busy=true]"),
+      placeholder: searched && (anyShown(SPINNER) || sampleText(50 * SPARSE).saysLoading),
+      awaited: awaited ? presence(awaited) : 0,
+      awaitsWorker: probe.silentWorkers.size > 0,
+      needsPainting: needsPainting(),
+      watchesScrolling: watchesScrolling(),
+      mentionsConsent: last && probe.consentTopic.test(text),
+    };
+  }
+
+  /** @type {ReturnType<typeof describe> | null} Stands while timers run and change nothing. */
+  let description = null;
+  const changes = new MutationObserver(() => (description = null));
+
   return {
     /**
      * Runs the timers that are due within the horizon, then describes the page.
@@ -57,33 +88,14 @@
      * @param {boolean} unhandled whether the page has news that takes a frame to deal with
      */
     async step(horizon, awaited, unhandled) {
-      const top = document.documentElement;
-      if (!top || innerWidth * innerHeight < 100) return {};
+      if (!document.documentElement || innerWidth * innerHeight < 100) return {};
       // The news may start another request, so no timer runs until that is known.
       if (unhandled) await probe.nextFrame();
       const { ran, skipped } = unhandled ? { ran: true, skipped: 0 } : await probe.advance(horizon);
-      top.getBoundingClientRect(); // layout is what requests fonts and backgrounds
-      const text = probe.roots.map((root) => (root === document ? top : root).textContent).join("");
-      const sample = sampleText(SPARSE);
-      const sparse = sample.length < SPARSE;
-      // A full page is searched for a placeholder only if a timer could still replace it.
-      const searched = sparse || (!ran && probe.hasTimers());
-      return {
-        ran,
-        skipped,
-        characters: text.length,
-        elements: document.getElementsByTagName("*").length,
-        sparse,
-        blank: sample.length === 0,
-        scripted: document.scripts.length > 0,
-        busy: anyShown("[aria-busy=true]"),
-        placeholder: searched && (anyShown(SPINNER) || sampleText(50 * SPARSE).saysLoading),
-        awaitsWorker: probe.silentWorkers.size > 0,
-        awaited: awaited ? presence(awaited) : 0,
-        watchesScrolling: watchesScrolling(),
-        needsPainting: needsPainting(),
-        mentionsConsent: !ran && CONSENT.test(text),
-      };
+      if (!ran) return describe(awaited, true);
+      description ??= describe(awaited, false);
+      for (const root of probe.roots) changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+      return { ...description, ran, skipped };
     },
   };
 });

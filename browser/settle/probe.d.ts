@@ -29,6 +29,8 @@ interface Probe {
   /** Whether an element has a box and is neither transparent nor invisible. */
   shows(element: Element): boolean;
 
+  /** Words of which a consent dialog has at least one. */
+  consentTopic: RegExp;
   /** The other scripts, each made when it is first called. */
   tools: Record<string, unknown>;
 }

@@ -149,6 +149,8 @@
     all: (selector) => probe.roots.flatMap((root) => [...root.querySelectorAll(selector)]),
     parentOf: (node) => node.parentElement ?? /** @type {ShadowRoot | null} */ (node.parentNode)?.host ?? null,
     shows: (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
+    consentTopic:
+      /cookie|consent|gdpr|dsgvo|rgpd|privacy|(personal|your) data|tracking|trackers|datenschutz|einwillig|privatsphäre|traceurs|vie privée|données personnelles|privacidad|toestemming|ciasteczk|eväste|kakor|informasjonskaps|çerez|куки|クッキー|쿠키/i,
     tools: {},
   };
 

@@ -21,7 +21,7 @@ const (
 	maxScrollTime   = 8 * time.Second
 )
 
-const noteEndless page.Note = "The page loads more as it is scrolled; only the first part was read."
+const noteEndless page.Note = "The page may load more as it is scrolled; only the first part was read."
 
 // scrollThrough scrolls through the frames that watch scrolling, and back.
 func (p *Page) scrollThrough(ctx context.Context) (scrolled bool, err error) {

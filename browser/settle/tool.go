@@ -3,7 +3,6 @@ package settle
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -28,6 +27,11 @@ func Prepare(ctx context.Context, tab *devtools.Tab) error {
 	return tab.Apply(ctx, proto.PageAddScriptToEvaluateOnNewDocument{Source: probeSource, RunImmediately: true})
 }
 
+// WarmUp has a prepared tab compile what every read runs.
+func WarmUp(ctx context.Context, tab *devtools.Tab) error {
+	return look.Call(ctx, tab.Main(), nil, "step", 0, "", false)
+}
+
 // Tool is a script that runs beside a page's own. Its source is one expression:
 // a function that takes the probe and returns an object of methods. That object
 // lasts as long as the document.
@@ -37,11 +41,7 @@ type Tool struct {
 
 // Call runs one of the tool's methods in a frame, and decodes what it returns.
 func (t Tool) Call(ctx context.Context, frame *devtools.Frame, result any, method string, arguments ...any) error {
-	encoded, err := json.Marshal(append([]any{}, arguments...))
-	if err != nil {
-		return err
-	}
 	maker := strings.TrimRight(t.Source, ";\r\n")
-	call := fmt.Sprintf("(__picket.tools.%s ??= %s(__picket)).%s(...%s)", t.Name, maker, method, encoded)
-	return frame.EvalAsPage(ctx, call, result)
+	function := fmt.Sprintf("(method, ...rest) => (__picket.tools.%s ??= %s(__picket))[method](...rest)", t.Name, maker)
+	return frame.CallAsPage(ctx, result, function, append([]any{method}, arguments...)...)
 }
