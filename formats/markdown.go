@@ -21,7 +21,7 @@ import (
 func readMarkdown(ctx context.Context, text, url string) (*page.Document, error) {
 	var rendered strings.Builder
 	rendered.WriteString("<!doctype html><body>")
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = plainLineEnds(text)
 	if front, rest, found := frontMatter(text); found {
 		rendered.WriteString(`<pre data-lang="yaml">` + html.EscapeString(front) + "</pre>")
 		text = rest

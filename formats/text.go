@@ -49,10 +49,14 @@ func block(tag string, children ...*page.Node) *page.Node {
 	return &page.Node{Tag: tag, Style: page.Style{Display: page.Block, FontSize: 16}, Children: children}
 }
 
+func plainLineEnds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
 // readText cuts text at blank lines. A paragraph of several times pieceSize,
 // such as a log or a table, is also cut between its lines.
 func readText(text string) (*page.Document, error) {
-	l := listing{text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)}
+	l := listing{text: plainLineEnds(text)}
 	afterBlank, long := false, false
 	for line := range strings.Lines(l.text) {
 		blank := strings.TrimSpace(line) == ""

@@ -2,10 +2,10 @@ package static
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
+	"picket/browser/static/css"
 	"picket/browser/static/dom"
 	"picket/browser/static/layout"
 	"picket/browser/static/style"
@@ -16,9 +16,9 @@ import (
 func drawsInForeignContent(e *dom.Element) bool {
 	switch {
 	case e.Node.Namespace == "svg" && e.Tag == "tspan":
-		return e.Parent != nil && slices.Contains([]string{"text", "tspan", "a"}, e.Parent.Tag)
+		return e.Parent != nil && css.Among("text tspan a", e.Parent.Tag)
 	case e.Node.Namespace == "svg":
-		return slices.Contains([]string{"svg", "g", "a", "text", "textpath", "switch", "foreignobject"}, e.Tag)
+		return css.Among("svg g a text textpath switch foreignobject", e.Tag)
 	case e.Parent != nil && e.Parent.Node.Namespace == "svg":
 		return e.Parent.Tag == "foreignobject"
 	}
@@ -44,7 +44,7 @@ func (b *builder) svg(e *dom.Element, box *layout.Box, in place) place {
 		box.Doubtful, in.mute = true, e.Tag != "foreignobject" && in.mute
 	}
 	for _, attr := range e.Node.Attr {
-		moves := slices.Contains([]string{"transform", "dx", "dy", "rotate", "textLength", "systemLanguage", "requiredExtensions"}, attr.Key)
+		moves := css.Among("transform dx dy rotate textLength systemLanguage requiredExtensions", attr.Key)
 		box.Doubtful = box.Doubtful || moves || e.Tag == "tspan" && (attr.Key == "x" || attr.Key == "y")
 	}
 	return in
@@ -165,7 +165,7 @@ func numbers(list string) []float64 {
 // math draws text only inside token elements.
 func (b *builder) math(e *dom.Element, box *layout.Box, in place) place {
 	b.needsBrowser = b.needsBrowser || in.sight == page.Seen
-	in.mute = !slices.Contains([]string{"mi", "mn", "mo", "ms", "mtext"}, e.Tag)
+	in.mute = !css.Among("mi mn mo ms mtext", e.Tag)
 	moved := e.Tag == "mpadded" && len(e.Node.Attr) > 0 || e.Tag == "mspace" && e.First != nil
 	box.Doubtful = box.Doubtful || moved
 	return in

@@ -2,7 +2,6 @@ package static
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -73,7 +72,7 @@ func number(e *dom.Element, attribute string, fallback float64) float64 {
 
 func (b *builder) frame(e *dom.Element, box *layout.Box, in place) {
 	box.Kind, box.Width, box.Height = layout.Frame, embeddedWidth, embeddedHeight
-	box.Rigid = slices.Contains([]string{"no", "off", "noscroll"}, css.Lower(e.Attr("scrolling")))
+	box.Rigid = css.Among("no off noscroll", css.Lower(e.Attr("scrolling")))
 	b.text(wordsOf(e.Text()), in.hidden(page.NotRendered))
 	source, inline := e.Lookup("srcdoc")
 	if !inline || in.sight != page.Seen || b.depth == maxFrameDepth {

@@ -33,11 +33,11 @@ var systemColors = map[string][2]string{
 }
 
 // platformColors are valid, but differ between systems.
-const platformColors = " accentcolor accentcolortext activetext buttonborder highlight highlighttext selecteditem" +
+const platformColors = "accentcolor accentcolortext activetext buttonborder highlight highlighttext selecteditem" +
 	" selecteditemtext visitedtext activeborder activecaption appworkspace background buttonhighlight buttonshadow" +
 	" captiontext inactiveborder inactivecaption inactivecaptiontext infobackground infotext menu menutext scrollbar" +
 	" threeddarkshadow threedface threedhighlight threedlightshadow threedshadow windowframe -webkit-activelink" +
-	" -webkit-focus-ring-color "
+	" -webkit-focus-ring-color"
 
 // Color reads a colour.
 func (p Palette) Color(v Value) (page.Color, Reading) {
@@ -63,7 +63,7 @@ func (p Palette) keyword(name string) (page.Color, Reading) {
 		return libraryColor(schemes[1], Invalid)
 	case system:
 		return libraryColor(schemes[0], Invalid)
-	case strings.Contains(platformColors, " "+name+" "):
+	case Among(platformColors, name):
 		return page.Color{}, Unknown
 	}
 	if color, named := NamedColor(name); named {
@@ -213,8 +213,8 @@ func fractionColor(args []Value) (page.Color, Reading) {
 
 // mix evaluates color-mix in sRGB, whatever space it names.
 func (p Palette) mix(args [][]Value) (page.Color, Reading) {
-	const spaces = " srgb srgb-linear oklab oklch lab lch hsl hwb xyz "
-	if len(args) != 3 || len(args[0]) != 2 || args[0][0].Keyword() != "in" || !strings.Contains(spaces, " "+args[0][1].Keyword()+" ") {
+	const spaces = "srgb srgb-linear oklab oklch lab lch hsl hwb xyz"
+	if len(args) != 3 || len(args[0]) != 2 || args[0][0].Keyword() != "in" || !Among(spaces, args[0][1].Keyword()) {
 		return page.Color{}, Unknown
 	}
 	first, firstShare, firstOK := p.ingredient(args[1])

@@ -73,6 +73,17 @@ func Keyword(values []Value) string {
 	return values[0].Keyword()
 }
 
+// Among reports whether name is in a list that is separated by spaces.
+func Among(list, name string) bool {
+	for rest := list; rest != ""; {
+		var word string
+		if word, rest, _ = strings.Cut(rest, " "); word == name {
+			return true
+		}
+	}
+	return false
+}
+
 // Lower folds ASCII letters only, as CSS does: the Kelvin sign is not a "k".
 func Lower(text string) string {
 	for i := range len(text) {

@@ -211,6 +211,6 @@ func isShadowRoot(node *html.Node, host *Element) bool {
 		return false
 	}
 	mode := css.Lower((&Element{Node: node}).Attr("shadowrootmode"))
-	const hosts = " article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span "
-	return (mode == "open" || mode == "closed") && (strings.Contains(host.Tag, "-") || strings.Contains(hosts, " "+host.Tag+" "))
+	const hosts = "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span"
+	return (mode == "open" || mode == "closed") && (strings.Contains(host.Tag, "-") || css.Among(hosts, host.Tag))
 }

@@ -13,10 +13,10 @@ import (
 )
 
 // caselessAttributes are those whose values HTML matches in any case.
-const caselessAttributes = " accept accept-charset align alink axis bgcolor charset checked clear codetype color compact" +
+const caselessAttributes = "accept accept-charset align alink axis bgcolor charset checked clear codetype color compact" +
 	" declare defer dir direction disabled enctype face frame hreflang http-equiv lang language link media method" +
 	" multiple nohref noresize noshade nowrap readonly rel rev rules scope scrolling selected shape target text type" +
-	" valign valuetype vlink "
+	" valign valuetype vlink"
 
 // attribute reads what is between the brackets of an attribute selector.
 func (p *parser) attribute(args []css.Value, c *compound) bool {
@@ -34,7 +34,7 @@ func (p *parser) attribute(args []css.Value, c *compound) bool {
 		c.tests = append(c.tests, inAnyCase(name, func(_ *Matcher, e *dom.Element) bool { return e.Has(name) }))
 		return true
 	}
-	caseless := strings.Contains(caselessAttributes, " "+name+" ")
+	caseless := css.Among(caselessAttributes, name)
 	if len(args) == 4 && args[3].Keyword() == "i" {
 		caseless, args = true, args[:3]
 	} else if len(args) == 4 && args[3].Keyword() == "s" {
@@ -67,7 +67,7 @@ func comparison(name, operator, value string, caseless bool) test {
 	}
 	flag := ""
 	if caseless {
-		flag = " i"
+		flag = "i"
 	}
 	return library(fmt.Sprintf(`[%s%s"%s"%s]`, escape(name), operator, escape(value), flag))
 }

@@ -11,24 +11,22 @@ import (
 )
 
 // Pseudo-classes that never match a page that nobody has touched.
-const untouched = " active target fullscreen -webkit-full-screen modal popover-open autofill -webkit-autofill" +
-	" user-valid user-invalid picture-in-picture -webkit-drag window-inactive horizontal vertical decrement increment "
+const untouched = "active target fullscreen -webkit-full-screen modal popover-open autofill -webkit-autofill" +
+	" user-valid user-invalid picture-in-picture -webkit-drag window-inactive horizontal vertical decrement increment"
 
 // Pseudo-classes that are valid but not worked out. They match only these elements.
 const (
-	fieldStates = " valid invalid required optional in-range out-of-range placeholder-shown indeterminate default "
-	fields      = " input select textarea button option form fieldset progress "
+	fieldStates = "valid invalid required optional in-range out-of-range placeholder-shown indeterminate default"
+	fields      = "input select textarea button option form fieldset progress"
 )
 
 // Pseudo-classes of query libraries and preprocessors, which turn up in sheets but which no browser knows.
-const nonstandard = " contains has-text matches eq gt lt first last even odd visible hidden input selected placeholder global deep "
+const nonstandard = "contains has-text matches eq gt lt first last even odd visible hidden input selected placeholder global deep"
 
 // Pseudo-elements that Chromium knows, besides any with its own prefix.
-const pseudoElements = " before after first-line first-letter marker placeholder selection backdrop cue details-content" +
+const pseudoElements = "before after first-line first-letter marker placeholder selection backdrop cue details-content" +
 	" file-selector-button grammar-error spelling-error target-text highlight view-transition view-transition-group" +
-	" view-transition-image-pair view-transition-old view-transition-new "
-
-func among(names, name string) bool { return strings.Contains(names, " "+name+" ") }
+	" view-transition-image-pair view-transition-old view-transition-new"
 
 // pseudo reads a pseudo-class or pseudo-element, and returns how many values it used.
 func (p *parser) pseudo(values []css.Value, c *compound, s *Selector) int {
@@ -44,14 +42,14 @@ func (p *parser) pseudo(values []css.Value, c *compound, s *Selector) int {
 	switch {
 	case v.Kind == css.TooDeep:
 		p.unfamiliar = true
-	case v.Kind != css.Ident && v.Kind != css.Function || css.IsForeign(name) || used == 2 && among(nonstandard, name):
+	case v.Kind != css.Ident && v.Kind != css.Function || css.IsForeign(name) || used == 2 && css.Among(nonstandard, name):
 		return 0
-	case used == 3 || among(" before after first-line first-letter ", name):
+	case used == 3 || css.Among("before after first-line first-letter", name):
 		if !p.pseudoElement(name, v.Args, c, s) {
 			return 0
 		}
 	case v.Kind == css.Function:
-		if !p.functional(name, v.Args, c, s) {
+		if len(v.Args) == 0 && name != "is" && name != "where" || !p.functional(name, v.Args, c, s) {
 			return 0
 		}
 	case name == "scope" && p.Scoped:
@@ -78,7 +76,7 @@ func (p *parser) pseudoElement(name string, args []css.Value, c *compound, s *Se
 		*c, s.compounds, s.Reach = compound{}, nil, Part
 		c.tests = append(c.tests, unknown)
 		return true
-	case s.Pseudo != "" || !among(pseudoElements, name) && !strings.HasPrefix(name, "-webkit-"):
+	case s.Pseudo != "" || !css.Among(pseudoElements, name) && !strings.HasPrefix(name, "-webkit-"):
 		p.unfamiliar = true
 	}
 	s.Pseudo = name
@@ -104,7 +102,7 @@ func (p *parser) state(name string) test {
 	case "link", "any-link", "-webkit-any-link":
 		return func(_ *Matcher, e *dom.Element) bool { return (e.Tag == "a" || e.Tag == "area") && e.Has("href") }
 	case "open":
-		return func(_ *Matcher, e *dom.Element) bool { return among(" details dialog ", e.Tag) && e.Has("open") }
+		return func(_ *Matcher, e *dom.Element) bool { return css.Among("details dialog", e.Tag) && e.Has("open") }
 	case "defined":
 		return func(_ *Matcher, e *dom.Element) bool { return !e.IsHTML() || !strings.Contains(e.Tag, "-") }
 	case "checked":
@@ -119,9 +117,9 @@ func (p *parser) state(name string) test {
 
 func (p *parser) unsettledState(name string) test {
 	switch {
-	case among(untouched, name):
+	case css.Among(untouched, name):
 		return never
-	case among(" focus focus-visible focus-within ", name):
+	case css.Among("focus focus-visible focus-within", name):
 		return func(m *Matcher, e *dom.Element) bool {
 			return m.Autofocus && (name == "focus-within" || e.Has("autofocus")) && m.guess()
 		}
@@ -132,10 +130,10 @@ func (p *parser) unsettledState(name string) test {
 			href, isLink := e.Lookup("href")
 			return isLink && strings.HasSuffix(m.Address, strings.TrimSuffix(strings.TrimSpace(href), "#")) && m.guess()
 		}
-	case among(fieldStates, name):
-		return func(m *Matcher, e *dom.Element) bool { return among(fields, e.Tag) && m.guess() }
+	case css.Among(fieldStates, name):
+		return func(m *Matcher, e *dom.Element) bool { return css.Among(fields, e.Tag) && m.guess() }
 	}
-	p.unfamiliar = p.unfamiliar || !among(" read-only read-write ", name)
+	p.unfamiliar = p.unfamiliar || !css.Among("read-only read-write", name)
 	return unknown
 }
 
@@ -292,7 +290,7 @@ func isChecked(m *Matcher, e *dom.Element) bool {
 	if e.Tag == "option" || e.Outvoted {
 		return m.guess()
 	}
-	return e.Tag == "input" && e.Has("checked") && among(" checkbox radio ", css.Lower(e.Attr("type")))
+	return e.Tag == "input" && e.Has("checked") && css.Among("checkbox radio", css.Lower(e.Attr("type")))
 }
 
 func unknown(m *Matcher, _ *dom.Element) bool { return m.guess() }

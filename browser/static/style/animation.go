@@ -93,7 +93,7 @@ func parseCount(_ *environment, values []css.Value) (float64, css.Reading) {
 
 func parseFillMode(_ *environment, values []css.Value) (css.Truth, css.Reading) {
 	modes := css.Split(values, ",")
-	holds := func(mode []css.Value) bool { return among("forwards both", css.Keyword(mode)) }
+	holds := func(mode []css.Value) bool { return css.Among("forwards both", css.Keyword(mode)) }
 	switch {
 	case !slices.ContainsFunc(modes, holds):
 		return css.No, css.Exact
@@ -148,14 +148,14 @@ func animationPart(v css.Value) int {
 		return durationPart
 	case v.Kind == css.Number || keyword == "infinite":
 		return countPart
-	case among("forwards backwards both", keyword):
+	case css.Among("forwards backwards both", keyword):
 		return fillPart
-	case among("normal reverse alternate alternate-reverse", keyword):
+	case css.Among("normal reverse alternate alternate-reverse", keyword):
 		return directionPart
-	case among("running paused", keyword):
+	case css.Among("running paused", keyword):
 		return statePart
-	case among("linear ease ease-in ease-out ease-in-out step-start step-end", keyword),
-		v.Kind == css.Function && among("cubic-bezier steps linear", v.Text):
+	case css.Among("linear ease ease-in ease-out ease-in-out step-start step-end", keyword),
+		v.Kind == css.Function && css.Among("cubic-bezier steps linear", v.Text):
 		return easingPart
 	}
 	return namePart

@@ -86,7 +86,7 @@ func parseBackgroundClip(_ *environment, values []css.Value) (bool, css.Reading)
 	for _, layer := range layers {
 		if keyword := css.Keyword(layer); keyword == "text" {
 			inText++
-		} else if !among(boxKeywords, keyword) {
+		} else if !css.Among(boxKeywords, keyword) {
 			return false, css.Unknown
 		}
 	}
@@ -115,7 +115,7 @@ func parseImages(e *environment, values []css.Value) ([]Image, css.Reading) {
 // gradientColors returns the colours of a gradient's stops, or nil if it is not a well-formed one.
 func gradientColors(e *environment, v css.Value) []page.Color {
 	name := strings.TrimPrefix(strings.TrimPrefix(v.Text, "-webkit-"), "repeating-")
-	if !among("linear-gradient radial-gradient conic-gradient", name) || len(v.Args) == 0 {
+	if !css.Among("linear-gradient radial-gradient conic-gradient", name) || len(v.Args) == 0 {
 		return nil
 	}
 	var colors []page.Color
@@ -156,9 +156,9 @@ func isPlainGeometry(gradient string, geometry []css.Value) bool {
 	}
 	phrase := strings.TrimSuffix(strings.Join(words, "-"), "-in-oklab")
 	if gradient == "linear-gradient" {
-		return among("angle to-top to-right to-bottom to-left to-top-right to-top-left to-bottom-right to-bottom-left to-right-bottom", phrase)
+		return css.Among("angle to-top to-right to-bottom to-left to-top-right to-top-left to-bottom-right to-bottom-left to-right-bottom", phrase)
 	}
-	return gradient == "radial-gradient" && among("circle ellipse circle-at-center ellipse-at-center", phrase)
+	return gradient == "radial-gradient" && css.Among("circle ellipse circle-at-center ellipse-at-center", phrase)
 }
 
 func parseExtent(e *environment, values []css.Value) (Extent, css.Reading) {
@@ -254,9 +254,9 @@ func splitBackgroundLayer(e *environment, layer []css.Value) (found [attachmentP
 func isContradictory(position []css.Value) bool {
 	var across, down, keywords int
 	for _, v := range position {
-		if among("left right", v.Keyword()) {
+		if css.Among("left right", v.Keyword()) {
 			across++
-		} else if among("top bottom", v.Keyword()) {
+		} else if css.Among("top bottom", v.Keyword()) {
 			down++
 		}
 		if v.Kind == css.Ident {
@@ -270,15 +270,15 @@ func backgroundPart(e *environment, v css.Value) (int, css.Reading) {
 	switch keyword := v.Keyword(); {
 	case keyword == "none" || v.Kind == css.URL || v.Kind == css.Function && (strings.Contains(v.Text, "gradient") || strings.Contains(v.Text, "image")):
 		return imagePart, css.Exact
-	case among("repeat no-repeat repeat-x repeat-y space round", keyword):
+	case css.Among("repeat no-repeat repeat-x repeat-y space round", keyword):
 		return repeatPart, css.Exact
-	case among("left right top bottom center", keyword):
+	case css.Among("left right top bottom center", keyword):
 		return positionPart, css.Exact
-	case among("auto cover contain", keyword):
+	case css.Among("auto cover contain", keyword):
 		return sizePart, css.Exact
-	case among("scroll fixed local", keyword):
+	case css.Among("scroll fixed local", keyword):
 		return attachmentPart, css.Exact
-	case among(boxKeywords+" text border-area", keyword):
+	case css.Among(boxKeywords+" text border-area", keyword):
 		return clipPart, css.Exact
 	}
 	if _, reading := e.units.Length(v); reading < css.Unknown || v.Kind == css.Dimension {

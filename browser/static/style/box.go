@@ -57,7 +57,7 @@ func defineOverflow(t *table) {
 	define(t, "container-type container", func(c *Computed) *bool { return &c.SizeContainer },
 		func(_ *environment, values []css.Value) (bool, css.Reading) {
 			sized := css.Contains(values, func(v css.Value) bool { return v.Keyword() == "size" })
-			if !sized && !among("normal inline-size scroll-state anchored", values[len(values)-1].Keyword()) {
+			if !sized && !css.Among("normal inline-size scroll-state anchored", values[len(values)-1].Keyword()) {
 				return false, css.Invalid
 			}
 			return sized, css.Rough
@@ -93,7 +93,7 @@ func parseDisplay(_ *environment, values []css.Value) (Display, css.Reading) {
 	display, known := displays[keyword]
 	switch {
 	case known:
-		return display, exactIf(display.Flow != Grid && !strings.HasSuffix(keyword, "-box") && !among("ruby ruby-text math", keyword))
+		return display, exactIf(display.Flow != Grid && !strings.HasSuffix(keyword, "-box") && !css.Among("ruby ruby-text math", keyword))
 	case len(values) == 3 || strings.HasSuffix(keyword, "-lanes"):
 		return display, css.Unknown
 	}
@@ -101,10 +101,10 @@ func parseDisplay(_ *environment, values []css.Value) (Display, css.Reading) {
 }
 
 func parseTwoPartDisplay(outer, inner string) (Display, css.Reading) {
-	if among("block inline", inner) {
+	if css.Among("block inline", inner) {
 		outer, inner = inner, outer
 	}
-	if !among("block inline", outer) || !among("flow flow-root flex grid table list-item math ruby", inner) {
+	if !css.Among("block inline", outer) || !css.Among("flow flow-root flex grid table list-item math ruby", inner) {
 		return Display{}, css.Unknown
 	}
 	display := Display{Flow: max(Block, displays[inner].Flow), InLine: outer == "inline"}
@@ -162,7 +162,7 @@ func parseRatio(e *environment, values []css.Value) (float64, css.Reading) {
 func parseSize(e *environment, v css.Value) (Size, css.Reading) {
 	keyword := strings.TrimPrefix(v.Keyword(), "-webkit-")
 	switch {
-	case among("auto fit-content max-content min-content fill-available stretch", keyword):
+	case css.Among("auto fit-content max-content min-content fill-available stretch", keyword):
 		return Size{}, exactIf(keyword == "auto")
 	case v.Number < 0:
 		return Size{}, css.Invalid
@@ -185,12 +185,12 @@ func parseContainment(_ *environment, values []css.Value) (Containment, css.Read
 	var contain Containment
 	for _, v := range values {
 		keyword := v.Keyword()
-		if !among("none strict content size inline-size layout style paint", keyword) {
+		if !css.Among("none strict content size inline-size layout style paint", keyword) {
 			return contain, css.Unread(v)
 		}
-		contain.Width = contain.Width || among("strict size inline-size", keyword)
-		contain.Height = contain.Height || among("strict size", keyword)
-		contain.Paint = contain.Paint || among("strict content paint", keyword)
+		contain.Width = contain.Width || css.Among("strict size inline-size", keyword)
+		contain.Height = contain.Height || css.Among("strict size", keyword)
+		contain.Paint = contain.Paint || css.Among("strict content paint", keyword)
 		contain.Layout = contain.Layout || keyword == "layout"
 	}
 	return contain, css.Rough

@@ -23,7 +23,7 @@ const decorationLines = "none underline overline line-through blink"
 func parseDecorationLine(_ *environment, values []css.Value) (bool, css.Reading) {
 	struck := false
 	for _, v := range values {
-		if !among(decorationLines, v.Keyword()) {
+		if !css.Among(decorationLines, v.Keyword()) {
 			return false, css.Invalid
 		}
 		struck = struck || v.Keyword() == "line-through"
@@ -36,9 +36,9 @@ func expandDecoration(e *environment, values []css.Value) ([][]css.Value, css.Re
 	for _, v := range values {
 		_, asColor := e.palette.Color(v)
 		switch {
-		case among(decorationLines, v.Keyword()):
+		case css.Among(decorationLines, v.Keyword()):
 			lines = append(lines, v)
-		case asColor < css.Unknown || among("solid double dotted dashed wavy auto from-font", v.Keyword()):
+		case asColor < css.Unknown || css.Among("solid double dotted dashed wavy auto from-font", v.Keyword()):
 		case v.Kind == css.Ident:
 			return nil, css.Invalid
 		default:
@@ -52,7 +52,7 @@ func expandDecoration(e *environment, values []css.Value) ([][]css.Value, css.Re
 func thinnerThan(ems float64) func(*environment, []css.Value) css.Reading {
 	return func(e *environment, values []css.Value) css.Reading {
 		for _, v := range values {
-			if _, asColor := e.palette.Color(v); asColor < css.Unknown || v.Kind == css.Ident && !among("medium thick", v.Keyword()) {
+			if _, asColor := e.palette.Color(v); asColor < css.Unknown || v.Kind == css.Ident && !css.Among("medium thick", v.Keyword()) {
 				continue
 			}
 			if width, reading := e.units.Length(v); reading >= css.Unknown || width.Of(e.units.Em) > ems*e.units.Em {
@@ -104,12 +104,12 @@ func parseTextShadow(e *environment, values []css.Value) (Paint, css.Reading) {
 }
 
 func parseContent(_ *environment, values []css.Value) ([]css.Value, css.Reading) {
-	if among("none normal", css.Keyword(values)) {
+	if css.Among("none normal", css.Keyword(values)) {
 		return nil, css.Exact
 	}
 	drawn := css.Split(values, "/")[0] // what follows is only spoken
 	for _, v := range drawn {
-		isQuote := among("open-quote close-quote no-open-quote no-close-quote", v.Keyword())
+		isQuote := css.Among("open-quote close-quote no-open-quote no-close-quote", v.Keyword())
 		if v.Kind != css.String && v.Kind != css.URL && v.Kind != css.Function && !isQuote {
 			return nil, css.Invalid
 		}

@@ -42,7 +42,7 @@ func defineEffects(t *table) {
 	define(t, "backdrop-filter", func(c *Computed) *bool { return &c.Frosted }, func(_ *environment, values []css.Value) (bool, css.Reading) {
 		frosted := css.Keyword(values) != "none"
 		onlyBlurs := !css.Contains(values, func(v css.Value) bool {
-			return v.Kind == css.URL || v.Kind == css.Function && !among("blur saturate", v.Text)
+			return v.Kind == css.URL || v.Kind == css.Function && !css.Among("blur saturate", v.Text)
 		})
 		return frosted, knownIf(onlyBlurs)
 	})
@@ -143,14 +143,14 @@ func (f *Filter) add(e *environment, v css.Value) bool {
 		return false
 	case v.Text == "opacity":
 		f.Fade = 1 - (1-f.Fade)*min(amount, 1)
-	case among("brightness contrast saturate", v.Text) && amount == 1, among("grayscale sepia invert", v.Text) && amount == 0:
+	case css.Among("brightness contrast saturate", v.Text) && amount == 1, css.Among("grayscale sepia invert", v.Text) && amount == 0:
 	case v.Text == "invert" && amount == 1:
 		f.Inverts = !f.Inverts
 	case f.Recolors:
 		return false
 	default:
 		f.Recolors = true
-		return among("grayscale sepia saturate", v.Text) && amount <= 2 || among("brightness contrast", v.Text) && math.Abs(amount-1) <= 0.25
+		return css.Among("grayscale sepia saturate", v.Text) && amount <= 2 || css.Among("brightness contrast", v.Text) && math.Abs(amount-1) <= 0.25
 	}
 	return true
 }

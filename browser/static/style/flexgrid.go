@@ -166,7 +166,7 @@ func parseTracks(e *environment, values []css.Value) (Tracks, css.Reading) {
 }
 
 func parseGridLine(_ *environment, values []css.Value) (string, css.Reading) {
-	if first := values[0]; !among("auto span", first.Keyword()) {
+	if first := values[0]; !css.Among("auto span", first.Keyword()) {
 		return first.Raw, css.Rough
 	}
 	return "", css.Rough

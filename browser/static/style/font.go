@@ -91,7 +91,7 @@ func parseFamily(e *environment, values []css.Value) (Family, css.Reading) {
 		}
 		doubtful, supplied := e.fonts[name]
 		family.Doubtful = family.Doubtful || doubtful || strings.Contains(name, "dings") || name == "symbol"
-		family.Monospace = family.Monospace || strings.Contains(name, "mono") || among("courier consolas menlo monaco", strings.TrimSuffix(name, " new"))
+		family.Monospace = family.Monospace || strings.Contains(name, "mono") || css.Among("courier consolas menlo monaco", strings.TrimSuffix(name, " new"))
 		reading = max(reading, exactIf(!supplied))
 	}
 	return family, reading
@@ -109,7 +109,7 @@ func familyName(values []css.Value) (string, bool) {
 }
 
 func parseWeight(e *environment, v css.Value) (bool, css.Reading) {
-	if keyword := v.Keyword(); among("normal lighter bold bolder", keyword) {
+	if keyword := v.Keyword(); css.Among("normal lighter bold bolder", keyword) {
 		return strings.HasPrefix(keyword, "bold"), css.Exact
 	}
 	if weight, ok := e.units.Number(v); ok && weight >= 1 && weight <= 1000 {
@@ -119,7 +119,7 @@ func parseWeight(e *environment, v css.Value) (bool, css.Reading) {
 }
 
 func parseFontStyle(_ *environment, values []css.Value) (bool, css.Reading) {
-	if keyword := values[0].Keyword(); among("normal italic oblique", keyword) {
+	if keyword := values[0].Keyword(); css.Among("normal italic oblique", keyword) {
 		return keyword != "normal", css.Exact
 	}
 	return false, css.Invalid
@@ -140,7 +140,7 @@ func parseLineHeight(e *environment, v css.Value) (LineHeight, css.Reading) {
 }
 
 func expandFont(e *environment, values []css.Value) ([][]css.Value, css.Reading) {
-	if among("caption icon menu message-box small-caption status-bar -webkit-small-control -webkit-control", css.Keyword(values)) {
+	if css.Among("caption icon menu message-box small-caption status-bar -webkit-small-control -webkit-control", css.Keyword(values)) {
 		return [][]css.Value{nil, nil, identifier("small"), nil, identifier("system-ui")}, css.Rough
 	}
 	var slant, weight, variant, lineHeight []css.Value

@@ -44,11 +44,11 @@ func htmlHint(e *dom.Element, name, value string) string {
 		}
 		return "display:none;"
 	case "bgcolor":
-		if among(painted, e.Tag) {
+		if css.Among(painted, e.Tag) {
 			return legacyColor("background-color", value)
 		}
 	case "background":
-		if among(painted, e.Tag) {
+		if css.Among(painted, e.Tag) {
 			return "background-image:url(" + strconv.Quote(CleanAddress(value)) + ");"
 		}
 	case "color", "text":
@@ -58,18 +58,18 @@ func htmlHint(e *dom.Element, name, value string) string {
 	case "face", "size":
 		return fontHint(e, name, value)
 	case "width", "height":
-		if among("img table td th iframe video canvas embed object hr marquee", e.Tag) {
+		if css.Among("img table td th iframe video canvas embed object hr marquee", e.Tag) {
 			return dimension(name, value)
 		}
 	case "dir":
 		return oneOf("direction", value, "ltr rtl")
 	case "align":
-		if among("img table iframe", e.Tag) {
+		if css.Among("img table iframe", e.Tag) {
 			return oneOf("float", value, "left right")
 		}
 		return oneOf("text-align", value, "left center right")
 	case "nowrap":
-		if among("td th", e.Tag) {
+		if css.Among("td th", e.Tag) {
 			return "white-space:nowrap;"
 		}
 	}
@@ -77,7 +77,7 @@ func htmlHint(e *dom.Element, name, value string) string {
 }
 
 func oneOf(property, value, allowed string) string {
-	if value = css.Lower(value); among(allowed, value) {
+	if value = css.Lower(value); css.Among(allowed, value) {
 		return property + ":" + value + ";"
 	}
 	return ""

@@ -153,16 +153,6 @@ func (p *property) appliesIn(current phase) bool {
 	return p.phases&current != 0 || p.longhands[0].phase == current
 }
 
-// among reports whether name is in a list that is separated by spaces.
-func among(list, name string) bool {
-	for word := range strings.SplitSeq(list, " ") {
-		if word == name {
-			return name != ""
-		}
-	}
-	return false
-}
-
 // keywords parses one keyword. Those named in rough need layout to prove.
 func keywords[T any](meanings map[string]T, rough string) parser[T] {
 	return func(_ *environment, values []css.Value) (T, css.Reading) {
@@ -171,7 +161,7 @@ func keywords[T any](meanings map[string]T, rough string) parser[T] {
 		switch {
 		case !known:
 			return meaning, css.Unread(values...)
-		case among(rough, keyword):
+		case css.Among(rough, keyword):
 			return meaning, css.Rough
 		}
 		return meaning, css.Exact

@@ -209,7 +209,7 @@ func (s sheet) addKeyframes(name, body string) {
 
 func (s sheet) register(name string, rule map[string][]css.Value) {
 	syntax, inherits := rule["syntax"], css.Keyword(rule["inherits"])
-	if len(syntax) != 1 || syntax[0].Kind != css.String || !among("true false", inherits) {
+	if len(syntax) != 1 || syntax[0].Kind != css.String || !css.Among("true false", inherits) {
 		return
 	}
 	r := registration{syntax: strings.TrimSpace(syntax[0].Text), inherits: inherits == "true", initial: rule["initial-value"]}
@@ -224,11 +224,11 @@ func (s sheet) supports(test css.Value) css.Truth {
 	switch {
 	case test.Kind != css.Brackets || !isDeclaration:
 		return css.Maybe
-	case css.IsForeign(d.Name) || among("-webkit-touch-callout -webkit-hyphens -webkit-backdrop-filter -webkit-overflow-scrolling", d.Name):
+	case css.IsForeign(d.Name) || css.Among("-webkit-touch-callout -webkit-hyphens -webkit-backdrop-filter -webkit-overflow-scrolling", d.Name):
 		return css.No
 	case css.IsCustom(d.Name) || p != nil && css.Contains(d.Values, isVariable):
 		return css.Yes
-	case p == nil || !among(strictlyParsed, d.Name):
+	case p == nil || !css.Among(strictlyParsed, d.Name):
 		return css.Maybe
 	}
 	c := cascade{resolver: s.Resolver, style: &Computed{}}

@@ -117,10 +117,10 @@ func parseLineWidth(e *environment, v css.Value) (float64, css.Reading) {
 }
 
 func parseLineStyle(_ *environment, v css.Value) (bool, css.Reading) {
-	if among("none hidden", v.Keyword()) {
+	if css.Among("none hidden", v.Keyword()) {
 		return false, css.Exact
 	}
-	if among("solid dotted dashed double groove ridge inset outset", v.Keyword()) {
+	if css.Among("solid dotted dashed double groove ridge inset outset", v.Keyword()) {
 		return true, css.Exact
 	}
 	return false, css.Invalid

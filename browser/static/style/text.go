@@ -22,7 +22,7 @@ func defineText(t *table) {
 		keywords(map[string]bool{"ltr": false, "rtl": true}, "rtl")).inherit().tolerate()
 	define(t, "writing-mode -webkit-writing-mode", func(c *Computed) *bool { return &c.Vertical },
 		func(_ *environment, values []css.Value) (bool, css.Reading) {
-			return !among("horizontal-tb lr lr-tb rl rl-tb", css.Keyword(values)), css.Rough
+			return !css.Among("horizontal-tb lr lr-tb rl rl-tb", css.Keyword(values)), css.Rough
 		}).inherit()
 	define(t, "unicode-bidi", func(c *Computed) *bool { return &c.BidiForced }, keywords(map[string]bool{
 		"normal": false, "embed": false, "isolate": false, "plaintext": false, "bidi-override": true, "isolate-override": true,
@@ -105,7 +105,7 @@ func expandWhiteSpace(_ *environment, values []css.Value) ([][]css.Value, css.Re
 	if pair, known := whiteSpaces[css.Keyword(values)]; known {
 		return [][]css.Value{identifier(pair[0]), identifier(pair[1])}, css.Exact
 	}
-	if among("wrap nowrap", values[0].Keyword()) {
+	if css.Among("wrap nowrap", values[0].Keyword()) {
 		return [][]css.Value{values[1:], values[:1]}, css.Exact
 	}
 	return [][]css.Value{values[:1], values[1:]}, css.Exact

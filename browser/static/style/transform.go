@@ -39,7 +39,7 @@ func defineTransforms(t *table) {
 	define(t, "will-change perspective -webkit-perspective", func(c *Computed) *bool { return &c.WillChange },
 		func(_ *environment, values []css.Value) (bool, css.Reading) {
 			return slices.ContainsFunc(values, func(v css.Value) bool {
-				return v.Kind == css.Dimension || among("transform translate rotate scale perspective filter backdrop-filter contain", v.Keyword())
+				return v.Kind == css.Dimension || css.Among("transform translate rotate scale perspective filter backdrop-filter contain", v.Keyword())
 			}), css.Rough
 		})
 	define(t, "zoom", func(c *Computed) *float64 { return &c.Zoom }, single(func(e *environment, v css.Value) (float64, css.Reading) {
@@ -128,13 +128,13 @@ func transformStep(e *environment, name string, args []css.Value) (Transform, bo
 		step.ScaleX, step.ScaleY, step.X.Pixels, step.Y.Pixels = args[0].Number, args[3].Number, args[4].Number, args[5].Number
 		numeric := !css.Contains(args, func(v css.Value) bool { return v.Kind != css.Number })
 		return step, numeric && args[1].Number == 0 && args[2].Number == 0 && step.ScaleX >= 0 && step.ScaleY >= 0
-	case among("rotate rotatez", name) && len(args) == 1:
+	case css.Among("rotate rotatez", name) && len(args) == 1:
 		degrees, isAngle := css.Degrees(args[0])
 		if degrees = math.Remainder(degrees, 360); math.Abs(degrees) > slightTurn {
 			step.Degrees = degrees
 		}
 		return step, isAngle
-	case among("rotatex rotatey skewx", name) && len(args) == 1, name == "skew" && len(args) == 1:
+	case css.Among("rotatex rotatey skewx", name) && len(args) == 1, name == "skew" && len(args) == 1:
 		degrees, isAngle := css.Degrees(args[0])
 		return step, isAngle && math.Abs(degrees) <= slightSlant
 	case name == "skewy" && len(args) == 1, name == "skew" && len(args) == 2:
@@ -151,7 +151,7 @@ func readAxes[T any](suffix string, args []css.Value, unchanged T, read func(css
 	axes := [3]T{unchanged, unchanged, unchanged}
 	first := 0
 	switch {
-	case len(args) == 1 && among("x y z", suffix):
+	case len(args) == 1 && css.Among("x y z", suffix):
 		first = int(suffix[0] - 'x')
 	case suffix == "" && len(args) <= 2, suffix == "3d" && len(args) == 3:
 	default:

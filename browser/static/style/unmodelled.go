@@ -39,7 +39,7 @@ func isInert(name string) bool {
 func defineUnmodelled(t *table) {
 	only := func(harmless string) func(*environment, []css.Value) css.Reading {
 		return func(_ *environment, values []css.Value) css.Reading {
-			return knownIf(len(values) == 1 && among(harmless, css.Lower(values[0].Raw)))
+			return knownIf(len(values) == 1 && css.Among(harmless, css.Lower(values[0].Raw)))
 		}
 	}
 	for names, harmless := range map[string]string{

@@ -62,20 +62,20 @@ func (w vocabulary) spells(e *environment, values []css.Value) bool {
 }
 
 func (w vocabulary) has(e *environment, v css.Value) bool {
-	if _, asLength := e.length(v); asLength != css.Invalid && among(w.kinds, "length") {
+	if _, asLength := e.length(v); asLength != css.Invalid && css.Among(w.kinds, "length") {
 		return true
 	}
 	switch v.Kind {
 	case css.Ident, css.Delim:
-		return among(w.keywords, css.Lower(v.Text))
+		return css.Among(w.keywords, css.Lower(v.Text))
 	case css.Number:
-		return among(w.kinds, "number") && v.Number >= 0
+		return css.Among(w.kinds, "number") && v.Number >= 0
 	case css.Dimension:
-		return among(w.kinds, "time") && among("s ms", v.Text) || among(w.kinds, "fraction") && v.Text == "fr"
+		return css.Among(w.kinds, "time") && css.Among("s ms", v.Text) || css.Among(w.kinds, "fraction") && v.Text == "fr"
 	case css.Brackets, css.String:
-		return among(w.kinds, "name")
+		return css.Among(w.kinds, "name")
 	case css.Function, css.URL, css.TooDeep:
-		return among(w.kinds, "function")
+		return css.Among(w.kinds, "function")
 	}
 	return false
 }
