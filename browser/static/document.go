@@ -114,9 +114,8 @@ func (b *builder) readMetadata() {
 				b.base = base
 			}
 			based = true
-		case e.Tag == "meta" && e.Has("http-equiv"):
-			pragma := css.Lower(e.Attr("http-equiv"))
-			b.needsBrowser = b.needsBrowser || pragma == "refresh"
+		case e.Tag == "meta" && css.Lower(e.Attr("http-equiv")) == "refresh":
+			b.needsBrowser = true
 		}
 	}
 }

@@ -46,7 +46,8 @@ func (b *builder) replaced(e *dom.Element, styles style.Styles, box *layout.Box,
 		b.frame(e, box, in)
 	case "canvas", "video", "audio", "embed", "object", "meter", "progress":
 		box.Kind, box.Width, box.Height = layout.Replaced, embeddedWidth, embeddedHeight
-		box.Paints = e.Tag != "canvas" && b.options.FetchSheet != nil || style.IsData(cmp.Or(e.Attr("src"), e.Attr("poster"), e.Attr("data")))
+		box.Paints = css.Among("audio meter progress", e.Tag) || e.Has("controls") || e.Tag != "canvas" && b.options.FetchSheet != nil ||
+			style.IsData(cmp.Or(e.Attr("src"), e.Attr("poster"), e.Attr("data")))
 		if e.Tag == "object" {
 			fallback = in.hidden(page.Undecided) // it is drawn if the object fails to load
 		}
@@ -54,7 +55,7 @@ func (b *builder) replaced(e *dom.Element, styles style.Styles, box *layout.Box,
 	case "input", "textarea", "select":
 		b.field(e, styles, box, in)
 	case "marquee", "ruby", "frameset", "fencedframe", "selectedcontent", "geolocation":
-		b.needsBrowser = true
+		b.needsBrowser, box.Doubtful = true, box.Doubtful || e.Tag != "ruby"
 		return false
 	default:
 		return false

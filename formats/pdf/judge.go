@@ -80,15 +80,18 @@ func (s surface) view() (view, error) {
 
 // pixels returns the pixels that b touches, which may lie off the page.
 func (v view) pixels(b box) image.Rectangle {
-	at := func(points float64, round func(float64) float64) int {
-		return int(round(max(-1e6, min(points*v.scale, 1e6))))
-	}
-	return image.Rect(at(b.left-v.page.left, math.Floor), at(v.page.top-b.top, math.Floor), at(b.right-v.page.left, math.Ceil), at(v.page.top-b.bottom, math.Ceil))
+	const farthest = 1e6
+	scaled := func(points float64) float64 { return max(-farthest, min(points*v.scale, farthest)) }
+	left, right := math.Floor(scaled(b.left-v.page.left)), math.Ceil(scaled(b.right-v.page.left))
+	top, bottom := math.Floor(scaled(v.page.top-b.top)), math.Ceil(scaled(v.page.top-b.bottom))
+	return image.Rect(int(left), int(top), int(right), int(bottom))
 }
 
 func (s surface) draw(v view) (*image.RGBA, error) {
 	size := v.pixels(v.page).Size()
-	rendered, err := s.RenderPageInPixels(&requests.RenderPageInPixels{Page: s.page, Width: size.X, Height: size.Y, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT})
+	rendered, err := s.RenderPageInPixels(&requests.RenderPageInPixels{
+		Page: s.page, Width: size.X, Height: size.Y, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
+	})
 	if err != nil {
 		return nil, err
 	}

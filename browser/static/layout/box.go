@@ -49,6 +49,7 @@ type Box struct {
 	text               metrics
 	lines              int
 	indent             float64 // where a run's first line starts
+	leeway             float64 // how much lower than estimated it may be, for alignment that is not modelled
 	root               bool
 	escaped            [2]float64 // the top and bottom margins of its children that count as its own
 	overlaps           bool       // its content runs into its neighbours

@@ -30,7 +30,8 @@ func (in *setting) displace(b *Box) {
 	s := b.Style
 	var x, y float64
 	if s.Position == style.Relative {
-		x, y = relativeOffset(s.Inset[style.Left], s.Inset[style.Right], in.inner.width()), relativeOffset(s.Inset[style.Top], s.Inset[style.Bottom], in.inner.height())
+		x = relativeOffset(s.Inset[style.Left], s.Inset[style.Right], in.inner.width())
+		y = relativeOffset(s.Inset[style.Top], s.Inset[style.Bottom], in.inner.height())
 	}
 	t := s.Transformation()
 	if t.Set && !b.isInline() {

@@ -65,9 +65,10 @@ func (f *flow) fit(width, height float64) rect {
 }
 
 func (f *flow) endLine() {
-	if spare := f.inner.width - f.x; spare > 0 {
-		for _, b := range f.line {
-			b.area = b.area.moved(spare*f.container.Style.TextAlign, 0)
+	shift := max(0, f.inner.width-f.x) * f.container.Style.TextAlign
+	for _, b := range f.line {
+		if b.area = b.area.moved(shift, 0); !b.isInline() {
+			b.leeway = max(0, f.top+f.lineBottom-b.area.bottom)
 		}
 	}
 	if f.started {
@@ -77,11 +78,7 @@ func (f *flow) endLine() {
 }
 
 // keep notes that b moves with its line.
-func (f *flow) keep(b *Box) {
-	if f.container.Style.TextAlign > 0 {
-		f.line = append(f.line, b)
-	}
-}
+func (f *flow) keep(b *Box) { f.line = append(f.line, b) }
 
 func (f *flow) addText(b *Box) {
 	m, s := &b.text, b.Style
@@ -98,7 +95,7 @@ func (f *flow) addText(b *Box) {
 		return
 	}
 	b.area = f.fit(0, leading)
-	b.indent = f.x
+	b.indent, b.leeway = f.x, f.lineBottom-f.y-leading
 	width, wraps := max(f.inner.width, b.narrowest, 1), 0.0
 	if s.NoWrap {
 		width, f.x = max(0, f.x)+m.widestLine, m.lastLine
@@ -171,6 +168,9 @@ func (f *flow) addBlock(b *Box) {
 	above := collapse(f.pendingMargin, collapse(b.margin(style.Top, f.inner), b.escaped[0]))
 	if f.y == 0 && f.container.passesMargin(style.Top) {
 		f.container.escaped[0], above = collapse(f.container.escaped[0], above), 0
+	}
+	if inColumn && f.blocks > 0 {
+		above += parent.RowGap
 	}
 	b.moveTo(f.left+x, f.top+f.y+above)
 	f.x, f.y, f.pendingMargin = 0, f.y+above+b.area.height(), collapse(b.margin(style.Bottom, f.inner), b.escaped[1])

@@ -62,7 +62,7 @@ func (r *run) ink() Fill {
 		return solid(s.SVGFill.Faded(s.FillOpacity))
 	case r.box.InSVG:
 		return solid(s.Color.Faded(s.FillOpacity))
-	case s.TextStroke.Width >= 0.5 && s.TextStroke.Paint.Set:
+	case s.TextStroke.Width >= 0.5 && s.TextStroke.Set:
 		return solid(s.TextStroke.Color)
 	case s.TextStroke.Width >= 0.5:
 		return solid(s.Color)

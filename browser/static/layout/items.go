@@ -59,8 +59,11 @@ func (b *Box) arrangeRows(inner space, x, y float64) float64 {
 			continue
 		}
 		it := child.asItem(inner, isTable)
+		if len(row) > 0 {
+			row[len(row)-1].margins, used = row[len(row)-1].margins+b.Style.ColumnGap, used+b.Style.ColumnGap
+		}
 		if used += it.width + it.margins; b.Style.Flex.Wraps && !isTable && len(row) > 0 && used > inner.width+1 {
-			height += b.placeRow(row, inner, x, y+height)
+			height += b.placeRow(row, inner, x, y+height) + b.Style.RowGap
 			row, used = row[:0], it.width+it.margins
 		}
 		row = append(row, it)
@@ -89,10 +92,16 @@ func (b *Box) placeRow(row []item, inner space, x, y float64) float64 {
 	x += left * b.justification()
 	for _, it := range row {
 		_, down := it.Box.margins(inner)
+		spareHeight := height - down - it.area.height()
+		it.leeway = spareHeight * (1 - b.Style.Flex.Align)
 		if b.Style.Flex.Align == 0 && !it.Style.Height.Set {
+			it.leeway = 0
+			for _, child := range it.Children {
+				child.leeway += spareHeight
+			}
 			it.area.bottom = it.limitHeight(height-down, inner)
 		}
-		it.moveTo(x+it.margin(style.Left, inner), y+it.margin(style.Top, inner)+(height-down-it.area.height())*b.Style.Flex.Align)
+		it.moveTo(x+it.margin(style.Left, inner), y+it.margin(style.Top, inner)+spareHeight*b.Style.Flex.Align)
 		x += it.area.width() + it.margins
 	}
 	return height
@@ -120,6 +129,10 @@ func (b *Box) arrangeGrid(inner space, x, y float64) float64 {
 		columns = 1
 	}
 	cell := space{inner.width / float64(columns), unknownHeight}
+	if columns > 1 {
+		cell.width = max(cell.width, grid.Columns.Fixed.Of(inner.width)/float64(columns))
+	}
+	rows := grid.Rows.Fixed.Of(max(0, inner.height))
 	named := slices.ContainsFunc(b.Children, func(child *Box) bool { return child.Style.Grid.Row >= "A" })
 	numbered := slices.ContainsFunc(b.Children, func(child *Box) bool { return child.Style.Grid.Row != "" && child.Style.Grid.Row < "A" })
 	taken := map[[2]string]*Box{}
@@ -143,12 +156,13 @@ func (b *Box) arrangeGrid(inner space, x, y float64) float64 {
 			continue
 		}
 		if column == 0 {
-			top = bottom
+			top = bottom + min(bottom, 1)*b.Style.RowGap
 		}
 		child.moveTo(x+float64(column)*cell.width+child.margin(style.Left, cell), y+top+child.margin(style.Top, cell))
+		child.leeway = max(0, rows-top-child.area.height())
 		taken[place], column, bottom = child, (column+1)%columns, max(bottom, top+child.area.height()+down)
 	}
-	return bottom
+	return max(bottom, rows)
 }
 
 // stackOn puts b in the same grid area as other. Both stretch to fill it.

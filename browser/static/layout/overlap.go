@@ -22,7 +22,7 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 	consider := func(candidates []*patch) {
 		j.comparisons += len(candidates) + 1
 		for _, p := range candidates {
-			if p.group == r.group || r.number >= p.box.firstRun && r.number < p.box.afterRun || len(found) > mostOverlaps {
+			if p.group == r.group || p.box.holds(r) || len(found) > mostOverlaps {
 				continue
 			}
 			meets, spans := j.meets(p, r)
@@ -33,9 +33,9 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 			case p.area.isSpeck():
 				specks++
 			case spans:
-				found = append(found, overlap{p, p.fill})
+				found = append(found, overlap{p, p.fillFor(r)})
 			default:
-				found = append(found, overlap{p, p.fill.orNothing()})
+				found = append(found, overlap{p, p.fillFor(r).orNothing()})
 			}
 		}
 	}
@@ -57,6 +57,17 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 		return 1
 	})
 	return found, len(found) <= mostOverlaps && specks <= mostSpecks*r.box.lines
+}
+
+func (b *Box) holds(r *run) bool { return r.number >= b.firstRun && r.number < b.afterRun }
+
+// fillFor fades p by the ancestors that it does not share with r. A shared one fades both alike.
+func (p *patch) fillFor(r *run) Fill {
+	fill := p.fill
+	for l := p.layer; l != nil && l.box != nil && !l.box.holds(r); l = l.outer {
+		fill = fill.faded(l.opacity)
+	}
+	return fill
 }
 
 // isSpeck reports whether r is the size of a bullet, an icon or a rule, which alone hides no word.

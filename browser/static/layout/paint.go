@@ -35,6 +35,7 @@ type patch struct {
 	spot
 	box    *Box
 	fill   Fill
+	layer  *layer
 	isText bool
 }
 
@@ -174,7 +175,7 @@ func (j *judge) addPatch(b *Box, in *setting, at spot, fill Fill) {
 		fill = fill.orNothing()
 	}
 	if at.area = at.area.within(in.clip); at.area.width() > 0 && at.area.height() > 0 {
-		j.patches.add(&patch{spot: at, box: b, fill: fill.faded(in.opacity)})
+		j.patches.add(&patch{spot: at, box: b, fill: fill, layer: in.layer})
 	}
 }
 

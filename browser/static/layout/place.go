@@ -110,6 +110,9 @@ func (f *frame) scroll(area rect, across, down bool) {
 }
 
 func (j *judge) place(b *Box, in setting) {
+	if in.clip.bottom < reach {
+		in.clip.bottom -= b.leeway
+	}
 	if b.Kind == Text {
 		j.addRun(b, &in)
 		return

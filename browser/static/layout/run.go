@@ -74,10 +74,9 @@ func keepFittingPart(b *Box, area *rect, clip rect) bool {
 	if end == 0 || end == len(text) {
 		return false
 	}
-	inline := b.Style.Reading()
 	part := &page.Node{Kind: page.Text, Text: text[:end]}
-	*b.Node = page.Node{Tag: "span", Sight: page.Seen, Children: []*page.Node{part, {Kind: page.Text, Text: text[end:]}}}
-	b.Node.Style = page.Style{KeepsSpaces: inline.KeepsSpaces, KeepsLines: inline.KeepsLines, Monospace: inline.Monospace, Bold: inline.Bold, Italic: inline.Italic, FontSize: inline.FontSize}
+	rest := &page.Node{Kind: page.Text, Text: text[end:]}
+	*b.Node = page.Node{Tag: "span", Sight: page.Seen, Style: b.Style.InheritedReading(), Children: []*page.Node{part, rest}}
 	b.Node, *area = part, kept
 	return true
 }

@@ -150,11 +150,15 @@ func (b *Box) alignContent(spare float64) {
 	if b.Style.Display.Flow == style.Flex && flex.Column {
 		share = b.justification()
 	}
-	if share == 0 || spare == 0 || b.Style.Display.Flow >= style.Table {
+	if b.Style.Display.Flow >= style.Table {
+		share = 0
+	}
+	if spare == 0 || share == 0 && b.Style.Display.Flow < style.Flex {
 		return
 	}
 	for _, child := range b.Children {
 		child.shift(0, share*spare)
+		child.leeway += max(0, spare) * (1 - share)
 	}
 }
 

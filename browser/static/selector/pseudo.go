@@ -1,23 +1,10 @@
 package selector
 
 import (
-	"strconv"
 	"strings"
-
-	"golang.org/x/net/html"
 
 	"picket/browser/static/css"
 	"picket/browser/static/dom"
-)
-
-// Pseudo-classes that never match a page that nobody has touched.
-const untouched = "active target fullscreen -webkit-full-screen modal popover-open autofill -webkit-autofill" +
-	" user-valid user-invalid picture-in-picture -webkit-drag window-inactive horizontal vertical decrement increment"
-
-// Pseudo-classes that are valid but not worked out. They match only these elements.
-const (
-	fieldStates = "valid invalid required optional in-range out-of-range placeholder-shown indeterminate default"
-	fields      = "input select textarea button option form fieldset progress"
 )
 
 // Pseudo-classes of query libraries and preprocessors, which turn up in sheets but which no browser knows.
@@ -81,60 +68,6 @@ func (p *parser) pseudoElement(name string, args []css.Value, c *compound, s *Se
 	}
 	s.Pseudo = name
 	return true
-}
-
-func (p *parser) state(name string) test {
-	switch name {
-	case "root", "scope":
-		return isRoot
-	case "empty":
-		return isEmpty
-	case "first-child":
-		return func(_ *Matcher, e *dom.Element) bool { return e.Previous == nil }
-	case "last-child":
-		return func(_ *Matcher, e *dom.Element) bool { return e.Next == nil }
-	case "only-child":
-		return func(_ *Matcher, e *dom.Element) bool { return e.Previous == nil && e.Next == nil }
-	case "first-of-type", "last-of-type":
-		return nth(0, 1, true, name == "last-of-type")
-	case "only-of-type":
-		return func(_ *Matcher, e *dom.Element) bool { return e.Place(true, false)+e.Place(true, true) == 2 }
-	case "link", "any-link", "-webkit-any-link":
-		return func(_ *Matcher, e *dom.Element) bool { return (e.Tag == "a" || e.Tag == "area") && e.Has("href") }
-	case "open":
-		return func(_ *Matcher, e *dom.Element) bool { return css.Among("details dialog", e.Tag) && e.Has("open") }
-	case "defined":
-		return func(_ *Matcher, e *dom.Element) bool { return !e.IsHTML() || !strings.Contains(e.Tag, "-") }
-	case "checked":
-		return isChecked
-	case "disabled":
-		return library(":disabled")
-	case "enabled":
-		return library(":enabled:not(a, area, link)") // cascadia counts links, and browsers do not
-	}
-	return p.unsettledState(name)
-}
-
-func (p *parser) unsettledState(name string) test {
-	switch {
-	case css.Among(untouched, name):
-		return never
-	case css.Among("focus focus-visible focus-within", name):
-		return func(m *Matcher, e *dom.Element) bool {
-			return m.Autofocus && (name == "focus-within" || e.Has("autofocus")) && m.guess()
-		}
-	case name == "hover": // wherever the pointer rests, it is over these
-		return func(m *Matcher, e *dom.Element) bool { return (e.Tag == "html" || e.Tag == "body") && m.guess() }
-	case name == "visited": // a fresh browser has been only to this page
-		return func(m *Matcher, e *dom.Element) bool {
-			href, isLink := e.Lookup("href")
-			return isLink && strings.HasSuffix(m.Address, strings.TrimSuffix(strings.TrimSpace(href), "#")) && m.guess()
-		}
-	case css.Among(fieldStates, name):
-		return func(m *Matcher, e *dom.Element) bool { return css.Among(fields, e.Tag) && m.guess() }
-	}
-	p.unfamiliar = p.unfamiliar || !css.Among("read-only read-write", name)
-	return unknown
 }
 
 func (p *parser) functional(name string, args []css.Value, c *compound, s *Selector) bool {
@@ -233,72 +166,3 @@ func (p *parser) language(args []css.Value) test {
 		return m.guess() // a header, a meta element or a shadow host may name it
 	}
 }
-
-// position reads the An+B of an :nth- selector.
-func (p *parser) position(name string, args []css.Value) test {
-	formula := ""
-	for i, arg := range args {
-		if arg.Spaced && i > 0 && (i == 1 && args[0].Kind == css.Delim || !strings.ContainsAny(formula[len(formula)-1:]+arg.Raw, "+-")) {
-			formula += " " // spaces may only surround the sign of B
-		}
-		formula += css.Lower(arg.Raw)
-	}
-	step, offset, ok := parseFormula(formula)
-	if !ok {
-		p.unfamiliar = true
-		return unknown
-	}
-	return nth(step, offset, strings.HasSuffix(name, "type"), strings.Contains(name, "last"))
-}
-
-func parseFormula(formula string) (step, offset int, ok bool) {
-	switch formula {
-	case "odd":
-		return 2, 1, true
-	case "even":
-		return 2, 0, true
-	}
-	a, b, hasStep := strings.Cut(formula, "n")
-	switch {
-	case !hasStep:
-		a, b = "0", formula
-	case b == "":
-		b = "0"
-	case b[0] != '+' && b[0] != '-':
-		return 0, 0, false
-	}
-	if a == "" || a == "+" || a == "-" {
-		a += "1"
-	}
-	wideStep, stepErr := strconv.ParseInt(a, 10, 30)
-	wideOffset, offsetErr := strconv.ParseInt(b, 10, 30)
-	return int(wideStep), int(wideOffset), stepErr == nil && offsetErr == nil
-}
-
-func nth(step, offset int, ofType, fromEnd bool) test {
-	return func(_ *Matcher, e *dom.Element) bool {
-		distance := e.Place(ofType, fromEnd) - offset
-		if step == 0 {
-			return distance == 0
-		}
-		return distance%step == 0 && distance/step >= 0
-	}
-}
-
-// isChecked leaves to a browser which option is chosen, and which of several checked radio buttons.
-func isChecked(m *Matcher, e *dom.Element) bool {
-	if e.Tag == "option" || e.Outvoted {
-		return m.guess()
-	}
-	return e.Tag == "input" && e.Has("checked") && css.Among("checkbox radio", css.Lower(e.Attr("type")))
-}
-
-func unknown(m *Matcher, _ *dom.Element) bool { return m.guess() }
-
-func never(*Matcher, *dom.Element) bool { return false }
-
-func isRoot(_ *Matcher, e *dom.Element) bool { return e.Node.Parent.Type == html.DocumentNode }
-
-func isAnchor(m *Matcher, e *dom.Element) bool { return e == m.anchor }
-
-func isEmpty(_ *Matcher, e *dom.Element) bool { return e.First == nil && e.Text() == "" }

@@ -71,8 +71,6 @@ func parseLongest(_ *environment, values []css.Value) (float64, css.Reading) {
 			longest = max(longest, v.Number/1000)
 		case v.Kind == css.Function:
 			longest = math.MaxInt32
-		case !v.IsDelim(","):
-			return 0, css.Invalid
 		}
 	}
 	return longest, css.Exact

@@ -1,93 +1,10 @@
 package style
 
 import (
-	"cmp"
-	"net/url"
 	"slices"
 
 	"picket/browser/static/css"
-	"picket/page"
 )
-
-// origin orders the sources of normal declarations, from weakest to strongest.
-type origin uint8
-
-const (
-	browserOrigin origin = iota
-	attributeOrigin
-	innerTreeOrigin // :host and ::slotted
-	authorOrigin
-	inlineOrigin
-	outerTreeOrigin // ::part
-	animationOrigin
-)
-
-// importantRank orders the same sources for important declarations.
-var importantRank = [...]int{outerTreeOrigin: 1, authorOrigin: 2, inlineOrigin: 3, innerTreeOrigin: 4, browserOrigin: 5, animationOrigin: 0}
-
-// match is a block of declarations that applies, or may apply, to an element.
-type match struct {
-	block       *block
-	specificity int
-	origin      origin
-	maybe       bool
-	important   bool // it stands for the block's important declarations
-}
-
-func (m match) importance() int {
-	if m.important {
-		return 1
-	}
-	return 0
-}
-
-func byPrecedence(a, b match) int {
-	byOrigin, byLayer := cmp.Compare(a.origin, b.origin), cmp.Compare(a.block.layer.rank, b.block.layer.rank)
-	if a.important && b.important {
-		byOrigin, byLayer = cmp.Compare(importantRank[a.origin], importantRank[b.origin]), -byLayer
-	}
-	return cmp.Or(a.importance()-b.importance(), byOrigin, byLayer, a.specificity-b.specificity, cmp.Compare(a.block.order, b.block.order))
-}
-
-// environment is what the values of one element refer to.
-type environment struct {
-	units   css.Units
-	palette css.Palette
-	parent  *Computed
-	fonts   map[string]bool
-	base    *url.URL
-	quirks  bool
-}
-
-// length also takes a bare number as pixels in quirks mode.
-func (e *environment) length(v css.Value) (css.Length, css.Reading) {
-	if e.quirks && v.Kind == css.Number {
-		return css.Length{Pixels: v.Number}, exactIf(v.Number == 0)
-	}
-	return e.units.Length(v)
-}
-
-// quirkyColor also takes hexadecimal without its "#" in quirks mode.
-func (e *environment) quirkyColor(v css.Value) (page.Color, css.Reading) {
-	color, reading := e.palette.Color(v)
-	if reading != css.Invalid || !e.quirks || v.Kind != css.Ident && v.Kind != css.Number && v.Kind != css.Dimension {
-		return color, reading
-	}
-	if v.Kind != css.Ident && len(v.Raw) != 6 {
-		return color, css.Unknown // numbers are padded with zeros
-	}
-	if len(v.Raw) != 3 && len(v.Raw) != 6 {
-		return color, css.Invalid
-	}
-	return e.palette.Color(css.Value{Kind: css.Hash, Text: v.Raw})
-}
-
-func (e *environment) resolve(address string) string {
-	if target, err := e.base.Parse(address); err == nil {
-		return target.String()
-	}
-	return address
-}
 
 // cascade computes one style.
 type cascade struct {

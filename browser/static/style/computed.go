@@ -87,6 +87,8 @@ type Own struct {
 	Flex FlexStyle
 	Grid GridStyle
 
+	RowGap, ColumnGap float64
+
 	Opacity    float64
 	Filter     Filter
 	Background Background

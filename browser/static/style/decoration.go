@@ -96,7 +96,8 @@ func parseTextShadow(e *environment, values []css.Value) (Paint, css.Reading) {
 		if shadow.Blur <= 1 && offset <= 1 && len(shadows) == 1 && e.palette.Current.A == 0 || shadow.Blur <= 1 && offset == 1 {
 			halo = Paint{shadow.Color, true}
 		}
-		if shadow.Blur < e.units.Em/4 && offset > e.units.Em/10 && shadow.Color.A > 0.5 && page.Contrast(shadow.Color, e.palette.Current) < page.MinContrast {
+		distinct := shadow.Blur < e.units.Em/4 && offset > e.units.Em/10
+		if distinct && shadow.Color.A > 0.5 && page.Contrast(shadow.Color, e.palette.Current) < page.MinContrast {
 			inkLike++
 		}
 	}

@@ -31,7 +31,8 @@ type GridStyle struct {
 // Tracks is what matters about the rows or the columns of a grid.
 type Tracks struct {
 	Count    int
-	Squeezed bool // one may be too small for a line of text
+	Fixed    css.Length // the sum of those that have a size
+	Squeezed bool       // one may be too small for a line of text
 }
 
 func defineFlex(t *table) {
@@ -63,7 +64,10 @@ func defineFlex(t *table) {
 		return level.Z, max(reading, css.Rough)
 	})).tolerate()
 	t.shorthand("flex -webkit-flex", "flex-grow flex-shrink flex-basis", expandFlex)
-	t.watch("gap row-gap column-gap grid-gap grid-row-gap grid-column-gap border-spacing", readGap).tolerate()
+	define(t, "row-gap grid-row-gap", func(c *Computed) *float64 { return &c.RowGap }, single(parseGap)).tolerate()
+	define(t, "column-gap grid-column-gap", func(c *Computed) *float64 { return &c.ColumnGap }, single(parseGap)).tolerate()
+	t.shorthand("gap grid-gap", "row-gap column-gap", expandPair)
+	t.watch("border-spacing", thinnerThan(2)).tolerate()
 }
 
 func parseAlignment(_ *environment, values []css.Value) (float64, css.Reading) {
@@ -113,14 +117,12 @@ func expandFlex(_ *environment, values []css.Value) ([][]css.Value, css.Reading)
 	return parts, css.Exact
 }
 
-// readGap accepts gaps that are too small to push text far from where it is estimated.
-func readGap(e *environment, values []css.Value) css.Reading {
-	for _, v := range values {
-		if gap, reading := parseMargin(e, v); reading == css.Unknown || reading < css.Unknown && gap.Of(e.units.Window.Width) > largestPlainGap {
-			return css.Unknown
-		}
+func parseGap(e *environment, v css.Value) (float64, css.Reading) {
+	if v.Keyword() == "normal" {
+		return 0, css.Exact
 	}
-	return css.Exact
+	gap, reading := parsePadding(e, v)
+	return max(0, gap.Of(e.units.Window.Width/2)), reading
 }
 
 func defineGrid(t *table) {
@@ -149,20 +151,31 @@ func parseTracks(e *environment, values []css.Value) (Tracks, css.Reading) {
 		case v.Kind == css.Brackets || v.Kind == css.String || v.Keyword() == "none":
 		case v.Kind == css.Function && v.Text == "repeat" && len(v.Args) > 2:
 			repeated, _ := parseTracks(e, v.Args[2:])
-			times := manyTracks
-			if v.Args[0].Kind == css.Number {
-				times = int(min(v.Args[0].Number, 1000))
+			times := v.Args[0].Number
+			if v.Args[0].Kind != css.Number { // as many as fit
+				times, repeated.Fixed = manyTracks, css.Length{}
 			}
-			tracks = Tracks{min(tracks.Count+times*repeated.Count, 1000), tracks.Squeezed || repeated.Squeezed}
+			tracks.add(repeated, times)
 		case v.Kind == css.Function && v.Text == "minmax" && len(v.Args) == 3:
-			largest, _ := parseTracks(e, v.Args[2:])
-			tracks = Tracks{tracks.Count + 1, tracks.Squeezed || largest.Squeezed}
+			least, _ := parseTracks(e, v.Args[:1])
+			most, _ := parseTracks(e, v.Args[2:])
+			tracks.add(Tracks{Count: 1, Fixed: least.Fixed, Squeezed: most.Squeezed}, 1)
+		case reading < css.Unknown:
+			tracks.add(Tracks{Count: 1, Fixed: size, Squeezed: size.Of(e.units.Window.Height) < smallestTrack}, 1)
 		default:
-			tiny := reading < css.Unknown && size.Of(e.units.Window.Height) < smallestTrack || v.Text == "fr" && v.Number < 0.1
-			tracks = Tracks{tracks.Count + 1, tracks.Squeezed || tiny}
+			tracks.add(Tracks{Count: 1, Squeezed: v.Text == "fr" && v.Number < 0.1}, 1)
 		}
 	}
 	return tracks, css.Rough
+}
+
+func (t *Tracks) add(more Tracks, times float64) {
+	const mostTracks = 1000
+	times = max(0, min(times, mostTracks))
+	t.Count = min(t.Count+int(times)*more.Count, mostTracks)
+	t.Fixed.Pixels += times * more.Fixed.Pixels
+	t.Fixed.Percent += times * more.Fixed.Percent
+	t.Squeezed = t.Squeezed || more.Squeezed
 }
 
 func parseGridLine(_ *environment, values []css.Value) (string, css.Reading) {

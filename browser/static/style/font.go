@@ -91,7 +91,8 @@ func parseFamily(e *environment, values []css.Value) (Family, css.Reading) {
 		}
 		doubtful, supplied := e.fonts[name]
 		family.Doubtful = family.Doubtful || doubtful || strings.Contains(name, "dings") || name == "symbol"
-		family.Monospace = family.Monospace || strings.Contains(name, "mono") || css.Among("courier consolas menlo monaco", strings.TrimSuffix(name, " new"))
+		typewriter := css.Among("courier consolas menlo monaco", strings.TrimSuffix(name, " new"))
+		family.Monospace = family.Monospace || typewriter || strings.Contains(name, "mono")
 		reading = max(reading, exactIf(!supplied))
 	}
 	return family, reading

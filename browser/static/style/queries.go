@@ -52,20 +52,24 @@ func (c *Computed) Border(side int) float64 {
 // Leading returns the height of a line in pixels.
 func (c *Computed) Leading() float64 { return c.LineHeight.Pixels + c.LineHeight.Factor*c.FontSize }
 
-// Reading reduces c to what changes how text reads.
-func (c *Computed) Reading() page.Style {
-	reading := page.Style{
-		Display:     page.Block,
+// InheritedReading returns the style of a plain inline element inside c.
+func (c *Computed) InheritedReading() page.Style {
+	return page.Style{
 		KeepsSpaces: c.Spaces == KeepsSpaces,
 		KeepsLines:  c.Spaces != Collapses,
 		Monospace:   c.Family.Monospace,
 		Bold:        c.Bold,
 		Italic:      c.Italic,
-		Struck:      c.Struck,
-		Pinned:      c.Position == Fixed || c.Position == Sticky,
-		Row:         c.Display.Flow == Flex && !c.Flex.Column || c.Display.Flow == Grid && c.Grid.Columns.Count > 1,
 		FontSize:    float32(c.FontSize),
 	}
+}
+
+// Reading reduces c to what changes how text reads.
+func (c *Computed) Reading() page.Style {
+	reading := c.InheritedReading()
+	reading.Display, reading.Struck = page.Block, c.Struck
+	reading.Pinned = c.Position == Fixed || c.Position == Sticky
+	reading.Row = c.Display.Flow == Flex && !c.Flex.Column || c.Display.Flow == Grid && c.Grid.Columns.Count > 1
 	switch {
 	case c.Display.Flow == None:
 		reading.Display = page.None

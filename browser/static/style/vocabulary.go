@@ -2,7 +2,6 @@ package style
 
 import (
 	"slices"
-	"strings"
 
 	"picket/browser/static/css"
 )
@@ -17,39 +16,50 @@ type vocabulary struct {
 	list     bool   // items may be separated by commas
 }
 
+const (
+	edges      = "left right top bottom center"
+	blendModes = "normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light" +
+		" difference exclusion hue saturation color luminosity"
+	writingModes = "horizontal-tb vertical-rl vertical-lr sideways-rl sideways-lr lr lr-tb rl rl-tb tb tb-rl"
+	trackSizes   = "none auto min-content max-content subgrid auto-flow dense"
+	alignments   = "normal stretch center start end flex-start flex-end self-start self-end left right baseline" +
+		" first last safe unsafe space-between space-around space-evenly anchor-center"
+)
+
 var vocabularies = map[string]vocabulary{
-	"background-size":                          {"auto cover contain", "length", 2, true},
-	"background-repeat":                        {"repeat no-repeat repeat-x repeat-y space round", "", 2, true},
-	"background-position":                      {"left right top bottom center", "length", 4, true},
-	"background-blend-mode":                    {"normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion hue saturation color luminosity", "", 1, true},
-	"animation-duration animation-delay":       {"", "time function", 1, true},
-	"animation-iteration-count":                {"infinite", "number function", 1, true},
-	"animation-fill-mode":                      {"none forwards backwards both", "", 1, true},
-	"animation-direction":                      {"normal reverse alternate alternate-reverse", "", 1, true},
-	"animation-play-state":                     {"running paused", "", 1, true},
-	"transform-origin":                         {"left right top bottom center", "length", 3, false},
-	"writing-mode":                             {"horizontal-tb vertical-rl vertical-lr sideways-rl sideways-lr lr lr-tb rl rl-tb tb tb-rl", "", 1, false},
-	"backdrop-filter":                          {"none", "function", 16, false},
-	"border-radius":                            {"/", "length", 9, false},
-	"gap":                                      {"normal", "length", 2, false},
-	"text-decoration-thickness":                {"auto from-font", "length", 1, false},
-	"font-size-adjust":                         {"none from-font ex-height cap-height ch-width ic-width ic-height", "number function", 2, false},
-	"tab-size stroke-width":                    {"", "number length", 1, false},
-	"grid-template-columns grid-template-rows": {"none auto min-content max-content subgrid auto-flow dense", "length fraction function name", 1000, false},
-	"justify-content align-items":              {"normal stretch center start end flex-start flex-end self-start self-end left right baseline first last safe unsafe space-between space-around space-evenly anchor-center", "", 4, false},
+	"background-size":           {"auto cover contain", "length", 2, true},
+	"background-repeat":         {"repeat no-repeat repeat-x repeat-y space round", "", 2, true},
+	"background-position":       {edges, "length", 4, true},
+	"background-blend-mode":     {blendModes, "", 1, true},
+	"animation-duration":        {"auto", "time function", 1, true},
+	"animation-delay":           {"", "time function", 1, true},
+	"animation-iteration-count": {"infinite", "number function", 1, true},
+	"animation-fill-mode":       {"none forwards backwards both", "", 1, true},
+	"animation-direction":       {"normal reverse alternate alternate-reverse", "", 1, true},
+	"animation-play-state":      {"running paused", "", 1, true},
+	"transform-origin":          {edges, "length", 3, false},
+	"writing-mode":              {writingModes, "", 1, false},
+	"backdrop-filter":           {"none", "function", 16, false},
+	"border-radius":             {"/", "length", 9, false},
+	"text-decoration-thickness": {"auto from-font", "length", 1, false},
+	"font-size-adjust":          {"none from-font ex-height cap-height ch-width ic-width ic-height", "number function", 2, false},
+	"tab-size":                  {"", "number length", 1, false},
+	"stroke-width":              {"", "number length", 1, false},
+	"grid-template-columns":     {trackSizes, "length fraction function name", 1000, false},
+	"grid-template-rows":        {trackSizes, "length fraction function name", 1000, false},
+	"justify-content":           {alignments, "", 2, false},
+	"align-items":               {alignments, "", 4, false},
 }
 
 func defineVocabularies(t *table) {
-	for names, words := range vocabularies {
-		for name := range strings.FieldsSeq(names) {
-			h := t.byName[name].longhands[0]
-			set := h.set
-			h.set = func(e *environment, to *Computed, values []css.Value) css.Reading {
-				if !words.spells(e, values) {
-					return css.Invalid
-				}
-				return set(e, to, values)
+	for name, words := range vocabularies {
+		h := t.byName[name].longhands[0]
+		set := h.set
+		h.set = func(e *environment, to *Computed, values []css.Value) css.Reading {
+			if !words.spells(e, values) {
+				return css.Invalid
 			}
+			return set(e, to, values)
 		}
 	}
 }
