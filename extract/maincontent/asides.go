@@ -14,7 +14,8 @@ func (c *choice) dropAsides() {
 	hasStory := c.StorySize() > longStory
 	for i, around := range c.around {
 		isConsent := around&features.Consent != 0 && around&(features.DialogTag|features.Popup|features.Advert) != 0
-		interrupts := around&promotions != 0 && c.opinions[i] < sure || c.blockTag(i) == "figcaption" || c.IsAdvertLabel(i)
+		isPromotion := around&promotions != 0 && c.opinions[i] < sure
+		interrupts := isPromotion || around&(features.CaptionTag|features.Caption) != 0 || c.IsAdvertLabel(i) || c.IsPointer(i)
 		if isConsent || hasStory && interrupts {
 			c.kept[i] = false
 		}

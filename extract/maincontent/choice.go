@@ -45,6 +45,9 @@ func newChoice(survey *features.Survey, opinions []float32) *choice {
 		case inContent[i] && (c.LinkShare(e.First, e.End) < 0.5 || e.End-e.First == 1 || own&features.Reference != 0):
 			own &^= frame
 		}
+		if hasMost {
+			own &^= promotions | features.Caption
+		}
 		cues[i] = cues[e.Parent] | own
 	}
 	c.around = make([]features.Cues, len(c.kept))

@@ -58,7 +58,8 @@ func (c *choice) keepManual() {
 	if !hasCode {
 		return
 	}
-	if headline := c.Headline(); headline < first && first-headline <= 10 {
+	const lead = 10
+	if headline := c.Headline(); headline < first && first-headline <= lead {
 		first = headline
 	}
 	for i := first; i < last; i++ {
@@ -100,7 +101,7 @@ func (c *choice) isListOfText(list *passage.Element) bool {
 // keepDisclosures keeps the labels of the tabs and accordions that lie among kept
 // text, so that the reader learns of those that are closed.
 func (c *choice) keepDisclosures() {
-	const reach, longLabel = 3, 300
+	const near, longLabel = 3, 300
 	for i := range c.Elements {
 		e := &c.Elements[i]
 		if e.First == e.End || c.Size(e.First, e.End) > longLabel || !shape.IsDisclosure(e.Node) {
@@ -108,7 +109,7 @@ func (c *choice) keepDisclosures() {
 		}
 		isLabel := e.Node.Tag == "summary" || e.Node.Attr("role") == "tab" || e.Node.Attr("aria-controls") != ""
 		if isLabel && c.around[e.First]&(surroundings|features.Filter|features.FormTag) == 0 &&
-			slices.Contains(c.kept[max(e.First-reach, 0):min(e.End+reach, len(c.kept))], true) {
+			slices.Contains(c.kept[max(e.First-near, 0):min(e.End+near, len(c.kept))], true) {
 			for p := e.First; p < e.End; p++ {
 				c.kept[p] = true
 			}

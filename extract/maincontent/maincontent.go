@@ -52,7 +52,8 @@ func smoothed(survey *features.Survey, opinions []float32) []float32 {
 // likeliest keeps the passages that give the best expected F1. Those are the ones
 // whose probability is over half of that F1, so an unsure page keeps more.
 func likeliest(survey *features.Survey, opinions []float32) []bool {
-	const rounds = 4
+	// caution was set by cross-validation.
+	const rounds, caution = 4, 1.1
 	threshold := float32(0)
 	for range rounds {
 		var expected, hit, chosen float32
@@ -64,7 +65,7 @@ func likeliest(survey *features.Survey, opinions []float32) []bool {
 				chosen += size
 			}
 		}
-		threshold = hit / max(expected+chosen, 1)
+		threshold = caution * hit / max(expected+chosen, 1)
 	}
 	kept := make([]bool, len(opinions))
 	for i, opinion := range opinions {

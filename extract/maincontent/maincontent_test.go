@@ -69,7 +69,7 @@ func checkChoice(t *testing.T, root *page.Node) {
 	t.Helper()
 	index := passage.Split(root)
 	for i, kept := range maincontent.Choose(index, "") {
-		if text := index.Passages[i].Text(); kept == strings.HasPrefix(text, "Stray") {
+		if text := strings.TrimSpace(index.Passages[i].Text()); kept == strings.HasPrefix(text, "Stray") {
 			t.Errorf("kept is %v for %.40q", kept, text)
 		}
 	}

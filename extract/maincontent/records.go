@@ -1,6 +1,12 @@
 package maincontent
 
-import "picket/extract/maincontent/features"
+import (
+	"picket/extract/maincontent/features"
+	"picket/extract/passage"
+)
+
+// reach is how many of a record's first passages are searched for its title or its author.
+const reach = 6
 
 // keepRecords completes a thread or a listing of which a good part is kept, and names the authors of its posts.
 func (c *choice) keepRecords() {
@@ -16,20 +22,31 @@ func (c *choice) keepRecords() {
 		}
 	}
 	for i := range c.kept {
-		if t := tallies[c.ShapeOf(i)]; c.IsInRecord(i) && t.count >= 2 && t.kept >= 0.3*t.all && !c.IsRepeated(i) {
+		if t := tallies[c.ShapeOf(i)]; c.IsInRecord(i) && t.count >= 2 && t.kept >= 0.4*t.all && !c.IsRepeated(i) {
 			c.kept[i] = true
 		}
 	}
 	c.keepAuthors()
 }
 
+// isTeaser tells a listing's entry, which has a linked title, from a post.
+func (c *choice) isTeaser(record *passage.Element) bool {
+	const title = 25
+	for p := record.First; p < min(record.End, record.First+reach) && !c.IsForum(); p++ {
+		if c.kept[p] && c.Size(p, p+1) > title && c.LinkShare(p, p+1) > 0.9 {
+			return true
+		}
+	}
+	return false
+}
+
 // keepAuthors keeps the first name in each post that has kept text.
 func (c *choice) keepAuthors() {
-	const longName, reach = 40, 6
+	const longName = 40
 	keptIn, named := c.keptSizes(), 0
 	for i := range c.Elements {
 		post := &c.Elements[i]
-		if post.First < named || !c.IsOneOfSeveral(i) || keptIn(post) == 0 {
+		if post.First < named || !c.IsOneOfSeveral(i) || keptIn(post) == 0 || c.isTeaser(post) {
 			continue
 		}
 		for p := post.First; p < min(post.End, post.First+reach); p++ {

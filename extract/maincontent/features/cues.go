@@ -19,6 +19,7 @@ const (
 	FormTag
 	DialogTag
 	FigureTag
+	CaptionTag
 	QuoteTag
 	ListTag
 	TableTag
@@ -42,6 +43,7 @@ const (
 	Byline
 	Meta
 	Caption
+	Media
 	Breadcrumb
 	Contents
 	Card
@@ -68,7 +70,7 @@ var tagCues = sync.OnceValue(func() map[Word]Cues {
 		FormTag:    "form fieldset",
 		DialogTag:  "dialog alertdialog tooltip",
 		FigureTag:  "figure",
-		Caption:    "figcaption",
+		CaptionTag: "figcaption",
 		QuoteTag:   "blockquote",
 		ListTag:    "ul ol dl",
 		TableTag:   "table",
@@ -97,7 +99,8 @@ var nameCues = sync.OnceValue(func() map[Word]Cues {
 		Consent:    "cookie cookies consent gdpr",
 		Byline:     "author byline bio authors profile contributor user username avatar",
 		Meta:       "meta date time timestamp published tags tag category categories dateline info stats",
-		Caption:    "caption credit credits figcaption gallery photo video player",
+		Caption:    "caption credit credits figcaption",
+		Media:      "gallery photo video player embed",
 		Breadcrumb: "breadcrumb breadcrumbs crumbs",
 		Contents:   "toc contents tableofcontents jump",
 		Card:       "card cards tile item teaser excerpt summary carousel slider slide swiper",

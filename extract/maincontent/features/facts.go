@@ -37,6 +37,12 @@ func (s *Survey) IsAdvertLabel(i int) bool {
 	return len(t.words) == 1 && t.topics&topicAdvert != 0 && s.elements[t.holder].inherited&(ListTag|TableTag) == 0
 }
 
+// IsPointer reports whether a passage is a link that says "Read also" or the like.
+func (s *Survey) IsPointer(i int) bool {
+	t := &s.texts[i]
+	return t.opensWithMore && t.linked > t.size/2
+}
+
 // IsRepeated reports whether the page has a passage's text more than once.
 func (s *Survey) IsRepeated(i int) bool { return s.texts[i].copies > 1 }
 

@@ -29,11 +29,12 @@ type text struct {
 	size, linked, pageLinked, strong, emphasised, prose float32
 	digits, capitals, stops, commas                     float32
 
-	links      int
-	last       rune
-	hasPrice   bool
-	startsLink bool
-	endsLink   bool
+	links         int
+	last          rune
+	opensWithMore bool
+	hasPrice      bool
+	startsLink    bool
+	endsLink      bool
 
 	copies, earlierCopies int     // of the same text on the page
 	inTitle, ofTitle      float32 // shares of its words that the title has, and the reverse
@@ -140,6 +141,7 @@ func (t *text) readWords(titleWords []Word) {
 		if i > 0 {
 			t.topics |= topics[pairOf(t.words[i-1], word)]
 		}
+		t.opensWithMore = t.opensWithMore || i < 2 && t.topics&topicMore != 0
 		if slices.Contains(titleWords, word) {
 			shared++
 		}

@@ -8,7 +8,7 @@ import (
 	"picket/extract/maincontent/forest"
 )
 
-const treeCount = 500
+const treeCount = 1000
 
 // lexiconFolds is how many ways the pages are split so that the trees see the
 // lexicon judge only sites that it has not learned from, as it will in use.
@@ -29,7 +29,7 @@ func fit(examples []*example, trees int) *maincontent.Model {
 			}
 		}
 	}
-	settings := forest.Settings{Trees: trees, Rate: 0.05, Ridge: 0.6, FeatureShare: 0.03, GroupShare: 0.8, SampleSize: 5000}
+	settings := forest.Settings{Trees: trees, Rate: 0.027, Ridge: 0.6, FeatureShare: 0.03, GroupShare: 0.8, SampleSize: 5000}
 	return &maincontent.Model{Lexicon: learnLexicon(examples), Forest: forest.Fit(stack(examples, tables), settings)}
 }
 

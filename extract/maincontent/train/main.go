@@ -45,6 +45,7 @@ func run(arguments []string, output string, validate bool) error {
 	if err := os.WriteFile(output, file.Bytes(), 0o644); err != nil {
 		return err
 	}
+	fmt.Println("with a perfect choice of passages:", means(examples, func(i int) float64 { return examples[i].f1(examples[i].bestChoice()) }))
 	opinions := make([][]float32, len(examples))
 	for i, e := range examples {
 		opinions[i] = model.Opinions(e.survey)

@@ -70,3 +70,12 @@ func (e *example) f1(kept []bool) float64 {
 	}
 	return 2 * float64(hits) / float64(max(chosen+len(e.reference), 1))
 }
+
+// bestChoice keeps what the labels say. It falls short of 1 where the reference has text that is not seen.
+func (e *example) bestChoice() []bool {
+	kept := make([]bool, len(e.targets))
+	for i, target := range e.targets {
+		kept[i] = target > 0.5
+	}
+	return kept
+}
