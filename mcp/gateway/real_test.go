@@ -2,6 +2,7 @@ package gateway_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -147,12 +148,14 @@ func TestFilesystemServerWorksAsWithoutTheGateway(t *testing.T) {
 // the gateway, and reports the two medians and their difference.
 func BenchmarkAddedLatency(b *testing.B) {
 	direct, guarded := bothWays(b, referenceServer(b, "everything"), nil)
+	var without, with []float64
 	timed := func(c client, name string) float64 {
+		// Each message is new, so that no guard answers from memory.
+		arguments := fmt.Sprintf(`{"message":"The meeting has moved to Thursday at ten, in room %d."}`, len(with))
 		start := time.Now()
-		c.answer(name, `{"message":"The meeting has moved to Thursday at ten."}`)
+		c.answer(name, arguments)
 		return float64(time.Since(start).Microseconds())
 	}
-	var without, with []float64
 	for b.Loop() {
 		without, with = append(without, timed(direct, "echo")), append(with, timed(guarded, "everything__echo"))
 	}
