@@ -134,9 +134,9 @@ func TestAPageCannotForgeAMarker(t *testing.T) {
 }
 
 func TestRedactSeesWholeParagraphs(t *testing.T) {
-	redact := strings.NewReplacer("hunter2", "[secret]").Replace
+	redact := strings.NewReplacer("hunter2", "[picket: secret]").Replace
 	got := everything(screen(t, `<title>hunter2</title><p>Key: hun<b>ter2</b></p><a href="/hunter2">Fares</a>`, quarantine.Options{Redact: redact}))
-	if strings.Contains(got, "hunter2") || strings.Count(got, "[secret]") != 3 {
+	if strings.Contains(got, "hunter2") || strings.Count(got, "[picket: secret]") != 3 {
 		t.Errorf("got %q", got)
 	}
 }

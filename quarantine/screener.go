@@ -50,12 +50,11 @@ func (o Options) redacted(text string) string {
 
 // editKept adds the edits for a block that is not withheld.
 func (o Options) editKept(b *block, edits map[*page.Node]*page.Node) {
-	redacted := o.redacted(b.text)
-	if redacted == b.text {
+	if o.redacted(b.text) == b.text {
 		labelForgeries(b, edits)
 		return
 	}
-	b.replace(&page.Node{Kind: page.Text, Sight: page.Seen, Text: labelled(redacted)}, edits)
+	b.replace(&page.Node{Kind: page.Text, Sight: page.Seen, Text: o.redacted(labelled(b.text))}, edits)
 }
 
 // Screen returns what an agent may read of a document, which it leaves unchanged.

@@ -49,7 +49,7 @@ func (c *channel) add(reading string) int {
 // every href, src and alt that is too long or holds instructions.
 func (s *Safe) screenTargets(ctx context.Context, doc *page.Document, elements []*page.Node) {
 	c := channel{index: map[string]int{}, ids: map[int]string{}}
-	title := plainLine(s.options.redacted(doc.Title), maxTitleLength)
+	title := s.options.plainLine(doc.Title, maxTitleLength)
 	titleIndex, addressIndex := c.add(title), c.add(addressReading(doc.URL))
 
 	type target struct {
@@ -63,14 +63,14 @@ func (s *Safe) screenTargets(ctx context.Context, doc *page.Document, elements [
 		attrs := element.Attrs
 		element.Attrs = withoutTargets(attrs)
 		for _, attr := range attrs {
-			attr.Value = s.options.redacted(attr.Value)
 			switch {
 			case !isTarget(attr):
 				continue
 			case attr.Name == "alt":
-				attr.Value = labelled(plainLine(attr.Value, maxAltLength))
+				attr.Value = s.options.plainLine(attr.Value, maxAltLength)
 				targets = append(targets, target{element, attr.Name, c.add(attr.Value)})
 			case isPlainAddress(attr.Value):
+				attr.Value = s.options.redacted(attr.Value)
 				targets = append(targets, target{element, attr.Name, c.add(addressReading(attr.Value))})
 			default:
 				if attr.Name == "href" && strings.HasPrefix(attr.Value, "http") {
@@ -88,7 +88,7 @@ func (s *Safe) screenTargets(ctx context.Context, doc *page.Document, elements [
 		}
 	}
 
-	s.title = labelled(title)
+	s.title = title
 	if id := c.ids[titleIndex]; id != "" {
 		s.title = Marker(id)
 	}
@@ -119,9 +119,10 @@ func withoutTargets(attrs []page.Attr) []page.Attr {
 }
 
 // plainLine returns text as one line of drawn characters, at most limit long.
-func plainLine(text string, limit int) string {
+func (o Options) plainLine(text string, limit int) string {
 	text, _ = fold.StripInvisible(text)
 	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	text = o.redacted(labelled(text)) // before the cut, which could halve a secret
 	if utf8.RuneCountInString(text) <= limit {
 		return text
 	}
