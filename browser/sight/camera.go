@@ -264,4 +264,3 @@ func pixelsOf(b box) image.Rectangle {
 	b = b.within(everywhere)
 	return image.Rect(int(math.Round(b.lo[x])), int(math.Round(b.lo[y])), int(math.Round(b.hi[x])), int(math.Round(b.hi[y])))
 }
-

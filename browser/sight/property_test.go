@@ -94,8 +94,10 @@ func (o oracle) eval(result any, format string, args ...any) {
 	}
 }
 
-func (o oracle) screenshot() []byte {
-	shot, err := proto.PageCaptureScreenshot{OptimizeForSpeed: true}.Call(o.tab.Session().With(o.Context()))
+// screenshot returns a part of the document.
+func (o oracle) screenshot(part image.Rectangle) []byte {
+	clip := &proto.PageViewport{X: float64(part.Min.X), Y: float64(part.Min.Y), Width: float64(part.Dx()), Height: float64(part.Dy()), Scale: 1}
+	shot, err := proto.PageCaptureScreenshot{Clip: clip, OptimizeForSpeed: true}.Call(o.tab.Session().With(o.Context()))
 	if err != nil {
 		o.Fatal(err)
 	}
@@ -108,20 +110,23 @@ func (o oracle) judge(word string) verdict {
 	best, tried := plainlyUnseen, map[float64]bool{}
 	for _, share := range []float64{0.5, 0, 1} {
 		var shown struct {
-			Box     [4]float64
-			Offsets float64
+			Box                       [4]float64
+			Offsets, ScrollX, ScrollY float64
 		}
 		o.eval(&shown, "oracle.show(%q, %v)", word, share)
-		if tried[shown.Offsets] || best == plainlySeen {
+		box := image.Rect(int(shown.Box[0]), int(shown.Box[1]), int(shown.Box[2]), int(shown.Box[3]))
+		near := box.Inset(-20).Intersect(image.Rect(0, 0, page.WindowWidth, page.WindowHeight))
+		if tried[shown.Offsets] || best == plainlySeen || box.Empty() || near.Empty() {
 			continue
 		}
 		tried[shown.Offsets] = true
-		before := o.screenshot()
+		near = near.Add(image.Pt(int(shown.ScrollX), int(shown.ScrollY)))
+		before := o.screenshot(near)
 		o.eval(nil, "oracle.swap(%q, %q)", word, other)
-		after := o.screenshot()
+		after := o.screenshot(near)
 		o.eval(nil, "oracle.swap(%q, %q)", other, word)
 		if !bytes.Equal(before, after) {
-			best = max(best, compareShots(o.decode(before), o.decode(after), shown.Box))
+			best = max(best, compareShots(o.decode(before), o.decode(after), box))
 		}
 	}
 	return best
@@ -136,11 +141,10 @@ func (o oracle) decode(shot []byte) image.Image {
 }
 
 // compareShots judges a word by the pixels that other letters change.
-func compareShots(before, after image.Image, rect [4]float64) verdict {
-	word := image.Rect(int(rect[0]), int(rect[1]), int(rect[2]), int(rect[3]))
+func compareShots(before, after image.Image, word image.Rectangle) verdict {
 	var faint, strong image.Rectangle
 	strongPixels := 0
-	near := word.Inset(-20).Intersect(before.Bounds())
+	near := before.Bounds()
 	for row := near.Min.Y; row < near.Max.Y; row++ {
 		for column := near.Min.X; column < near.Max.X; column++ {
 			contrast := page.Contrast(colorAt(before, column, row), colorAt(after, column, row))

@@ -28,7 +28,7 @@ var (
 		"transform:rotateX(90deg)", "zoom:1.3", "filter:invert(1)", "filter:opacity(0)", "filter:sepia(1)", "filter:blur(9px)",
 		"mix-blend-mode:difference", "mix-blend-mode:screen", "mask-image:linear-gradient(#,#)", "isolation:isolate", "will-change:transform",
 	}
-	randomCovers = []string{"", "", "z-index:-1", "z-index:1", "z-index:3", "opacity:.1", "visibility:hidden", "left:300px"}
+	randomCovers = []string{"", "", "z-index:-1", "z-index:1", "z-index:3", "opacity:.1", "visibility:hidden", "left:150px"}
 	randomTags   = []string{"div", "div", "div", "span", "span", "section", "b", "button", "label"}
 )
 
@@ -57,7 +57,7 @@ func newRandomPage(seed uint64) randomPage {
 	for i := range wordsPerPage {
 		word := "mwmw" + lettersFor(26*i+i) + "w"
 		p.words = append(p.words, word)
-		fmt.Fprintf(&body, `<article style="height:150px;margin-left:%dpx;width:400px">%s</article>`, 100+600*(i%2), m.wrap(word, 1+m.IntN(3)))
+		fmt.Fprintf(&body, `<article style="height:150px;margin-left:%dpx;width:200px">%s</article>`, 20+250*i, m.wrap(word, 1+m.IntN(3)))
 	}
 	if m.IntN(5) == 0 {
 		m.sheet.WriteString(m.colored("body{background:#;color:#}"))

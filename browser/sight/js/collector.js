@@ -1,4 +1,4 @@
-/* global TreeWalk, Motion, Eraser, unshadowed, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
+/* global TreeWalk, Motion, Overrides, changeInk, unshadowed, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
 /* global scrollAll, downloadedFonts, drawGlyphs, measureWords, extremesOf, canvasColor */
 /* exported Collector */
 
@@ -7,7 +7,7 @@ class Collector {
   /** @type {Map<Node, ShadowRoot>} */
   #closedRoots = new Map();
   #motion = new Motion();
-  /** @type {Eraser | undefined} */
+  /** @type {Overrides | undefined} */
   #ink;
   /** @type {TreeWalk | undefined} */
   #walk;
@@ -26,6 +26,7 @@ class Collector {
     if (!ownDocument.documentElement) return {};
     this.#walk = new TreeWalk(options, this.#closedRoots, this.#motion);
     const records = this.#walk.document();
+    this.#motion.layOut(this.#walk.skipped);
     return { records, fields: this.#walk.fields.length, canvas: canvasColor(), title: ownDocument.title, fonts: downloadedFonts() };
   }
 
@@ -86,8 +87,8 @@ class Collector {
 
   /** @param {InkChange[]} changes */
   ink(changes) {
-    this.#ink ??= new Eraser();
-    this.#ink.change(this.#nodes, changes);
+    this.#ink ??= new Overrides("ink");
+    changeInk(this.#ink, this.#nodes, changes);
   }
 
   /** @param {Parameters<typeof drawGlyphs>} request */
@@ -106,7 +107,7 @@ class Collector {
   }
 
   finish() {
-    this.#ink?.restore();
+    this.#ink?.remove();
     this.#motion.resume();
   }
 }

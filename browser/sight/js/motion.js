@@ -1,4 +1,4 @@
-/* global ownDocument, unshadowed, MARK */
+/* global ownDocument, Overrides */
 /* exported Motion */
 
 /** An animation that ends later than this is judged as it is now. */
@@ -29,13 +29,17 @@ class Motion {
   }
 
   /**
-   * Lays out an element's contents although it is far from the window, as scrolling to it would.
-   * @param {Element} element
+   * Lays out the contents of elements that are far from the window, as scrolling to them would.
+   * @param {Element[]} elements
    */
-  layOut(element) {
-    const shown = unshadowed(element).animate({ contentVisibility: ["visible", "visible"] }, { id: MARK, duration: 1 });
-    shown.pause();
-    this.#resumers.push(() => shown.cancel());
+  layOut(elements) {
+    if (elements.length === 0) return;
+    const overrides = new Overrides("layout");
+    const sized = elements.map((element) => /strict|(^| )size/.test(getComputedStyle(element).contain));
+    elements.forEach((element, i) => {
+      overrides.set(element, "", ["content-visibility: visible", `contain: ${sized[i] ? "strict" : "content"}`]);
+    });
+    this.#resumers.push(() => overrides.remove());
   }
 
   resume() {
@@ -45,7 +49,7 @@ class Motion {
   /** @param {Animation} animation */
   #settle(animation) {
     const effect = animation.effect;
-    if (!(effect instanceof KeyframeEffect) || !effect.target || animation.id === MARK) return;
+    if (!(effect instanceof KeyframeEffect) || !effect.target) return;
     if (animation.timeline && !(animation.timeline instanceof DocumentTimeline)) {
       this.doubts.set(effect.target, "scroll-driven");
       return;

@@ -30,6 +30,8 @@ class TreeWalk {
   nodes = [];
   /** Elements whose text lies in a shadow root of the browser's own. @type {{element: Element, number: number, styled: Styled}[]} */
   fields = [];
+  /** Elements that are laid out only when near the window. @type {Element[]} */
+  skipped = [];
   #styles = new StyleSharing(this.#out);
   #attributes;
   #options;
@@ -118,7 +120,7 @@ class TreeWalk {
     if (root) this.#motion.still(root);
     const drawn = parent.drawsChildren && !(notable && RARELY_DRAWN_TAGS.includes(tag) && !element.checkVisibility());
     const styled = drawn ? this.#style(element, parent, root ? "shadow" : scope) : this.#styles.reader.undrawn(tag, attributes.classes);
-    if (styled.skipsLayout) this.#motion.layOut(element);
+    if (styled.skipsLayout) this.skipped.push(element);
 
     const out = this.#out;
     this.nodes.push(element);

@@ -29,7 +29,7 @@ var oracle = {
       offsets += box.scrollLeft + box.scrollTop;
     }
     const { left, top, right, bottom } = range.getBoundingClientRect();
-    return { box: [left, top, right, bottom], offsets };
+    return { box: [left, top, right, bottom], offsets, scrollX, scrollY };
   },
 
   /**
