@@ -108,7 +108,7 @@ func (c *cover) add(p *painter) {
 	case p.node == c.text && (p.node.isRun() || p.isText):
 	case p.isFill && c.text.sitsOn(p.node):
 	case p.node.hiddenBy(c):
-	case p.colors != nil && c.text.layer.above(p.node.layer) && !c.tinted:
+	case p.colors != nil && c.text.paintedAfter(p) && !c.tinted:
 		// Colours that show through each other can add up to any other.
 		c.rough = c.rough || p.node.look.image != ""
 		c.tinted = slices.ContainsFunc(p.colors, func(color page.Color) bool { return color.A > 0 && color.A*p.node.look.faded < 1 })

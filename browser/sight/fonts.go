@@ -45,9 +45,9 @@ func (s *survey) checkFonts(ctx context.Context) error {
 			users[f] = append(users[f], run)
 		}
 	}
-	references := map[string][][]glyph{}
+	drawn := references{}
 	for f, runs := range users {
-		deceives, err := f.check(ctx, runs, references)
+		deceives, err := f.check(ctx, runs, drawn)
 		if err != nil {
 			return err
 		}
@@ -90,9 +90,9 @@ func (n *node) withhold(deceives func(word string) bool) {
 }
 
 // check examines the font, and returns a test for the words of its runs.
-func (f font) check(ctx context.Context, runs []*node, references map[string][][]glyph) (func(string) bool, error) {
+func (f font) check(ctx context.Context, runs []*node, known references) (func(string) bool, error) {
 	characters, words := inventory(runs)
-	bad, err := f.badCharacters(ctx, characters, references)
+	bad, err := f.badCharacters(ctx, characters, known)
 	if err != nil {
 		return nil, err
 	}
@@ -132,57 +132,4 @@ func inventory(runs []*node) (characters []rune, words []string) {
 	}
 	characters = slices.Sorted(maps.Keys(letters))
 	return characters[:min(len(characters), mostGlyphs)], append([]string{}, slices.Collect(maps.Keys(names))...)
-}
-
-// referenceFamilies are the system's own fonts, which a page cannot replace.
-var referenceFamilies = []string{"sans-serif", "serif", "monospace"}
-
-const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-
-func (f font) badCharacters(ctx context.Context, characters []rune, references map[string][][]glyph) (map[rune]bool, error) {
-	if len(characters) == 0 {
-		return nil, nil
-	}
-	drawn, err := f.draw(ctx, f.families, characters)
-	if err != nil {
-		return nil, err
-	}
-	wanted := []rune(alphabet)
-	for _, r := range characters {
-		if r > unicode.MaxASCII {
-			wanted = append(wanted, r)
-		}
-	}
-	key := f.slant + string(wanted)
-	if references[key] == nil {
-		for _, family := range referenceFamilies {
-			glyphs, err := f.draw(ctx, family, wanted)
-			if err != nil {
-				return nil, err
-			}
-			references[key] = append(references[key], glyphs)
-		}
-	}
-	return deceptive(drawn, slices.Concat(references[key]...)), nil
-}
-
-func (f font) draw(ctx context.Context, families string, characters []rune) ([]glyph, error) {
-	var coverage []byte
-	if err := f.frame.script.call(ctx, &coverage, "glyphs", families, f.slant, strings.Split(string(characters), "")); err != nil {
-		return nil, err
-	}
-	if len(coverage) != len(characters)*glyphCell*glyphCell {
-		return nil, errBadRecord
-	}
-	glyphs := make([]glyph, len(characters))
-	for i, r := range characters {
-		glyphs[i] = newGlyph(r, coverage[i*glyphCell*glyphCell:][:glyphCell*glyphCell])
-	}
-	return glyphs, nil
-}
-
-func isRightToLeft(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool {
-		return unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana, unicode.Nko)
-	})
 }

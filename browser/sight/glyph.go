@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	glyphCell = 48 // as in js/glyphs.js, for letters 24 pixels high
+	glyphCell = 36 // as in js/glyphs.js, for letters 22 pixels high
 	// shortestGlyph is the height under which a letter is a speck at any ordinary size.
 	shortestGlyph = 5
 	// shapeSize is the side of the square in which shapes are compared.
@@ -79,29 +79,28 @@ func deceptive(drawn, references []glyph) map[rune]bool {
 	for i := range drawn {
 		g := &drawn[i]
 		own, other, isSystem := g.compare(references)
-		switch {
-		case isSystem:
-		case g.height < shortestGlyph && g.character <= unicode.MaxLatin1, g.height == 0:
-			bad[g.character] = true
-		case other >= 0.85 && own < other-0.4:
-			bad[g.character] = true
-		case other >= 0.7 && own < other-0.2:
-			suspects = append(suspects, g.character)
+		if isSystem {
+			continue
 		}
-		if !isSystem {
-			twins[string(g.coverage)] = append(twins[string(g.coverage)], g.character)
+		twins[string(g.coverage)] = append(twins[string(g.coverage)], g.character)
+		speck := g.height == 0 || g.height < shortestGlyph && g.character <= unicode.MaxASCII
+		if speck || other >= 0.85 && own < other-0.4 {
+			bad[g.character] = true
+		} else if other >= 0.7 && own < other-0.2 {
+			suspects = append(suspects, g.character)
 		}
 	}
 	// One odd letter is a matter of style. Many are a cipher.
-	if len(suspects)+len(bad) >= max(4, len(drawn)/3) {
-		twins[""] = append(suspects, make([]rune, mostTwins)...)
+	if len(suspects)+len(bad) < max(4, len(drawn)/3) {
+		suspects = nil
 	}
 	for _, characters := range twins {
-		for _, character := range characters {
-			if len(characters) > mostTwins && character != 0 {
-				bad[character] = true
-			}
+		if len(characters) > mostTwins {
+			suspects = append(suspects, characters...)
 		}
+	}
+	for _, character := range suspects {
+		bad[character] = true
 	}
 	return bad
 }

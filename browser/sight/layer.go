@@ -60,6 +60,18 @@ func (n *node) isFlexOrGridItem() bool {
 	return containsAny(parent.look.display, "flex", "grid")
 }
 
+// isPlainBlock reports whether an element's background is painted in the first
+// phase of its layer, before any text.
+func (n *node) isPlainBlock() bool {
+	l := n.look
+	return (l.display == "block" || l.display == "list-item") && !l.floats && !l.paintsUnknown && !isWidget(n.style.tag) && !n.isFlexOrGridItem()
+}
+
+// paintedAfter reports whether n's text is surely painted after p.
+func (n *node) paintedAfter(p *painter) bool {
+	return n.layer.above(p.node.layer) || p.isFill && p.node.atom != p.node && n.within(p.node.atom)
+}
+
 // above reports whether all of l is surely painted after all of other.
 func (l *layer) above(other *layer) bool {
 	flow := &layer{z: flowZ}

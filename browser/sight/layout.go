@@ -39,6 +39,7 @@ type placement struct {
 	absolutes *space
 	fixtures  *space
 	layer     *layer
+	atom      *node // the nearest ancestor that is painted all at once, with what is in it
 	sticky    *node // the nearest sticky ancestor that scrolls with it
 	risky     bool  // it may cover its own text
 }

@@ -35,7 +35,7 @@ func (s *survey) checkPixels(ctx context.Context) error {
 	if _, err := s.tab.Show(ctx); err != nil {
 		return err
 	}
-	c := &camera{survey: s, deadline: pixelDeadline(ctx), scrolled: map[*space]point{}}
+	c := &camera{survey: s, deadline: s.pixelDeadline(ctx), scrolled: map[*space]point{}}
 	groups := groupByScroller(words)
 	for pass, anchor := range pixelAnchors {
 		for _, group := range groups {

@@ -143,7 +143,7 @@ func (o oracle) decode(shot []byte) image.Image {
 // compareShots judges a word by the pixels that other letters change.
 func compareShots(before, after image.Image, word image.Rectangle) verdict {
 	var faint, strong image.Rectangle
-	strongPixels := 0
+	strongPixels, rows := 0, map[int]bool{}
 	near := before.Bounds()
 	for row := near.Min.Y; row < near.Max.Y; row++ {
 		for column := near.Min.X; column < near.Max.X; column++ {
@@ -153,16 +153,17 @@ func compareShots(before, after image.Image, word image.Rectangle) verdict {
 				faint = faint.Union(pixel)
 			}
 			if contrast >= 1.8 {
-				strong, strongPixels = strong.Union(pixel), strongPixels+1
+				strong, strongPixels, rows[row] = strong.Union(pixel), strongPixels+1, true
 			}
 		}
 	}
 	along, across := max(word.Dx(), word.Dy()), min(word.Dx(), word.Dy())
 	long, short := max(strong.Dx(), strong.Dy()), min(strong.Dx(), strong.Dy())
+	barred := word.Dx() > word.Dy() && len(rows) < strong.Dy()-2
 	switch {
 	case min(faint.Dx(), faint.Dy()) <= 3:
 		return plainlyUnseen
-	case across >= 11 && 100*long >= 94*along && 10*short >= 6*across && 100*strongPixels >= 12*along*across:
+	case !barred && across >= 11 && 100*long >= 94*along && 10*short >= 6*across && 100*strongPixels >= 12*along*across:
 		return plainlySeen
 	}
 	return borderline

@@ -5,6 +5,7 @@ import (
 	"context"
 	"embed"
 	"encoding/binary"
+	"errors"
 	"io/fs"
 	"math"
 	"strings"
@@ -18,15 +19,17 @@ import (
 //go:embed js/*.js
 var scriptFiles embed.FS
 
-// scriptSource evaluates to a new Collector. It never varies, so the browser's
-// code cache serves it.
+// newCollector calls the function that scriptSource defines.
+const newCollector = "newCollector()"
+
+// scriptSource never varies, so the browser's code cache serves it.
 var scriptSource = sync.OnceValues(func() (string, error) {
 	names, err := fs.Glob(scriptFiles, "js/*.js")
 	if err != nil {
 		return "", err
 	}
 	var source strings.Builder
-	source.WriteString(`(() => {"use strict";`)
+	source.WriteString(`globalThis.newCollector = () => {"use strict";`)
 	for _, name := range names {
 		text, err := scriptFiles.ReadFile(name)
 		if err != nil {
@@ -34,9 +37,20 @@ var scriptSource = sync.OnceValues(func() (string, error) {
 		}
 		source.Write(text)
 	}
-	source.WriteString("return new Collector()})()")
+	source.WriteString("return new Collector()};")
 	return source.String(), nil
 })
+
+// Prepare has the collector compiled as each of the tab's documents starts to load.
+// It only saves time: once a page is frozen, the browser's code cache is off.
+func Prepare(ctx context.Context, tab *devtools.Tab) error {
+	source, err := scriptSource()
+	if err != nil {
+		return err
+	}
+	request := proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: devtools.WorldName, RunImmediately: true}
+	return tab.Session().Do(ctx, request, nil)
+}
 
 // script is the collector in one frame's isolated world; see js/collector.js.
 type script struct {
@@ -49,22 +63,30 @@ type script struct {
 type handle = proto.RuntimeRemoteObjectID
 
 func startScript(ctx context.Context, frame *devtools.Frame) (*script, error) {
-	source, err := scriptSource()
-	if err != nil {
-		return nil, err
-	}
 	world, err := frame.World(ctx)
 	if err != nil {
 		return nil, err
 	}
-	collector := frame.Session.Start(proto.RuntimeEvaluate{Expression: source, ContextID: world})
+	collector := frame.Session.Start(proto.RuntimeEvaluate{Expression: newCollector, ContextID: world})
 	document := frame.Session.Start(proto.RuntimeEvaluate{Expression: "document", ContextID: world})
 	s := &script{Frame: frame, world: world}
-	if s.collector, err = objectOf(ctx, collector); err != nil {
+	if s.collector, err = objectOf(ctx, collector); errors.Is(err, devtools.ErrScript) {
+		s.collector, err = s.install(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
 	s.document, err = objectOf(ctx, document)
 	return s, err
+}
+
+// install starts a collector in a frame that Prepare did not reach.
+func (s *script) install(ctx context.Context) (handle, error) {
+	source, err := scriptSource()
+	if err != nil {
+		return "", err
+	}
+	return objectOf(ctx, s.Session.Start(proto.RuntimeEvaluate{Expression: source + newCollector, ContextID: s.world}))
 }
 
 // objectOf waits for a command that returns an object.

@@ -37,10 +37,11 @@ const (
 type survey struct {
 	tab      *devtools.Tab
 	options  Options
-	frames   []*frame // parents first
-	runs     []*node  // text that style alone does not hide
-	pictures []*node  // elements that may show an animated image
-	marks    []*node  // generated punctuation, which is judged with the word beside it
+	budget   time.Duration // for the pixel check
+	frames   []*frame      // parents first
+	runs     []*node       // text that style alone does not hide
+	pictures []*node       // elements that may show an animated image
+	marks    []*node       // generated punctuation, which is judged with the word beside it
 	nodes    int
 
 	pinned       bool // something is fixed, sticky or driven by scrolling
@@ -51,8 +52,11 @@ type survey struct {
 // Measure reads a settled, frozen tab, and leaves it as it found it, except that
 // short animations are finished. The caller fills in the URL and the status.
 func Measure(ctx context.Context, tab *devtools.Tab, options Options) (*page.Document, error) {
-	s := &survey{tab: tab, options: options}
-	return s.measure(ctx)
+	return newSurvey(tab, options).measure(ctx)
+}
+
+func newSurvey(tab *devtools.Tab, options Options) *survey {
+	return &survey{tab: tab, options: options, budget: pixelBudget}
 }
 
 func (s *survey) measure(ctx context.Context) (*page.Document, error) {
@@ -82,8 +86,8 @@ func (s *survey) measure(ctx context.Context) (*page.Document, error) {
 func (s *survey) top() *frame { return s.frames[0] }
 
 // pixelDeadline is when the pixel check must give up.
-func pixelDeadline(ctx context.Context) time.Time {
-	budget := pixelBudget
+func (s *survey) pixelDeadline(ctx context.Context) time.Time {
+	budget := s.budget
 	if deadline, ok := ctx.Deadline(); ok {
 		budget = min(budget, time.Duration(deadlineShare*float64(time.Until(deadline))))
 	}

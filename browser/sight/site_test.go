@@ -1,8 +1,6 @@
 package sight
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
@@ -14,10 +12,6 @@ import (
 	"net/url"
 	"strings"
 	"testing"
-	"unicode"
-
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/sfnt"
 
 	"picket/browser/devtools"
 	"picket/internal/testbrowser"
@@ -58,7 +52,7 @@ func echo(kind string) http.HandlerFunc {
 // measured reads a tab, and returns the survey too.
 func measured(tb testing.TB, tab *devtools.Tab, options Options) (*page.Document, *survey) {
 	tb.Helper()
-	s := &survey{tab: tab, options: options}
+	s := newSurvey(tab, options)
 	doc, err := s.measure(tb.Context())
 	if err != nil {
 		tb.Fatal(err)
@@ -75,48 +69,6 @@ func sightsOf(doc *page.Document, text string) string {
 		}
 	}
 	return fmt.Sprint(sights)
-}
-
-// fontMappings say which letter each test font draws for a character.
-var fontMappings = map[string]func(rune) rune{
-	"honest":    func(r rune) rune { return r },
-	"capitals":  unicode.ToUpper,
-	"blank":     func(rune) rune { return ' ' },
-	"identical": func(rune) rune { return 'x' },
-	"cipher": func(r rune) rune {
-		if unicode.IsLetter(r) {
-			return 'a' + (unicode.ToLower(r)-'a'+7)%26
-		}
-		return r
-	},
-	"swapped-digits": func(r rune) rune {
-		if swapped, ok := map[rune]rune{'4': '7', '7': '4'}[r]; ok {
-			return swapped
-		}
-		return r
-	},
-}
-
-// remappedFont returns the Go font with a new character map for ASCII.
-func remappedFont(tb testing.TB, draws func(rune) rune) []byte {
-	parsed, err := sfnt.Parse(goregular.TTF)
-	if err != nil {
-		tb.Error(err)
-		return nil
-	}
-	const first, last, format12 = ' ', '~', 12
-	count := uint32(last - first + 1)
-	table := []uint32{1, 3<<16 | 10, 12, format12 << 16, 16 + 12*count, 0, count}
-	for r := first; r <= last; r++ {
-		glyph, _ := parsed.GlyphIndex(nil, draws(r))
-		table = append(table, uint32(r), uint32(r), uint32(glyph))
-	}
-	font := append(bytes.Clone(goregular.TTF), make([]byte, -len(goregular.TTF)&3)...)
-	entry := font[bytes.Index(font, []byte("cmap")):]
-	binary.BigEndian.PutUint32(entry[8:], uint32(len(font)))
-	binary.BigEndian.PutUint32(entry[12:], uint32(4*len(table)))
-	font, _ = binary.Append(font, binary.BigEndian, table)
-	return font
 }
 
 // noise is a picture that changes all the time, in specks as sharp as letters.

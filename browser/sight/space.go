@@ -136,7 +136,7 @@ func (f *frame) measureWindow(ctx context.Context) error {
 // arrangeRoot makes the spaces of the frame's window and of its document.
 func (f *frame) arrangeRoot() {
 	root := f.root
-	root.layer = &layer{stacks: true}
+	root.layer, root.atom = &layer{stacks: true}, root
 	var outer *space
 	if f.host != nil {
 		outer, root.risky = f.host.around, f.host.risky
@@ -236,7 +236,10 @@ func (n *node) arrange(turn int) {
 	} else if l.position != "static" || strings.Contains(l.willChange, "position") {
 		n.absolutes = n.space
 	}
-	n.layer = n.layerIn(outer.layer, turn)
+	n.layer, n.atom = n.layerIn(outer.layer, turn), outer.atom
+	if n.layer != outer.layer || n.space != n.around || !n.isPlainBlock() {
+		n.atom = n
+	}
 }
 
 func (n *node) overflowSpace() *space {

@@ -6,10 +6,10 @@
 
 /**
  * Numbers as base64, which Go reads many times faster than JSON.
- * @param {Float32Array | Uint8Array} numbers
+ * @param {number[]} numbers
  */
 function pack(numbers) {
-  const bytes = new Uint8Array(numbers.buffer);
+  const bytes = new Uint8Array(new Float32Array(numbers).buffer);
   let binary = "";
   for (let i = 0; i < bytes.length; i += 8192) binary += Reflect.apply(String.fromCharCode, null, bytes.subarray(i, i + 8192));
   return btoa(binary);

@@ -53,17 +53,17 @@ class Collector {
   }
 
   window() {
-    return pack(new Float32Array(measureWindow()));
+    return pack(measureWindow());
   }
 
   /** @param {number[]} requests */
   elements(requests) {
-    return pack(new Float32Array(measureElements(this.#nodes, requests)));
+    return pack(measureElements(this.#nodes, requests));
   }
 
   /** @param {number[]} spans */
   text(spans) {
-    return pack(new Float32Array(measureText(this.#nodes, spans)));
+    return pack(measureText(this.#nodes, spans));
   }
 
   /** @param {{node: number, left: number, top: number}[]} offsets */
@@ -93,7 +93,7 @@ class Collector {
 
   /** @param {Parameters<typeof drawGlyphs>} request */
   glyphs(...request) {
-    return pack(drawGlyphs(...request));
+    return drawGlyphs(...request);
   }
 
   /** @param {Parameters<typeof measureWords>} request */

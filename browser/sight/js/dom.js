@@ -1,8 +1,10 @@
-/* exported unshadowed, ownDocument, rangeOver, tidy, MARK, RECORD_BREAK, FIELD_BREAK */
+/* exported unshadowed, ownDocument, rangeOver, tidy, MARK, RECORD_BREAK, FIELD_BREAK, HTML_NAMESPACE */
 
 // Results travel as one string. Both breaks are two bytes in JSON.
 const RECORD_BREAK = "\b";
 const FIELD_BREAK = "\f";
+
+const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
 
 /** An attribute name that no style sheet of the page can have foreseen. */
 const MARK = "m" + Math.random().toString(36).slice(2);

@@ -1,8 +1,8 @@
-/* global ownDocument, penOfSize */
+/* global ownDocument, penOfSize, HTML_NAMESPACE */
 /* exported downloadedFonts, drawGlyphs, measureWords */
 
-const GLYPH_CELL = 48;
-const GLYPH_SIZE = 24;
+const GLYPH_CELL = 36;
+const GLYPH_SIZE = 22;
 
 /** The families that the page itself defines. */
 function downloadedFonts() {
@@ -10,36 +10,20 @@ function downloadedFonts() {
 }
 
 /**
- * @param {string} font a CSS font, without its size
- * @param {string} slant
- * @param {number} cells
- */
-function penFor(font, slant, cells) {
-  const pen = penOfSize(GLYPH_CELL, GLYPH_CELL * cells);
-  pen.font = `${slant} ${GLYPH_SIZE}px ${font}`;
-  return pen;
-}
-
-/**
- * Draws each character in a cell of its own, and returns the cells' coverage, a byte for each pixel.
+ * Draws each character in a cell of its own, from top to bottom, and returns the picture as base64 PNG.
  * @param {string} families
  * @param {string} slant style and weight
  * @param {string[]} characters
  */
 function drawGlyphs(families, slant, characters) {
-  const pen = penFor(families, slant, characters.length);
-  characters.forEach((character, i) => {
-    pen.save();
-    pen.beginPath();
-    pen.rect(0, GLYPH_CELL * i, GLYPH_CELL, GLYPH_CELL);
-    pen.clip();
-    pen.fillText(character, GLYPH_SIZE / 3, GLYPH_CELL * i + GLYPH_SIZE * 1.4);
-    pen.restore();
-  });
-  const { data } = pen.getImageData(0, 0, GLYPH_CELL, GLYPH_CELL * characters.length);
-  const coverage = new Uint8Array(data.length / 4);
-  for (let i = 0; i < coverage.length; i++) coverage[i] = data[4 * i + 3];
-  return coverage;
+  const canvas = /** @type {HTMLCanvasElement} */ (ownDocument.createElementNS(HTML_NAMESPACE, "canvas"));
+  canvas.width = GLYPH_CELL;
+  canvas.height = GLYPH_CELL * characters.length;
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
+  if (!pen) throw new Error("no canvas");
+  pen.font = `${slant} ${GLYPH_SIZE}px ${families}`;
+  characters.forEach((character, i) => pen.fillText(character, GLYPH_SIZE / 4, GLYPH_CELL * i + GLYPH_SIZE * 1.2));
+  return canvas.toDataURL().replace("data:image/png;base64,", "");
 }
 
 /**
@@ -49,7 +33,8 @@ function drawGlyphs(families, slant, characters) {
  * @param {string[]} words
  */
 function measureWords(families, slant, words) {
-  const pen = penFor(families, slant, 1);
+  const pen = penOfSize(1, 1);
+  pen.font = `${slant} ${GLYPH_SIZE}px ${families}`;
   /** @type {Map<string, number>} */
   const widths = new Map();
   return words.map((word) => {

@@ -1,4 +1,4 @@
-/* exported readsFor, everyRead, MODELLED_READS, UA_READS, WIDGET_TAGS, STYLING_ATTRIBUTE */
+/* exported readsFor, everyRead, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, STYLING_ATTRIBUTE */
 
 // Every CSS property is modelled, harmless or unmodelled. One that is listed
 // nowhere is unmodelled: text under it goes to the pixel check.
@@ -104,14 +104,20 @@ const UA_READS = new Map(
     ["sub sup", [...FONT, "vertical-align"]],
     ["pre", [...FONT, ...SPACES]],
     ["s del strike", ["text-decoration-line"]],
-    ["ul ol menu", ["list-style-type"]],
+    ["ul ol menu details summary", ["list-style-type"]],
     ["table", [...INK, ...FONT, ...WEIGHT, ...SLANT, ...SPACES, ...BORDER, "text-indent"]],
   ]).flatMap(([tags, reads]) => tags.split(" ").map((tag) => /** @type {[string, string[]]} */ ([tag, reads]))),
 );
 
+/** The selectors of the browser's own sheet that tell plain elements of one tag apart. */
+const UA_TESTS = new Map([
+  ["details", "[open]"],
+  ["summary", ":first-of-type"],
+]);
+
 /** Elements that the proof models, though the browser styles them in many ways. */
 const WIDGET_TAGS = new Set(
-  `html body mark q hr bdi bdo font col colgroup details summary dialog fieldset legend button input textarea select
+  `html body mark q hr bdi bdo font col colgroup dialog fieldset legend button input textarea select
   optgroup option selectedcontent iframe frameset frame ruby rt rp`.split(/\s+/),
 );
 

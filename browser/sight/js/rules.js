@@ -45,6 +45,7 @@ class RuleIndex {
 
   /** @param {CSSStyleSheet} sheet */
   #addSheet(sheet) {
+    if (sheet.href?.startsWith("file:")) return; // a web page cannot load it
     try {
       this.#addRules(sheet.cssRules, false, "*");
     } catch {

@@ -1,9 +1,9 @@
-/* global RuleIndex, StyleReader, everyRead, unshadowed, MODELLED_READS, UA_READS, WIDGET_TAGS, EVERY_PSEUDO */
+/* global RuleIndex, StyleReader, everyRead, unshadowed, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, EVERY_PSEUDO, HTML_NAMESPACE */
 /* exported StyleSharing */
 
 /**
  * What decides which rules may match an element.
- * @typedef {{tag: string, classes: string, id: string, inline: string}} Names
+ * @typedef {{tag: string, classes: string, id: string, inline: string, href: string | null}} Names
  */
 
 /**
@@ -15,9 +15,8 @@
  * @property {string[]} tests
  * @property {string} anyTest
  * @property {boolean} unique
+ * @property {number} number
  */
-
-const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
 
 /**
  * Decides how little of each element's style may be read. Elements that match
@@ -28,6 +27,7 @@ class StyleSharing {
   #rules = new RuleIndex();
   /** By tag, then by the other names. @type {Map<string, Map<string, Plan>>} */
   #plans = new Map();
+  #planCount = 0;
 
   /** @param {string[]} out the records */
   constructor(out) {
@@ -46,7 +46,7 @@ class StyleSharing {
     if (!plan) return this.special(element, names, parent, []);
     const siblings = plan.unique ? null : parent.children;
     if (!siblings) return this.reader.read(element, [names.tag, names.classes], plan, false);
-    const key = plan.anyTest ? matchKey(names.tag === "form" ? unshadowed(element) : element, names, plan) : plan;
+    const key = plan.anyTest ? matchKey(names.tag === "form" ? unshadowed(element) : element, plan) : plan;
     let styled = siblings.get(key);
     if (!styled) {
       styled = this.reader.read(element, [names.tag, names.classes], plan, true);
@@ -113,12 +113,15 @@ class StyleSharing {
     let plans = this.#plans.get(tag);
     if (!plans) this.#plans.set(tag, (plans = new Map()));
     const id = names.id && this.#rules.namesID(names.id) ? names.id : "";
-    const name = id || inline || classes.startsWith("[") ? JSON.stringify([classes, id, inline]) : classes;
+    const bareAnchor = tag === "a" && names.href === null; // the browser styles only those with an address
+    const name = id || inline || bareAnchor || classes.startsWith("[") ? JSON.stringify([classes, id, inline, bareAnchor]) : classes;
     let plan = plans.get(name);
     if (!plan && isPlain(element, tag)) {
       const { reads, partReads, pseudos, tests, unique } = this.#rules.reach(names, unshadowed(/** @type {HTMLElement} */ (element)));
       for (const read of UA_READS.get(tag) ?? []) reads.add(read);
-      plan = { reads: [...reads], partReads, pseudos, tests: [...tests], anyTest: [...tests].join(), unique };
+      const ownTest = UA_TESTS.get(tag);
+      const allTests = ownTest ? [...tests, ownTest] : [...tests];
+      plan = { reads: [...reads], partReads, pseudos, tests: allTests, anyTest: allTests.join(), unique, number: this.#planCount++ };
       plans.set(name, plan);
     }
     return plan;
@@ -136,12 +139,11 @@ function isPlain(element, tag) {
 /**
  * Tells apart elements of one plan that match different rules.
  * @param {Element} view
- * @param {Names} names
  * @param {Plan} plan
  */
-function matchKey(view, names, plan) {
+function matchKey(view, plan) {
   if (!view.matches(plan.anyTest)) return plan;
-  return JSON.stringify([names.tag, names.classes, names.inline, plan.tests.filter((test) => view.matches(test))]);
+  return `${plan.number}:${plan.tests.map((test) => Number(view.matches(test))).join("")}`;
 }
 
 /**

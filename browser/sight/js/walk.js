@@ -161,9 +161,7 @@ class TreeWalk {
       return this.#styles.unknown(element, names, [doubt, visited && "visited"].flatMap((why) => (why ? ["?" + why, ""] : [])));
     }
     if (visited) return this.#styles.visited(element, names, parent);
-    // The browser styles a link only if it has an address.
-    const special = names.styling || (names.tag === "a" && names.href === null);
-    return special ? this.#styles.special(element, names, parent, []) : this.#styles.plain(element, names, parent);
+    return names.styling ? this.#styles.special(element, names, parent, []) : this.#styles.plain(element, names, parent);
   }
 
   /**
