@@ -35,6 +35,7 @@ func (s *clutterSweep) visit(n *page.Node, inCode bool) {
 	}
 	for i, child := range n.Children {
 		switch {
+		case shape.IsFormula(child):
 		case child.Kind != page.Element || child.Selected:
 			s.visit(child, inCode)
 		case (inCode || shape.IsBlock(child)) && isGutter(child, n.Children[i+1:]), (inCode || s.thorough) && isCopyButton(child):

@@ -36,8 +36,18 @@ func TestMarkdown(t *testing.T) {
 		{"superscript before a letter", "<p>x<sup>2</sup>y and e<sup>n+1</sup>", "x^{2}y and e^{n+1}"},
 		{"edit link in full mode", `<h2>Past <a href="/edit">edit</a></h2>`, "## Past [edit](https://example.com/edit)"},
 		{"menu button has no marker", `<button aria-expanded="false" aria-haspopup="menu">More</button>`, "More"},
+		{"indented text without a fixed font", `<div style="white-space:pre">if a:` + "\n  b</div>", "```\nif a:\n  b\n```"},
+		{"permalink within a line", `<p>see <a href="#a">§</a> 4`, "see § 4"},
+		{"unseen copy of a formula", `<span class=katex><math style=visibility:hidden><mfrac><mn>1</mn><mn>2</mn></mfrac></math><span>½</span></span>`, "½"},
+		{"matrix by columns", `<span class=katex><span class=mtable>` + column("1", "3") + column("2", "4") + `</span></span>`, "1, 2; 3, 4"},
+		{"both scripts in boxes", "<mjx-container><mjx-msubsup><mjx-mi>x</mjx-mi><mjx-script><mjx-mn>2</mjx-mn><mjx-spacer></mjx-spacer>" +
+			"<mjx-mi>i</mjx-mi></mjx-script></mjx-msubsup></mjx-container>", "x_{i}^{2}"},
 		{"controls draw nothing", "<p>a&#x1b;[2Jb", "a[2Jb"},
 	})
+}
+
+func column(top, bottom string) string {
+	return `<span><span class=vlist-t><span class=vlist><span>` + top + `</span><span>` + bottom + `</span></span></span></span>`
 }
 
 func TestImages(t *testing.T) {

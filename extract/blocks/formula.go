@@ -1,11 +1,10 @@
 package blocks
 
 import (
-	"slices"
 	"strings"
-	"unicode"
 
 	"picket/extract/shape"
+	"picket/internal/ascii"
 	"picket/page"
 )
 
@@ -15,10 +14,6 @@ const (
 	// maxFormulaDepth bounds how often a formula's text is copied on its way up.
 	maxFormulaDepth = 64
 )
-
-func isFormula(n *page.Node) bool {
-	return n.Tag == "math" || n.Tag == "mjx-container" || n.Tag == "span" && shape.HasClass(n, "katex")
-}
 
 func isFormulaImage(img *page.Node) bool {
 	classes := img.Attr("class")
@@ -72,10 +67,16 @@ func linear(n *page.Node, depth int) string {
 		}
 	}
 	parts := linearParts(n, depth)
-	if text, isLayout := linearMathML(strings.TrimPrefix(n.Tag, "mjx-"), parts); isLayout {
-		return text
-	}
 	text := strings.Join(parts, "")
+	if strings.TrimSpace(text) == "" && n.Tag != "mspace" {
+		return text // as for the unseen copy of a formula
+	}
+	if box, isMathJax := strings.CutPrefix(n.Tag, "mjx-"); isMathJax {
+		return linearMathJax(box, parts)
+	}
+	if arranged, isLayout := linearMathML(n.Tag, parts); isLayout {
+		return arranged
+	}
 	switch scriptStyle(n) {
 	case Superscript:
 		return scripted("", "", text)
@@ -99,10 +100,10 @@ func linearParts(n *page.Node, depth int) []string {
 	return parts
 }
 
-// linearMathML arranges the parts of a MathML element, or of MathJax's box for one.
+// linearMathML arranges the parts of a MathML element.
 func linearMathML(tag string, parts []string) (text string, isLayout bool) {
 	switch count := len(parts); {
-	case (tag == "mfrac" || tag == "frac") && count == 2:
+	case tag == "mfrac" && count == 2:
 		return fraction(parts[0], parts[1]), true
 	case (tag == "msup" || tag == "mover") && count == 2:
 		return scripted(parts[0], "", parts[1]), true
@@ -122,42 +123,22 @@ func linearMathML(tag string, parts []string) (text string, isLayout bool) {
 		return strings.Join(parts, ", "), true
 	case tag == "mspace":
 		return " ", true
-	case tag == "mi" && count == 1 && len(parts[0]) > 1 && parts[0][0] < unicode.MaxASCII:
-		return " " + parts[0] + " ", true // a function's name
 	case tag == "mi" || tag == "mn" || tag == "mo":
-		return strings.TrimSpace(strings.Join(parts, "")), true
+		return token(strings.TrimSpace(strings.Join(parts, ""))), true
 	}
 	return "", false
 }
 
-// linearKaTeX arranges one of KaTeX's stacks, whose layers run from the bottom up.
-func linearKaTeX(n *page.Node, depth int) (text string, isStack bool) {
-	kinds := []string{"mfrac", "msupsub", "op-limits", "sqrt"}
-	kind := slices.IndexFunc(kinds, func(class string) bool { return shape.HasClass(n, class) })
-	stack := shape.Find(n, func(node *page.Node) bool { return kind < 0 || shape.HasClass(node, "vlist") })
-	if kind < 0 || stack == nil || len(n.Children) != 1 {
-		return "", false
+// token sets a function's name apart from its argument.
+func token(text string) string {
+	if len(text) > 1 && ascii.All(text, ascii.IsLetter) {
+		return " " + text + " "
 	}
-	layers := slices.DeleteFunc(linearParts(stack, depth), func(layer string) bool { return strings.TrimSpace(layer) == "" })
-	descends := shape.HasClass(n.Children[0], "vlist-t2")
-	switch kind, count := kinds[kind], len(layers); {
-	case kind == "mfrac" && count == 2:
-		return fraction(layers[1], layers[0]), true
-	case kind == "msupsub" && count == 2:
-		return scripted("", layers[0], layers[1]), true
-	case kind == "msupsub" && count == 1 && descends:
-		return scripted("", layers[0], ""), true
-	case kind == "msupsub" && count == 1:
-		return scripted("", "", layers[0]), true
-	case kind == "op-limits" && count == 3:
-		return scripted(layers[1], layers[0], layers[2]), true
-	case kind == "op-limits" && count == 2:
-		return scripted(layers[1], layers[0], ""), true
-	case kind == "sqrt":
-		return root(strings.Join(layers, "")), true
-	}
-	return strings.Join(layers, " "), true
+	return text
 }
+
+// accents maps a sign that stands over a letter to the combining mark for it.
+var accents = map[string]string{"^": "\u0302", "ˆ": "\u0302", "~": "\u0303", "˜": "\u0303", "¯": "\u0304", "ˉ": "\u0304", "˙": "\u0307"}
 
 // fraction has spaces round it, or 2½ would read as 21/2.
 func fraction(numerator, denominator string) string {
@@ -169,7 +150,10 @@ func root(radicand string) string {
 }
 
 func scripted(base, below, above string) string {
-	if base = strings.TrimSpace(base); strings.Contains(base, "/") && !strings.HasSuffix(base, ")") {
+	if mark, isAccent := accents[strings.TrimSpace(above)]; isAccent && below == "" && base != "" {
+		return strings.TrimSpace(base) + mark
+	}
+	if base = strings.TrimRight(base, " "); strings.Contains(base, "/") && !strings.HasSuffix(base, ")") {
 		base = grouped(base)
 	}
 	return base + script("_", below) + script("^", above)

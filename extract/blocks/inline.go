@@ -83,7 +83,7 @@ func (b *builder) addLeaf(n *page.Node, s scope) bool {
 	case n.Tag == "rt" && shape.IsShort(n, longScript):
 		b.addRubyText(n, s)
 	case n.Tag == "rp" && shape.IsShort(n, len("（")), b.isPermalink(n, s.parent):
-	case isFormula(n):
+	case shape.IsFormula(n):
 		return b.addFormula(n, s)
 	case scriptStyle(n) != 0 && shape.IsShort(n, longScript):
 		return b.addScript(n, s)
@@ -156,13 +156,10 @@ func (b *builder) addRubyText(n *page.Node, s scope) {
 }
 
 func paddingOf(n *page.Node, s scope) gap {
-	switch n.Tag {
-	case "button", "select", "option", "input", "textarea", "td", "th", "li":
+	switch {
+	case n.StandsApart():
 		return spaceGap
-	case "code", "mark":
-		return noGap
-	}
-	if n.Style.Spaced && s.style&Monospace == 0 {
+	case n.Style.Spaced && s.style&Monospace == 0 && n.Tag != "mark":
 		return paddingGap
 	}
 	return noGap

@@ -11,7 +11,7 @@ const longRowItem = 300
 // isOneLine reports whether n puts short pieces of text side by side, as a flex
 // or grid container or a row of a layout table does.
 func isOneLine(n *page.Node) bool {
-	if !n.Style.Row && n.Tag != "tr" || shape.IsList(n) {
+	if !n.Style.Row && n.Tag != "tr" && !startsSideBySide(n) || shape.IsList(n) {
 		return false
 	}
 	for _, item := range n.Children {
@@ -20,6 +20,23 @@ func isOneLine(n *page.Node) bool {
 		}
 	}
 	return true
+}
+
+// startsSideBySide reports whether layout has put n's first two blocks on one
+// line, as floats and display: table-cell do.
+func startsSideBySide(n *page.Node) bool {
+	const reach = 5
+	var first page.Rect
+	for _, child := range n.Children[:min(len(n.Children), reach)] {
+		switch box := child.Box; {
+		case !shape.IsBlock(child) || box.Height == 0:
+		case first.Height == 0:
+			first = box
+		default:
+			return box.Y == first.Y && box.X >= first.X+first.Width-1
+		}
+	}
+	return false
 }
 
 // isPhrase reports whether n is short and reads as one line.

@@ -40,9 +40,10 @@ var (
 
 func TestChoose(t *testing.T) {
 	pages := map[string]string{
-		"a few words":       "<h1>Tides</h1><p>Noon.</p><button>Print</button><table><tr><td>1<td>2</table>",
-		"small with a menu": menu + `<h1>Tides</h1><p>Noon.</p><aside-note>Bring boots.</aside-note><a href="/t">Tables</a>` + foot,
-		"bare menu":         `<div><a href="/a">Stray news</a> <a href="/b">Stray shop</a></div><main><h1>Tides</h1><p>Noon.</p></main>`,
+		"a few words":         "<h1>Tides</h1><p>Noon.</p><button>Print</button><table><tr><td>1<td>2</table>",
+		"small with a menu":   menu + `<h1>Tides</h1><p>Noon.</p><aside-note>Bring boots.</aside-note><a href="/t">Tables</a>` + foot,
+		"formula with a menu": `<p>So:</p><div><mjx-container class="CtxtMenu_Attached">x=2</mjx-container></div>`,
+		"bare menu":           `<div><a href="/a">Stray news</a> <a href="/b">Stray shop</a></div><main><h1>Tides</h1><p>Noon.</p></main>`,
 		"notes in an article": menu + `<main><article><header><h1>Tides</h1><p>By Ann</header><p>Noon.</p><aside>Bring boots.</aside>
 			<div style="position:fixed;bottom:0">Closed today.</div><footer>Corrected in May.</footer></article></main>` + foot,
 		"consent notice": `<main><h1>Tides</h1><p>Noon.</p></main><div class="cookie-banner" role="dialog"><p>Stray notice: this site

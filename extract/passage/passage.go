@@ -77,15 +77,16 @@ type splitter struct {
 	lineBreaks int // since the last run
 }
 
-func (s *splitter) visit(n *page.Node, parent, block int, inCode bool) {
+func (s *splitter) visit(n *page.Node, parent, block int, undivided bool) {
 	self := len(s.Elements)
-	isBoundary := !inCode && shape.IsBlock(n)
+	isBoundary := !undivided && shape.IsBlock(n)
 	if isBoundary {
-		s.open, block, inCode = false, self, s.joinsCode && shape.IsCodeBlock(n)
+		s.open, block, undivided = false, self, s.joinsCode && shape.IsCodeBlock(n)
 	}
+	undivided = undivided || shape.IsFormula(n)
 	if n.Tag == "br" {
 		s.lineBreaks++
-		s.open = s.open && (inCode || s.lineBreaks < 2)
+		s.open = s.open && (undivided || s.lineBreaks < 2)
 	}
 	first := len(s.Passages)
 	s.Elements = append(s.Elements, Element{Node: n, Parent: parent})
@@ -95,7 +96,7 @@ func (s *splitter) visit(n *page.Node, parent, block int, inCode bool) {
 	for _, child := range n.Children {
 		switch {
 		case child.Kind == page.Element:
-			s.visit(child, self, block, inCode)
+			s.visit(child, self, block, undivided)
 		case child.Kind == page.Withheld:
 			s.Passages = append(s.Passages, Passage{Block: block, Withheld: true})
 			s.open = false

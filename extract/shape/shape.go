@@ -70,11 +70,14 @@ func IsListItem(n *page.Node) bool { return n.Tag == "li" || n.Attr("role") == "
 func IsCodeBlock(n *page.Node) bool {
 	switch n.Tag {
 	case "pre", "xmp", "listing", "plaintext":
-		return n.Style.Monospace || n.Style.KeepsSpaces && Find(n, isCodeTag) != nil
+		return n.Style.Monospace || n.Style.KeepsSpaces
 	case "code", "samp":
 		return IsBlock(n) || n.Style.KeepsSpaces && Find(n, spansLines) != nil
 	}
-	if !n.Style.Monospace || !n.Style.KeepsSpaces || n.Style.Display == page.Inline {
+	if !n.Style.KeepsSpaces || n.Style.Display == page.Inline {
+		return false
+	}
+	if !n.Style.Monospace && (Find(n, hasIndentedLine) == nil || Find(n, isLink) != nil) {
 		return false
 	}
 	if n.Style.Display == page.InlineBox && Find(n, spansLines) == nil {
@@ -83,13 +86,23 @@ func IsCodeBlock(n *page.Node) bool {
 	return Find(n, isProseStructure) == nil
 }
 
-func isCodeTag(n *page.Node) bool { return n.Tag == "code" }
+func isLink(n *page.Node) bool { return n.Tag == "a" }
+
+func hasIndentedLine(n *page.Node) bool {
+	text := strings.TrimSpace(ascii.Window(n.Text, 0, longLine))
+	return strings.Contains(text, "\n  ") || strings.Contains(text, "\n\t")
+}
 
 func spansLines(n *page.Node) bool {
 	return strings.Contains(strings.TrimSpace(ascii.Window(n.Text, 0, longLine)), "\n")
 }
 
 func isProseStructure(n *page.Node) bool { return n.Tag == "p" || n.Tag == "pre" || IsHeading(n) }
+
+// IsFormula reports whether n is MathML, or what KaTeX or MathJax makes of a formula.
+func IsFormula(n *page.Node) bool {
+	return n.Tag == "math" || n.Tag == "mjx-container" || n.Tag == "span" && HasClass(n, "katex")
+}
 
 // IsText reports whether n is a run with something besides white space in it.
 func IsText(n *page.Node) bool { return n.Kind == page.Text && trimmedSize(n) > 0 }

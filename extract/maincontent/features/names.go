@@ -3,6 +3,7 @@ package features
 import (
 	"strings"
 
+	"picket/extract/shape"
 	"picket/page"
 )
 
@@ -26,6 +27,10 @@ func (r nameReader) read(e *element, n *page.Node) {
 	}
 	if n.Tag == "html" || n.Tag == "body" {
 		return // their classes describe the whole page
+	}
+	if shape.IsFormula(n) {
+		e.firmCues = CodeTag // whatever a typesetter calls it
+		return
 	}
 	if strings.Contains(n.Tag, "-") {
 		e.add(r.nameOf(n.Tag))
