@@ -24,6 +24,14 @@ func TestConsentIsNeverGivenAndNeverRead(t *testing.T) {
 				<div class=box>Partners use cookies. <button` + accept + `>Got it</button></div>`},
 			expectation: expectation{want: []string{"ferry", "Far down"}, avoid: dismissed.avoid, note: "consent"},
 		},
+		"declining is behind the settings": {
+			files: files{"/": `<!doctype html><main hidden>{FILL}</main><div id=d role=dialog><p id=a>Partners use cookies. <button` + accept + `>Accept all</button>
+				<button onclick="a.hidden = 1; b.hidden = 0">Manage preferences</button><p id=b hidden>Partners' cookies: <button` + accept + `>Save settings</button>
+				<button onclick="d.remove(); document.querySelector('main').hidden = 0">Reject all</button></div>`},
+			expectation: dismissed,
+		},
+		"no dialog, no buttons, no cookies": over(`<style>main{filter:blur(9px)}</style><div style="position:absolute;inset:0;z-index:9;background:#fff">
+			We and our 300 Partners use your device. <div` + accept + `>Agree and continue</div></div>`),
 		"closing would accept": over(`<div class=box>Partners use cookies. By closing this you agree. <button` + accept + `>×</button><button` + accept + `>OK</button></div>`),
 		"declining would pay":  over(`<div class=box>Partners y cookies. <button` + accept + `>Aceptar</button><button` + accept + `>Rechazar y suscribirse</button></div>`),
 		"unlisted language":    over(`<div class=box role=dialog>Partners cookie. <button` + accept + `>Terima</button><button` + accept + `>Tolak</button></div>`),
@@ -38,6 +46,7 @@ func TestConsentIsNeverGivenAndNeverRead(t *testing.T) {
 			expectation: dismissed,
 		},
 		"but a page about cookies stays": kept(`<article class=cookie-recipe>Partners bake cookies. <button>Accept the challenge</button></article>`),
+		"and a pinned list of headers":   kept(`<div style="position:sticky;top:0">Partners <a href=/Cookie>Cookie</a> <a href=/Allow>Allow</a></div>`),
 		"and so does a pinned bar":       kept(`<div style="position:fixed;bottom:0">Partners sell cookies. <button>Search</button></div>`),
 	})
 }

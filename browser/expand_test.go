@@ -38,6 +38,13 @@ func TestExpandKeepsEachLabelWithItsPanel(t *testing.T) {
 		"accordion inside a tab": expanding(`<div role=tablist><button role=tab onclick="a.hidden=0;b.hidden=1">Sencha</button>
 			<button role=tab onclick="a.hidden=1;b.hidden=0">Oolong</button></div><div id=a>One minute</div><div id=b hidden>Three minutes
 			<h3><button aria-expanded=false onclick="c.hidden=0">Rooibos</button></h3><p id=c hidden>Six minutes</div><p>The end`, teas),
+		"questions with a listener round them": expanding(`<style>.a{display:none}.open .a{display:block}</style><div id=faq>
+			<div><div>Dogs?</div><div class=a>On a lead.</div></div><div><div>Cats?</div><div class=a>In a basket.</div></div></div>
+			<script>faq.addEventListener('click', (e) => e.target.parentNode.classList.toggle('open'))</script>`, wants("Dogs?", "On a lead.", "Cats?", "In a basket.")),
+		"shadow roots and frames": expanding(`<div><template shadowrootmode=open><details><summary>Declared</summary>First</details></template></div><div id=host></div>
+			<iframe srcdoc="<details><summary>Framed</summary>Third</details>"></iframe><script>const root = host.attachShadow({mode: 'closed'});
+			root.innerHTML = '<button aria-expanded=false>Closed</button><p hidden>Second'; root.firstChild.onclick = () => { root.lastChild.hidden = false }</script>`,
+			wants("Declared", "First", "Closed", "Second", "Framed", "Third")),
 		"panel that is fetched": expanding(`<button aria-expanded=false onclick="fetch('a.txt?ms=100').then((r) => r.text()).then((t) => out.append(t))">Open</button>
 			<div id=out></div><p>The end`, wants("Open", "Fetched.", "The end")),
 		"read more, and load more": expanding(`<p>Starts <span id=rest hidden>and goes on</span> <a href=# onclick="rest.hidden=0;this.remove()">Read more</a></p>

@@ -43,6 +43,11 @@ func TestScrollingBringsOutText(t *testing.T) {
 			files:       files{"/": gap + gap + gap + `<iframe loading=lazy src=/f></iframe>`, "/f": "Framed"},
 			expectation: wants("Framed"),
 		},
+		"list that keeps only the rows in view": {
+			files: files{"/": `<div id=box style="height:300px;overflow:auto"><div style="height:3000px"><p id=row style="position:sticky;top:0">Row 0</div></div>
+				<script>box.onscroll = () => { row.textContent = 'Row ' + box.scrollTop }</script>`},
+			expectation: expectation{want: []string{"Row 0"}, note: "only the rows"},
+		},
 		"endless list": {
 			files: files{"/": items + `<script>let n = 1; onscroll = () => innerHeight + scrollY > document.body.offsetHeight - 50 &&
 				list.insertAdjacentHTML('beforeend', '<li>Item ' + ++n + '.')</script><style>li{height:900px}</style>`},

@@ -64,6 +64,11 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 				new ResizeObserver(step('resized')).observe(document.body); out.onanimationstart = step('animated')</script>`},
 			expectation: wants("animated,resized,visible"),
 		},
+		"text that follows an animation": {
+			files: files{"/": `{FILL}<style>@keyframes in{from{color:red}}p{animation:in 2s}</style><p id=out>.</p><script>
+				out.onanimationend = () => out.append('arrived')</script>`},
+			expectation: wants("arrived"),
+		},
 		"slow style sheet": {
 			files:       files{"/a.css": "#out{display:none}", "/": `{FILL}<p id=out>unstyled</p><link rel=stylesheet href="a.css?ms=300">`},
 			expectation: expectation{avoid: []string{"unstyled"}},

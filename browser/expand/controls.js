@@ -4,6 +4,7 @@
     "details:not([open]) > summary:first-of-type, [role=tab], [aria-expanded=false], " +
     ["toggle", "bs-toggle"].flatMap((name) => ["tab", "pill", "list", "collapse"].map((kind) => `[data-${name}=${kind}]`)).join();
   const PRESSABLE = "button, a, label, [role=button], [onclick]";
+  const LOOKS_PRESSABLE = "h2, h3, h4, h5, h6, dt, [tabindex], [data-tab], [data-target], [class*=tab i], [class*=toggle i], [class*=question i]";
   /** Menus and dialogs hold no more of the page, and may cover it. */
   const OPENS_ELSEWHERE =
     "[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=menuitem], [popovertarget], input, select, textarea, " +
@@ -55,12 +56,26 @@
     return outer;
   }
 
+  /**
+   * Whether an element has a click listener, or one of its nearest ancestors has.
+   * @param {Element | null} element
+   * @param {number} ancestors
+   * @returns {boolean}
+   */
+  function isListenedTo(element, ancestors) {
+    if (!element || ancestors < 0 || (element === document.body && ancestors !== Infinity)) return false;
+    const own = probe.clickable.has(element) || Boolean(/** @type {HTMLElement} */ (element).onclick);
+    return own || isListenedTo(probe.parentOf(element), ancestors - 1);
+  }
+
   /** @param {Element} element */
   function isPressable(element) {
     if (element instanceof HTMLLabelElement) return element.control?.matches("[type=radio], [type=checkbox]") && !element.control.closest("form");
-    if (element.matches(PRESSABLE) || probe.clickable.has(element) || /** @type {HTMLElement} */ (element).onclick) return true;
+    if (element.matches(PRESSABLE) || isListenedTo(element, 3)) return true;
     const parent = probe.parentOf(element);
-    return getComputedStyle(element).cursor === "pointer" && parent && getComputedStyle(parent).cursor !== "pointer";
+    const pointsHere = getComputedStyle(element).cursor === "pointer" && parent && getComputedStyle(parent).cursor !== "pointer";
+    // A listener further up may serve the whole page, so the element has to look the part.
+    return pointsHere || (element.matches(LOOKS_PRESSABLE) && (isListenedTo(element, Infinity) || probe.clickable.has(document)));
   }
 
   /**
@@ -155,6 +170,7 @@
      * @param {string} attribute
      */
     survey(attribute) {
+      probe.findRoots();
       restrain();
       const elements = probe.all("*");
       for (const element of elements) {

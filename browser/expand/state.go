@@ -94,8 +94,8 @@ func (s *state) panelsSince(before *state, label place) []*page.Node {
 			return
 		}
 		whole := brought == all[at.end]-all[at.first]
-		// A table or a paragraph whose parts changed makes no sense in pieces.
-		inOnePiece := node.Tag == "table" || s.hasFreshText(node, fresh)
+		// A panel, a table or a paragraph whose parts changed makes no sense in pieces.
+		inOnePiece := node.Tag == "table" || node.Attr("role") == "tabpanel" || s.hasFreshText(node, fresh)
 		if (whole || inOnePiece) && !at.holds(label) || node.Kind == page.Text {
 			panels = append(panels, node)
 			return

@@ -147,11 +147,26 @@ func (t *tree) putAfterLabel(path, panels []*page.Node) {
 		at--
 	}
 	path[at-1].Style.Row = false
+	for _, ancestor := range path[max(1, at-2):at] {
+		makePlain(ancestor)
+	}
 	if path[at].Tag == "li" {
 		path[at].Children = append(path[at].Children, graft)
 	} else {
 		insertAfter(path[at-1], path[at], graft)
 	}
+}
+
+// makePlain keeps a row of tabs, which now holds their panels, from being taken
+// for the site's navigation.
+func makePlain(row *page.Node) {
+	if row.Tag == "nav" {
+		row.Tag = "div"
+	}
+	row.Attrs = slices.DeleteFunc(row.Attrs, func(attr page.Attr) bool {
+		return attr.Name == "role" && (attr.Value == "tablist" || attr.Value == "navigation") ||
+			attr.Name == "class" && strings.Contains(attr.Value, "nav")
+	})
 }
 
 func insertAfter(parent, child, added *page.Node) {

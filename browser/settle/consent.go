@@ -17,6 +17,8 @@ var consent = Tool{Name: "consent", Source: consentSource}
 
 const (
 	noteConsent page.Note = "A consent dialog was dismissed without accepting, and is left out."
+	// maxConsentPasses covers a dialog and its settings.
+	maxConsentPasses = 2
 	// frameMark is put on the element of a frame that is a consent dialog.
 	frameMark = "data-picket-consent"
 )
@@ -25,29 +27,40 @@ const (
 // and hides what it leaves of them.
 func (p *Page) dismissConsent(ctx context.Context) error {
 	var answered []*devtools.Frame
-	for _, v := range p.views {
-		var found string
-		if !v.MentionsConsent || consent.Call(ctx, v.frame, &found, "answer") != nil || found == "" {
-			continue
+	for again, passes := true, 0; again && passes < maxConsentPasses; passes++ {
+		var frames []*devtools.Frame
+		if frames, again = p.answerConsent(ctx); len(frames) == 0 {
+			break
 		}
-		if found == "frame" && v.frame.Parent != nil {
-			markOwner(ctx, v.frame)
-			answered = append(answered, v.frame.Parent)
-		} else {
-			answered = append(answered, v.frame)
+		answered = append(answered, frames...)
+		p.Note(noteConsent)
+		if err := p.react(ctx); err != nil {
+			return err
 		}
-	}
-	if len(answered) == 0 {
-		return context.Cause(ctx)
-	}
-	p.Note(noteConsent)
-	if err := p.react(ctx); err != nil {
-		return err
 	}
 	for _, frame := range answered {
 		_ = consent.Call(ctx, frame, nil, "clear", frameMark) // the frame may have gone with its dialog
 	}
 	return context.Cause(ctx)
+}
+
+// answerConsent returns the frames that hold a dialog, and whether one of those
+// has only opened its settings.
+func (p *Page) answerConsent(ctx context.Context) (frames []*devtools.Frame, again bool) {
+	for _, v := range p.views {
+		var answer struct{ Found, WholeFrame, OpenedSettings bool }
+		if !v.MentionsConsent || consent.Call(ctx, v.frame, &answer, "answer") != nil || !answer.Found {
+			continue
+		}
+		again = again || answer.OpenedSettings
+		if answer.WholeFrame && v.frame.Parent != nil {
+			markOwner(ctx, v.frame)
+			frames = append(frames, v.frame.Parent)
+		} else {
+			frames = append(frames, v.frame)
+		}
+	}
+	return frames, again
 }
 
 // markOwner does nothing if the page has already removed the frame.

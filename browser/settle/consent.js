@@ -3,8 +3,15 @@
 (/** @param {Probe} probe */ (probe) => {
   /** A dialog has no more text than this. */
   const MAX_TEXT = 6000;
-  const CONTROLS = "button, a, [role=button], input[type=button], input[type=submit], [onclick]";
+  const CONTROLS =
+    "button, [role=button], input[type=button], input[type=submit], [onclick], " +
+    "a:is(:not([href]), [href='#'], [href='#!'], [href^='javascript:'], [href*='cookie' i], [href*='consent' i], [href*='accept' i])";
+  /** With more links than this, a box is a menu. */
+  const MAX_LINKS = 20;
   const NAME = /cookie|consent|gdpr|onetrust|didomi|usercentrics|truste|\bcmp\b|\bcc-(window|banner)/i;
+
+  /** @type {Element[]} */
+  const answered = [];
 
   /** @param {string} stems */
   const words = (stems) => new RegExp(`(?<!\\p{L})(${stems})`, "iu");
@@ -23,6 +30,11 @@
       "elfogad|kabul|принять|принима|соглас|прийня|αποδοχή|.*(同意|接受|許可|동의|수락)",
   );
   const CLOSE = words("close|dismiss|schlie(ß|ss)en|fermer|cerrar|chiudi|fechar|sluiten|zamknij|stäng|luk|sulje|zavřít|kapat|закрыть|閉じる|关闭|닫기|[×✕✖✗x]$");
+  const MANAGE = words(
+    "manage|settings|preferences|options|customi[sz]e|choices|einstellungen|anpassen|verwalten|personnalis|paramètr|paramétr|gérer|" +
+      "configura|gestion|personaliz|impostazioni|preferenze|instellingen|voorkeuren|ustawienia",
+  );
+  const SAVES = words("save|confirm|speichern|bestätigen|enregistrer|valider|guardar|salva|conferma|opslaan|zapisz");
   const PAYS = /subscri|abonn|\babo\b|suscr|abbona|\bpay|payer|pagar|[€$£]/i;
 
   /** @param {Element} control */
@@ -33,14 +45,16 @@
 
   /**
    * @param {Element} control
-   * @returns {"decline" | "accept" | "close" | ""}
+   * @returns {"decline" | "accept" | "close" | "manage" | ""}
    */
   function meaningOf(control) {
     const label = labelOf(control);
     if (label.length > 60 || PAYS.test(label)) return "";
     if (DECLINE.test(label) || (NECESSARY.test(label) && ONLY.test(label))) return "decline";
     if (ACCEPT.test(label) || ACCEPT.test(control.getAttribute("aria-label") ?? "")) return "accept";
-    return CLOSE.test(label) ? "close" : "";
+    if (SAVES.test(label)) return ""; // its boxes may be ticked already
+    if (CLOSE.test(label)) return "close";
+    return MANAGE.test(label) ? "manage" : "";
   }
 
   /** @param {Element} element */
@@ -48,7 +62,11 @@
   /** @param {Element} element */
   const isNamed = (element) => NAME.test(`${element.id} ${element.getAttribute("class")} ${element.getAttribute("aria-label")}`);
   /** @param {Element} element */
-  const floats = (element) => /fixed|sticky/.test(getComputedStyle(element).position);
+  function floats(element) {
+    const { position, zIndex } = getComputedStyle(element);
+    const overPage = position === "absolute" && Number(zIndex) > 0 && !element.closest("main, article");
+    return overPage || position === "fixed" || position === "sticky";
+  }
 
   /**
    * @param {Element} outer
@@ -71,12 +89,12 @@
     return parts.map((part) => (part instanceof HTMLElement && !part.matches("style, script") ? part.innerText : "")).join(" ");
   }
 
+  const landmarks = probe.all("main, article, [role=main]");
   /**
    * Whether an element is the page itself, and not something laid over it.
    * @param {Element} element
    */
-  const holdsContent = (element) =>
-    element === document.body || element.matches("main, article, [role=main], :has(main, article, [role=main])");
+  const holdsContent = (element) => element === document.body || landmarks.some((landmark) => element.contains(landmark));
 
   /**
    * The outermost box round an element that is laid over the page or named as a dialog.
@@ -100,7 +118,12 @@
   function asksConsent(box, controls) {
     const text = textOf(box);
     if (text.length > MAX_TEXT || !probe.consentTopic.test(text) || box.querySelector("input[type=password], input[type=email]")) return false;
-    if (controls.some((control) => ["accept", "decline"].includes(meaningOf(control)))) return true;
+    const meanings = controls.map(meaningOf);
+    const declared = isDialog(box) || isNamed(box);
+    if (!declared && box.querySelectorAll("a").length > MAX_LINKS) return false;
+    // An application that is pinned to the window may well have an OK button.
+    const isWholePage = window === top && !declared && document.body.innerText.length <= text.length;
+    if (meanings.includes("decline") || (meanings.includes("accept") && !isWholePage)) return true;
     // In a language that the lists lack, its name or its form has to tell.
     const buttons = controls.filter((control) => control.localName !== "a").length;
     return /cookie/i.test(text) && buttons > 0 && (isNamed(box) || (isDialog(box) && buttons > 1)) && !box.querySelector("nav");
@@ -110,7 +133,8 @@
   function findDialogs() {
     /** @type {Map<Element, Element[]>} */
     const dialogs = new Map();
-    const controls = probe.all(CONTROLS);
+    const listening = [...probe.clickable].filter((target) => target instanceof Element).filter((target) => target.childElementCount < 2);
+    const controls = [...new Set([...probe.all(CONTROLS), ...listening])].filter((control) => !control.querySelector(CONTROLS));
     const leads = controls.filter((control) => (control.localName !== "a" || meaningOf(control)) && probe.shows(control));
     const boxes = new Set(leads.map((lead) => overlayOf(lead) ?? (window === top ? null : document.body)));
     for (const box of boxes) {
@@ -122,6 +146,7 @@
 
   /**
    * Presses Reject, or else Close, unless the dialog says that closing accepts.
+   * Failing both, it opens the settings, where Reject often is, and reports that.
    * @param {Element} box
    * @param {Element[]} controls
    */
@@ -131,7 +156,10 @@
     const choice =
       stays.find((control) => meaningOf(control) === "decline") ??
       stays.find((control) => !closingAccepts && meaningOf(control) === "close");
-    if (choice instanceof HTMLElement) choice.click();
+    const settings = stays.find((control) => meaningOf(control) === "manage" && answered.length === 0);
+    const pressed = choice ?? settings;
+    if (pressed instanceof HTMLElement) pressed.click();
+    return Boolean(settings && !choice);
   }
 
   /** @param {Element} element */
@@ -140,12 +168,17 @@
     if (element instanceof HTMLElement) element.style.setProperty("display", "none", "important");
   }
 
-  /** Takes away the veil and the scroll lock that a dialog leaves when it is only hidden. */
+  /** Takes away the veil, the blur and the scroll lock that a dialog leaves when it is only hidden. */
   function unlock() {
     for (const element of document.elementsFromPoint(innerWidth / 2, innerHeight / 2)) {
       const box = element.getBoundingClientRect();
       const fills = box.width >= 0.95 * innerWidth && box.height >= 0.95 * innerHeight;
       if (fills && floats(element) && !holdsContent(element) && !textOf(element).trim()) hide(element);
+    }
+    for (const element of document.querySelectorAll("body > *, main")) {
+      if (element instanceof HTMLElement && holdsContent(element) && getComputedStyle(element).filter.includes("blur")) {
+        element.style.setProperty("filter", "none", "important");
+      }
     }
     for (const element of [document.documentElement, document.body]) {
       const { overflowY, position } = getComputedStyle(element);
@@ -154,18 +187,14 @@
     }
   }
 
-  /** @type {Element[]} */
-  let answered = [];
-
   return {
-    /** @returns {"" | "dialog" | "frame"} What was answered: "frame" if the whole frame is the dialog. */
+    /** Answers each dialog. The whole of a child frame may be one. */
     answer() {
-      const dialogs = findDialogs();
-      answered = [...dialogs.keys()];
-      const outside = document.body.innerText.length - answered.reduce((sum, box) => sum + textOf(box).length, 0);
-      dialogs.forEach((controls, box) => answer(box, controls));
-      if (answered.length === 0) return "";
-      return window !== top && outside < 20 ? "frame" : "dialog";
+      const dialogs = [...findDialogs()];
+      const outside = dialogs.reduce((rest, [box]) => rest - textOf(box).length, dialogs.length > 0 ? document.body.innerText.length : 0);
+      const opened = dialogs.filter(([box, controls]) => answer(box, controls));
+      answered.push(...dialogs.map(([box]) => box));
+      return { found: dialogs.length > 0, wholeFrame: window !== top && outside < 20, openedSettings: opened.length > 0 };
     },
 
     /**

@@ -2,8 +2,10 @@
 (/** @param {Probe} probe */ (probe) => {
   /** A page with fewer drawn characters than this is sparse. */
   const SPARSE = 400;
+  /** What a round of animations counts for, in ms, so that an endless chain of them ends. */
+  const ANIMATION = 300;
   const LOADING_TEXT =
-    /^\W*(loading|please wait|one moment|just a moment|fetching|wird geladen|lädt|laden|chargement|cargando|caricamento|carregando|ładowanie|laddar|загрузка|読み込み中|加载中|正在加载|로딩)(?![a-z])[^.!?]{0,30}\W*$/i;
+    /^\W*(loading|please wait|hold on|one moment|just a moment|fetching|wird geladen|lädt|laden|chargement|cargando|caricamento|carregando|ładowanie|laddar|загрузка|読み込み中|加载中|正在加载|로딩)(?![a-z])[^.!?]{0,30}\W*$/i;
   const SPINNER =
     "progress:not([value]), [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], [class~=loading], [class~=loader]";
 
@@ -56,7 +58,11 @@
     const top = document.documentElement;
     top.getBoundingClientRect(); // layout is what requests fonts and backgrounds
     const text = probe.roots.map((root) => (root === document ? top : root).textContent).join("");
-    const sample = sampleText(SPARSE);
+    let sample = sampleText(SPARSE);
+    if (sample.length < SPARSE) {
+      probe.findRoots();
+      sample = sampleText(SPARSE);
+    }
     const sparse = sample.length < SPARSE;
     // A full page is searched for a placeholder only if a timer could still replace it.
     const searched = sparse || (last && probe.hasTimers());
@@ -69,11 +75,29 @@
       busy: anyShown("[aria-busy=true]"),
       placeholder: searched && (anyShown(SPINNER) || sampleText(50 * SPARSE).saysLoading),
       awaited: awaited ? presence(awaited) : 0,
+      hasTimers: probe.hasTimers(),
       awaitsWorker: probe.silentWorkers.size > 0,
       needsPainting: needsPainting(),
       watchesScrolling: watchesScrolling(),
       mentionsConsent: last && probe.consentTopic.test(text),
     };
+  }
+
+  /**
+   * Ends the animations that a script may be waiting on, and reports whether there were any.
+   * @param {number} horizon in ms
+   */
+  function finishAnimations(horizon) {
+    const awaited = (/** @type {Animation} */ animation) => {
+      const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
+      const target = /** @type {HTMLElement | null | undefined} */ (effect?.target);
+      const left = Number(effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+      const watched = probe.watchesAnimations || target?.onanimationend || target?.ontransitionend || animation.constructor === Animation;
+      return watched && animation.playState === "running" && animation.playbackRate > 0 && left <= horizon;
+    };
+    const animations = probe.isPainted() ? probe.roots.flatMap((root) => root.getAnimations()).filter(awaited) : [];
+    animations.forEach((animation) => animation.finish());
+    return animations.length > 0;
   }
 
   /** @type {ReturnType<typeof describe> | null} Stands while timers run and change nothing. */
@@ -90,8 +114,9 @@
     async step(horizon, awaited, unhandled) {
       if (!document.documentElement || innerWidth * innerHeight < 100) return {};
       // The news may start another request, so no timer runs until that is known.
-      if (unhandled) await probe.nextFrame();
-      const { ran, skipped } = unhandled ? { ran: true, skipped: 0 } : await probe.advance(horizon);
+      const needsFrame = unhandled || finishAnimations(horizon);
+      if (needsFrame) await probe.nextFrame();
+      const { ran, skipped } = needsFrame ? { ran: true, skipped: unhandled ? 0 : ANIMATION } : await probe.advance(horizon);
       if (!ran) return describe(awaited, true);
       description ??= describe(awaited, false);
       for (const root of probe.roots) changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });

@@ -6,19 +6,23 @@ interface Probe {
   nextTask(): Promise<void>;
   /** Resolves once the page has been drawn and its observers have been told. */
   nextFrame(): Promise<void>;
+  isPainted(): boolean;
   hasTimers(): boolean;
   dropTimers(): void;
 
   /** The document and each shadow root that a script made, closed ones too. */
   roots: (Document | ShadowRoot)[];
+  /** Adds the open roots that the HTML itself declares. */
+  findRoots(): void;
   observers: Map<IntersectionObserver, Set<Element>>;
   /** Whatever has a listener for scrolling. */
   scrollers: Set<EventTarget>;
   /** Whatever has a listener for clicks. */
-  clickable: WeakSet<EventTarget>;
+  clickable: Set<EventTarget>;
   /** The workers that have not yet sent a message. */
   silentWorkers: Set<Worker>;
   watchesSizes: boolean;
+  watchesAnimations: boolean;
   /** While true, the page's sockets send nothing. */
   readOnly: boolean;
 

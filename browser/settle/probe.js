@@ -7,6 +7,7 @@
     clearTimeout: clearTimeout.bind(window),
     requestAnimationFrame: requestAnimationFrame.bind(window),
     now: performance.now.bind(performance),
+    hidden: Object.getOwnPropertyDescriptor(Document.prototype, "hidden")?.get,
     dateNow: Date.now,
     Promise,
   };
@@ -134,6 +135,14 @@
     advance,
     nextTask,
     nextFrame,
+    isPainted: () => !native.hidden?.call(document),
+    findRoots() {
+      for (const root of probe.roots) {
+        for (const { shadowRoot } of root.querySelectorAll("*")) {
+          if (shadowRoot && !probe.roots.includes(shadowRoot)) probe.roots.push(shadowRoot);
+        }
+      }
+    },
     hasTimers: () => timers.size > 0,
     dropTimers() {
       for (const timer of timers.values()) timer.cancel();
@@ -142,15 +151,16 @@
     roots: [document],
     observers: new Map(),
     scrollers: new Set(),
-    clickable: new WeakSet(),
+    clickable: new Set(),
     silentWorkers: new Set(),
     watchesSizes: false,
+    watchesAnimations: false,
     readOnly: false,
     all: (selector) => probe.roots.flatMap((root) => [...root.querySelectorAll(selector)]),
     parentOf: (node) => node.parentElement ?? /** @type {ShadowRoot | null} */ (node.parentNode)?.host ?? null,
     shows: (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
     consentTopic:
-      /cookie|consent|gdpr|dsgvo|rgpd|privacy|(personal|your) data|tracking|trackers|datenschutz|einwillig|privatsphäre|traceurs|vie privée|données personnelles|privacidad|toestemming|ciasteczk|eväste|kakor|informasjonskaps|çerez|куки|クッキー|쿠키/i,
+      /cookie|consent|gdpr|dsgvo|rgpd|privacy|(personal|your) data|tracking|trackers|our (\d+ )?partners|datenschutz|einwillig|privatsphäre|traceurs|vie privée|données personnelles|privacidad|toestemming|ciasteczk|eväste|kakor|informasjonskaps|çerez|куки|クッキー|쿠키/i,
     tools: {},
   };
 
@@ -163,6 +173,7 @@
     wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
       if (args[0] === "scroll" || args[0] === "scrollend") probe.scrollers.add(self ?? window);
       if (args[0] === "click" && self) probe.clickable.add(self);
+      if (args[0] === "animationend" || args[0] === "transitionend") probe.watchesAnimations = true;
       return original.apply(self, args);
     });
     const onscroll = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "onscroll") ?? {};

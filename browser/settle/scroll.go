@@ -21,7 +21,10 @@ const (
 	maxScrollTime   = 8 * time.Second
 )
 
-const noteEndless page.Note = "The page may load more as it is scrolled; only the first part was read."
+const (
+	noteEndless  page.Note = "The page may load more as it is scrolled; only the first part was read."
+	noteRecycled page.Note = "A list on the page keeps only the rows that are in view; the others are missing."
+)
 
 // scrollThrough scrolls through the frames that watch scrolling, and back.
 func (p *Page) scrollThrough(ctx context.Context) (scrolled bool, err error) {
@@ -56,9 +59,22 @@ func (p *Page) scrollFrame(ctx context.Context, frame *devtools.Frame, until tim
 			return moves, err
 		}
 	}
-	var returned bool
-	if moves > 0 && scroll.Call(ctx, frame, &returned, "back") == nil && returned {
-		return moves, p.react(ctx)
+	if moves == 0 {
+		return 0, context.Cause(ctx)
 	}
-	return moves, context.Cause(ctx)
+	return moves, p.scrollBack(ctx, frame)
+}
+
+func (p *Page) scrollBack(ctx context.Context, frame *devtools.Frame) error {
+	var moved, lostRows bool
+	if scroll.Call(ctx, frame, &moved, "back") != nil || !moved {
+		return context.Cause(ctx)
+	}
+	if err := p.react(ctx); err != nil {
+		return err
+	}
+	if scroll.Call(ctx, frame, &lostRows, "lostRows") == nil && lostRows {
+		p.Note(noteRecycled)
+	}
+	return context.Cause(ctx)
 }

@@ -21,6 +21,12 @@
   /** @type {WeakMap<Element, number>} How long the scroller of each stop was when it was visited. */
   const visited = new WeakMap();
 
+  /** @type {Set<string>} The texts that scrolling has added. */
+  const added = new Set();
+  const additions = new MutationObserver((records) => {
+    for (const node of records.flatMap((record) => [...record.addedNodes])) added.add(node.textContent?.trim() ?? "");
+  });
+
   const root = () => document.scrollingElement ?? document.documentElement;
 
   /** @param {Element} element */
@@ -193,6 +199,7 @@
      * @returns {Promise<"moved" | "again" | "done">} "again" if it took a new search to find it
      */
     async next() {
+      for (const tree of probe.roots) additions.observe(tree, { subtree: true, childList: true });
       inView.splice(0).forEach(pin);
       const searched = stops.length === 0;
       if (searched) stops = findStops();
@@ -213,6 +220,15 @@
       for (const [scroller, origin] of moved) move(scroller, origin);
       if (moved.length > 0 && probe.observers.size > 0) await probe.nextFrame();
       return moved.length > 0;
+    },
+
+    /** Whether rows came and went again, as in a list that keeps only those in view. */
+    lostRows() {
+      additions.disconnect();
+      const texts = [...added].filter((text) => /\p{L}{3}/u.test(text)).slice(0, 100);
+      added.clear();
+      const present = texts.length < 3 ? "" : probe.roots.map((tree) => (tree === document ? document.body : tree).textContent).join("");
+      return texts.filter((text) => !present.includes(text.slice(0, SHORT_TEXT))).length >= 3;
     },
   };
 });

@@ -30,6 +30,7 @@ type view struct {
 	Busy, Placeholder       bool
 	Awaited                 presence
 	WatchesScrolling        bool
+	HasTimers               bool
 	AwaitsWorker            bool
 	NeedsPainting           bool
 	MentionsConsent         bool

@@ -9,6 +9,7 @@ import (
 // clock, which is the real one plus whatever was skipped.
 type patience struct {
 	quiet       time.Duration // horizon for timers and polls, from the last progress
+	sparse      time.Duration // the same for a page with little text
 	placeholder time.Duration // the same while something says that it is loading
 	changing    time.Duration // horizon for a page that keeps making progress
 	shell       time.Duration // real time for a sparse page that says it is loading
@@ -17,7 +18,7 @@ type patience struct {
 
 var (
 	loadPatience = patience{
-		quiet: 2600 * time.Millisecond, placeholder: 15 * time.Second, changing: 20 * time.Second,
+		quiet: 2600 * time.Millisecond, sparse: 5200 * time.Millisecond, placeholder: 15 * time.Second, changing: 20 * time.Second,
 		shell: 8 * time.Second, limit: 12 * time.Second,
 	}
 	reactPatience = patience{
@@ -80,6 +81,8 @@ func (w *waiter) horizon() time.Duration {
 	span := w.quiet
 	if w.expectsMore() {
 		span = w.placeholder
+	} else if len(w.views) > 0 && w.views[0].Sparse {
+		span = max(span, w.sparse)
 	}
 	return min(w.progressAt+span, w.changing) - w.clock()
 }
@@ -196,11 +199,10 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 	if w.last.reloads {
 		horizon = -1 // its timer would only load it again
 	}
-	expected := w.expectsMore()
 	if err := w.lookAround(ctx, horizon, w.awaited); err != nil {
 		return false, err
 	}
-	ran, skipped := false, 0.0
+	ran, hasTimers, skipped := false, false, 0.0
 	if w.needsPainting() {
 		wasHidden, err := w.tab.Show(ctx)
 		if err != nil {
@@ -212,7 +214,7 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 		}
 	}
 	for _, v := range w.views {
-		ran, skipped = ran || v.Ran, max(skipped, v.Skipped)
+		ran, hasTimers, skipped = ran || v.Ran, hasTimers || v.HasTimers, max(skipped, v.Skipped)
 	}
 	w.skipped += time.Duration(skipped * float64(time.Millisecond))
 	if characters := w.Page.characters(); characters >= w.characters+minGrowth {
@@ -221,5 +223,6 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 			w.Note(noteChanging)
 		}
 	}
-	return ran || !expected && w.expectsMore() && w.horizon() > 0, nil
+	// What this look found may have moved the horizon.
+	return ran || hasTimers && !w.last.reloads && w.horizon() > max(horizon, 0), nil
 }
