@@ -13,6 +13,9 @@ const (
 	mostPainters = 5000
 )
 
+// leastView is the smallest opening, in ems, through which one can read by scrolling.
+var leastView = point{3, 1}
+
 // cover is what other elements paint where some text is.
 type cover struct {
 	text   *node // a run, or a leaf that stands for all of its runs
@@ -72,7 +75,7 @@ func (c *cover) gather(b box, anchor float64) {
 // fits reports whether b can be read in the view, by scrolling along it if it is long.
 func (c *cover) fits(b box, s *space) bool {
 	for axis := range b.lo {
-		roomy := s.back[axis]+s.ahead[axis] > 0 && s.view.size()[axis] >= c.text.look.em()
+		roomy := s.back[axis]+s.ahead[axis] > 0 && s.view.size()[axis] >= leastView[axis]*c.text.look.em()
 		if !s.view.holdsAlong(axis, b) && !roomy && !c.grazes(b, s, axis) {
 			return false
 		}
@@ -94,7 +97,7 @@ func (c *cover) gatherIn(s *space, b box, except *space) {
 			return
 		}
 		switch {
-		case p.retired || !p.box.overlaps(b):
+		case !p.box.overlaps(b):
 		case p.inner == nil:
 			c.add(p)
 		case p.inner != except:
@@ -105,7 +108,7 @@ func (c *cover) gatherIn(s *space, b box, except *space) {
 
 func (c *cover) add(p *painter) {
 	switch {
-	case p.node == c.text && (p.node.isRun() || p.isText):
+	case p.node == c.text && p.node.isRun(), p.isText && p.node == c.text.owner:
 	case p.isFill && c.text.sitsOn(p.node):
 	case p.node.hiddenBy(c):
 	case p.colors != nil && c.text.paintedAfter(p) && !c.tinted:

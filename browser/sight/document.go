@@ -27,7 +27,7 @@ func (s *survey) document() *page.Document {
 		doc.Undrawn = append(doc.Undrawn, f.undrawn...)
 	}
 	if b.undecided > 0 {
-		note := fmt.Sprintf("%d words were left out because there was no time to check that they can be seen.", b.undecided)
+		note := fmt.Sprintf("%d words were left out because the check that a person can see them did not finish.", b.undecided)
 		doc.Notes = append(doc.Notes, page.Note(note))
 	}
 	if s.unreadFrames > 0 {
@@ -124,6 +124,7 @@ func (n *node) readingStyle() page.Style {
 	l := n.look
 	s := page.Style{
 		KeepsSpaces: l.spaces == "preserve" || l.spaces == "break-spaces",
+		KeepsLines:  l.keepsLines(),
 		Monospace:   strings.Contains(l.family, "monospace"),
 		Bold:        l.weight >= 600,
 		Italic:      l.italic,
@@ -131,7 +132,6 @@ func (n *node) readingStyle() page.Style {
 		Pinned:      l.position == "fixed" || l.position == "sticky",
 		FontSize:    float32(l.fontSize),
 	}
-	s.KeepsLines = s.KeepsSpaces || l.spaces == "preserve-breaks"
 	switch {
 	case l.unrendered != page.Undecided:
 		s.Display = page.None

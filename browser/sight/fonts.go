@@ -80,12 +80,20 @@ func (n *node) withhold(deceives func(word string) bool) {
 	if !slices.ContainsFunc(strings.Fields(n.text), deceives) {
 		return
 	}
-	for _, w := range n.split() {
-		start := strings.LastIndexFunc(n.text[:w.start], unicode.IsSpace) + 1
-		whole := strings.Fields(n.text[start:])[0]
-		if (w.sight == page.Seen || w.sight == page.Undecided) && (deceives(w.text()) || deceives(whole)) {
-			w.sight = page.DeceptiveFont
+	words := n.split()
+	for len(words) > 0 {
+		// A long word was cut into parts that touch.
+		count := 1
+		for count < len(words) && words[count].start == words[count-1].end {
+			count++
 		}
+		deceptive := deceives(n.text[words[0].start:words[count-1].end])
+		for _, w := range words[:count] {
+			if deceptive && (w.sight == page.Seen || w.sight == page.Undecided) {
+				w.sight = page.DeceptiveFont
+			}
+		}
+		words = words[count:]
 	}
 }
 

@@ -18,9 +18,6 @@ const (
 	wantFrame
 )
 
-// largestLeafFont is the size above which letters may reach far outside their block.
-const largestLeafFont = 48
-
 // placement is where an element with a box of its own lies. Calm inlines and
 // runs of text share their parent's.
 type placement struct {
@@ -154,23 +151,6 @@ func (n *node) staysInLine() bool {
 		return n.look.calm && exact && n.style.pseudo != "::marker"
 	}
 	return n.look.calm && n.look.fontSize <= 2*n.owner.look.fontSize
-}
-
-// canBeLeaf reports whether the element's lines can overflow only to the right
-// and downwards, where the size of its contents shows it.
-func (n *node) canBeLeaf() bool {
-	l := n.look
-	switch l.display {
-	case "block", "list-item", "table-cell", "inline-block", "flow-root", "table-caption":
-	default:
-		return false
-	}
-	switch n.style.tag {
-	case "html", "body", "br", "wbr":
-		return false
-	}
-	plain := !l.doubtful && !l.scrollDriven && l.plainText() && !l.tight() && l.fontSize <= largestLeafFont
-	return plain && !isWidget(n.style.tag) && n.style.pseudo == "" && !l.rightToLeft && l.indent >= 0 && !l.alignsContent && !l.ellipsis
 }
 
 // addParts adds an element's pseudo-elements to its children.

@@ -56,6 +56,7 @@ type look struct {
 	clip                    []float64 // top, right, bottom and left of a clip: rect()
 	content                 string
 	verticalAlign           string
+	findsDirection          bool // from its text
 	struck, overridesBidi   bool
 	unscrollable            bool // a frame with scrolling=no
 	collapsed               bool // visibility: collapse
@@ -178,7 +179,7 @@ func (l *look) isCalm(parent *look) bool {
 	if l.position != "static" || l.doubtful || l.transformed || l.outlined || l.shadows != "" || l.opacity < 1 || l.mayStack {
 		return false
 	}
-	if !(l.margin.least() >= 0) || !l.plainText() || l.tight() || l.fontSize > 1.5*parent.fontSize {
+	if !(l.margin.least() >= 0) || !l.flowsPlainly() || l.fontSize > 1.5*parent.fontSize {
 		return false
 	}
 	overhang := max(l.padding.lo[y]+l.border.lo[y], l.padding.hi[y]+l.border.hi[y])
@@ -197,6 +198,14 @@ func (l *look) tight() bool { return l.lineHeight != 0 && !(l.lineHeight >= 0.95
 func (l *look) plainText() bool {
 	return l.textShadow == "" && l.letterSpacing >= -0.12*l.fontSize && l.wordSpacing >= -0.25*l.fontSize && l.plainLines()
 }
+
+// flowsPlainly reports whether each letter follows the last, and each line the one above.
+func (l *look) flowsPlainly() bool {
+	// Even a hair space is wider than this.
+	return l.plainText() && !l.tight() && l.letterSpacing >= -0.04*l.fontSize && l.wordSpacing >= -0.1*l.fontSize
+}
+
+func (l *look) keepsLines() bool { return l.spaces != "collapse" && l.spaces != "preserve-spaces" }
 
 func (l *look) plainLines() bool {
 	return l.thickLine <= 0.2*l.fontSize && math.Abs(l.farLine) <= 0.5*l.fontSize

@@ -1,7 +1,6 @@
 package sight
 
 import (
-	"iter"
 	"math"
 	"strings"
 
@@ -16,67 +15,7 @@ type painter struct {
 	colors   []page.Color // all that it may draw; nil if not known
 	isFill   bool         // a background, which is the backdrop of the element's own text
 	isText   bool         // all the text of a leaf
-	retired  bool         // finer painters have replaced it
 	inner    *space       // set if it stands for everything in that space
-}
-
-// sticky is where a painter stays while its container scrolls past.
-type sticky struct {
-	*painter
-	held      box // in the coordinates of the space's view
-	container box
-}
-
-// index finds the painters near a box, by horizontal bands.
-type index struct {
-	bands map[int][]*painter
-	tall  []*painter
-}
-
-const (
-	bandHeight = 64
-	maxBands   = 64
-)
-
-func bandsOf(b box) (first, last int) {
-	b = b.within(everywhere)
-	return int(math.Floor(b.lo[y] / bandHeight)), int(math.Floor(b.hi[y] / bandHeight))
-}
-
-func (ix *index) add(p *painter) {
-	if p.box.empty() {
-		return
-	}
-	first, last := bandsOf(p.box)
-	if last-first >= maxBands {
-		ix.tall = append(ix.tall, p)
-		return
-	}
-	if ix.bands == nil {
-		ix.bands = map[int][]*painter{}
-	}
-	for band := first; band <= last; band++ {
-		ix.bands[band] = append(ix.bands[band], p)
-	}
-}
-
-// near yields once each painter that is at the height of b.
-func (ix *index) near(b box) iter.Seq[*painter] {
-	return func(yield func(*painter) bool) {
-		for _, p := range ix.tall {
-			if !yield(p) {
-				return
-			}
-		}
-		first, last := bandsOf(b)
-		for band := first; band <= last && ix.bands != nil; band++ {
-			for _, p := range ix.bands[band] {
-				if (band == first || p.box.lo[y] >= float64(band*bandHeight)) && !yield(p) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // paint records that n draws in a box of a space.
@@ -97,45 +36,6 @@ func (n *node) paint(in *space, p painter) *painter {
 		n.sticky.hold(&p)
 	}
 	return &p
-}
-
-// hold records where a painter inside the sticky element n is once n is stuck.
-func (n *node) hold(p *painter) {
-	scroller := n.around.scroller()
-	container := n.parent.owner
-	for strings.HasPrefix(container.look.display, "table-") && container.look.display != "table-cell" {
-		container = container.parent.owner
-	}
-	swept, view, inset := container.box, scroller.view, n.look.inset
-	if container == scroller.owner || container.parent == n.frame.root {
-		swept = everywhere
-	}
-	drawn := p.box
-	for s := p.node.space; s != nil && s != n.around && p.node != s.owner; s = s.parent {
-		drawn = drawn.within(s.view)
-	}
-	for axis := range view.lo {
-		// The end of its container pushes it out of the view, over all that lies between.
-		if held := drawn; !math.IsNaN(inset.lo[axis]) && !drawn.empty() {
-			held.lo[axis], held.hi[axis] = view.lo[axis], view.lo[axis]+inset.lo[axis]+drawn.hi[axis]-n.box.lo[axis]
-			scroller.addSticky(sticky{p, held, swept})
-		}
-		if held := drawn; !math.IsNaN(inset.hi[axis]) && !drawn.empty() {
-			held.lo[axis], held.hi[axis] = view.hi[axis]-inset.hi[axis]-n.box.hi[axis]+drawn.lo[axis], view.hi[axis]
-			scroller.addSticky(sticky{p, held, swept})
-		}
-	}
-}
-
-// addSticky merges the painters of one sticky element, of which there may be thousands.
-func (s *space) addSticky(next sticky) {
-	for i := len(s.stickies) - 1; i >= 0 && s.stickies[i].node.sticky == next.node.sticky; i-- {
-		if last := &s.stickies[i]; last.held.grown(bandHeight).overlaps(next.held) {
-			last.held = bounds(last.held, next.held)
-			return
-		}
-	}
-	s.stickies = append(s.stickies, next)
 }
 
 // addPainters records what an element draws besides its text.

@@ -13,92 +13,34 @@ const mostOfAWord = 0.85
 // prove settles what facts can settle. It measures as little as it may: whole
 // blocks first, then the lines of those in doubt, then the words of those.
 func (s *survey) prove(ctx context.Context) error {
-	var leaves []*leaf
-	var loose []*node
-	for _, run := range s.runs {
-		switch {
-		case run.sight != page.Undecided:
-		case !run.leaf:
-			loose = append(loose, run)
-		case len(leaves) > 0 && leaves[len(leaves)-1].block == run.owner:
-			leaves[len(leaves)-1].runs = append(leaves[len(leaves)-1].runs, run)
-		default:
-			ink := run.owner.paint(run.space, painter{box: run.contents, strength: 1, isText: true})
-			leaves = append(leaves, &leaf{run.owner, []*node{run}, ink})
-		}
-	}
-	loose, marks := setAsideMarks(loose)
-	if err := s.measureLines(ctx, loose); err != nil {
+	leaves, loose := gatherLeaves(s.runs)
+	loose, err := s.measureLines(ctx, loose)
+	if err != nil {
 		return err
 	}
 	var refined []*node
 	for _, l := range leaves {
-		if !l.prove() {
-			refined = append(refined, l.runs...)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
 		}
+		refined = append(refined, l.prove()...)
 	}
 	for _, l := range leaves {
-		l.ink.retired = l.runs[0].sight == page.Undecided
+		l.ink.box = l.proved
 	}
-	refined, moreMarks := setAsideMarks(refined)
-	s.marks = append(marks, moreMarks...)
-	if err := s.measureLines(ctx, refined); err != nil {
+	if refined, err = s.measureLines(ctx, refined); err != nil {
 		return err
 	}
 	var mixed []*node
 	for _, run := range append(loose, refined...) {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		if run.sight = proveLines(run, run.lines); run.sight == page.Undecided {
 			mixed = append(mixed, run)
 		}
 	}
 	return s.proveWords(ctx, mixed)
-}
-
-// leaf is a block that holds only calm text.
-type leaf struct {
-	block *node
-	runs  []*node
-	ink   *painter
-}
-
-// prove settles all of the leaf's runs, or none.
-func (l *leaf) prove() bool {
-	// The top and bottom of a block are the leading of its lines, where no letter is.
-	area := l.block.contents.inset(sides{point{2, 2}, point{2, 2}})
-	if area.empty() || l.block.risky {
-		return false
-	}
-	r := l.block.space.reach(area)
-	if r.none() && l.block.space.reach(l.block.contents).none() {
-		l.settle(r.beyond)
-		return true
-	}
-	if !r.whole() {
-		return false
-	}
-	c := coverOf(l.block, area)
-	if !c.clear() {
-		return false
-	}
-	known := map[*look]page.Sight{}
-	for _, run := range l.runs {
-		sight, ok := known[run.look]
-		if !ok {
-			sight = sightOn(run, area, c)
-			known[run.look] = sight
-		}
-		if run.sight = sight; sight == page.Undecided {
-			l.settle(page.Undecided)
-			return false
-		}
-	}
-	return true
-}
-
-func (l *leaf) settle(sight page.Sight) {
-	for _, run := range l.runs {
-		run.sight = sight
-	}
 }
 
 // proveLines returns the sight on which all of the boxes agree, or Undecided.
@@ -189,6 +131,9 @@ func (s *survey) proveEach(ctx context.Context, words []*word) error {
 		return err
 	}
 	for _, w := range words {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		if w.sight = proveLines(w.run, w.boxes); w.sight == page.Undecided && w.tooSmall() {
 			w.sight = page.TooSmall
 		}
@@ -207,26 +152,26 @@ func (w *word) isCut() bool {
 	})
 }
 
-// measureLines measures runs, and records their ink as painters.
-func (s *survey) measureLines(ctx context.Context, runs []*node) error {
+// measureLines measures runs and records their ink as painters. It returns them
+// without the marks, which are judged later.
+func (s *survey) measureLines(ctx context.Context, runs []*node) ([]*node, error) {
+	runs, marks := setAsideMarks(runs)
+	s.marks = append(s.marks, marks...)
+	for _, f := range s.frames {
+		if err := f.measureGenerated(ctx, runs); err != nil {
+			return nil, err
+		}
+	}
 	spans := make([]*word, len(runs))
 	for i, run := range runs {
 		spans[i] = run.whole()
 	}
-	for _, f := range s.frames {
-		if err := f.measureGenerated(ctx, runs); err != nil {
-			return err
-		}
-	}
 	if err := s.measureWords(ctx, spans); err != nil {
-		return err
+		return nil, err
 	}
 	for i, run := range runs {
-		if run.pseudo() == "" {
-			run.lines = spans[i].boxes
-		}
-		run.box = bounds(run.lines...)
+		run.lines, run.box = spans[i].boxes, bounds(spans[i].boxes...)
 		run.paintLines()
 	}
-	return nil
+	return runs, nil
 }

@@ -39,7 +39,7 @@ func (l *look) setText(name, value string) bool {
 	case "direction":
 		l.rightToLeft = value == "rtl"
 	case "unicode-bidi":
-		l.overridesBidi = strings.HasSuffix(value, "override")
+		l.overridesBidi, l.findsDirection = strings.HasSuffix(value, "override"), value == "plaintext"
 	case "-webkit-text-security":
 		l.disguised = value != "none"
 	case "text-shadow":
@@ -179,7 +179,7 @@ func (l *look) setUnmodelled(name, value string) {
 		return
 	case "scroll-driven":
 		l.scrollDriven = true
-	case "element", "column-rule-style", "row-rule-style":
+	case "element", "border-image-source", "column-rule-style", "row-rule-style":
 		l.paintsUnknown = true
 	case "backdrop-filter":
 		l.paintsUnknown, l.holdsFixed = true, true
@@ -187,7 +187,7 @@ func (l *look) setUnmodelled(name, value string) {
 		l.holdsFixed = true
 		l.inkSpread += spread(value)
 		l.paintsAnywhere = strings.Contains(value, "url(")
-	case "-webkit-box-reflect", "border-image-source":
+	case "-webkit-box-reflect", "border-image-outset":
 		l.paintsAnywhere = true
 	case "-webkit-text-stroke-width":
 		l.inkSpread += spread(value)

@@ -1,4 +1,4 @@
-/* global TreeWalk, Motion, Overrides, changeInk, unshadowed, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
+/* global TreeWalk, Motion, Overrides, changeInk, unshadowed, isSelector, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
 /* global scrollAll, downloadedFonts, drawGlyphs, measureWords, extremesOf, canvasColor */
 /* exported Collector */
 
@@ -18,11 +18,7 @@ class Collector {
 
   /** @param {WalkOptions} options */
   walk(options) {
-    try {
-      if (options.selector) new Image().matches(options.selector);
-    } catch {
-      return { badSelector: true };
-    }
+    if (options.selector && !isSelector(options.selector)) return { badSelector: true };
     if (!ownDocument.documentElement) return {};
     this.#walk = new TreeWalk(options, this.#closedRoots, this.#motion);
     const records = this.#walk.document();

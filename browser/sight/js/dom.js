@@ -1,4 +1,4 @@
-/* exported unshadowed, ownDocument, rangeOver, tidy, MARK, RECORD_BREAK, FIELD_BREAK, HTML_NAMESPACE */
+/* exported unshadowed, isSelector, ownDocument, rangeOver, tidy, MARK, RECORD_BREAK, FIELD_BREAK, HTML_NAMESPACE */
 
 // Results travel as one string. Both breaks are two bytes in JSON.
 const RECORD_BREAK = "\b";
@@ -49,4 +49,14 @@ function rangeOver(text, start, end) {
   sharedRange.setStart(text, start);
   sharedRange.setEnd(text, end);
   return sharedRange;
+}
+
+/** @param {string} selector */
+function isSelector(selector) {
+  try {
+    ownDocument.createDocumentFragment().querySelector(selector);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -41,7 +41,7 @@ const MODELLED_ALONE = new Set(
 const HARMLESS = new RegExp(
   `^(--|-webkit-(border-.*spacing|box-(?!reflect|ordinal)|font-sm|line-break|locale|mask-(position|box-image-(?!source))|ruby|
   text-(decorations|orientation|size)|user|border-image|writing-mode)|align-|alignment|anchor-|animation|app-region|
-  appearance|aspect-ratio|backface|background-(?!blend)|baseline|border-(collapse|image-(?!source))|box-(decoration|sizing)|
+  appearance|aspect-ratio|backface|background-(?!blend)|baseline|border-(collapse|image-(?!source|outset))|box-(decoration|sizing)|
   break-|buffered|caption|caret|clear|clip-rule|color-|column-(?!rule-style)|contain-intrinsic|container-name|counter-|
   cursor|display|dominant|dynamic-range|empty-cells|field-sizing|fill|flex-|flood|font-(?!size-adjust)|forced-color|
   frame-sizing|grid-|hyphen|image-|inter(activity|est|polate)|justify-|line-break|list-style-(image|position)|

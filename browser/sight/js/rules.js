@@ -21,8 +21,8 @@
 
 const INERT_RULE = /^CSS(FontFace|Keyframes|LayerStatement|Page|Property|CounterStyle|Font\w+Values|ViewTransition|PositionTry|Function)Rule$/;
 
-/** Values that can differ between elements which match the same rules. */
-const PER_ELEMENT_VALUE = /attr\(|sibling-|random|\dcq|if\(|--[\w-]+\(/i;
+/** Values that can differ between elements which match the same rules, and escapes that could spell one. */
+const PER_ELEMENT_VALUE = /attr\(|sibling-|random|\dcq|if\(|--[\w-]+\(|\\/i;
 
 const LINK_STATE = /:(link|visited)/;
 

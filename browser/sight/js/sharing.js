@@ -1,4 +1,4 @@
-/* global RuleIndex, StyleReader, everyRead, unshadowed, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, EVERY_PSEUDO, HTML_NAMESPACE */
+/* global RuleIndex, StyleReader, everyRead, unshadowed, isSelector, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, EVERY_PSEUDO, HTML_NAMESPACE */
 /* exported StyleSharing */
 
 /**
@@ -121,7 +121,9 @@ class StyleSharing {
       for (const read of UA_READS.get(tag) ?? []) reads.add(read);
       const ownTest = UA_TESTS.get(tag);
       const allTests = ownTest ? [...tests, ownTest] : [...tests];
-      plan = { reads: [...reads], partReads, pseudos, tests: allTests, anyTest: allTests.join(), unique, number: this.#planCount++ };
+      const anyTest = allTests.join();
+      const askable = !anyTest || isSelector(anyTest);
+      plan = { reads: [...reads], partReads, pseudos, tests: allTests, anyTest, unique: unique || !askable, number: this.#planCount++ };
       plans.set(name, plan);
     }
     return plan;

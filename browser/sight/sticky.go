@@ -1,0 +1,52 @@
+package sight
+
+import (
+	"math"
+	"strings"
+)
+
+// sticky is where a painter stays while its container scrolls past.
+type sticky struct {
+	*painter
+	held      box // in the coordinates of the space's view
+	container box
+}
+
+// hold records where a painter inside the sticky element n is once n is stuck.
+func (n *node) hold(p *painter) {
+	scroller := n.around.scroller()
+	container := n.parent.owner
+	for strings.HasPrefix(container.look.display, "table-") && container.look.display != "table-cell" {
+		container = container.parent.owner
+	}
+	swept, view, inset := container.box, scroller.view, n.look.inset
+	if container == scroller.owner || container.parent == n.frame.root {
+		swept = everywhere
+	}
+	drawn := p.box
+	for s := p.node.space; s != nil && s != n.around && p.node != s.owner; s = s.parent {
+		drawn = drawn.within(s.view)
+	}
+	for axis := range view.lo {
+		// The end of its container pushes it out of the view, over all that lies between.
+		if held := drawn; !math.IsNaN(inset.lo[axis]) && !drawn.empty() {
+			held.lo[axis], held.hi[axis] = view.lo[axis], view.lo[axis]+inset.lo[axis]+drawn.hi[axis]-n.box.lo[axis]
+			scroller.addSticky(sticky{p, held, swept})
+		}
+		if held := drawn; !math.IsNaN(inset.hi[axis]) && !drawn.empty() {
+			held.lo[axis], held.hi[axis] = view.hi[axis]-inset.hi[axis]-n.box.hi[axis]+drawn.lo[axis], view.hi[axis]
+			scroller.addSticky(sticky{p, held, swept})
+		}
+	}
+}
+
+// addSticky merges the painters of one sticky element, of which there may be thousands.
+func (s *space) addSticky(next sticky) {
+	for i := len(s.stickies) - 1; i >= 0 && s.stickies[i].node.sticky == next.node.sticky; i-- {
+		if last := &s.stickies[i]; last.held.grown(bandHeight).overlaps(next.held) {
+			last.held = bounds(last.held, next.held)
+			return
+		}
+	}
+	s.stickies = append(s.stickies, next)
+}
