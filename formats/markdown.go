@@ -44,7 +44,7 @@ var errMarkdownTooCostly = &page.LimitError{Limit: "links and emphasis in one li
 
 // render writes Markdown as HTML. Raw HTML is kept, for the static engine to judge.
 func render(ctx context.Context, text string, out *strings.Builder) (err error) {
-	const first = 0
+	const first, baseBudget, budgetPerByte = 0, 1 << 23, 128
 	defer func() {
 		switch stopped := recover().(type) {
 		case nil:
@@ -56,7 +56,7 @@ func render(ctx context.Context, text string, out *strings.Builder) (err error) 
 	}()
 	return goldmark.New(
 		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote),
-		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(&watchdog{ctx: ctx}, first))),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(&watchdog{ctx, baseBudget + budgetPerByte*len(text)}, first))),
 		goldmark.WithRendererOptions(markup.WithUnsafe()),
 	).Convert([]byte(text), boundedWriter{out})
 }
@@ -64,8 +64,8 @@ func render(ctx context.Context, text string, out *strings.Builder) (err error) 
 // watchdog parses nothing. It stops goldmark, which takes no context and can
 // search to the end of a line from every bracket in it.
 type watchdog struct {
-	ctx      context.Context
-	searched int
+	ctx    context.Context
+	budget int // of bytes that may still be searched
 }
 
 // stop is the panic that leaves goldmark.
@@ -74,9 +74,8 @@ type stop struct{ error }
 func (w *watchdog) Trigger() []byte { return []byte("[]<*_~`") }
 
 func (w *watchdog) Parse(_ ast.Node, block source.Reader, _ parser.Context) ast.Node {
-	const budget = 1 << 29
 	line, _ := block.PeekLine()
-	if w.searched += len(line); w.searched > budget {
+	if w.budget -= len(line); w.budget < 0 {
 		panic(stop{errMarkdownTooCostly})
 	}
 	if err := w.ctx.Err(); err != nil {

@@ -21,6 +21,7 @@ func (b *builder) generated(e *dom.Element, s *style.Computed, in place) {
 	// One rule can repeat a long string on every element.
 	if b.generatedBytes += len(text); b.generatedBytes > page.MaxTextBytes {
 		b.err = page.ErrTextTooLarge
+		return
 	}
 	node := b.nodes.New()
 	node.Tag, node.Style, node.Sight = "span", s.Reading(), page.Seen

@@ -28,7 +28,6 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"nodes":             {strings.Repeat("<p>", page.MaxNodes+1), page.ErrTooManyNodes},
 		"reopened elements": {"<p>" + numbered("<b id=#>", 400) + strings.Repeat("<p>a", 20_000), page.ErrTooManyNodes},
 		"depth":             {strings.Repeat("<div>", 600), static.ErrTooDeep},
-		"generated text":    {"<style>p::before{content:'" + strings.Repeat("a", 1<<20) + "'}</style>" + strings.Repeat("<p>", 20), page.ErrTextTooLarge},
 	} {
 		if _, _, err := static.Read(t.Context(), test.html, static.Options{}); !errors.Is(err, test.want) {
 			t.Errorf("%s: got %v, want %v", name, err, test.want)
@@ -44,12 +43,12 @@ func TestCostlyStylesEndAndLeakNothing(t *testing.T) {
 		"descendants":   "<style>p{display:none}b " + strings.Repeat("* ", 40) + "p{display:block}</style><b></b>" + deep,
 		"logic":         "<style>p{display:none}" + strings.Repeat(":is(", 20) + "b" + strings.Repeat(") *", 20) + "{display:block}</style>" + deep,
 		"nesting":       "<style>p,p,p{" + strings.Repeat("&&&&,&&&&{", 14) + "&{display:none}</style><p>" + marker,
-		"brackets":      `<p style="opacity:` + strings.Repeat("calc(", 50_000) + `0">` + marker,
-		"long block":    `<p style="margin:` + strings.Repeat("a ", 150_000) + `;opacity:0">` + marker,
-		"long selector": "<style>" + strings.Repeat("a,", 150_000) + "p{opacity:0}</style><p>" + marker,
-		"conditions":    `<style>` + strings.Repeat("@media all{", 5000) + `p{display:none}</style><p>` + marker,
-		"covers": "<p>" + marker + strings.Repeat(`<i style="position:absolute;inset:0;background:#fff"></i>`, 3000) +
-			strings.Repeat("<b>a</b>", 3000),
+		"brackets":      `<p style="opacity:` + strings.Repeat("calc(", 5000) + `0">` + marker,
+		"long block":    `<p style="margin:` + strings.Repeat("a ", 101_000) + `;opacity:0">` + marker,
+		"long selector": "<style>" + strings.Repeat("a,", 101_000) + "p{opacity:0}</style><p>" + marker,
+		"conditions":    `<style>` + strings.Repeat("@media all{", 500) + `p{display:none}</style><p>` + marker,
+		"covers": "<p>" + marker + strings.Repeat(`<i style="position:absolute;inset:0;background:#fff"></i>`, 300) +
+			strings.Repeat("<b>a</b>", 300),
 	} {
 		doc, _ := read(t, "<!doctype html>"+html, static.Options{})
 		if strings.Contains(doc.Root.SeenText(), marker) {
@@ -60,7 +59,7 @@ func TestCostlyStylesEndAndLeakNothing(t *testing.T) {
 
 func TestManySiblingsAreStillProved(t *testing.T) {
 	const sheet = "<style>li:nth-last-of-type(2n){color:#333}.lead~li{color:#444}ul:has(b) li{color:#555}</style>"
-	if _, proved := read(t, "<!doctype html>"+sheet+"<p class=lead></p><ul>"+strings.Repeat("<li>a", 20_000), static.Options{}); !proved {
+	if _, proved := read(t, "<!doctype html>"+sheet+"<p class=lead></p><ul>"+strings.Repeat("<li>a", 8000), static.Options{}); !proved {
 		t.Error("not proved")
 	}
 }

@@ -1,6 +1,9 @@
 package layout
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // overlapBudget bounds the comparisons of runs with patches on one page.
 const overlapBudget = 20_000_000
@@ -11,6 +14,30 @@ type overlap struct {
 	fill Fill // widened to nothing unless the patch surely spans the run
 }
 
+// near yields, once each, the patches that may reach r.
+func (j *judge) near(r *run) iter.Seq[*patch] {
+	return func(yield func(*patch) bool) {
+		area := r.area.grown(0, r.slack)
+		if r.port != nil {
+			area = *r.port
+		}
+		for band := bandOf(area.top); band <= bandOf(area.bottom); band++ {
+			j.comparisons += 1 + len(j.patches.bands[band])
+			for _, p := range j.patches.bands[band] {
+				if band == max(p.firstBand, bandOf(area.top)) && !yield(p) {
+					return
+				}
+			}
+		}
+		j.comparisons += len(j.patches.anywhere)
+		for _, p := range j.patches.anywhere {
+			if !yield(p) {
+				return
+			}
+		}
+	}
+}
+
 // overlapsOf returns the patches that may lie under or over r, from the top
 // down. It fails if there are too many to reason about.
 func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
@@ -18,45 +45,35 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 	if r.group == nil && !j.patches.loose {
 		return nil, true
 	}
-	specks := 0
-	consider := func(candidates []*patch) {
-		j.comparisons += len(candidates) + 1
-		for _, p := range candidates {
-			if p.group == r.group || p.box.holds(r) || len(found) > mostOverlaps {
-				continue
-			}
-			meets, spans := j.meets(p, r)
-			switch {
-			case !meets || slices.ContainsFunc(found, func(o overlap) bool { return o.patch == p }):
-			case p.isText:
-				specks += mostSpecks // text shows through one other text, but not through two
-			case p.area.isSpeck():
-				specks++
-			case spans:
-				found = append(found, overlap{p, p.fillFor(r)})
-			default:
-				found = append(found, overlap{p, p.fillFor(r).orNothing()})
-			}
-		}
-	}
-	area := r.area.grown(0, r.slack)
-	if r.port != nil {
-		area = *r.port
-	}
-	for band := bandOf(area.top); band <= bandOf(area.bottom) && j.comparisons < overlapBudget; band++ {
-		consider(j.patches.bands[band])
-	}
-	if j.comparisons >= overlapBudget {
+	if j.comparisons > overlapBudget {
 		return nil, false
 	}
-	consider(j.patches.anywhere)
+	specks := 0
+	for p := range j.near(r) {
+		if p.group == r.group || p.box.holds(r) {
+			continue
+		}
+		switch meets, spans := j.meets(p, r); {
+		case !meets, p.isText && 2*p.area.within(r.area).width() < r.area.width():
+		case p.isText:
+			specks += mostSpecks // text shows through one other text, but not through two
+		case p.area.isSpeck():
+			specks++
+		case len(found) == mostOverlaps:
+			return nil, false
+		case spans:
+			found = append(found, overlap{p, p.fillFor(r)})
+		default:
+			found = append(found, overlap{p, p.fillFor(r).orNothing()})
+		}
+	}
 	slices.SortStableFunc(found, func(a, b overlap) int {
 		if a.depth.above(b.depth) {
 			return -1
 		}
 		return 1
 	})
-	return found, len(found) <= mostOverlaps && specks <= mostSpecks*r.box.lines
+	return found, specks <= mostSpecks*r.box.lines
 }
 
 func (b *Box) holds(r *run) bool { return r.number >= b.firstRun && r.number < b.afterRun }

@@ -33,10 +33,11 @@ type layer struct {
 // patch is paint that may lie under or over text that is not inside its box.
 type patch struct {
 	spot
-	box    *Box
-	fill   Fill
-	layer  *layer
-	isText bool
+	box       *Box
+	fill      Fill
+	layer     *layer
+	firstBand int
+	isText    bool
 }
 
 func (in *setting) spotAt(area rect, d depth) spot {
@@ -200,7 +201,8 @@ func (p *patches) add(added *patch) {
 		p.anywhere = append(p.anywhere, added)
 		return
 	}
-	for band := bandOf(area.top); band <= bandOf(area.bottom); band++ {
+	added.firstBand = bandOf(area.top)
+	for band := added.firstBand; band <= bandOf(area.bottom); band++ {
 		p.bands[band] = append(p.bands[band], added)
 	}
 }

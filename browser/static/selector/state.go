@@ -64,7 +64,8 @@ func (p *parser) unsettledState(name string) test {
 	case name == "visited": // a fresh browser has been only to this page
 		return func(m *Matcher, e *dom.Element) bool {
 			href, isLink := e.Lookup("href")
-			return isLink && strings.HasSuffix(m.Address, strings.TrimSuffix(strings.TrimSpace(href), "#")) && m.guess()
+			href = strings.TrimPrefix(strings.TrimSuffix(strings.TrimSpace(href), "#"), "/")
+			return isLink && (href == "" || strings.HasSuffix("/"+m.Address, "/"+href)) && m.guess()
 		}
 	case css.Among(fieldStates, name):
 		return func(m *Matcher, e *dom.Element) bool { return css.Among(fields, e.Tag) && m.guess() }
