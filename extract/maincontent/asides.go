@@ -9,14 +9,14 @@ const (
 	sure = 0.7
 )
 
-// dropAsides drops a consent notice, and what interrupts an article.
+// dropAsides drops a consent notice, the labels of adverts, and what interrupts an article.
 func (c *choice) dropAsides() {
 	hasStory := c.StorySize() > longStory
 	for i, around := range c.around {
 		isConsent := around&features.Consent != 0 && around&(features.DialogTag|features.Popup|features.Advert) != 0
 		isPromotion := around&promotions != 0 && c.opinions[i] < sure
-		interrupts := isPromotion || around&(features.CaptionTag|features.Caption) != 0 || c.IsAdvertLabel(i) || c.IsPointer(i)
-		if isConsent || hasStory && interrupts {
+		interrupts := isPromotion || around&(features.CaptionTag|features.Caption) != 0 || c.IsPointer(i)
+		if isConsent || c.IsAdvertLabel(i) || hasStory && interrupts {
 			c.kept[i] = false
 		}
 	}
