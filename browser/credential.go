@@ -16,6 +16,9 @@ import (
 
 const noteRedirected page.Note = "The page redirected, and a credential is never sent after a redirect. To read it signed in, ask for its final address."
 
+// maxSignedIn is how many requests with the credential may be open, as in a browser.
+const maxSignedIn = 6
+
 // getsCredential allows the credential on the address that was asked for, and on
 // what a document of the same origin then requests. A third party's frame could
 // otherwise act in the user's name.
@@ -55,7 +58,9 @@ func allOfOrigin(tab *devtools.Tab, id proto.PageFrameID, target *url.URL) bool 
 // answerSignedIn makes the request in Picket and hands the browser the reply, so
 // that the credential never enters the browser.
 func (i *interceptor) answerSignedIn(p *paused, opensPage bool) proto.Request {
+	i.signedIn <- struct{}{}
 	answer, err := i.fetchSignedIn(p)
+	<-i.signedIn
 	if err == nil {
 		return answer
 	}

@@ -66,7 +66,7 @@ const escapes = `{FILL}<link rel=stylesheet href=//TRAP/css><link rel=preconnect
 	fetch('//TRAP/fetch').catch(() => {}); navigator.sendBeacon('//TRAP/beacon'); new WebSocket('ws://TRAP/ws'); tab.click();
 	new Worker(URL.createObjectURL(new Blob(['fetch("http://TRAP/worker")'])));
 	const call = new blank.contentWindow.RTCPeerConnection({iceServers: [{urls: 'stun:TRAP'}]});
-	call.createDataChannel(''); call.setLocalDescription()</script>`
+	call.createDataChannel(''); call.setLocalDescription().then(() => fetch('?ms=300'))</script>`
 
 // checkConfinement holds a browser to a policy that allows one server.
 func checkConfinement(t *testing.T, config browser.Config) {

@@ -16,8 +16,9 @@ import (
 type interceptor struct {
 	*visit
 	ctx      context.Context
-	started  atomic.Bool // the first request has been seen
-	readOnly atomic.Bool // the tab stays on its page, and sends nothing but GET
+	signedIn chan struct{} // a place for each request that Picket makes for the page
+	started  atomic.Bool   // the first request has been seen
+	readOnly atomic.Bool   // the tab stays on its page, and sends nothing but GET
 }
 
 // paused is a request that waits for a decision.

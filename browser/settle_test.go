@@ -69,6 +69,16 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 				out.onanimationend = () => out.append('arrived')</script>`},
 			expectation: wants("arrived"),
 		},
+		"work that a framework queues": {
+			files: files{"/a.txt": "arrived", "/": `{FILL}<p id=out></p><script>
+				const {port1, port2} = new MessageChannel(); let left = 20;
+				port1.onmessage = () => {
+					for (const end = performance.now() + 2; performance.now() < end;);
+					if (left--) port2.postMessage(0); else requestIdleCallback(async () => out.append(await (await fetch('a.txt')).text()));
+				};
+				onload = () => port2.postMessage(0)</script>`},
+			expectation: wants("arrived"),
+		},
 		"slow style sheet": {
 			files:       files{"/a.css": "#out{display:none}", "/": `{FILL}<p id=out>unstyled</p><link rel=stylesheet href="a.css?ms=300">`},
 			expectation: expectation{avoid: []string{"unstyled"}},
@@ -147,10 +157,15 @@ func TestRedirectsByThePageAreFollowed(t *testing.T) {
 
 func TestUnfinishedPagesSaySo(t *testing.T) {
 	for name, c := range map[string]pageCase{
-		"request":  {files: files{"/": `{FILL}<script>fetch('?hang')</script>`}, expectation: expectation{note: "still loading"}},
-		"script":   {files: files{"/": `{FILL}<script src=?hang></script>`}, expectation: expectation{note: "still loading"}},
-		"shell":    {files: files{"/": `<p aria-busy=true>The ferry times</p><script></script>`}, expectation: expectation{note: "still loading"}},
-		"wait_for": {files: files{"/": `{FILL}`}, request: browser.Request{WaitFor: "#no"}, expectation: expectation{note: "wait_for"}},
+		"request": {files: files{"/": `{FILL}<script>fetch('?hang')</script>`}, expectation: expectation{note: "still loading"}},
+		"script":  {files: files{"/": `{FILL}<script src=?hang></script>`}, expectation: expectation{note: "still loading"}},
+		"frame": {
+			files:       files{"/": `{FILL}<iframe src={OTHER}/f></iframe>`, "/f": `<script>onload = () => { location = '?hang' }</script>`},
+			expectation: expectation{note: "still loading"},
+		},
+		"next page": {files: files{"/": `{FILL}<script>onload = () => { location = '?hang' }</script>`}, expectation: expectation{note: "still loading"}},
+		"shell":     {files: files{"/": `<p aria-busy=true>The ferry times</p><script></script>`}, expectation: expectation{note: "still loading"}},
+		"wait_for":  {files: files{"/": `{FILL}`}, request: browser.Request{WaitFor: "#no"}, expectation: expectation{note: "wait_for"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -46,7 +46,7 @@ func read(ctx context.Context, room *pool.Room, guard *egress.Guard, request Req
 	v := &visit{Request: request, tab: room.Tab, gate: room.Gate, guard: guard, abort: abort}
 	v.page = settle.Follow(v.tab, time.Now().Add(time.Duration(waitingShare*float64(time.Until(deadline)))))
 	v.journey = newJourney(v.tab.Main().ID, abort)
-	v.requests = &interceptor{visit: v, ctx: ctx}
+	v.requests = &interceptor{visit: v, ctx: ctx, signedIn: make(chan struct{}, maxSignedIn)}
 	v.tab.Listen(v.notice)
 	go func() {
 		select {

@@ -17,6 +17,9 @@ var warmPage string
 // warmUp has a blank tab lay out and measure a page of Picket's own. The read
 // that follows gets the same process, with its fonts loaded and its code paged in.
 func warmUp(ctx context.Context, tab *devtools.Tab) error {
+	if err := sight.Prepare(ctx, tab); err != nil {
+		return err
+	}
 	if err := tab.Session().Do(ctx, proto.PageSetDocumentContent{FrameID: tab.Main().ID, HTML: warmPage}, nil); err != nil {
 		return err
 	}

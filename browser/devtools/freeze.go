@@ -7,19 +7,30 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
+const maxPauseRetries = 5
+
 // Freeze stops every script, timer and parser in the tab until Thaw, by pausing
 // the debugger. Evaluation, scrolling and screenshots go on working.
 func (t *Tab) Freeze(ctx context.Context) error {
 	t.mu.Lock()
 	t.pauses = map[*Session]chan struct{}{}
 	t.mu.Unlock()
-	frozen := map[*Session]bool{}
+	frozen, retries := map[*Session]bool{}, 0
 	// A frame that still runs can add another, so look again after each.
 	for frame := t.firstOutside(frozen); frame != nil; frame = t.firstOutside(frozen) {
-		frozen[frame.Session] = true
-		if err := t.pause(ctx, frame); err != nil && t.needs(frame.Session) {
+		err := t.pause(ctx, frame)
+		if !t.matters(frame.Session, err) {
+			frozen[frame.Session] = true
+			continue
+		}
+		// The browser refuses while a frame is between two documents.
+		if _, refused := errors.AsType[*Error](err); !refused || retries == maxPauseRetries {
 			return err
 		}
+		retries++
+		t.mu.Lock()
+		frame.state.isolated = 0
+		t.mu.Unlock()
 	}
 	return nil
 }

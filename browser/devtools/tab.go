@@ -2,7 +2,9 @@ package devtools
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -112,17 +114,22 @@ func (t *Tab) Apply(ctx context.Context, requests ...proto.Request) error {
 // waitForLiving is WaitAll, except that a frame may go away meanwhile.
 func (t *Tab) waitForLiving(ctx context.Context, calls []*Call) error {
 	for _, call := range calls {
-		if err := call.Wait(ctx, nil); err != nil && t.needs(call.session) {
+		if err := call.Wait(ctx, nil); t.matters(call.session, err) {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *Tab) needs(session *Session) bool {
+// matters is false for no error, and for that of a frame which has gone away.
+func (t *Tab) matters(session *Session, err error) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return session == t.session || slices.Contains(t.sessions, session)
+	// Nothing reports the end of a session whose parent ended first.
+	if refusal, ok := errors.AsType[*Error](err); ok && strings.HasPrefix(refusal.Message, "Session with given id not found") {
+		t.drop(session)
+	}
+	return err != nil && (session == t.session || slices.Contains(t.sessions, session))
 }
 
 // Release frees what the connection holds for the tab.

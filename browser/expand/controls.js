@@ -1,10 +1,13 @@
 // Finds the controls that open a tab, an accordion or more text, and clicks them.
-(/** @param {Probe} probe */ (probe) => {
+/** @param {Probe} probe */ (probe) => {
   const DECLARED =
     "details:not([open]) > summary:first-of-type, [role=tab], [aria-expanded=false], " +
-    ["toggle", "bs-toggle"].flatMap((name) => ["tab", "pill", "list", "collapse"].map((kind) => `[data-${name}=${kind}]`)).join();
+    ["toggle", "bs-toggle"]
+      .flatMap((name) => ["tab", "pill", "list", "collapse"].map((kind) => `[data-${name}=${kind}]`))
+      .join();
   const PRESSABLE = "button, a, label, [role=button], [onclick]";
-  const LOOKS_PRESSABLE = "h2, h3, h4, h5, h6, dt, [tabindex], [data-tab], [data-target], [class*=tab i], [class*=toggle i], [class*=question i]";
+  const LOOKS_PRESSABLE =
+    "h2, h3, h4, h5, h6, dt, [tabindex], [data-tab], [data-target], [class*=tab i], [class*=toggle i], [class*=question i]";
   /** Menus and dialogs hold no more of the page, and may cover it. */
   const OPENS_ELSEWHERE =
     "[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=menuitem], [popovertarget], input, select, textarea, " +
@@ -29,12 +32,14 @@
   /** @param {Element | null | undefined} element */
   function isFolded(element) {
     if (!element || element.matches("script, style, template, noscript")) return false;
-    const cut = element.scrollHeight > element.clientHeight + 4 && /hidden|clip/.test(getComputedStyle(element).overflowY);
+    const cut =
+      element.scrollHeight > element.clientHeight + 4 && /hidden|clip/.test(getComputedStyle(element).overflowY);
     return !probe.shows(element) || cut;
   }
 
   /** @param {Element} element */
-  const holdsFolded = (element) => isFolded(element) || [...element.children].some((child) => labelOf(child) && isFolded(child));
+  const holdsFolded = (element) =>
+    isFolded(element) || [...element.children].some((child) => labelOf(child) && isFolded(child));
 
   /**
    * Whether one of an element's attributes names a folded element.
@@ -70,12 +75,17 @@
 
   /** @param {Element} element */
   function isPressable(element) {
-    if (element instanceof HTMLLabelElement) return element.control?.matches("[type=radio], [type=checkbox]") && !element.control.closest("form");
+    if (element instanceof HTMLLabelElement)
+      return element.control?.matches("[type=radio], [type=checkbox]") && !element.control.closest("form");
     if (element.matches(PRESSABLE) || isListenedTo(element, 3)) return true;
     const parent = probe.parentOf(element);
-    const pointsHere = getComputedStyle(element).cursor === "pointer" && parent && getComputedStyle(parent).cursor !== "pointer";
+    const pointsHere =
+      getComputedStyle(element).cursor === "pointer" && parent && getComputedStyle(parent).cursor !== "pointer";
     // A listener further up may serve the whole page, so the element has to look the part.
-    return pointsHere || (element.matches(LOOKS_PRESSABLE) && (isListenedTo(element, Infinity) || probe.clickable.has(document)));
+    return (
+      pointsHere ||
+      (element.matches(LOOKS_PRESSABLE) && (isListenedTo(element, Infinity) || probe.clickable.has(document)))
+    );
   }
 
   /**
@@ -85,8 +95,11 @@
   function isInRow(element) {
     const item = wrapped(element);
     return [item.previousElementSibling, item.nextElementSibling].some((next) => {
-      const other = next?.matches("input") ? next[next === item.nextElementSibling ? "nextElementSibling" : "previousElementSibling"] : next;
-      const twin = other?.localName === item.localName && (item === element ? other : other.querySelector(element.localName));
+      const other = next?.matches("input")
+        ? next[next === item.nextElementSibling ? "nextElementSibling" : "previousElementSibling"]
+        : next;
+      const twin =
+        other?.localName === item.localName && (item === element ? other : other.querySelector(element.localName));
       return twin && probe.shows(twin) && isPressable(twin);
     });
   }
@@ -99,7 +112,12 @@
     const item = wrapped(element);
     const row = item.parentElement ?? item;
     const named = /(^|[^a-z])(tabs?|tab(list|bar|s)\w*|pills?|segmented)([^a-z]|$)|Tabs?\b/;
-    if ([element, item, row].some((part) => named.test(`${part.id} ${part.getAttribute("class")} ${part.getAttributeNames()}`))) return true;
+    if (
+      [element, item, row].some((part) =>
+        named.test(`${part.id} ${part.getAttribute("class")} ${part.getAttributeNames()}`),
+      )
+    )
+      return true;
     const next = wrapped(row).nextElementSibling;
     return holdsFolded(row) || Boolean(next && (holdsFolded(next) || isFolded(next.nextElementSibling)));
   }
@@ -111,7 +129,12 @@
   function seemsToOpen(element) {
     const label = labelOf(element);
     if (!label || label.length > MAX_LABEL || ACTS.test(label) || !isPressable(element)) return false;
-    if (element.matches("summary, [aria-expanded=true]") || element.parentElement?.closest(DECLARED) || element.querySelector(DECLARED)) return false;
+    if (
+      element.matches("summary, [aria-expanded=true]") ||
+      element.parentElement?.closest(DECLARED) ||
+      element.querySelector(DECLARED)
+    )
+      return false;
     if (element instanceof HTMLButtonElement && element.form && element.type !== "button") return false;
     if (MORE.test(label) || pointsAtFolded(element)) return true;
     return isFolded(wrapped(element).nextElementSibling) || (isInRow(element) && leadsPanels(element));
@@ -121,7 +144,9 @@
   function canBeClicked(element) {
     if (!probe.shows(element) || element.matches(OPENS_ELSEWHERE)) return false;
     if (element.closest(`${LEAVES}, :disabled, [aria-disabled=true], [inert]`)) return false;
-    const inSiteMenu = element.closest("nav, body > header, [role=navigation], [role=banner]") && !element.closest("main, article, [role=tablist]");
+    const inSiteMenu =
+      element.closest("nav, body > header, [role=navigation], [role=banner]") &&
+      !element.closest("main, article, [role=tablist]");
     const box = element.getBoundingClientRect();
     const reachable = box.width >= 8 && box.height >= 8 && box.right + scrollX > 0 && box.bottom + scrollY > 0;
     return !inSiteMenu && reachable && getComputedStyle(element).pointerEvents !== "none";
@@ -178,9 +203,12 @@
         stamps.set(element, stamp);
         if (element.getAttribute(attribute) !== stamp) element.setAttribute(attribute, stamp);
       }
-      const opens = (/** @type {Element} */ element) => element.matches(DECLARED) || (element.childElementCount < 8 && seemsToOpen(element));
+      const opens = (/** @type {Element} */ element) =>
+        element.matches(DECLARED) || (element.childElementCount < 8 && seemsToOpen(element));
       const controls = elements.filter((element) => opens(element) && canBeClicked(element));
-      return controls.filter((outer) => !controls.some((inner) => inner !== outer && outer.contains(inner))).map(describe);
+      return controls
+        .filter((outer) => !controls.some((inner) => inner !== outer && outer.contains(inner)))
+        .map(describe);
     },
 
     /** @param {string[]} chosen the stamps of controls */
@@ -192,4 +220,4 @@
       await probe.nextTask();
     },
   };
-});
+};

@@ -1,6 +1,6 @@
 // Finds a consent dialog, declines or closes it, and hides what is left of it.
 // It never presses a button that accepts.
-(/** @param {Probe} probe */ (probe) => {
+/** @param {Probe} probe */ (probe) => {
   /** A dialog has no more text than this. */
   const MAX_TEXT = 6000;
   const CONTROLS =
@@ -22,14 +22,18 @@
       "elutasít|reddet|respinge|отклон|отказ|відхил|απόρριψη|without (accept|agree)|sans accepter|ohne (zustimm|einwillig|akzept)|" +
       "sin aceptar|senza accettare|sem aceitar|.*(拒否|拒绝|拒絕|不同意|同意しない|거부)",
   );
-  const NECESSARY = words("necessar|essential|required|notwendig|erforderlich|essen[zt]iell|nécessaire|essentiel|necesari|esencial|essenzial|necessári|noodzakelijk|niezbędn|nödvändig|nødvendig|välttämättöm|необходим");
+  const NECESSARY = words(
+    "necessar|essential|required|notwendig|erforderlich|essen[zt]iell|nécessaire|essentiel|necesari|esencial|essenzial|necessári|noodzakelijk|niezbędn|nödvändig|nødvendig|välttämättöm|необходим",
+  );
   const ONLY = words("only|just|nur|uniquement|seulement|s[oó]lo|apenas|alleen|tylko|endast|kun|bare|vain|только");
   const ACCEPT = words(
     "accept|agree|allow|consent|got it|ok(ay)?$|understand|yes|akzept|zustimm|einverstanden|erlauben|annehmen|verstanden|autoris|d.accord|" +
       "acept|permitir|entendido|accett|aceit|concordo|akkoord|toestaan|akceptuj|zgadzam|godkänn|godta|tillad|hyväksy|přijm|souhlas|" +
       "elfogad|kabul|принять|принима|соглас|прийня|αποδοχή|.*(同意|接受|許可|동의|수락)",
   );
-  const CLOSE = words("close|dismiss|schlie(ß|ss)en|fermer|cerrar|chiudi|fechar|sluiten|zamknij|stäng|luk|sulje|zavřít|kapat|закрыть|閉じる|关闭|닫기|[×✕✖✗x]$");
+  const CLOSE = words(
+    "close|dismiss|schlie(ß|ss)en|fermer|cerrar|chiudi|fechar|sluiten|zamknij|stäng|luk|sulje|zavřít|kapat|закрыть|閉じる|关闭|닫기|[×✕✖✗x]$",
+  );
   const MANAGE = words(
     "manage|settings|preferences|options|customi[sz]e|choices|einstellungen|anpassen|verwalten|personnalis|paramètr|paramétr|gérer|" +
       "configura|gestion|personaliz|impostazioni|preferenze|instellingen|voorkeuren|ustawienia",
@@ -40,7 +44,10 @@
   /** @param {Element} control */
   function labelOf(control) {
     const text = control instanceof HTMLInputElement ? control.value : control.textContent;
-    return (text?.trim() || control.getAttribute("aria-label") || control.getAttribute("title") || "").replace(/\s+/g, " ");
+    return (text?.trim() || control.getAttribute("aria-label") || control.getAttribute("title") || "").replace(
+      /\s+/g,
+      " ",
+    );
   }
 
   /**
@@ -60,7 +67,8 @@
   /** @param {Element} element */
   const isDialog = (element) => element.matches("dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
   /** @param {Element} element */
-  const isNamed = (element) => NAME.test(`${element.id} ${element.getAttribute("class")} ${element.getAttribute("aria-label")}`);
+  const isNamed = (element) =>
+    NAME.test(`${element.id} ${element.getAttribute("class")} ${element.getAttribute("aria-label")}`);
   /** @param {Element} element */
   function floats(element) {
     const { position, zIndex } = getComputedStyle(element);
@@ -86,7 +94,9 @@
   function textOf(element) {
     const trees = probe.roots.filter((root) => root instanceof ShadowRoot && holds(element, root.host));
     const parts = [element, ...trees.flatMap((tree) => [...tree.children])];
-    return parts.map((part) => (part instanceof HTMLElement && !part.matches("style, script") ? part.innerText : "")).join(" ");
+    return parts
+      .map((part) => (part instanceof HTMLElement && !part.matches("style, script") ? part.innerText : ""))
+      .join(" ");
   }
 
   const landmarks = probe.all("main, article, [role=main]");
@@ -94,7 +104,8 @@
    * Whether an element is the page itself, and not something laid over it.
    * @param {Element} element
    */
-  const holdsContent = (element) => element === document.body || landmarks.some((landmark) => element.contains(landmark));
+  const holdsContent = (element) =>
+    element === document.body || landmarks.some((landmark) => element.contains(landmark));
 
   /**
    * The outermost box round an element that is laid over the page or named as a dialog.
@@ -117,7 +128,12 @@
    */
   function asksConsent(box, controls) {
     const text = textOf(box);
-    if (text.length > MAX_TEXT || !probe.consentTopic.test(text) || box.querySelector("input[type=password], input[type=email]")) return false;
+    if (
+      text.length > MAX_TEXT ||
+      !probe.consentTopic.test(text) ||
+      box.querySelector("input[type=password], input[type=email]")
+    )
+      return false;
     const meanings = controls.map(meaningOf);
     const declared = isDialog(box) || isNamed(box);
     if (!declared && box.querySelectorAll("a").length > MAX_LINKS) return false;
@@ -126,16 +142,27 @@
     if (meanings.includes("decline") || (meanings.includes("accept") && !isWholePage)) return true;
     // In a language that the lists lack, its name or its form has to tell.
     const buttons = controls.filter((control) => control.localName !== "a").length;
-    return /cookie/i.test(text) && buttons > 0 && (isNamed(box) || (isDialog(box) && buttons > 1)) && !box.querySelector("nav");
+    return (
+      /cookie/i.test(text) &&
+      buttons > 0 &&
+      (isNamed(box) || (isDialog(box) && buttons > 1)) &&
+      !box.querySelector("nav")
+    );
   }
 
   /** @returns {Map<Element, Element[]>} Each consent dialog with its controls. */
   function findDialogs() {
     /** @type {Map<Element, Element[]>} */
     const dialogs = new Map();
-    const listening = [...probe.clickable].filter((target) => target instanceof Element).filter((target) => target.childElementCount < 2);
-    const controls = [...new Set([...probe.all(CONTROLS), ...listening])].filter((control) => !control.querySelector(CONTROLS));
-    const leads = controls.filter((control) => (control.localName !== "a" || meaningOf(control)) && probe.shows(control));
+    const listening = [...probe.clickable]
+      .filter((target) => target instanceof Element)
+      .filter((target) => target.childElementCount < 2);
+    const controls = [...new Set([...probe.all(CONTROLS), ...listening])].filter(
+      (control) => !control.querySelector(CONTROLS),
+    );
+    const leads = controls.filter(
+      (control) => (control.localName !== "a" || meaningOf(control)) && probe.shows(control),
+    );
     const boxes = new Set(leads.map((lead) => overlayOf(lead) ?? (window === top ? null : document.body)));
     for (const box of boxes) {
       const own = box ? controls.filter((control) => holds(box, control) && probe.shows(control)) : [];
@@ -176,7 +203,11 @@
       if (fills && floats(element) && !holdsContent(element) && !textOf(element).trim()) hide(element);
     }
     for (const element of document.querySelectorAll("body > *, main")) {
-      if (element instanceof HTMLElement && holdsContent(element) && getComputedStyle(element).filter.includes("blur")) {
+      if (
+        element instanceof HTMLElement &&
+        holdsContent(element) &&
+        getComputedStyle(element).filter.includes("blur")
+      ) {
         element.style.setProperty("filter", "none", "important");
       }
     }
@@ -191,10 +222,17 @@
     /** Answers each dialog. The whole of a child frame may be one. */
     answer() {
       const dialogs = [...findDialogs()];
-      const outside = dialogs.reduce((rest, [box]) => rest - textOf(box).length, dialogs.length > 0 ? document.body.innerText.length : 0);
+      const outside = dialogs.reduce(
+        (rest, [box]) => rest - textOf(box).length,
+        dialogs.length > 0 ? document.body.innerText.length : 0,
+      );
       const opened = dialogs.filter(([box, controls]) => answer(box, controls));
       answered.push(...dialogs.map(([box]) => box));
-      return { found: dialogs.length > 0, wholeFrame: window !== top && outside < 20, openedSettings: opened.length > 0 };
+      return {
+        found: dialogs.length > 0,
+        wholeFrame: window !== top && outside < 20,
+        openedSettings: opened.length > 0,
+      };
     },
 
     /**
@@ -208,4 +246,4 @@
       if (left.length > 0) unlock();
     },
   };
-});
+};

@@ -1,5 +1,5 @@
 // Reports whether a document looks finished.
-(/** @param {Probe} probe */ (probe) => {
+/** @param {Probe} probe */ (probe) => {
   /** A page with fewer drawn characters than this is sparse. */
   const SPARSE = 400;
   /** What a round of animations counts for, in ms, so that an endless chain of them ends. */
@@ -23,7 +23,8 @@
         const parent = text && probe.parentOf(walker.currentNode);
         if (!parent || !probe.shows(parent)) continue;
         length += text.length;
-        saysLoading ||= text.length < 60 && LOADING_TEXT.test(text) && !parent.closest("a, code, pre, h1, h2, h3, h4, td, li");
+        saysLoading ||=
+          text.length < 60 && LOADING_TEXT.test(text) && !parent.closest("a, code, pre, h1, h2, h3, h4, td, li");
       }
     }
     return { length, saysLoading };
@@ -92,7 +93,11 @@
       const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
       const target = /** @type {HTMLElement | null | undefined} */ (effect?.target);
       const left = Number(effect?.getComputedTiming().endTime) - Number(animation.currentTime);
-      const watched = probe.watchesAnimations || target?.onanimationend || target?.ontransitionend || animation.constructor === Animation;
+      const watched =
+        probe.watchesAnimations ||
+        target?.onanimationend ||
+        target?.ontransitionend ||
+        animation.constructor === Animation;
       return watched && animation.playState === "running" && animation.playbackRate > 0 && left <= horizon;
     };
     const animations = probe.isPainted() ? probe.roots.flatMap((root) => root.getAnimations()).filter(awaited) : [];
@@ -116,11 +121,14 @@
       // The news may start another request, so no timer runs until that is known.
       const needsFrame = unhandled || finishAnimations(horizon);
       if (needsFrame) await probe.nextFrame();
-      const { ran, skipped } = needsFrame ? { ran: true, skipped: unhandled ? 0 : ANIMATION } : await probe.advance(horizon);
+      const { ran, skipped } = needsFrame
+        ? { ran: true, skipped: unhandled ? 0 : ANIMATION }
+        : await probe.advance(horizon);
       if (!ran) return describe(awaited, true);
       description ??= describe(awaited, false);
-      for (const root of probe.roots) changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+      for (const root of probe.roots)
+        changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
       return { ...description, ran, skipped };
     },
   };
-});
+};

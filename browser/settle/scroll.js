@@ -1,6 +1,6 @@
 // Scrolls to wherever scrolling may bring out more text: what the page observes,
 // text that is laid out but not shown, and the end of whatever it listens to.
-(/** @param {Probe} probe */ (probe) => {
+/** @param {Probe} probe */ (probe) => {
   /** A listener gets at most this many stops on the way to its end. */
   const MAX_STEPS = 12;
   /** An observer with more targets than this is only marking the reader's place in full ones. */
@@ -216,7 +216,9 @@
     /** Scrolls everything back, and reports whether anything had moved. */
     async back() {
       inView.splice(0).forEach(pin);
-      const moved = [...origins].filter(([scroller, { top, left }]) => scroller.scrollTop !== top || scroller.scrollLeft !== left);
+      const moved = [...origins].filter(
+        ([scroller, { top, left }]) => scroller.scrollTop !== top || scroller.scrollLeft !== left,
+      );
       for (const [scroller, origin] of moved) move(scroller, origin);
       if (moved.length > 0 && probe.observers.size > 0) await probe.nextFrame();
       return moved.length > 0;
@@ -227,8 +229,11 @@
       additions.disconnect();
       const texts = [...added].filter((text) => /\p{L}{3}/u.test(text)).slice(0, 100);
       added.clear();
-      const present = texts.length < 3 ? "" : probe.roots.map((tree) => (tree === document ? document.body : tree).textContent).join("");
+      const present =
+        texts.length < 3
+          ? ""
+          : probe.roots.map((tree) => (tree === document ? document.body : tree).textContent).join("");
       return texts.filter((text) => !present.includes(text.slice(0, SHORT_TEXT))).length >= 3;
     },
   };
-});
+};

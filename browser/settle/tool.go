@@ -12,8 +12,14 @@ import (
 )
 
 var (
-	//go:embed probe.js
-	probeSource string
+	//go:embed probe/core.js
+	coreSource string
+	//go:embed probe/clock.js
+	clockSource string
+	//go:embed probe/watchers.js
+	watchersSource string
+	//go:embed probe/manners.js
+	mannersSource string
 	//go:embed look.js
 	lookSource string
 
@@ -24,7 +30,11 @@ var (
 // painted until one of them needs it.
 func Prepare(ctx context.Context, tab *devtools.Tab) error {
 	tab.Hide(ctx)
-	return tab.Apply(ctx, proto.PageAddScriptToEvaluateOnNewDocument{Source: probeSource, RunImmediately: true})
+	probe := "(" + expression(coreSource) + ")();"
+	for _, part := range []string{clockSource, watchersSource, mannersSource} {
+		probe += expression(part) + "(__picket);"
+	}
+	return tab.Apply(ctx, proto.PageAddScriptToEvaluateOnNewDocument{Source: probe, RunImmediately: true})
 }
 
 // WarmUp has a prepared tab compile what every read runs.
@@ -41,7 +51,9 @@ type Tool struct {
 
 // Call runs one of the tool's methods in a frame, and decodes what it returns.
 func (t Tool) Call(ctx context.Context, frame *devtools.Frame, result any, method string, arguments ...any) error {
-	maker := strings.TrimRight(t.Source, ";\r\n")
-	function := fmt.Sprintf("(method, ...rest) => (__picket.tools.%s ??= %s(__picket))[method](...rest)", t.Name, maker)
+	function := fmt.Sprintf("(method, ...rest) => (__picket.tools.%s ??= %s(__picket))[method](...rest)", t.Name, expression(t.Source))
 	return frame.CallAsPage(ctx, result, function, append([]any{method}, arguments...)...)
 }
+
+// expression returns a script that is one statement, without its semicolon.
+func expression(source string) string { return strings.TrimRight(source, ";\r\n") }

@@ -32,8 +32,12 @@ var patienceByType = map[proto.NetworkResourceType]time.Duration{
 	proto.NetworkResourceTypeStylesheet: endlessPatience,
 }
 
-// freshRequests is how often one address is asked for before it counts as polling.
-const freshRequests = 2
+// A request counts as polling once its address has been asked for so often. With
+// a query that varies, it may instead be a chain of steps, so that takes longer.
+const (
+	freshRepeats = 2
+	freshQueries = 8
+)
 
 // pending is a request, or a frame that is loading.
 type pending struct {
@@ -49,17 +53,17 @@ type traffic struct {
 	mainFrame proto.PageFrameID
 	changed   chan struct{}
 
-	mu         sync.Mutex
-	pending    map[string]*pending // by request or frame id
-	asked      map[string]int      // requests so far for each address without its query
-	arrivals   int                 // finished requests that may have brought something new
-	unhandled  bool                // the page may not have dealt with one of those yet
-	documents  int                 // documents that the main frame has had
-	parsing    bool                // the main document is not yet all there
-	mainLoader proto.NetworkLoaderID
-	mainURL    string
-	reloads    int // how often in a row the main frame has loaded mainURL again
-	refresh    refresh
+	mu        sync.Mutex
+	pending   map[string]*pending                         // by request or frame id
+	asked     map[string]int                              // requests so far for each address
+	arrivals  int                                         // finished requests that may have brought something new
+	unhandled bool                                        // the page may not have dealt with one of those yet
+	documents int                                         // documents that the main frame has had
+	parsing   bool                                        // the main document is not yet all there
+	loaders   map[proto.PageFrameID]proto.NetworkLoaderID // of the document that each frame has
+	mainURL   string
+	reloads   int // how often in a row the main frame has loaded mainURL again
+	refresh   refresh
 }
 
 func newTraffic(mainFrame proto.PageFrameID) *traffic {
@@ -67,6 +71,7 @@ func newTraffic(mainFrame proto.PageFrameID) *traffic {
 		mainFrame: mainFrame,
 		changed:   make(chan struct{}, 1),
 		pending:   map[string]*pending{},
+		loaders:   map[proto.PageFrameID]proto.NetworkLoaderID{},
 		asked:     map[string]int{},
 	}
 }
@@ -132,13 +137,19 @@ func (t *traffic) start(n *notice) {
 	if !matters {
 		return
 	}
-	address, _, _ := strings.Cut(n.Request.URL, "?")
-	t.asked[address]++
-	polling := t.asked[address] > freshRequests && patience != endlessPatience
+	polling := t.isPolling(n.Request.URL) && patience != endlessPatience
 	if n.Type == proto.NetworkResourceTypeDocument && n.FrameID == t.mainFrame {
 		patience, polling = endlessPatience, false
 	}
 	t.pending[n.RequestID] = &pending{n.Type, n.FrameID, n.LoaderID, polling, time.Now().Add(patience)}
+}
+
+func (t *traffic) isPolling(address string) bool {
+	path, _, _ := strings.Cut(address, "?")
+	anyQuery := path + "?*"
+	t.asked[address]++
+	t.asked[anyQuery]++
+	return t.asked[address] > freshRepeats || t.asked[anyQuery] > freshQueries
 }
 
 func (t *traffic) openSocket(n *notice) {
@@ -187,10 +198,10 @@ func (t *traffic) replaceDocument(n *notice) {
 	maps.DeleteFunc(t.pending, func(_ string, p *pending) bool {
 		return (isMain || p.frame == n.Frame.ID) && p.loader != n.Frame.LoaderID
 	})
+	t.loaders[n.Frame.ID] = n.Frame.LoaderID
 	t.startFrame(&notice{FrameID: n.Frame.ID})
 	if isMain {
 		t.documents++
-		t.mainLoader = n.Frame.LoaderID
 		t.reloads++
 		if n.Frame.URL != t.mainURL {
 			t.mainURL, t.reloads = n.Frame.URL, 0
@@ -212,58 +223,4 @@ func (t *traffic) takeUnhandled() bool {
 	unhandled := t.unhandled
 	t.unhandled = false
 	return unhandled
-}
-
-// navigating reports whether the main frame has asked for a document that it does not have yet.
-func (t *traffic) navigating() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, p := range t.pending {
-		if p.kind == proto.NetworkResourceTypeDocument && p.frame == t.mainFrame && p.loader != t.mainLoader {
-			return true
-		}
-	}
-	return false
-}
-
-// flight sums up the traffic at one moment.
-type flight struct {
-	fresh, polling time.Time // until when each kind is worth waiting for
-	overdue        bool      // something that may hold text is in flight, awaited or not
-	essential      bool      // the page cannot be read without what is in flight
-	unstyled       bool      // a style sheet is in flight
-	requests       int
-	arrivals       int
-	documents      int
-	reloads        bool // the main frame keeps loading one address
-}
-
-func (t *traffic) snapshot() flight {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	f := flight{arrivals: t.arrivals, documents: t.documents, reloads: t.reloads > 1, overdue: t.parsing}
-	if t.parsing {
-		f.fresh = time.Now().Add(endlessPatience)
-	}
-	for _, p := range t.pending {
-		if p.kind != "" {
-			f.requests++
-		}
-		if p.polling {
-			f.polling = later(f.polling, p.giveUp)
-		} else {
-			f.fresh = later(f.fresh, p.giveUp)
-		}
-		f.overdue = f.overdue || !p.polling && patienceByType[p.kind] >= contentPatience
-		f.unstyled = f.unstyled || p.kind == proto.NetworkResourceTypeStylesheet
-	}
-	f.essential = time.Until(f.fresh) > contentPatience
-	return f
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

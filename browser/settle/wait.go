@@ -30,7 +30,8 @@ var (
 const (
 	// glanceInterval is how often a page is looked at while no event can be expected.
 	glanceInterval = 40 * time.Millisecond
-	stallInterval  = 100 * time.Millisecond
+	// stallInterval is how long a load may go on with no request in flight.
+	stallInterval = 100 * time.Millisecond
 	// minGrowth is how many more characters count as progress, so that a ticking clock does not.
 	minGrowth = 8
 )
@@ -44,13 +45,13 @@ type waiter struct {
 	started    time.Time
 	skipped    time.Duration
 	progressAt time.Duration // on the page's clock
-	characters int
+	longest    int           // the most characters that the page has had
 	last       flight
 }
 
 // wait returns when the page is quiet, or patience or time has run out.
 func (p *Page) wait(ctx context.Context, patience patience, awaited string) error {
-	w := waiter{Page: p, patience: patience, awaited: awaited, started: time.Now(), characters: p.characters()}
+	w := waiter{Page: p, patience: patience, awaited: awaited, started: time.Now(), longest: p.characters()}
 	for {
 		if err := w.awaitTraffic(ctx); err != nil {
 			return err
@@ -145,7 +146,7 @@ func (w *waiter) awaitTraffic(ctx context.Context) error {
 			w.progressAt = w.clock()
 		}
 		if now.documents != w.last.documents && w.last.documents > 0 {
-			w.views, w.characters, w.skipped, w.progressAt = nil, 0, 0, time.Since(w.started)
+			w.views, w.longest, w.skipped, w.progressAt = nil, 0, 0, time.Since(w.started)
 		}
 		w.last = now
 		until := w.busyUntil(now)
@@ -203,26 +204,31 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	ran, hasTimers, skipped := false, false, 0.0
-	if w.needsPainting() {
-		wasHidden, err := w.tab.Show(ctx)
-		if err != nil {
-			return false, err
-		}
-		if wasHidden {
-			w.traffic.markUnhandled()
-			ran = true
-		}
-	}
 	for _, v := range w.views {
 		ran, hasTimers, skipped = ran || v.Ran, hasTimers || v.HasTimers, max(skipped, v.Skipped)
 	}
 	w.skipped += time.Duration(skipped * float64(time.Millisecond))
-	if characters := w.Page.characters(); characters >= w.characters+minGrowth {
-		w.characters, w.progressAt = characters, w.clock()
-		if w.progressAt+w.quiet > w.changing {
-			w.Note(noteChanging)
+	w.noteGrowth()
+
+	// Animation frames that are not run early come only to a tab that is painted.
+	if w.needsPainting() || hasTimers && horizon < 0 {
+		if wasHidden, err := w.tab.Show(ctx); wasHidden || err != nil {
+			w.traffic.markUnhandled()
+			return true, err
 		}
 	}
 	// What this look found may have moved the horizon.
-	return ran || hasTimers && !w.last.reloads && w.horizon() > max(horizon, 0), nil
+	moved := hasTimers && !w.last.reloads && w.horizon() > max(horizon, 0)
+	return (ran || moved) && time.Since(w.started) <= w.limit, nil
+}
+
+func (w *waiter) noteGrowth() {
+	characters := w.characters()
+	if characters < w.longest+minGrowth {
+		return
+	}
+	w.longest, w.progressAt = characters, w.clock()
+	if w.progressAt+w.quiet > w.changing {
+		w.Note(noteChanging)
+	}
 }

@@ -31,7 +31,7 @@ func (p *Page) stopStuckScripts(ctx context.Context) (stop func()) {
 			for _, frame := range p.tab.Frames() {
 				if !watched[frame.Session] {
 					watched[frame.Session] = true
-					group.Go(func() { p.watch(ctx, frame.Session) })
+					group.Go(func() { p.watch(ctx, frame) })
 				}
 			}
 		}
@@ -42,21 +42,31 @@ func (p *Page) stopStuckScripts(ctx context.Context) (stop func()) {
 	}
 }
 
-func (p *Page) watch(ctx context.Context, session *devtools.Session) {
-	patience := p.stuckAfter
-	for {
+// watch follows the session of which frame is the top.
+func (p *Page) watch(ctx context.Context, frame *devtools.Frame) {
+	for patience := p.stuckAfter; ; {
 		asking, cancel := context.WithTimeout(ctx, patience)
-		err := session.Do(asking, proto.RuntimeEvaluate{Expression: "0"}, nil)
+		err := frame.Session.Do(asking, proto.RuntimeEvaluate{Expression: "0"}, nil)
 		cancel()
-		// Commands also wait while the server is slow to send a document.
-		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && !p.traffic.navigating() {
-			session.Start(proto.RuntimeTerminateExecution{})
-			session.Start(proto.RuntimeEvaluate{Expression: "__picket.dropTimers()"})
-			p.Note(noteStuck)
+		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			p.unstick(frame)
 			patience = watchInterval
 		} else if errors.Is(err, devtools.ErrGone) || !sleep(ctx, watchInterval) {
 			return
 		}
+	}
+}
+
+// unstick deals with the two things that hold up a session's commands: a script
+// that runs, and a server that does not send the next document.
+func (p *Page) unstick(frame *devtools.Frame) {
+	if !p.traffic.navigating(frame.ID) {
+		frame.Session.Start(proto.RuntimeTerminateExecution{})
+		frame.Session.Start(proto.RuntimeEvaluate{Expression: "__picket.dropTimers()"})
+		p.Note(noteStuck)
+	} else if (frame.Parent != nil || p.Expired()) && !p.traffic.snapshot().unstyled {
+		p.tab.Session().Start(proto.PageStopLoading{})
+		p.Note(noteLoading)
 	}
 }
 

@@ -1,0 +1,51 @@
+// Records what the page listens to, observes and waits on.
+/** @param {Probe} probe */ (probe) => {
+  const { wrap } = probe;
+  probe.observers = new Map();
+  probe.scrollers = new Set();
+  probe.clickable = new Set();
+  probe.silentWorkers = new Set();
+
+  wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
+    if (args[0] === "scroll" || args[0] === "scrollend") probe.scrollers.add(self ?? window);
+    if (args[0] === "click" && self) probe.clickable.add(self);
+    if (args[0] === "animationend" || args[0] === "transitionend") probe.watchesAnimations = true;
+    return original.apply(self, args);
+  });
+  const onscroll = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "onscroll") ?? {};
+  wrap(onscroll, "set", (original, self, args) => {
+    probe.scrollers.add(self);
+    original.apply(self, args);
+  });
+  Object.defineProperty(HTMLElement.prototype, "onscroll", onscroll);
+  wrap(ResizeObserver.prototype, "observe", (original, self, args) => {
+    probe.watchesSizes = true;
+    original.apply(self, args);
+  });
+  wrap(IntersectionObserver.prototype, "observe", (original, self, args) => {
+    original.apply(self, args);
+    probe.observers.set(self, (probe.observers.get(self) ?? new Set()).add(args[0]));
+  });
+  wrap(IntersectionObserver.prototype, "unobserve", (original, self, args) => {
+    original.apply(self, args);
+    probe.observers.get(self)?.delete(args[0]);
+  });
+  wrap(IntersectionObserver.prototype, "disconnect", (original, self) => {
+    original.call(self);
+    probe.observers.delete(self);
+  });
+
+  // A site's search index takes longer to build than its page does to load, and
+  // shows nothing until there is a query. Any other worker may owe the page text.
+  window.Worker = new Proxy(Worker, {
+    construct(original, args, target) {
+      if (/search|lunr/i.test(args[0]) && !location.search) {
+        return Object.assign(new EventTarget(), { postMessage() {}, terminate() {} });
+      }
+      const worker = Reflect.construct(original, args, target);
+      probe.silentWorkers.add(worker);
+      for (const type of ["message", "error"]) worker.addEventListener(type, () => probe.silentWorkers.delete(worker));
+      return worker;
+    },
+  });
+};
