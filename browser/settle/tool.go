@@ -30,7 +30,7 @@ var (
 // painted until one of them needs it.
 func Prepare(ctx context.Context, tab *devtools.Tab) error {
 	tab.Hide(ctx)
-	probe := "(" + expression(coreSource) + ")();"
+	probe := expression(coreSource) + "();"
 	for _, part := range []string{clockSource, watchersSource, mannersSource} {
 		probe += expression(part) + "(__picket);"
 	}
@@ -55,5 +55,5 @@ func (t Tool) Call(ctx context.Context, frame *devtools.Frame, result any, metho
 	return frame.CallAsPage(ctx, result, function, append([]any{method}, arguments...)...)
 }
 
-// expression returns a script that is one statement, without its semicolon.
-func expression(source string) string { return strings.TrimRight(source, ";\r\n") }
+// expression turns a script that is one function into something that can be called.
+func expression(source string) string { return "(" + strings.TrimRight(source, ";\r\n") + ")" }
