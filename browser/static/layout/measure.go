@@ -20,6 +20,7 @@ type metrics struct {
 	widestLine, lastLine float64
 	breaks               int // forced line breaks
 	blank                bool
+	leftward             bool // it has right-to-left characters, which can turn its whole line
 	solid                bool // it has block-drawing characters, which can cover other text
 }
 
@@ -50,6 +51,7 @@ func measureText(text string, s *style.Computed) metrics {
 			advance, word = s.FontSize+s.LetterSpacing, 0
 		default:
 			word += letter
+			m.leftward = m.leftward || r >= 0x0590 && r < 0x0900 || r == '\u200f'
 			m.solid = m.solid || r >= '▀' && r <= '◿' || r >= '⬛' && r <= '⬤'
 		}
 		m.longestWord = max(m.longestWord, word)
@@ -133,7 +135,7 @@ func (b *Box) prepareItems() {
 	})
 	for i, child := range b.Children {
 		if child.Kind == Text || child.isInline() {
-			b.Children[i] = &Box{Style: style.Initial(), Children: []*Box{child}}
+			b.Children[i] = &Box{Style: b.Style.Anonymous(), Children: []*Box{child}}
 		}
 	}
 	if b.Style.Display.Flow != style.TableRow {

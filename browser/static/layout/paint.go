@@ -133,7 +133,11 @@ func (j *judge) paintEdges(b *Box, in *setting, at spot) {
 			j.addPatch(b, in, strip, Anything)
 		}
 	}
-	at.group = b
+	if at.group = b; s.BorderImageSpills() {
+		const guessedOutset = 200
+		at.area = area.grown(guessedOutset, guessedOutset)
+		j.addPatch(b, in, at, Anything)
+	}
 	for _, shadow := range s.Shadows {
 		if !shadow.Inset && shadow.Reach() > style.HarmlessReach {
 			dense := shadow.Spread + shadow.Blur/8

@@ -12,8 +12,8 @@ const (
 	nudge = 6
 	// drift is the error allowed for in an estimated distance.
 	drift = 0.3
-	// smallestPort is the smallest scroll box in which text can be read.
-	smallestPort = 10
+	// The smallest scroll box in which text can be read.
+	narrowestPort, shortestPort = 40, 10
 )
 
 // frame maps the coordinates inside one container to those of the page.
@@ -95,7 +95,7 @@ func (f *frame) scroll(area rect, across, down bool) {
 	area = f.onPage(area)
 	visible := f.clip.within(area)
 	f.clip = visible
-	if visible.width() < smallestPort || visible.height() < smallestPort {
+	if visible.width() < narrowestPort || visible.height() < shortestPort {
 		return
 	}
 	if across {
@@ -133,7 +133,7 @@ func (j *judge) place(b *Box, in setting) {
 	b.firstRun = len(j.runs)
 	if b.Kind == Frame {
 		in.inner = in.inner.grown(-b.edge(style.Left, space{})+s.Border(style.Left), -b.edge(style.Top, space{})+s.Border(style.Top))
-		in.doubt(in.inner.width() < smallestPort)
+		in.doubt(in.inner.width() < narrowestPort)
 	}
 	for _, child := range b.Children {
 		if b.Kind == Frame {

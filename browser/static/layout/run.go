@@ -18,7 +18,7 @@ func (j *judge) addRun(b *Box, in *setting) {
 	j.order++
 	j.proved = j.proved && s.Leading() >= 0.9*s.FontSize && math.Abs(s.LetterSpacing) <= s.FontSize/12 && math.Abs(s.WordSpacing) <= s.FontSize
 	area := in.onPage(b.area.grown(0, (letterHeight*s.FontSize-s.Leading())/2))
-	if s.RightToLeft {
+	if s.RightToLeft || b.text.leftward {
 		area.left -= max(0, b.area.right-in.inner.right) // what overflows does so leftwards
 	} else if in.veil == page.Seen && keepFittingPart(b, &area, in.clip) {
 		j.proved = false

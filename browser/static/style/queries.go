@@ -32,7 +32,12 @@ func (c *Computed) Transformation() Transform {
 
 // HoldsFixed reports whether the box is the containing block of its fixed descendants.
 func (c *Computed) HoldsFixed() bool {
-	return c.Transformation().Set || c.Filter.Set || c.Frosted || c.WillChange || c.Contain.Paint || c.Contain.Layout
+	return c.Filter.Set || c.Frosted || !c.IsInline() && (c.Transformation().Set || c.WillChange || c.Contain.Paint || c.Contain.Layout)
+}
+
+// Anonymous returns the style of a box that wraps bare text inside c.
+func (c *Computed) Anonymous() *Computed {
+	return &Computed{Inherited: c.Inherited, Own: Initial().Own}
 }
 
 // Stacks reports whether the box is painted as a whole, whatever its z-index.
@@ -98,7 +103,7 @@ func (c *Computed) unsureOf(names ...string) bool {
 
 // PaintsUnknown reports whether the box paints something whose colours could not be read.
 func (c *Computed) PaintsUnknown() bool {
-	return c.unsureOf("background-color", "background-image", "backdrop-filter", "border-image", "border-image-slice", "box-shadow") ||
+	return c.unsureOf("background-color", "background-image", "backdrop-filter", "border-image-source", "border-image-slice", "box-shadow") ||
 		c.unsureOf("filter", "mix-blend-mode", "opacity") && (c.Background.Color.A > 0 || c.Background.Images != nil)
 }
 
@@ -111,6 +116,9 @@ func (c *Computed) Adrift() bool {
 	}
 	return c.unsureOf("position-area", "offset-path", "-webkit-box-reflect")
 }
+
+// BorderImageSpills reports whether a border image may be painted outside the box.
+func (c *Computed) BorderImageSpills() bool { return c.unsureOf("border-image-outset") }
 
 // Turned reports whether the box may be rotated, or transformed in a way that is not modelled.
 func (c *Computed) Turned() bool { return c.unsureOf("transform", "rotate", "scale") }

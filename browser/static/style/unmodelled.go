@@ -50,7 +50,6 @@ func defineUnmodelled(t *table) {
 		"position-visibility":                       "always anchors-visible",
 		"border-shape":                              "none",
 		"-webkit-box-reflect":                       "none",
-		"border-image-outset":                       "0",
 		"text-combine-upright -webkit-text-combine": "none",
 		"baseline-shift":                            "baseline sub super 0",
 		"mask-mode":                                 "alpha match-source",
