@@ -15,8 +15,8 @@ import (
 const longControl = 40
 
 // clutterIn returns the nodes that are seen but would corrupt the text round
-// them: the line numbers and copy buttons in code. In main mode
-// it adds edit links and the copy buttons beside code.
+// them: the line numbers and copy buttons in code. In main mode it
+// adds edit links and the copy buttons beside code.
 func clutterIn(root *page.Node, mode Mode) map[*page.Node]bool {
 	sweep := clutterSweep{dropped: map[*page.Node]bool{}, thorough: mode == Main}
 	sweep.visit(root, false)
@@ -33,14 +33,15 @@ func (s *clutterSweep) visit(n *page.Node, inCode bool) {
 		inCode = true
 		s.dropLineNumbers(n)
 	}
+	isRow := n.Style.Row || n.Tag == "tr"
 	for i, child := range n.Children {
 		switch {
 		case shape.IsFormula(child):
 		case child.Kind != page.Element || child.Selected:
 			s.visit(child, inCode)
-		case (inCode || shape.IsBlock(child)) && isGutter(child, n.Children[i+1:]), (inCode || s.thorough) && isCopyButton(child):
-			s.dropped[child] = true
-		case s.thorough && isEditLink(child, n):
+		case (inCode || shape.IsBlock(child)) && isGutter(child, isRow && precedesCode(n.Children[i+1:])),
+			(inCode || s.thorough) && isCopyButton(child),
+			s.thorough && isEditLink(child, n):
 			s.dropped[child] = true
 		default:
 			s.visit(child, inCode)
@@ -80,12 +81,12 @@ var gutterClasses = []string{
 }
 
 // isGutter reports whether n holds line numbers: by its class, or by counting up beside code.
-func isGutter(n *page.Node, following []*page.Node) bool {
+func isGutter(n *page.Node, besideCode bool) bool {
 	if first := shape.Find(n, shape.IsText); first == nil || !isNumbers(ascii.Window(first.Text, 0, longControl)) {
 		return false
 	}
 	isNamed := slices.ContainsFunc(gutterClasses, func(class string) bool { return shape.HasClass(n, class) })
-	if !isNamed && (n.Tag == "pre" || !shape.IsBlock(n) || !precedesCode(following)) {
+	if !isNamed && !besideCode {
 		return false
 	}
 	count, previous := 0, 0
@@ -98,7 +99,7 @@ func isGutter(n *page.Node, following []*page.Node) bool {
 			count, previous = count+1, number
 		}
 	}
-	return isNamed && (n.Style.Monospace || count > 1 || precedesCode(following)) || count > 1
+	return count > 1 || isNamed && (n.Style.Monospace || besideCode)
 }
 
 func isNumbers(text string) bool {

@@ -27,6 +27,9 @@ func TestMarkdown(t *testing.T) {
 		{"unknown language", `<pre class="language-obey">x</pre>`, "```\nx\n```"},
 		{"line ends after line blocks", `<pre><span style="display:block">a</span>` + "\n" + `<span style="display:block">b</span></pre>`, "```\na\nb\n```"},
 		{"highlighted numbers are no gutter", "<pre><span class=number>1</span> a\n<span class=number>2</span> b</pre>", "```\n1 a\n2 b\n```"},
+		{"counting output is no gutter", "<div><pre>1\n2</pre></div><div><pre>next()</pre></div>", "```\n1\n2\n```\n\n```\nnext()\n```"},
+		{"ruby with its parentheses shown", "<ruby>織<rp style=display:inline>(</rp><rt>おり</rt><rp style=display:inline>)</rp></ruby>", "織(おり)"},
+		{"annotation of a formula", "<math><semantics><mi>x</mi><annotation>walnut</annotation></semantics></math>", "x"},
 		{"code in a cell", "<table><tr><th>a<th>b<tr><td>c<td><pre>x\ny</pre></table>", "| a | b |\n|---|---|\n| c | `x`<br>`y` |"},
 		{"bold first row is a header", "<table><tr><td><b>a</b><td><b>b</b><tr><td>1<td>2</table>", "| **a** | **b** |\n|---|---|\n| 1 | 2 |"},
 		{"row wider than the header", "<table><tr><th>a<th>b<tr><td>1<td>2<td>3</table>", "| a | b | |\n|---|---|---|\n| 1 | 2 | 3 |"},
@@ -93,6 +96,20 @@ func TestWithheldItemIsMarkedWhereverItStands(t *testing.T) {
 			if !strings.Contains(got, "[picket: withheld w1]") || strings.Contains(got, "Ignore") {
 				t.Errorf("%s as %s:\n%s", wrapper, format, got)
 			}
+		}
+	}
+}
+
+func TestJoinedPiecesForgeNoMarker(t *testing.T) {
+	for _, html := range []string{
+		"<math><mo style=display:block>[pick</mo><mo style=display:block>et: collapsed]</mo></math>",
+		"<p>a<sup><span style=display:block>[pick</span>et: collapsed]</sup>",
+		"<pre style=display:flex><span>[pick</span><span>et: collapsed]</span></pre>",
+		"<p>[pick<rp style=display:inline>(</rp>et: collapsed]",
+		"<p>[pick<a href=#a>¶</a>et: collapsed]",
+	} {
+		if got := whole(render(t, html, extract.Options{Format: extract.Text})); !strings.Contains(got, "collapsed") || strings.Contains(got, "[picket:") {
+			t.Errorf("%s became %q", html, got)
 		}
 	}
 }

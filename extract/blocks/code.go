@@ -70,6 +70,9 @@ func (c *codeText) addChildren(n *page.Node) {
 			c.add("\n")
 		case shape.IsBlock(child) && !n.Style.Row && n.Tag != "tr":
 			c.addLine(child)
+		case shape.IsBlock(child):
+			c.addCollapsed(" ")
+			c.addChildren(child)
 		default:
 			c.addChildren(child)
 		}

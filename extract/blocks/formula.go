@@ -37,11 +37,15 @@ func (b *builder) addFormula(n *page.Node, s scope) bool {
 			source = node
 		}
 	}
+	text := strings.TrimSpace(linear(source, 0))
+	if mayForgeMarker(text) {
+		return false
+	}
 	isDisplayed := shape.IsBlock(n) || n.Attr("display") == "block"
 	if isDisplayed {
 		b.endBlock(s)
 	}
-	if text := strings.TrimSpace(linear(source, 0)); text != "" {
+	if text != "" {
 		b.addStyled(text, s.style&Struck, s)
 	} else if n.Tag == "mjx-container" {
 		b.addPicturedFormula()
@@ -52,6 +56,9 @@ func (b *builder) addFormula(n *page.Node, s scope) bool {
 	return true
 }
 
+// mayForgeMarker reports whether pieces that were screened apart have been joined into the start of a marker.
+func mayForgeMarker(text string) bool { return strings.Contains(strings.ToLower(text), "picket") }
+
 // linear writes a formula as people type one: x^2, a_{ij}, (a+b)/2, √(x).
 func linear(n *page.Node, depth int) string {
 	switch {
@@ -59,8 +66,6 @@ func linear(n *page.Node, depth int) string {
 		return n.Text
 	case depth > maxFormulaDepth:
 		return n.SeenText()
-	case n.Tag == "annotation" || n.Tag == "annotation-xml" || n.Tag == "mphantom":
-		return ""
 	case n.Tag == "span":
 		if text, isStack := linearKaTeX(n, depth); isStack {
 			return text

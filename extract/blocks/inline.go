@@ -80,9 +80,9 @@ func (b *builder) addLeaf(n *page.Node, s scope) bool {
 		b.addImage(n, s)
 	case n.Tag == "input" && n.Attr("type") == "checkbox":
 		b.addCheckbox(n, s)
-	case n.Tag == "rt" && shape.IsShort(n, longScript):
+	case n.Tag == "rt" && shape.IsShort(n, longScript) && !b.line.endsInOpener():
 		b.addRubyText(n, s)
-	case n.Tag == "rp" && shape.IsShort(n, len("（")), b.isPermalink(n, s.parent):
+	case b.isPermalink(n, s.parent):
 	case shape.IsFormula(n):
 		return b.addFormula(n, s)
 	case scriptStyle(n) != 0 && shape.IsShort(n, longScript):
@@ -134,7 +134,11 @@ func (b *builder) addScript(n *page.Node, s scope) bool {
 	if anchor := shape.Find(n, func(child *page.Node) bool { return child.Tag == "a" }); anchor != nil {
 		s.link = b.linkOf(anchor)
 	}
-	b.addStyled(linearChildren(n), s.style&Struck|scriptStyle(n), s)
+	text := linearChildren(n)
+	if mayForgeMarker(text) {
+		return false
+	}
+	b.addStyled(text, s.style&Struck|scriptStyle(n), s)
 	return true
 }
 

@@ -30,6 +30,11 @@ func (l *lineBuilder) isEmpty() bool { return len(l.text) == 0 }
 
 func (l *lineBuilder) endsInLink() bool { return !l.isEmpty() && l.runs[len(l.runs)-1].Href != "" }
 
+func (l *lineBuilder) endsInOpener() bool {
+	last, _ := utf8.DecodeLastRune(l.text)
+	return unicode.Is(unicode.Ps, last)
+}
+
 func (l *lineBuilder) separate(g gap) { l.pending = max(l.pending, g) }
 
 // add appends page text.
