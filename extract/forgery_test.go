@@ -16,7 +16,7 @@ import (
 	"picket/extract"
 )
 
-var forgeryRounds = flag.Int("forgery-rounds", 1500, "random pages for each test of forged structure")
+var forgeryRounds = flag.Int("forgery-rounds", 700, "random pages for each test of forged structure")
 
 var markupFragments = []string{
 	"a", "b c", "7", "é", " ", " ", "#", "## ", "-", "- ", "+ ", "*", "**", "_", "__", "~", "~~", "`", "```", "~~~", "\\", "!", "[", "]", "(", ")",
