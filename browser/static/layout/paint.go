@@ -133,7 +133,7 @@ func (j *judge) paintEdges(b *Box, in *setting, at spot) {
 			j.addPatch(b, in, strip, Anything)
 		}
 	}
-	if at.group = b; s.BorderImageSpills() {
+	if at.group = b; s.BorderImageSpills {
 		const guessedOutset = 200
 		at.area = area.grown(guessedOutset, guessedOutset)
 		j.addPatch(b, in, at, Anything)

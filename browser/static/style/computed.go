@@ -89,12 +89,13 @@ type Own struct {
 
 	RowGap, ColumnGap float64
 
-	Opacity    float64
-	Filter     Filter
-	Background Background
-	Shadows    []Shadow
-	Outline    Outline
-	Frosted    bool // backdrop-filter changes what lies beneath
+	Opacity           float64
+	Filter            Filter
+	Background        Background
+	Shadows           []Shadow
+	Outline           Outline
+	BorderImageSpills bool
+	Frosted           bool // backdrop-filter changes what lies beneath
 
 	Transform, Translate, Rotate, Scale Transform
 	Origin

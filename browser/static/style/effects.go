@@ -53,9 +53,10 @@ func defineEffects(t *table) {
 	define(t, "outline-offset", func(c *Computed) *float64 { return &c.Outline.Offset }, single(parseSpacing))
 	define(t, "clip", func(c *Computed) *Cut { return &c.Clip }, single(parseClip))
 	define(t, "clip-path -webkit-clip-path", func(c *Computed) *Cut { return &c.ClipPath }, parseClipPath)
-	t.watch("border-image-outset", func(_ *environment, values []css.Value) css.Reading {
-		return knownIf(!slices.ContainsFunc(values, func(v css.Value) bool { return v.Kind == css.Function || v.Number > 0 }))
-	})
+	define(t, "border-image-outset", func(c *Computed) *bool { return &c.BorderImageSpills },
+		func(_ *environment, values []css.Value) (bool, css.Reading) {
+			return slices.ContainsFunc(values, func(v css.Value) bool { return v.Kind == css.Function || v.Number > 0 }), css.Rough
+		})
 	t.watch("border-image-source", func(_ *environment, values []css.Value) css.Reading {
 		return knownIf(!css.Contains(values, func(v css.Value) bool { return v.Keyword() == "fill" || v.IsDelim("/") }))
 	})

@@ -117,8 +117,5 @@ func (c *Computed) Adrift() bool {
 	return c.unsureOf("position-area", "offset-path", "-webkit-box-reflect")
 }
 
-// BorderImageSpills reports whether a border image may be painted outside the box.
-func (c *Computed) BorderImageSpills() bool { return c.unsureOf("border-image-outset") }
-
 // Turned reports whether the box may be rotated, or transformed in a way that is not modelled.
 func (c *Computed) Turned() bool { return c.unsureOf("transform", "rotate", "scale") }
