@@ -120,7 +120,7 @@ func TestHostilePagesGetAnAnswer(t *testing.T) {
 		"/buffer":  {"Stopped below 2 GiB: true", browser.ErrCrashed.Error()},
 		"/nodes":   {page.ErrTooManyNodes.Error()},
 		"/deep":    {"Deep", browser.ErrCrashed.Error(), "over the limit"},
-		"/frames":  {"300 frames"},
+		"/frames":  {"150 frames"},
 		"/popups":  {"Storm"},
 		"/hungry":  {page.ErrTransferTooLarge.Error()},
 		"/endless": {page.ErrTextTooLarge.Error()},

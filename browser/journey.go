@@ -143,7 +143,7 @@ func (j *journey) fail(r *report) {
 
 // Each cross-site frame or worker may cost a process or a thread.
 const (
-	maxFrames   = 300
+	maxFrames   = 150
 	maxSessions = 80
 )
 

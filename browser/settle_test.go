@@ -164,6 +164,7 @@ func TestUnfinishedPagesSaySo(t *testing.T) {
 			expectation: expectation{note: "still loading"},
 		},
 		"next page": {files: files{"/": `{FILL}<script>onload = () => { location = '?hang' }</script>`}, expectation: expectation{note: "still loading"}},
+		"sabotage":  {files: files{"/": `{FILL}<script>document.createTreeWalker = null</script>`}, expectation: expectation{note: "kept Picket from"}},
 		"shell":     {files: files{"/": `<p aria-busy=true>The ferry times</p><script></script>`}, expectation: expectation{note: "still loading"}},
 		"wait_for":  {files: files{"/": `{FILL}`}, request: browser.Request{WaitFor: "#no"}, expectation: expectation{note: "wait_for"}},
 	} {

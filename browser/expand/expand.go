@@ -125,7 +125,7 @@ func (e *expansion) look(ctx context.Context, attribute string, round int) (*pag
 	e.offered = nil
 	for _, frame := range e.tab.Frames() {
 		var found []control
-		_ = controls.Call(ctx, frame, &found, "survey", attribute) // a frame that cannot answer has no controls
+		e.page.Use(ctx, controls, frame, &found, "survey", attribute)
 		for _, c := range found {
 			c.frame = frame
 			e.offered = append(e.offered, c)
@@ -168,7 +168,7 @@ func (e *expansion) click(ctx context.Context, chosen []control) error {
 		stamps[i] = c.Stamp
 	}
 	return e.page.Act(ctx, func() {
-		_ = controls.Call(ctx, chosen[0].frame, nil, "click", stamps) // a click that fails opens nothing
+		e.page.Use(ctx, controls, chosen[0].frame, nil, "click", stamps)
 	})
 }
 

@@ -39,7 +39,7 @@ func (p *Page) dismissConsent(ctx context.Context) error {
 		}
 	}
 	for _, frame := range answered {
-		_ = consent.Call(ctx, frame, nil, "clear", frameMark) // the frame may have gone with its dialog
+		p.Use(ctx, consent, frame, nil, "clear", frameMark)
 	}
 	return context.Cause(ctx)
 }
@@ -49,7 +49,7 @@ func (p *Page) dismissConsent(ctx context.Context) error {
 func (p *Page) answerConsent(ctx context.Context) (frames []*devtools.Frame, again bool) {
 	for _, v := range p.views {
 		var answer struct{ Found, WholeFrame, OpenedSettings bool }
-		if !v.MentionsConsent || consent.Call(ctx, v.frame, &answer, "answer") != nil || !answer.Found {
+		if !v.MentionsConsent || !p.Use(ctx, consent, v.frame, &answer, "answer") || !answer.Found {
 			continue
 		}
 		again = again || answer.OpenedSettings

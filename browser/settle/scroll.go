@@ -49,7 +49,7 @@ func (p *Page) scrollFrame(ctx context.Context, frame *devtools.Frame, until tim
 			break
 		}
 		var outcome string
-		if scroll.Call(ctx, frame, &outcome, "next") != nil || outcome == "done" {
+		if !p.Use(ctx, scroll, frame, &outcome, "next") || outcome == "done" {
 			break
 		}
 		if outcome == "again" {
@@ -67,13 +67,13 @@ func (p *Page) scrollFrame(ctx context.Context, frame *devtools.Frame, until tim
 
 func (p *Page) scrollBack(ctx context.Context, frame *devtools.Frame) error {
 	var moved, lostRows bool
-	if scroll.Call(ctx, frame, &moved, "back") != nil || !moved {
+	if !p.Use(ctx, scroll, frame, &moved, "back") || !moved {
 		return context.Cause(ctx)
 	}
 	if err := p.react(ctx); err != nil {
 		return err
 	}
-	if scroll.Call(ctx, frame, &lostRows, "lostRows") == nil && lostRows {
+	if p.Use(ctx, scroll, frame, &lostRows, "lostRows") && lostRows {
 		p.Note(noteRecycled)
 	}
 	return context.Cause(ctx)

@@ -3,12 +3,14 @@ package settle
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"picket/browser/devtools"
+	"picket/page"
 )
 
 var (
@@ -39,7 +41,7 @@ func Prepare(ctx context.Context, tab *devtools.Tab) error {
 
 // WarmUp has a prepared tab compile what every read runs.
 func WarmUp(ctx context.Context, tab *devtools.Tab) error {
-	return look.Call(ctx, tab.Main(), nil, "step", 0, "", false)
+	return look.call(ctx, tab.Main(), nil, "step", 0, "", false)
 }
 
 // Tool is a script that runs beside a page's own. Its source is one expression:
@@ -49,8 +51,19 @@ type Tool struct {
 	Name, Source string
 }
 
-// Call runs one of the tool's methods in a frame, and decodes what it returns.
-func (t Tool) Call(ctx context.Context, frame *devtools.Frame, result any, method string, arguments ...any) error {
+const noteHindered page.Note = "The page's scripts kept Picket from waiting, scrolling or clicking as usual, so parts may be missing."
+
+// Use runs one of a tool's methods in a frame, decodes what it returns, and reports
+// whether that worked. It is no fault that a frame has gone or has moved on.
+func (p *Page) Use(ctx context.Context, tool Tool, frame *devtools.Frame, result any, method string, arguments ...any) bool {
+	err := tool.call(ctx, frame, result, method, arguments...)
+	if errors.Is(err, devtools.ErrScript) && frame.Parent == nil && !frame.Failed {
+		p.Note(noteHindered)
+	}
+	return err == nil
+}
+
+func (t Tool) call(ctx context.Context, frame *devtools.Frame, result any, method string, arguments ...any) error {
 	function := fmt.Sprintf("(method, ...rest) => (__picket.tools.%s ??= %s(__picket))[method](...rest)", t.Name, expression(t.Source))
 	return frame.CallAsPage(ctx, result, function, append([]any{method}, arguments...)...)
 }

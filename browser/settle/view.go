@@ -55,9 +55,7 @@ func (p *Page) lookAround(ctx context.Context, horizon time.Duration, awaited st
 	var group sync.WaitGroup
 	for i, frame := range frames {
 		views[i].frame = frame
-		// A frame that cannot answer has nothing to wait for, or has navigated,
-		// which its traffic shows.
-		group.Go(func() { _ = look.Call(ctx, frame, &views[i], "step", milliseconds, awaited, unhandled) })
+		group.Go(func() { p.Use(ctx, look, frame, &views[i], "step", milliseconds, awaited, unhandled) })
 	}
 	group.Wait()
 	p.views = views
