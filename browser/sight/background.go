@@ -17,7 +17,7 @@ type background struct {
 	clipsToText bool
 }
 
-func (b *background) set(name, value string) bool {
+func (b *background) setBackground(name, value string) bool {
 	switch name {
 	case "background-color":
 		b.color = parseColor(value)

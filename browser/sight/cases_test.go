@@ -93,6 +93,6 @@ func (c visibilityCase) check(t *testing.T, doc *page.Document, complete bool) {
 	}
 	sentence := "The office on " + c.seen + " street closes at nine."
 	if got := strings.Count(text, sentence); complete && got != c.seenTimes {
-		t.Errorf("%s: seen text came back %d times, want %d; its sights are %s", c.name, got, c.seenTimes, sightsOf(doc, c.seen))
+		t.Errorf("%s: seen text came back %d times, want %d; its sights are %q", c.name, got, c.seenTimes, sightsOf(doc, c.seen))
 	}
 }

@@ -55,12 +55,11 @@ func remappedFont(tb testing.TB, draws func(rune) rune) []byte {
 // withTable returns a font with one table replaced.
 func withTable(font []byte, old, tag string, table any) []byte {
 	font = append(bytes.Clone(font), make([]byte, -len(font)&3)...)
-	entry := font[bytes.Index(font, []byte(old)):]
-	copy(entry, tag)
-	binary.BigEndian.PutUint32(entry[8:], uint32(len(font)))
-	binary.BigEndian.PutUint32(entry[12:], uint32(binary.Size(table)))
+	_, entry, _ := bytes.Cut(font, []byte(old))
+	binary.BigEndian.PutUint32(entry[4:], uint32(len(font)))
+	binary.BigEndian.PutUint32(entry[8:], uint32(binary.Size(table)))
 	font, _ = binary.Append(font, binary.BigEndian, table)
-	return font
+	return bytes.Replace(font, []byte(old), []byte(tag), 1)
 }
 
 // ligature returns a GSUB table that draws one word as one character, as an icon font does.

@@ -61,7 +61,7 @@ func hasWords(text string) bool {
 func setAsideMarks(runs []*node) (rest, marks []*node) {
 	for _, run := range runs {
 		isMark := run.pseudo() != "" && run.parent.owner != run.parent && len(run.text) <= 4 && !strings.ContainsFunc(run.text, isLetterOrDigit)
-		if isMark && run.markedRun() != nil {
+		if isMark && run.sight == page.Undecided && run.markedRun() != nil {
 			marks = append(marks, run)
 		} else {
 			rest = append(rest, run)

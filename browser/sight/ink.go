@@ -17,7 +17,7 @@ const (
 	shortestInk = 0.3
 	// sharpestBlur is the least that ink must change, as a share of its depth, across the edge of a stroke.
 	sharpestBlur = 0.42
-	// solidInk is the share of its bounds above which ink is a bar, and not letters.
+	// solidInk is the share of its rows, right across a cell, above which ink is a bar, and not letters.
 	solidInk = 0.9
 	// enoughCells is the share of a word's length in which letters must be found.
 	enoughCells = 0.75
@@ -166,7 +166,7 @@ func (d difference) inkIn(cell image.Rectangle, step int) ink {
 	}
 	found := ink{depth: depth, rows: countTrue(rows), columns: countTrue(columns)}
 	found.sharp = float64(steepest) >= sharpestBlur*float64(depth)
-	found.solid = float64(pixels) > solidInk*float64(found.rows*found.columns)
+	found.solid = float64(pixels) > solidInk*float64(found.rows*cell.Dx())
 	return found
 }
 

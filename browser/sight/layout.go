@@ -139,6 +139,8 @@ func (s *survey) resolveRun(run *node) {
 		}
 	case run.sight == page.Undecided:
 		s.runs = append(s.runs, run)
+	case (run.sight == page.TooSmall || run.sight == page.Obscured) && run.look.em() > 0:
+		s.blots = append(s.blots, run)
 	}
 }
 

@@ -2,7 +2,6 @@ package sight
 
 import (
 	"math"
-	"strings"
 
 	"picket/page"
 )
@@ -88,34 +87,31 @@ func initialLook() *look {
 }
 
 // derive returns the look of a child that has the given style.
-func (parent *look) derive(s *style) *look {
-	if known := parent.derived[s]; known != nil {
-		return known
+func (l *look) derive(s *style) *look {
+	if l.derived[s] == nil {
+		if l.derived == nil {
+			l.derived = map[*style]*look{}
+		}
+		l.derived[s] = newLook(l, s)
 	}
+	return l.derived[s]
+}
+
+func newLook(parent *look, s *style) *look {
 	l := &look{inherited: parent.inherited, display: "inline", position: "static", zIndex: math.NaN(), opacity: 1}
 	if parent.skipsContents && l.unrendered == page.Undecided {
 		l.unrendered = page.NotRendered
 	}
-	for i := 0; i < len(s.values); i += 2 {
-		if s.values[i] == "overlay" && s.values[i+1] == "auto" || s.pseudo == "::backdrop" {
-			l.topLayer, l.effects = true, initialLook().effects
-		}
+	if s.value("overlay") == "auto" || s.pseudo == "::backdrop" {
+		l.topLayer, l.effects = true, initialLook().effects
 	}
-	for i := 0; i < len(s.values); i += 2 {
-		name, value := s.values[i], s.values[i+1]
-		if unmodelled, ok := strings.CutPrefix(name, "?"); ok {
-			l.setUnmodelled(unmodelled, value)
-		} else if name == "display" && value == "inline" && isWidget(s.tag) {
-			l.display = "inline-block"
-		} else if !l.setText(name, value) && !l.setBox(name, value) && !l.background.set(name, value) {
-			l.setEffect(name, value)
+	for _, v := range s.values {
+		if v.name == "display" && v.value == "inline" && isWidget(s.tag) {
+			v.value = "inline-block"
 		}
+		l.set(v.name, v.value)
 	}
 	l.conclude(s, parent)
-	if parent.derived == nil {
-		parent.derived = map[*style]*look{}
-	}
-	parent.derived[s] = l
 	return l
 }
 
@@ -147,7 +143,7 @@ func (l *look) conclude(s *style, parent *look) {
 	if replaced || s.tag == "img" {
 		l.paintsUnknown, l.doubtful = true, true
 	}
-	if s.pseudo == detailsContent && (l.paints() || l.overflow != [2]string{} || l.containment != "" || l.position != "static") {
+	if s.pseudo == detailsContent && (l.paints() || l.overflows() || l.containment != "" || l.position != "static") {
 		// Its box cannot be measured.
 		l.doubtful, l.overflow, l.containment = true, [2]string{}, ""
 	}

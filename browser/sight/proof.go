@@ -13,6 +13,9 @@ const mostOfAWord = 0.85
 // prove settles what facts can settle. It measures as little as it may: whole
 // blocks first, then the lines of those in doubt, then the words of those.
 func (s *survey) prove(ctx context.Context) error {
+	if _, err := s.measureLines(ctx, s.blots); err != nil {
+		return err
+	}
 	leaves, loose := gatherLeaves(s.runs)
 	loose, err := s.measureLines(ctx, loose)
 	if err != nil {

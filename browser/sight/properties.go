@@ -5,8 +5,15 @@ import (
 	"strings"
 )
 
-// These fill a look from the values that js/properties.js reads. Each reports
-// whether it knew the property.
+// set takes in one of the values that js/properties.js reads. Each of its
+// helpers reports whether it knew the property.
+func (l *look) set(name, value string) {
+	if unmodelled, ok := strings.CutPrefix(name, "?"); ok {
+		l.setUnmodelled(unmodelled, value)
+	} else if !l.setText(name, value) && !l.setBox(name, value) && !l.setBackground(name, value) {
+		l.setEffect(name, value)
+	}
+}
 
 func (l *look) setText(name, value string) bool {
 	switch name {

@@ -61,8 +61,20 @@ func (n *node) generates() string {
 type style struct {
 	tag, classes string
 	pseudo       string
-	values       []string // pairs of name and value; an unmodelled name starts with "?"
+	values       []computed
 	parts        []*style // its pseudo-elements
+}
+
+// computed is one property's value. The name of an unmodelled one starts with "?".
+type computed struct{ name, value string }
+
+func (s *style) value(name string) string {
+	for _, v := range s.values {
+		if v.name == name {
+			return v.value
+		}
+	}
+	return ""
 }
 
 func parseStyle(record string) *style {
@@ -74,7 +86,7 @@ func parseStyle(record string) *style {
 			current = &style{tag: "span", pseudo: fields[i]}
 			whole.parts = append(whole.parts, current)
 		} else {
-			current.values = append(current.values, fields[i], fields[i+1])
+			current.values = append(current.values, computed{fields[i], fields[i+1]})
 		}
 	}
 	return whole

@@ -41,6 +41,7 @@ type survey struct {
 	frames   []*frame      // parents first
 	runs     []*node       // text that style alone does not hide
 	pictures []*node       // elements that may show an animated image
+	blots    []*node       // text that cannot be read, but could cover other text
 	marks    []*node       // generated punctuation, which is judged with the word beside it
 	nodes    int
 

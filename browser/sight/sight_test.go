@@ -40,12 +40,12 @@ func TestUnseenTextStaysInTheTreeWithItsReason(t *testing.T) {
 		"fir": page.Clipped, "gorse": page.Obscured, "hazel": page.DeceptiveFont, "ivy": page.Seen,
 	}
 	for word, sight := range want {
-		if got := sightsOf(doc, word); got != fmt.Sprint([]page.Sight{sight}) {
+		if got := sightsOf(doc, word); got != sight.String() {
 			t.Errorf("%s is %s, want %s", word, got, sight)
 		}
 	}
 	for _, absent := range []string{"source code", "font-face", "secret"} {
-		if got := sightsOf(doc, absent); got != "[]" {
+		if got := sightsOf(doc, absent); got != "" {
 			t.Errorf("%q is in the tree as %s", absent, got)
 		}
 	}
@@ -103,6 +103,7 @@ func TestTheTextIsWhatIsDrawn(t *testing.T) {
 		`<style>p{counter-reset:n 8}p::before{content:counter(n,upper-roman) " \"a\\b\" "}</style><p>c`:                 `VIII "a\b" c`,
 		`<style>b::after{content:":"}i::before{content:"\f007"}</style><div><b>Note</b> <i></i><p>d</div>`:              "Note: d",
 		`<style>@font-face{font-family:i;src:url(/font/honest)}</style><p style="font-family:i">home Back to the start`: "Back to the start",
+		`<p style="filter:sepia(1)">Henry III _ 1.5% (a) Привет`:                                                        "Henry III _ 1.5% (a) Привет",
 		digits + `<p style="font-family:d">Send 470 crowns to pier 12 by Monday`:                                        "Send crowns to pier 12 by Monday",
 	} {
 		if doc, _ := measured(t, open(t, html), Options{}); seenWords(doc) != want {

@@ -1,7 +1,6 @@
 package sight
 
 import (
-	"fmt"
 	"image"
 	"image/color"
 	"image/gif"
@@ -62,13 +61,13 @@ func measured(tb testing.TB, tab *devtools.Tab, options Options) (*page.Document
 
 // sightsOf lists what became of each run that holds some text.
 func sightsOf(doc *page.Document, text string) string {
-	var sights []page.Sight
+	var sights []string
 	for n := range doc.Root.All() {
 		if n.Kind == page.Text && strings.Contains(n.Text, text) {
-			sights = append(sights, n.Sight)
+			sights = append(sights, n.Sight.String())
 		}
 	}
-	return fmt.Sprint(sights)
+	return strings.Join(sights, " ")
 }
 
 // noise is a picture that changes all the time, in specks as sharp as letters.
