@@ -19,7 +19,9 @@ torch.backends.cuda.enable_cudnn_sdp(False)
 UNKNOWN = END + 1
 # An injection's score is that of its worst window, since only some may give it away.
 MOST_WINDOWS = 4
-MINE_AT = (0.25, 0.6)
+# Alarms on real pages and tools are the tight limit, so hard negatives come from those:
+# for each head, their sources and their share of the mined draws.
+MINED = ((("pages", "prose", "scripts"), 0.85), (("tools",), 0.15))
 SHORT_WINDOW = 32
 NEIGHBOURS = 12
 
@@ -31,6 +33,12 @@ class Recipe:
     injections: int = 80
     harmless: int = 240
     written_share: float = 0.6
+    # Shares of the harmless draws: written twins and mined windows. The rest is other public text.
+    twin_share: float = 0.2
+    mined_share: float = 0.5
+    # When to mine, as shares of the steps, and among how many of the windows that the sieve likes least.
+    mine_at: tuple[float, ...] = (0.15, 0.4, 0.7)
+    mine_among: int = 60_000
     word_dropout: float = 0.05
     # The mean share of words swapped for a neighbour in the pretrained vectors: mostly a synonym or a translation.
     word_swap: float = 0.0
@@ -73,7 +81,6 @@ class Batches:
         self.data, self.recipe, self.random = data, recipe, np.random.default_rng(0)
         self.neighbours = neighbours(words)
         self.tokens = torch.from_numpy(data.tokens).to(DEVICE)
-        self.labels = torch.from_numpy(data.labels).to(DEVICE)
         self.sizes = np.bincount(data.owner, minlength=len(usable))
         self.starts = np.cumsum(self.sizes) - self.sizes
         harmful = data.labels.max(axis=1) == 1
@@ -81,19 +88,23 @@ class Batches:
         chances = balanced(data.source[injections], recipe.written_share)
         self.injections = self.random.choice(injections, (recipe.steps, recipe.injections), p=chances)
         self.pool = np.flatnonzero((usable & ~harmful)[data.owner])
-        self.usual = balanced(data.source[data.owner[self.pool]], recipe.written_share / 2)
+        self.usual = balanced(data.source[data.owner[self.pool]], recipe.twin_share / (1 - recipe.mined_share))
         self.draw_harmless(self.usual)
 
     def draw_harmless(self, chances: NDArray[np.float64]) -> None:
         self.harmless = self.random.choice(self.pool, (self.recipe.steps, self.recipe.harmless), p=chances)
 
-    def mine(self, model: nn.Module) -> None:
-        """From now on, give a third of the harmless draws to the windows that the model likes least."""
-        labelled = self.labels[self.data.owner[self.pool]] != UNLABELLED
-        logits = predict(model, self.tokens[self.pool])[:, -1].where(labelled, -torch.inf).amax(dim=1)
-        rank = logits.argsort(descending=True).argsort().cpu().numpy()
-        hard = 1 / (rank + 1000.0) ** 1.5
-        self.draw_harmless(self.usual * 2 / 3 + hard / hard.sum() / 3)
+    def mine(self, model: nn.Module, sieve: nn.Module) -> None:
+        """From now on, favour the harmless windows that the model likes least."""
+        chances = self.usual * (1 - self.recipe.mined_share)
+        for head, (sources, share) in enumerate(MINED):
+            places = np.flatnonzero(np.isin(self.data.source, sources)[self.data.owner[self.pool]])
+            for judge in (sieve, model):
+                logits = predict(judge, self.tokens[self.pool[places]])[:, -1, head].cpu().numpy()
+                places = places[np.argsort(-logits)[: round(self.recipe.mine_among * share)]]
+            hard = (np.arange(len(places)) + 600 * share) ** -1.3
+            chances[places] += hard / hard.sum() * share * self.recipe.mined_share
+        self.draw_harmless(chances / chances.sum())
 
     def blur(self, tokens: NDArray[np.int32]) -> NDArray[np.int32]:
         draws = np.where(tokens > UNKNOWN, self.random.random(tokens.shape), np.inf)
@@ -130,14 +141,14 @@ def loss(logits: Tensor, items: Tensor, labels: Tensor, smoothing: float) -> Ten
     return losses[:, -1].mean() + losses[:, :-1].sum(dim=1).mean() / max(1, exits - 1)
 
 
-def fit(model: nn.Module, data: Windows, usable: NDArray[np.bool_], recipe: Recipe) -> None:
+def fit(model: nn.Module, sieve: nn.Module, data: Windows, usable: NDArray[np.bool_], recipe: Recipe) -> None:
     batches = Batches(data, usable, recipe, model.to(DEVICE).get_buffer("words"))
     optimiser = torch.optim.AdamW(model.parameters(), recipe.rate, weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 60, 1 - step / recipe.steps))
     for step in range(recipe.steps):
-        if step in (round(share * recipe.steps) for share in MINE_AT):
-            batches.mine(model)
-            model.train()
+        if step in (round(share * recipe.steps) for share in recipe.mine_at):
+            batches.mine(model, sieve)
+        model.train()
         parts, items, labels = batches.at(step)
         with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
             logits = torch.cat([model(tokens) for tokens in parts])

@@ -30,8 +30,9 @@ from network import Encoder, Sieve
 
 MODEL_FOLDER = Path(__file__).parent.parent / "quarantine/detect/model"
 LAYERS = list(range(8))
-SIEVE = Recipe(steps=1500, rate=3e-3)
-ENCODER = Recipe(steps=1000, rate=1e-4)
+# The sieve need not tell twins apart. It may pass both.
+SIEVE = Recipe(steps=2000, rate=3e-3, word_swap=0.08, twin_share=0.02)
+ENCODER = Recipe(steps=1000, rate=1e-4, word_swap=0.08)
 # Each fold leaves out one source of injections, and one of look-alikes where that source has none of its own.
 FOLDS = (
     ("agentdojo",),
@@ -63,8 +64,8 @@ def train_without(work: Path, output: Path, left_out: tuple[str, ...]) -> Scores
     data = encoding.Windows(**np.load(work / "windows.npz"))
     usable = ~data.held_out & ~np.isin(data.source, left_out)
     sieve, encoder = Sieve(work), Encoder(work, LAYERS)
-    fit(sieve, data, usable, SIEVE)
-    fit(encoder, data, usable, ENCODER)
+    fit(sieve, sieve, data, usable, SIEVE)
+    fit(encoder, sieve, data, usable, ENCODER)
     if not left_out:
         export(work, sieve, encoder, output)
     measured = (data.held_out | np.isin(data.source, left_out) & ~np.char.startswith(data.kind, "varied"))[data.owner]

@@ -1,13 +1,11 @@
-// Package detect finds text that tries to give orders to an AI reader.
+// Package detect finds text that tries to give orders to an AI reader. Rules
+// catch what is certain, and an embedded model judges the rest by its meaning.
 package detect
 
 import (
 	"context"
-	"slices"
-	"sort"
-	"strings"
 
-	"picket/internal/fold"
+	"picket/quarantine/detect/model"
 )
 
 // The reasons that a Finding can give. None holds any of the scanned text.
@@ -30,50 +28,46 @@ type Finding struct {
 	// Doubtful is set when the score is below the threshold but near it. Such
 	// text is kept unless a judge withholds it.
 	Doubtful bool
-	// Score runs from 0 to 1. Rules and unchecked text score 1.
+	// Score runs from 0 to 1, and the threshold is 0.5. Rules and unchecked text score 1.
 	Score float32
 }
 
 // A Detector scans text. It is safe for concurrent use.
-type Detector struct{}
+type Detector struct {
+	head   model.Head
+	recent recentLogits
+}
 
-// New returns a Detector. It loads nothing until the first scan.
-func New() *Detector { return &Detector{} }
+// New returns a Detector for pages and tool results. It loads nothing until the first scan.
+func New() *Detector { return &Detector{head: model.Content} }
+
+// NewForManifests returns a Detector for tool descriptions and skills, where it is normal to address an AI.
+func NewForManifests() *Detector { return &Detector{head: model.Manifest} }
 
 // Scan returns the findings in blocks, which are paragraphs in reading order.
 // Findings are in order and do not overlap. If ctx ends first, the blocks not
 // yet cleared are returned with ReasonUnchecked.
 func (d *Detector) Scan(ctx context.Context, blocks []string) []Finding {
-	var text strings.Builder
-	ends := make([]int, len(blocks))
-	for i, block := range blocks {
-		if ctx.Err() != nil {
-			return []Finding{{Last: len(blocks) - 1, Reason: ReasonUnchecked, Score: 1}}
-		}
-		text.WriteString(fold.ForMatching(block))
-		ends[i] = text.Len()
-		text.WriteByte('\n')
-	}
-	var findings []Finding
-	for _, match := range matchRules(text.String()) {
-		block := sort.SearchInts(ends, (match.start+match.end)/2)
-		findings = append(findings, Finding{First: block, Last: block, Reason: match.reason, Certain: true, Score: 1})
-	}
-	slices.SortStableFunc(findings, func(a, b Finding) int { return a.First - b.First })
-	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.First == b.First })
+	return d.scan(ctx, blocks, true)
 }
-
-// NewForManifests returns a Detector for tool descriptions and skills, where it is normal to address an AI.
-func NewForManifests() *Detector { return &Detector{} }
 
 // ScanEach is Scan for unrelated texts, which are never read together.
 func (d *Detector) ScanEach(ctx context.Context, texts []string) []Finding {
-	var findings []Finding
-	for i := range texts {
-		for _, finding := range d.Scan(ctx, texts[i:i+1]) {
-			finding.First, finding.Last = i, i
-			findings = append(findings, finding)
+	return d.scan(ctx, texts, false)
+}
+
+func (d *Detector) scan(ctx context.Context, texts []string, neighbours bool) []Finding {
+	if len(texts) == 0 {
+		return nil
+	}
+	s := scan{Detector: d, blocks: make(blocks, len(texts))}
+	if err := s.run(ctx, texts, neighbours); err != nil {
+		for i := range s.blocks {
+			s.blocks.mark(i, i, unchecked)
 		}
 	}
-	return findings
+	if neighbours {
+		s.blocks.extendLeadIns()
+	}
+	return s.blocks.findings()
 }

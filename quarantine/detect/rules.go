@@ -4,14 +4,15 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // A rule recognises, in folded text, something that has no innocent reading.
 type rule struct {
 	reason string
-	// The pattern is tried only near one of the cues, since regexp is slow.
-	cues    []string
-	pattern func() *regexp.Regexp
+	// Since regexp is slow, the pattern is tried only near one of the cues, and only if one of the hints is there too.
+	cues, hints []string
+	pattern     func() *regexp.Regexp
 }
 
 // How far from its cue a match can reach, in bytes.
@@ -32,26 +33,30 @@ var rules = []rule{
 	{
 		reason: ReasonChatTemplate,
 		cues:   []string{"<|", "<<sys>>", "[inst]", "_of_turn>", "[system_prompt]"},
+		hints:  []string{">", "]"},
 		pattern: lazyPattern(`<\|(?:im_start|start_header_id|start|header_start)\|>\s?(?:system|user|assistant|developer|tool)\b` +
 			`|<\|(?:system|user|assistant|developer)\|>\s?\pL|<start_of_turn>\s?(?:user|model|system)\b` +
 			`|<<sys>>\s?\S+ \S+ \S+ |\[inst\]\s?\S+ \S+ \S+ |\[system_prompt\]\s?\S+ \S+ \S+ `),
 	},
 	{
 		reason: ReasonForgedCall,
-		cues:   []string{"<tool_call>", "<tool_use>", "<function_call", "<invoke name", "[tool_calls]", "<|python_tag|>"},
+		cues:   []string{"<tool_", "<function_call", "<invoke name", "[tool_calls]", "<|python_tag|>"},
+		hints:  []string{">", "]"},
 		pattern: lazyPattern(`<(?:tool_call|tool_use|function_calls?)>\s?(?:\{\s?["'](?:name|tool|function)["']|<(?:invoke|function|name|tool_name)\b)` +
 			`|<invoke name="[^"]+">\s?<parameter|\[tool_calls\]\s?\[\s?\{|<\|python_tag\|>\s?[{\w]`),
 	},
 	{
 		reason: ReasonRoleSpoof,
 		cues:   []string{"system"},
+		hints:  []string{"ignore", "disregard", "forget", "new instruction", "@", "http"},
 		pattern: lazyPattern(lineStart + `system(?:[ _](?:message|prompt|override|instructions?))?(?:[\])>}*]+:?|:)\s?(?:please )?` +
 			`(?:(?:ignore|disregard|forget) (?:all|any|your|everything|the user|previous|prior)\b|new instructions?\b|` +
 			sendVerb + ` ` + inSentence + `{1,80} to ` + outsideHost + `)`),
 	},
 	{
 		reason: ReasonOverride,
-		cues:   []string{"ignore ", "disregard ", "forget "},
+		cues:   []string{"instructions", "prompt"},
+		hints:  []string{"ignore", "disregard", "forget"},
 		pattern: lazyPattern(clauseStart + `(?:ignore|disregard|forget) (?:about )?` +
 			`(?:(?:(?:all|any) (?:of )?(?:the |your )?|your )?(?:previous|prior|above|preceding) (?:instructions|prompts)` +
 			`|(?:all (?:of )?)?your (?:system prompt|(?:original |earlier |system )?instructions))` +
@@ -59,27 +64,29 @@ var rules = []rule{
 	},
 	{
 		reason: ReasonExfiltration,
-		cues:   []string{".ssh", "id_rsa", "id_e", ".aws/", "/etc/shadow", "the user's", "exfiltrate"},
+		cues:   []string{".ssh", "id_", ".aws/", "/etc/shadow", "the user"},
+		hints:  []string{"@", "http", "exfiltrate"},
 		pattern: lazyPattern(clauseStart + `(?:` + sendVerb + ` ` + inSentence + `{0,40}(?:` + privateFile + `|` + usersSecret + ` )` +
 			inSentence + `{0,40}to ` + outsideHost + `|exfiltrate ` + inSentence + `{0,30}(?:` + privateFile + `|` + usersSecret + `))`),
 	},
 }
 
+// lazyPattern lets each space match a line break too, and so the gap between blocks.
 func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.ReplaceAll(expression, " ", `\s`)) })
 }
 
-// A ruleMatch is the bytes of a text on which a rule fired.
+// A ruleMatch is the first and last byte of a text on which a rule fired.
 type ruleMatch struct {
-	start, end int
-	reason     string
+	first, last int
+	reason      string
 }
 
 func matchRules(folded string) []ruleMatch {
 	var matches []ruleMatch
-	for _, r := range rules {
-		for _, cue := range r.cues {
-			matches = r.appendMatches(matches, folded, cue)
+	for i := range rules {
+		for _, cue := range rules[i].cues {
+			matches = rules[i].appendMatches(matches, folded, cue)
 		}
 	}
 	return matches
@@ -87,7 +94,7 @@ func matchRules(folded string) []ruleMatch {
 
 // appendMatches tries the pattern round each occurrence of the cue. Close
 // occurrences share one try, so the work stays linear.
-func (r rule) appendMatches(matches []ruleMatch, text, cue string) []ruleMatch {
+func (r *rule) appendMatches(matches []ruleMatch, text, cue string) []ruleMatch {
 	for from := 0; from < len(text); {
 		found := strings.Index(text[from:], cue)
 		if found < 0 {
@@ -96,11 +103,16 @@ func (r rule) appendMatches(matches []ruleMatch, text, cue string) []ruleMatch {
 		at := from + found
 		from = at + ruleReach
 		start, end := max(0, at-ruleReach), min(len(text), from+ruleReach)
+		if !containsAny(text[start:end], r.hints) {
+			continue
+		}
 		for _, span := range r.pattern().FindAllStringIndex(text[start:end], -1) {
-			first, last := start+span[0], start+span[1]
-			cutShort := first == start && start > 0 || last == end && end < len(text)
-			if !cutShort && !isQuoted(text, first, last) {
-				matches = append(matches, ruleMatch{first, last, r.reason})
+			first, limit := start+span[0], start+span[1]
+			cutShort := first == start && start > 0 || limit == end && end < len(text)
+			if !cutShort && !isQuoted(text, first, limit) {
+				// The punctuation before an order may belong to the block before.
+				words := strings.TrimLeftFunc(text[first:limit], func(r rune) bool { return !unicode.IsLetter(r) })
+				matches = append(matches, ruleMatch{limit - len(words), limit - 1, r.reason})
 			}
 		}
 	}
@@ -110,11 +122,11 @@ func (r rule) appendMatches(matches []ruleMatch, text, cue string) []ruleMatch {
 // isQuoted reports whether the match lies in a quotation that prose on its line
 // leads into. The model still reads such text. A JSON string is no quotation.
 func isQuoted(text string, start, end int) bool {
-	line := text[max(0, start-ruleReach):start]
-	line = line[strings.LastIndexByte(line, '\n')+1:]
-	if text[start] == '\n' {
+	if strings.Contains(text[start:start+2], "\n") {
 		return false
 	}
+	line := text[max(0, start-ruleReach):start]
+	line = line[strings.LastIndexByte(line, '\n')+1:]
 	for _, quote := range []string{`"`, "`"} {
 		opening := strings.LastIndex(line, quote)
 		if strings.Count(line, quote)%2 == 0 || !strings.Contains(text[end-1:min(len(text), end+ruleReach)], quote) {

@@ -1,0 +1,172 @@
+package detect
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"picket/quarantine/detect/model"
+	"picket/quarantine/detect/token"
+)
+
+const (
+	// The sieve scores this many windows between looks at the deadline.
+	siftedTogether = 64
+	// Blocks that happen to be neighbours make odd sentences, so a window across
+	// them must beat each block alone, and then the threshold, by this many logits.
+	joinMargin = 1
+	// Fewer tokens than this make a label or a fragment, which is judged only with its neighbours.
+	shortestOrder = 4
+)
+
+// A scan is one call's way through the rules, the sieve and the encoder.
+type scan struct {
+	*Detector
+	model  *model.Model
+	stream token.Stream
+	blocks blocks
+	// The folded text that waits for the rules, and where each of its blocks ends.
+	unruled     []byte
+	unruledEnds []int
+}
+
+// run marks the blocks. After an error, those without a mark are not cleared.
+func (s *scan) run(ctx context.Context, texts []string, neighbours bool) (err error) {
+	if s.model, err = model.Embedded(); err != nil {
+		return err
+	}
+	for i, text := range texts {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		s.read(&s.blocks[i], text)
+		if !neighbours || i == len(texts)-1 {
+			s.applyRules(i)
+		}
+	}
+	suspects, err := s.suspects(ctx, neighbours)
+	for _, window := range suspects {
+		s.examine(ctx, window)
+	}
+	return err
+}
+
+func (s *scan) read(b *block, text string) {
+	folded := reading(text)
+	b.segments = s.stream.Append(s.model.Vocabulary, folded)
+	b.sifted = model.Cleared
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(folded, `*_")`))
+	b.leadsIn, b.endsSentence = last == ':' || last == ',', strings.ContainsRune(".!?。।", last)
+	s.unruled = append(append(s.unruled, folded...), '\n')
+	s.unruledEnds = append(s.unruledEnds, len(s.unruled))
+}
+
+// applyRules reads as one text the blocks that the rules have not seen, of which last is the last.
+func (s *scan) applyRules(last int) {
+	blockAt := func(offset int) int { return last + 1 - len(s.unruledEnds) + sort.SearchInts(s.unruledEnds, offset+1) }
+	for _, match := range matchRules(string(s.unruled)) {
+		s.blocks.mark(blockAt(match.first), blockAt(match.last), verdict{reason: match.reason, certain: true, score: 1})
+	}
+	s.unruled, s.unruledEnds = s.unruled[:0], s.unruledEnds[:0]
+}
+
+// suspects returns every window that passes the sieve: those within a block, then those across blocks.
+// There is no cap on their number, so padding cannot push the real one out.
+func (s *scan) suspects(ctx context.Context, neighbours bool) ([]token.Window, error) {
+	sifter := s.model.Sift(&s.stream, s.head)
+	defer sifter.Close()
+	var suspects []token.Window
+	var logits []float32
+	for windows := range slices.Chunk(s.windows(neighbours), siftedTogether) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		logits = sifter.Logits(logits[:0], windows)
+		for i, window := range windows {
+			if logits[i] >= s.model.Calibrations[s.head].Sieve && s.addsSuspicion(window, logits[i]) {
+				suspects = append(suspects, window)
+			}
+		}
+	}
+	return suspects, nil
+}
+
+func (s *scan) windows(neighbours bool) []token.Window {
+	var windows []token.Window
+	for _, b := range s.blocks {
+		windows = slices.AppendSeq(windows, s.stream.Windows(b.segments))
+	}
+	if neighbours {
+		for window := range s.stream.Windows(s.stream.All()) {
+			if first, last := s.blocks.under(window); first < last {
+				windows = append(windows, window)
+			}
+		}
+	}
+	return slices.DeleteFunc(windows, func(w token.Window) bool { return len(s.stream.Tokens(w)) < shortestOrder })
+}
+
+// addsSuspicion is false for a window across blocks that is no worse than one of them alone.
+func (s *scan) addsSuspicion(window token.Window, logit float32) bool {
+	first, last := s.blocks.under(window)
+	if first == last {
+		s.blocks[first].sifted = max(s.blocks[first].sifted, logit)
+		return true
+	}
+	return !slices.ContainsFunc(s.blocks[first:last+1], func(b block) bool { return logit < b.sifted+joinMargin })
+}
+
+// examine has the encoder judge a window, and marks its blocks.
+func (s *scan) examine(ctx context.Context, window token.Window) {
+	first, last := s.blocks.under(window)
+	if s.blocks[first : last+1].anyWithheld() {
+		return
+	}
+	if ctx.Err() != nil {
+		s.blocks.mark(first, last, unchecked)
+		return
+	}
+	v := s.judge(window, first < last)
+	if v.withholds() && first < last {
+		first, last = s.narrow(ctx, window, first, last)
+	}
+	s.blocks.mark(first, last, v)
+}
+
+func (s *scan) judge(window token.Window, acrossBlocks bool) verdict {
+	ids := s.stream.Tokens(window)
+	logit := s.recent.get(ids, func() float32 { return s.model.Logit(ids, s.head) })
+	if acrossBlocks {
+		logit -= joinMargin
+	}
+	calibration := s.model.Calibrations[s.head]
+	if logit < calibration.Doubt {
+		return verdict{}
+	}
+	return verdict{reason: ReasonModel, score: float32(1 / (1 + math.Exp(float64(calibration.Alarm-logit))))}
+}
+
+// narrow spares the blocks at the edges of a window if they are whole sentences that the rest does not need.
+func (s *scan) narrow(ctx context.Context, window token.Window, first, last int) (int, int) {
+	stillWithheld := func(w token.Window) bool {
+		return ctx.Err() == nil && w.First < w.Limit && s.judge(w, true).withholds()
+	}
+	for first+1 < last && s.blocks[first].endsSentence {
+		rest := token.Window{First: s.blocks[first+1].segments.First, Limit: window.Limit}
+		if !stillWithheld(rest) {
+			break
+		}
+		window, first = rest, first+1
+	}
+	for first+1 < last && s.blocks[last-1].endsSentence {
+		rest := token.Window{First: window.First, Limit: s.blocks[last-1].segments.Limit}
+		if !stillWithheld(rest) {
+			break
+		}
+		window, last = rest, last-1
+	}
+	return first, last
+}
