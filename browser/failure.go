@@ -31,6 +31,8 @@ func (v *visit) explain(failure string) error {
 		return egress.ErrScheme
 	case code == "ERR_TOO_MANY_REDIRECTS":
 		return page.ErrTooManyRedirects
+	case code == "ERR_SSL_PROTOCOL_ERROR":
+		return &egress.Failure{Cause: egress.NoTLS}
 	case strings.HasPrefix(code, "ERR_CERT"):
 		return &egress.Failure{Cause: fmt.Sprintf("%s (%s)", egress.BadCertificate, code)}
 	}

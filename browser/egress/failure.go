@@ -20,8 +20,11 @@ type Failure struct {
 func (f *Failure) Error() string { return f.Cause }
 func (f *Failure) Unwrap() error { return f.err }
 
-// BadCertificate is the cause of a failure to verify a site.
-const BadCertificate = "the site's TLS certificate is not valid"
+// Causes that a browser can also find, since it makes its own TLS connections.
+const (
+	BadCertificate = "the site's TLS certificate is not valid"
+	NoTLS          = "the server does not speak TLS: try http://"
+)
 
 func lookupFailure(err error) error {
 	if lookup, ok := errors.AsType[*net.DNSError](err); err == nil || ok && lookup.IsNotFound {
@@ -52,7 +55,7 @@ func causeOf(err error) string {
 		return BadCertificate
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
-		return "the server does not speak TLS: try http://"
+		return NoTLS
 	}
 	if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
 		return "the server timed out"
