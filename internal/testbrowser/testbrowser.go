@@ -3,6 +3,7 @@ package testbrowser
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -32,7 +33,7 @@ func Open(tb testing.TB, url string) *devtools.Tab {
 	loaded := make(chan struct{})
 	signal := sync.OnceFunc(func() { close(loaded) })
 	tab.Listen(func(event devtools.Event) {
-		if event.Method == "Page.loadEventFired" && event.Session == tab.Session() && tab.Main().URL != "" && tab.Main().URL != "about:blank" {
+		if event.Method == "Page.loadEventFired" && event.Session == tab.Session() && strings.HasPrefix(tab.Main().URL, "http") {
 			signal()
 		}
 	})
