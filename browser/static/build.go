@@ -104,6 +104,9 @@ func (b *builder) element(e *dom.Element, in place) {
 	} else {
 		styles.Own, in = b.styles.Default(e), in.hidden(page.NotRendered)
 	}
+	if e.Tag == "button" {
+		styles.Own = styles.Own.AsControl()
+	}
 	if in.style = styles.Own; styles.Own.Display.Flow == style.None {
 		if in.sight == page.Seen && styles.Own.Display.Column && b.columnsAlter(e, styles.Own) {
 			in.box.Doubtful = true

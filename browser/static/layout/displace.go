@@ -100,6 +100,7 @@ func (in *setting) applyEffects(b *Box, area rect) {
 	}
 	in.doubt(b.Doubtful || s.Doubtful() || s.Collapses || in.filters > 1 || s.Outline.Drawn && s.Outline.Offset < -nudge)
 	if cut := s.ClipPath.Insets; s.ClipPath.Set {
+		in.doubt(b.isInline()) // its box is that of its first line alone
 		kept := rect{
 			area.left + cut[style.Left].Of(area.width()), area.top + cut[style.Top].Of(area.height()),
 			area.right - cut[style.Right].Of(area.width()), area.bottom - cut[style.Bottom].Of(area.height()),

@@ -10,6 +10,8 @@ const (
 	reach = 1e7
 	// nudge is the largest move that cannot put a box over a letter.
 	nudge = 6
+	// fontHeight is a font's ascent and descent together, in ems.
+	fontHeight = 1.15
 	// drift is the error allowed for in an estimated distance.
 	drift = 0.3
 	// The smallest scroll box in which text can be read.
@@ -179,7 +181,8 @@ func (j *judge) enter(b *Box, in *setting) {
 	}
 	containing := in.frame
 	if !b.container {
-		containing.inner = b.area
+		// An inline box is as high as its font, however low its line.
+		containing.inner = b.area.grown(0, max(0, fontHeight*s.FontSize-s.Leading())/2)
 	}
 	if in.absolute = &containing; holdsFixed {
 		in.fixed = &containing

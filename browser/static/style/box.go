@@ -114,8 +114,23 @@ func parseTwoPartDisplay(outer, inner string) (Display, css.Reading) {
 	return display, css.Rough
 }
 
-// blockify makes a block of a box that its position or its parent takes out of the line.
+var inlineBlock = Display{Flow: FlowRoot, InLine: true}
+
+// AsControl returns the style of a control, which is a box of its own even under display: inline.
+func (c *Computed) AsControl() *Computed {
+	if c.Display != (Display{}) {
+		return c
+	}
+	control := *c
+	control.Display = inlineBlock
+	return &control
+}
+
+// blockify makes a block of a box that its position, its writing mode or its parent takes out of the line.
 func (c *Computed) blockify(parent *Computed) {
+	if c.Display == (Display{}) && c.Vertical != parent.Vertical {
+		c.Display = inlineBlock
+	}
 	inFlexOrGrid := parent.Display.Flow == Flex || parent.Display.Flow == Grid
 	if c.Display.Flow == None || c.Display.Flow == Contents || !inFlexOrGrid && !c.OutOfFlow() && c.Float == 0 {
 		return

@@ -1,11 +1,9 @@
 package style
 
 import (
-	"slices"
 	"strings"
 
 	"picket/browser/static/css"
-	"picket/page"
 )
 
 // inert lists the properties that cannot hide text at any value. A name that
@@ -52,18 +50,12 @@ func defineUnmodelled(t *table) {
 		"-webkit-box-reflect":                       "none",
 		"text-combine-upright -webkit-text-combine": "none",
 		"baseline-shift":                            "baseline sub super 0",
-		"mask-mode":                                 "alpha match-source",
-		"mask-size -webkit-mask-size":               "auto cover contain",
-		"mask-repeat -webkit-mask-repeat":           "repeat",
 		"text-fit":                                  "none",
 	} {
 		t.watch(names, only(harmless))
 	}
-	t.watch("mask mask-image -webkit-mask -webkit-mask-image", func(e *environment, values []css.Value) css.Reading {
-		colors := gradientColors(e, values[0])
-		opaque := colors != nil && !slices.ContainsFunc(colors, func(c page.Color) bool { return c.A < 1 })
-		return knownIf(css.Keyword(values) == "none" || len(values) == 1 && opaque)
-	})
+	// Even an opaque mask cuts off whatever leaves its box.
+	t.watch("mask mask-image -webkit-mask -webkit-mask-image", only("none"))
 	t.watch("-webkit-text-security", only("none")).inherit()
 	t.watch("-webkit-rtl-ordering", only("logical")).inherit()
 	t.watch("font-size-adjust", func(_ *environment, values []css.Value) css.Reading {
