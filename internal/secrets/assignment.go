@@ -60,6 +60,30 @@ func labelOf(name string) label {
 	return noLabel
 }
 
+// labelAt reads the name text[start:end], with the word before it where that says more.
+func labelAt(text string, start, end int) label {
+	name := text[start:end]
+	switch {
+	case strings.EqualFold(name, "value"):
+		return labelOfPair(text[max(0, start-longestValue):start])
+	case strings.EqualFold(name, "key") && ascii.At(text, start-1) == ' ':
+		return labelOf(text[max(0, start-len("subscription ")):end]) // "API key:"
+	}
+	return labelOf(name)
+}
+
+// labelOfPair reads the end of text as the first half of "name: DB_PASSWORD, value: ...".
+func labelOfPair(text string) label {
+	isGap := func(c byte) bool { return !isWordByte(c) }
+	end := ascii.SkipBack(text, len(text), isGap)
+	start := ascii.SkipBack(text, end, func(c byte) bool { return isWordByte(c) || c == '.' })
+	field := strings.ToLower(text[:ascii.SkipBack(text, start, isGap)])
+	if strings.HasSuffix(field, "name") || strings.HasSuffix(field, "key") {
+		return labelOf(text[start:end])
+	}
+	return noLabel
+}
+
 // assignment matches the value given to the name text[start:end], in the
 // syntax of most languages, configuration files, headers and query strings.
 func assignment(text string, start, end int) (Span, bool) {
@@ -68,10 +92,7 @@ func assignment(text string, start, end int) (Span, bool) {
 		return Span{}, false
 	}
 	name := text[start:end]
-	label := labelOf(name)
-	if label == noLabel && strings.EqualFold(name, "key") && ascii.At(text, start-1) == ' ' {
-		label = labelOf(text[max(0, start-len("subscription ")):end]) // "API key:"
-	}
+	label := labelAt(text, start, end)
 	if label == noLabel || operator == ">" && ascii.At(text, start-1) != '<' {
 		return Span{}, false
 	}
@@ -100,7 +121,8 @@ func assignment(text string, start, end int) (Span, bool) {
 		return value.spanIf(text, true)
 	}
 	// A plain word is a password in a settings file, and a variable in code.
-	endsLine := after == 0 || after == '\n' || after == '\r'
+	rest := ascii.Skip(text, value.start+len(value.text), ascii.IsBlank)
+	endsLine := rest == len(text) || text[rest] == '\n' || text[rest] == '\r' || operator == ":" && strings.HasPrefix(text[rest:], "# ")
 	isSetting := operator == ":" || start == 0 || text[start-1] == '\n'
 	return value.spanIf(text, endsLine && isSetting && len(value.text) >= 5)
 }

@@ -30,7 +30,7 @@ func urlPassword(text string, start int) (Span, bool) {
 // mayBeKeyword is true of every word that afterKeyword acts on, and of few others.
 func mayBeKeyword(word string) bool {
 	switch len(word) {
-	case len("key"), len("token"), len("secret"), len("password"), len("passphrase"):
+	case len("BY"), len("key"), len("token"), len("secret"), len("password"), len("passphrase"):
 		if keywordInitials[word[0]] {
 			return true
 		}
@@ -53,7 +53,18 @@ func afterKeyword(text string, start, end int) (Span, bool) {
 		return value.spanIf(text, err == nil && strings.Contains(string(pair), ":") && ascii.All(string(pair), printable))
 	case "-u", "--user":
 		return userFlagPassword(text, end+1)
-	case "password", "Password", "passphrase", "passcode", "key", "token", "secret":
+	case "BY":
+		value := readValue(text, end+1)
+		return value.spanIf(text, strings.HasSuffix(text[:start], "IDENTIFIED ") && value.quoted() && !isReference(value.text))
+	case "password", "Password", "PASSWORD":
+		// As SQL, .netrc and the settings of routers give it.
+		value := readValue(text, end+1)
+		isSQL := word == "PASSWORD" && value.quote == "'" && !isSelfNaming(value.text)
+		if (isSQL || looksChosen(value.text) && !isExpression(value.text)) && !isReference(value.text) {
+			return value.spanIf(text, true)
+		}
+		return statedSecret(text, word, end+1)
+	case "passphrase", "passcode", "PIN", "key", "token", "secret":
 		return statedSecret(text, word, end+1)
 	}
 	if strings.HasPrefix(text[start:end], "--") && labelOf(text[start:end]) != noLabel {
@@ -87,7 +98,7 @@ func statedSecret(text, noun string, start int) (Span, bool) {
 		if isReference(value.text) || isExpression(value.text) {
 			return Span{}, false
 		}
-		if labelOf(noun) == passwordLabel {
+		if noun == "PIN" || labelOf(noun) == passwordLabel {
 			return value.spanIf(text, len(value.text) >= 4 && (value.quoted() || strings.ContainsAny(value.text, "0123456789@#$%")))
 		}
 		return value.spanIf(text, len(value.text) >= 16 && looksGenerated(value.text))

@@ -103,10 +103,15 @@ func introduced(text string, start, end int) (Span, bool) {
 	if span, ok := assignment(text, start, end); ok {
 		return span, true
 	}
+	if text[start] == '-' {
+		if span, ok := shortFlagPassword(text, start, end); ok {
+			return span, true
+		}
+	}
 	if ascii.At(text, end) == ' ' {
 		return afterKeyword(text, start, end)
 	}
-	return Span{}, false
+	return argument(text, start, end)
 }
 
 // isWordByte reports whether c belongs to the URL-safe Base64 alphabet, which

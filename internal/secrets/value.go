@@ -62,7 +62,26 @@ func (v value) spanIf(text string, secret bool) (Span, bool) {
 	if !secret {
 		return Span{}, false
 	}
-	return Span{v.start, v.end(text), Generic}, true
+	end := v.end(text)
+	if !v.quoted() {
+		end = pastPunctuation(text, end)
+	}
+	return Span{v.start, end, Generic}, true
+}
+
+// pastPunctuation extends a bare value over marks that do not start another
+// field, so that no tail of a password such as "ab&c;d" is left.
+func pastPunctuation(text string, end int) int {
+	for ascii.OneOf(ascii.At(text, end), "&;)") {
+		next := ascii.Skip(text, end+1, isBareByte)
+		piece := strings.TrimRight(text[end+1:next], ".")
+		startsField := strings.ContainsAny(piece, "=:") || piece == "amp" || text[end] == ';' && ascii.At(text, next) == ' '
+		if piece == "" || startsField {
+			break
+		}
+		end += 1 + len(piece)
+	}
+	return end
 }
 
 // isReference reports whether a value stands for a secret kept elsewhere, or is a colour or a keyword.
@@ -120,6 +139,13 @@ func isExpression(text string) bool {
 // in it, as few words do.
 func hasMixedClasses(text string) bool {
 	return len(text) >= 4 && strings.ContainsAny(text, "0123456789!@#$%^+")
+}
+
+// looksChosen reports whether text mixes letters and digits as a person's
+// password does, and as a type, a standard or a hyphenated word does not.
+func looksChosen(text string) bool {
+	hasCases := ascii.Count(text, ascii.IsLower) > 0 && ascii.Count(text, ascii.IsDigit) > 0
+	return len(text) >= 8 && hasCases && !strings.ContainsAny(text, " -_/[%:")
 }
 
 // looksGenerated reports whether text is long and irregular enough to be a machine's choice.
