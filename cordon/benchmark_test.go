@@ -16,6 +16,9 @@ it is, and agreed that the playground beside the river needs a higher fence. The
 
 `
 
+const logLine = `203.0.113.7 - - [10/Oct/2026:13:55:36 +0000] "GET /items/4711?page=2 HTTP/1.1" 200 2326 "https://example.com/" ` +
+	`"Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0.0.0 Safari/537.36"` + "\n"
+
 func benchmark(b *testing.B, text string) {
 	b.SetBytes(int64(len(text)))
 	b.ReportAllocs()
@@ -31,6 +34,7 @@ func repeated(unit string, size int) string { return strings.Repeat(unit, size/l
 func BenchmarkRedact(b *testing.B) {
 	b.Run("paragraph", func(b *testing.B) { benchmark(b, ordinaryText) })
 	b.Run("megabyte", func(b *testing.B) { benchmark(b, repeated(ordinaryText, 1<<20)) })
+	b.Run("access log", func(b *testing.B) { benchmark(b, repeated(logLine, 1<<20)) })
 	b.Run("dense", func(b *testing.B) { benchmark(b, repeated(unmarked(strings.Join(markedCases(b), "\n")), 1<<20)) })
 }
 

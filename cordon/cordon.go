@@ -92,9 +92,6 @@ func detectIn(text string, sets Sets) []Span {
 			spans = append(spans, Span{Start: secret.Start, End: secret.End, Kind: scan.Kind(secret.Kind)})
 		}
 	}
-	if !sets.has(PII | PCI | PHI) {
-		return spans
-	}
 	// Every kind is found, so that a card that may stay is not taken for a phone.
 	return slices.DeleteFunc(scan.Find(text, spans), func(span Span) bool { return !sets.has(setOf(span.Kind)) })
 }

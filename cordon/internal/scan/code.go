@@ -14,6 +14,7 @@ const codeBlock = 256
 type codeCache struct {
 	source           string
 	program, comment blockFact
+	docstrings       []Span // nil until they are asked for
 }
 
 // blockFact remembers one thing about the block that was last asked about.
@@ -43,7 +44,8 @@ func (c *codeCache) holds(i int) bool {
 func (c *codeCache) inComment(i int) bool {
 	line, offset := c.lineAt(i)
 	lead := strings.TrimSpace(line[:offset])
-	return strings.HasPrefix(lead, "//") || strings.HasPrefix(lead, "#") || strings.Contains(lead, " // ") || c.inCommentBlock(i)
+	followsCode := strings.Contains(lead, " // ") || strings.Contains(line[:offset], "  # ")
+	return strings.HasPrefix(lead, "//") || strings.HasPrefix(lead, "#") || followsCode || c.inCommentBlock(i)
 }
 
 // inCommentBlock reports whether i is between /* and */, or in a run of lines

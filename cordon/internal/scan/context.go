@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"iter"
 	"strings"
 
 	"picket/cordon/internal/lexicon"
@@ -30,7 +31,7 @@ func (s *scanner) labelBefore(i int) lexicon.Tags {
 			break
 		}
 		w := s.before(i)
-		if w.shape == absent || strings.ContainsAny(s.text[w.end:i], ",;\x1a") {
+		if w.shape == absent || !ascii.All(s.text[w.end:i], func(c byte) bool { return c != ',' && c != ';' && c != masked }) {
 			break
 		}
 		tags |= s.cueTags(w)
@@ -48,23 +49,23 @@ func (s *scanner) cueTags(w word) lexicon.Tags {
 		return w.tags
 	}
 	var tags lexicon.Tags
-	for _, part := range identifierParts(s.spelling(w)) {
+	for part := range partsOf(s.spelling(w)) {
 		tags |= s.lexicon.Lookup(part)
 	}
 	return tags
 }
 
-// identifierParts splits snake_case and camelCase.
-func identifierParts(name string) []string {
-	var parts []string
-	for i := 0; i < len(name); {
-		end := ascii.Skip(name, ascii.Skip(name, i, ascii.IsUpper), ascii.IsLower)
-		if end > i {
-			parts = append(parts, name[i:end])
+// partsOf splits snake_case and camelCase.
+func partsOf(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 0; i < len(name); {
+			end := ascii.Skip(name, ascii.Skip(name, i, ascii.IsUpper), ascii.IsLower)
+			if end > i && !yield(name[i:end]) {
+				return
+			}
+			i = max(end, i+1)
 		}
-		i = max(end, i+1)
 	}
-	return parts
 }
 
 // isGlued reports whether text[start:end] is part of a path, a host's name or an expression.

@@ -23,6 +23,8 @@ func (s *scanner) findIdentifiers() {
 		start := done + ascii.SkipBack(text[done:], i-done, ascii.IsAlnum)
 		if isEscape(text, start-1) {
 			start++
+		} else if start > 0 && strings.HasPrefix(text[start-1:], encodedPlus) {
+			start += len("2B")
 		}
 		end := ascii.Skip(text, i, ascii.IsAlnum)
 		if start < end {
@@ -72,12 +74,9 @@ func (s *scanner) identifierAt(start, end int) int {
 		return s.compoundEnd(end)
 	}
 	c := candidate{start, s.labelBefore(start)}
-	matchers := []func(*scanner, candidate) (Span, bool){
-		(*scanner).mac, (*scanner).ipv6, (*scanner).ipv4, (*scanner).iban, (*scanner).card, (*scanner).nationalID,
-		(*scanner).labelled, (*scanner).phone,
-	}
-	if length < shortestPhone {
-		matchers = []func(*scanner, candidate) (Span, bool){(*scanner).ipv6, (*scanner).ipv4, (*scanner).labelled}
+	matchers := allMatchers
+	if length < shortestPhone || s.isLoneNumber(start, end) {
+		matchers = shortMatchers
 	}
 	for _, match := range matchers {
 		if span, ok := match(s, c); ok {
@@ -86,6 +85,24 @@ func (s *scanner) identifierAt(start, end int) int {
 		}
 	}
 	return s.compoundEnd(end)
+}
+
+// The matchers in the order that they are tried, and those whose values can be short.
+var (
+	allMatchers = []func(*scanner, candidate) (Span, bool){
+		(*scanner).mac, (*scanner).ipv6, (*scanner).ipv4, (*scanner).iban, (*scanner).card, (*scanner).nationalID,
+		(*scanner).labelled, (*scanner).phone,
+	}
+	shortMatchers = []func(*scanner, candidate) (Span, bool){(*scanner).ipv6, (*scanner).ipv4, (*scanner).labelled}
+)
+
+// isLoneNumber reports whether text[start:end] is a short number that no further group can follow.
+func (s *scanner) isLoneNumber(start, end int) bool {
+	if end-start >= shortestPhone || !ascii.All(s.text[start:end], ascii.IsDigit) {
+		return false
+	}
+	mark := ascii.At(s.text, end)
+	return ascii.OneOf(mark, `?&"];,`) || mark == ' ' && ascii.OneOf(ascii.At(s.text, end+1), `"[`)
 }
 
 // shortestLabelled is the length of a card's security code.

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"strings"
+
 	"picket/cordon/internal/lexicon"
 	"picket/internal/ascii"
 )
@@ -28,7 +30,7 @@ func (s *scanner) findNames() {
 	var previous, earlier word
 	for i := wordStart(s.text, 0); i < len(s.text); i = wordStart(s.text, previous.end) {
 		w := s.read(s.text, i)
-		if isWorthWeighing(w) {
+		if isWorthWeighing(w) && !s.isPathSegment(w) {
 			if span, ok := s.nameAt(name{words: append(words[:0], w), earlier: earlier, previous: previous}); ok {
 				s.add(span)
 				w.end = span.End
@@ -48,6 +50,11 @@ func isWorthWeighing(w word) bool {
 		return !w.is(lexicon.Function) || w.is(listedName)
 	}
 	return w.shape == upper || w.shape == initial || w.shape == caseless
+}
+
+// isPathSegment spares the words of URLs and user agents the weighing, which would refuse them.
+func (s *scanner) isPathSegment(w word) bool {
+	return ascii.At(s.text, w.end) == '/' && w.shape != initial
 }
 
 func (s *scanner) nameAt(n name) (Span, bool) {
@@ -90,7 +97,8 @@ func (s *scanner) canStartName(n name) bool {
 	case title:
 		return w.is(listedName|lexicon.Particle) || n.lead == certainLead || s.isUnlisted(w) || s.isBeforeInitial(w)
 	case initial:
-		return ascii.At(s.text, w.end) == '.' && ascii.At(s.text, w.start-1) != '.'
+		isCountry := strings.HasPrefix(s.text[w.start:], "U.S.") || strings.HasPrefix(s.text[w.start:], "U.K.")
+		return ascii.At(s.text, w.end) == '.' && ascii.At(s.text, w.start-1) != '.' && !isCountry
 	case upper:
 		return w.size() > 2 && (w.is(listedName) || n.lead != noLead && w.tags == 0)
 	case lower:
@@ -144,6 +152,9 @@ func (s *scanner) joinsName(left, right word) bool {
 	switch s.gap(left, right) {
 	case "-":
 		return right.shape == title || s.isSyllable(right)
+	case ", ":
+		// Records write "SMITH, JOHN".
+		return left.shape == upper && left.is(lexicon.Surname) && right.shape == upper && right.is(lexicon.Given)
 	case ". ", ".":
 		return left.shape == initial || left.size() == 1
 	}

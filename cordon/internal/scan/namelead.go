@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 
 	"picket/cordon/internal/lexicon"
@@ -61,7 +62,7 @@ func (s *scanner) ownedLead(label word) lead {
 }
 
 func (s *scanner) fieldNameLead(field string) lead {
-	parts := identifierParts(field)
+	parts := slices.Collect(partsOf(field))
 	if len(parts) == 0 || !s.lexicon.Lookup(parts[len(parts)-1]).Has(lexicon.NameLabel) {
 		return noLead
 	}

@@ -21,6 +21,8 @@ func (s *scanner) weigh(n name) float32 {
 		if !s.isNameInCode(n, weight) {
 			return 0
 		}
+	case !first.is(lexicon.Given) && len(n.words) == 1 && n.lead != certainLead && s.code.inDocstring(first.start):
+		return 0
 	case (!first.is(lexicon.Given) || first.shape == lower) && s.isForeign(first.start, n.last().end):
 		weight -= 3.5
 	}
@@ -117,6 +119,8 @@ func (s *scanner) weighBefore(n name) float32 {
 	switch {
 	case s.continuesListOfNames(first):
 		return 2
+	case s.isSaint(previous, gap):
+		return -6
 	case !isClose:
 		return 0
 	case previous.is(lexicon.PersonBefore), s.isIntroducedAsPerson(n):
@@ -136,6 +140,15 @@ func (s *scanner) weighBefore(n name) float32 {
 		return -1.5
 	}
 	return 0
+}
+
+// isSaint matches "St. " before a town, a school or a feast, and not at the end of a street.
+func (s *scanner) isSaint(w word, gap string) bool {
+	if gap != ". " || s.spelling(w) != "St" {
+		return false
+	}
+	before := s.before(w.start)
+	return before.shape != title || !s.spaced(before, w)
 }
 
 // continuesListOfNames reports whether a name was found just before "and" or a comma.

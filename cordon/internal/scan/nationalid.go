@@ -49,6 +49,9 @@ func (s *scanner) nationalID(c candidate) (Span, bool) {
 	if c.label.Has(lexicon.OtherNumber) && !c.label.Has(lexicon.IDCue) {
 		return Span{}, false
 	}
+	if s.alnumsFrom(c.start) < shortestID {
+		return Span{}, false
+	}
 	for _, format := range idFormats {
 		end, ok := s.fits(c.start, format.pattern)
 		if !ok || s.isGroupOfMore(c.start, end) {
@@ -62,6 +65,21 @@ func (s *scanner) nationalID(c candidate) (Span, bool) {
 		}
 	}
 	return Span{}, false
+}
+
+// shortestID is the fewest letters and digits in any of idFormats.
+const shortestID = 9
+
+// alnumsFrom counts the letters and digits from start, over single separators, as far as shortestID.
+func (s *scanner) alnumsFrom(start int) int {
+	count := 0
+	for i := start; count < shortestID && ascii.IsAlnum(ascii.At(s.text, i)); i++ {
+		count++
+		if next := ascii.At(s.text, i+1); next == ' ' || next == '-' || next == '.' {
+			i++
+		}
+	}
+	return count
 }
 
 // isGroupOfMore reports whether digits stand next to text[start:end].

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"picket/cordon/internal/lexicon"
 	"picket/internal/ascii"
@@ -72,8 +73,11 @@ func hasIssuer(digits string) bool {
 // separatorSize returns the size of the separator that text starts with, or zero.
 // Typeset spaces and hyphens count as plain ones.
 func separatorSize(text, separators string) int {
-	if text != "" && ascii.OneOf(text[0], separators) {
+	switch first := ascii.At(text, 0); {
+	case ascii.OneOf(first, separators):
 		return 1
+	case first < utf8.RuneSelf:
+		return 0
 	}
 	for _, typeset := range [...]string{"\u00a0", "\u202f", "\u2009", "\u2010", "\u2011", "\u2013"} {
 		if strings.HasPrefix(text, typeset) {
@@ -85,7 +89,6 @@ func separatorSize(text, separators string) int {
 
 // iban matches an international bank account number whose check digits hold.
 func (s *scanner) iban(c candidate) (Span, bool) {
-
 	head := ascii.Window(s.text, c.start, 4)[c.start:]
 	if len(head) < 4 || !ascii.All(head[:2], ascii.IsLetter) || !ascii.All(head[2:], ascii.IsDigit) {
 		return Span{}, false

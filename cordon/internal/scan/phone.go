@@ -14,6 +14,9 @@ const (
 	longestPhone  = 16
 )
 
+// encodedPlus starts an international number in a query string.
+const encodedPlus = "%2B"
+
 // dialled is a run of digit groups, as telephone numbers are written.
 type dialled struct {
 	start, end int
@@ -60,6 +63,8 @@ func (s *scanner) readDialled(start int) dialled {
 	d := dialled{start: start, end: start, first: s.text[start], groups: make([]int, 0, 8)}
 	if ascii.At(s.text, d.start-1) == '+' {
 		d.start, d.plus = d.start-1, true
+	} else if strings.HasSuffix(s.text[:start], encodedPlus) {
+		d.start, d.plus = d.start-len(encodedPlus), true
 	}
 	text := ascii.Window(s.text, start, 3*longestPhone)
 	for i := start; ; {

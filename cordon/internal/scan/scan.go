@@ -55,7 +55,7 @@ func Find(text string, taken []Span) []Span {
 	s := &scanner{text: text, lexicon: lexicon.Load(), code: codeCache{source: text}}
 	all := slices.Clone(taken)
 	// The surest finders go first, and hide what they find from the others.
-	for _, find := range []func(){s.findEmails, s.findIdentifiers, s.findAddresses, s.findNames} {
+	for _, find := range []func(){s.findEmails, s.findCells, s.findIdentifiers, s.findAddresses, s.findNames} {
 		s.text = mask(s.text, taken)
 		s.found = nil
 		find()

@@ -13,7 +13,8 @@ func isStatement(line string) bool {
 	if len(line) < 2 {
 		return false
 	}
-	return startsWithKeyword(line) || startsWithCall(line) || hasEarlyOperator(line) || hasComment(line) || endsLikeCode(line, isIndented)
+	return startsWithKeyword(line) || startsWithCall(line) || hasEarlyOperator(line) || hasComment(line) ||
+		endsLikeCode(line, isIndented) || isIndented && isTypedField(line)
 }
 
 func startsWithKeyword(line string) bool {
@@ -48,8 +49,27 @@ func hasComment(line string) bool {
 	if strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") {
 		return true
 	}
+	if code, _, found := strings.Cut(line, " # "); found && endsWithLiteral(strings.TrimSpace(code)) {
+		return true
+	}
 	mark := max(strings.Index(line, "// "), strings.Index(line, "/* "))
 	return ascii.At(line, mark-1) == ' '
+}
+
+// endsWithLiteral tells a row of a program's table from a setting or a command.
+func endsWithLiteral(code string) bool {
+	return strings.HasSuffix(code, ",") || strings.HasPrefix(code, "'") && strings.HasSuffix(code, "'")
+}
+
+// isTypedField matches a field of a Go struct.
+func isTypedField(line string) bool {
+	_, kind, _ := strings.Cut(line, " ")
+	kind = strings.TrimLeft(kind, " *[]0123456789")
+	switch strings.TrimRight(kind, "0123456789") {
+	case "int", "uint", "uintptr", "float", "byte", "bool", "string":
+		return true
+	}
+	return false
 }
 
 func endsLikeCode(line string, isIndented bool) bool {

@@ -1,0 +1,50 @@
+package scan
+
+import (
+	"sort"
+	"strings"
+)
+
+const tripleQuote = `"""`
+
+// inDocstring reports whether i is in the documentation of a Python module, class or function.
+func (c *codeCache) inDocstring(i int) bool {
+	if c.docstrings == nil {
+		c.docstrings = findDocstrings(c.source)
+	}
+	next := sort.Search(len(c.docstrings), func(n int) bool { return c.docstrings[n].End > i })
+	return next < len(c.docstrings) && c.docstrings[next].Start <= i
+}
+
+// findDocstrings leaves out other text in triple quotes, which prompts put round a letter or a ticket.
+func findDocstrings(source string) []Span {
+	found := []Span{}
+	for done := 0; ; {
+		before, rest, _ := strings.Cut(source[done:], tripleQuote)
+		inside, after, closed := strings.Cut(rest, tripleQuote)
+		if !closed {
+			return found
+		}
+		start := done + len(before) + len(tripleQuote)
+		opensModule := done == 0 && (strings.Contains(after, "\nimport ") || strings.Contains(after, "\ndef ")) && onlyComments(before)
+		if opensModule || endsWithDefinition(before) {
+			found = append(found, Span{Start: start, End: start + len(inside)})
+		}
+		done = start + len(inside) + len(tripleQuote)
+	}
+}
+
+func onlyComments(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line != "r" && line[0] != '#' {
+			return false
+		}
+	}
+	return true
+}
+
+func endsWithDefinition(text string) bool {
+	text = strings.TrimRight(text, "r \t\r\n")
+	line := strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
+	return strings.HasSuffix(line, ":") && (strings.HasPrefix(line, "def ") || strings.HasPrefix(line, "class ") || strings.HasSuffix(line, "):"))
+}
