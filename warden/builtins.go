@@ -31,6 +31,8 @@ func (in *inspection) echo(c call) shell.Value {
 	return output
 }
 
+func (in *inspection) printNothing(call) shell.Value { return shell.Value{} }
+
 func (in *inspection) printf(c call) shell.Value {
 	parsed := shell.ParseLeading(c.args, "-v")
 	output := formatted(parsed.Operands)

@@ -104,7 +104,10 @@ func (in *inspection) judge(executable shell.Value, c call) shell.Value {
 	if len(c.args) == 1 && (c.args[0].Text == "--help" || c.args[0].Text == "--version") {
 		return shell.Opaque()
 	}
-	r := p.classify(c.args)
+	r := p.otherwise
+	if !in.asksForHelp(c) {
+		r = p.classify(c.args)
+	}
 	if r != nil {
 		in.note(*r)
 	}
@@ -123,6 +126,15 @@ func (in *inspection) judge(executable shell.Value, c call) shell.Value {
 	return output
 }
 
+// asksForHelp matches "gh pr create --help". After an option, --help could be its value.
+func (in *inspection) asksForHelp(c call) bool {
+	last := len(c.args) - 1
+	if last < 0 || c.args[last].Text != "--help" && c.args[last].Text != "-h" || !in.tables.listed("helpful-programs", c.name) {
+		return false
+	}
+	return c.args[last].Certain() && !slices.ContainsFunc(c.args[:last], func(arg shell.Value) bool { return shell.IsOption(arg.Text) || !arg.Certain() })
+}
+
 // judgeExecutable looks at how the program is named, and at its content if the action wrote it.
 func (in *inspection) judgeExecutable(executable shell.Value, c call) {
 	inFolder := strings.ContainsAny(executable.Text, `/\`)
@@ -131,6 +143,7 @@ func (in *inspection) judgeExecutable(executable shell.Value, c call) {
 		in.note(runsDownload)
 	case executable.Guessed && (!inFolder || executable.From(shell.Decoded)),
 		strings.Contains(c.name, shell.Unknown),
+		strings.Contains(executable.Text, "\u00a0"), // PowerShell splits words there.
 		c.name != "[" && strings.ContainsAny(c.name, "*?["):
 		in.note(unknowable)
 	}

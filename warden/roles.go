@@ -36,6 +36,7 @@ func roles() map[string]role {
 		"changes-permissions": (*inspection).changePermissions,
 		"dd":                  (*inspection).dd,
 		"echo":                (*inspection).echo,
+		"silent":              (*inspection).printNothing,
 		"printf":              (*inspection).printf,
 		"decodes":             (*inspection).decode,
 		"cd":                  (*inspection).changeFolder,

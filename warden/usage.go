@@ -89,7 +89,7 @@ func (w words) match(terms string, from int, skipping bool) outcome {
 	case term == "$":
 		holds = !slices.ContainsFunc(w.operands[from:], func(o operand) bool { return !o.mayBeValue })
 	case term[0] == '!':
-		holds = !w.hasAny(term[1:], false)
+		holds = !w.hasAny(term[1:], false) || strings.Contains(term, "--dry-run") && w.hasAny("--no-dry-run", true)
 	case term[0] == '-':
 		holds = w.hasAny(term, true)
 	default:

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -129,6 +131,11 @@ func isObject(text string) bool {
 	return json.Unmarshal([]byte(text), new(map[string]any)) == nil
 }
 
+// looksLikeObject tells damaged JSON from shell, whose braces hold commands.
+func looksLikeObject(text string) bool { return objectStart().MatchString(text) }
+
+var objectStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(//.*\s*)*\{\s*(//.*\s*)*["'][\w-]+["']\s*:`) })
+
 func actionFrom(args []string, stdin io.Reader) (warden.Action, error) {
 	action, input := warden.Action{Tool: "shell"}, args[len(args)-1]
 	if len(args) == 2 {
@@ -143,6 +150,8 @@ func actionFrom(args []string, stdin io.Reader) (warden.Action, error) {
 	}
 	if action.Input = input; isObject(input) {
 		action.Input = json.RawMessage(input)
+	} else if looksLikeObject(input) {
+		return action, fmt.Errorf("the input starts like a JSON object, and is not one: %w", json.Unmarshal([]byte(input), new(map[string]any)))
 	}
 	action.Dir, _ = os.Getwd() // Without one, relative paths are judged by their names.
 	return action, nil

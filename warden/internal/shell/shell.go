@@ -99,6 +99,10 @@ func (s *Shell) Run(script string, stdin Value, arguments ...Value) Value {
 			s.handler.Notice(Unparsable)
 			return s.RunWindows(script, stdin)
 		}
+		if strings.Count(script, "\r") > strings.Count(script, "\r\n") {
+			// A terminal and PowerShell end a command at a lone carriage return.
+			s.Run(strings.ReplaceAll(script, "\r", "\n"), stdin, arguments...)
+		}
 		if looksLikePowerShell(file) {
 			s.RunWindows(script, stdin)
 		}
