@@ -31,7 +31,7 @@ func cordonCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(redactCommand(), restoreCommand(), cordonServeCommand(a))
+	command.AddCommand(redactCommand(a), restoreCommand(a), cordonServeCommand(a))
 	return command
 }
 
@@ -39,7 +39,7 @@ func addSetsFlag(command *cobra.Command) *[]string {
 	return command.Flags().StringSlice("sets", []string{"pii", "pci", "secrets"}, "what to remove: any of pii, pci, secrets and phi")
 }
 
-func redactCommand() *cobra.Command {
+func redactCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "redact",
 		Short:   "Copy standard input to standard output, with placeholders for the values",
@@ -52,6 +52,9 @@ func redactCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		sets, err := cordon.ParseSets(*setNames)
 		if err != nil {
+			return err
+		}
+		if err := a.refuseIfStopped(command.Context(), "cordon.redact"); err != nil {
 			return err
 		}
 		text, err := readTextToRedact(command.InOrStdin())
@@ -120,7 +123,7 @@ func parseMappingFile(path string, stored []byte) (*cordon.Mapping, error) {
 	return mapping, nil
 }
 
-func restoreCommand() *cobra.Command {
+func restoreCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "restore --map FILE",
 		Short:   "Copy standard input to standard output, with the values put back",
@@ -131,6 +134,9 @@ func restoreCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if *mapPath == "" {
 			return errors.New("--map is required: name the file that `picket cordon redact --map` wrote")
+		}
+		if err := a.refuseIfStopped(command.Context(), "cordon.restore"); err != nil {
+			return err
 		}
 		return restoreStream(*mapPath, command.InOrStdin(), command.OutOrStdout())
 	}
