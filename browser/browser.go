@@ -128,7 +128,7 @@ func (b *Browser) Close() error {
 }
 
 // Read loads a page and measures it. It stops waiting for the page some time
-// before the deadline of ctx, and then returns what there is with a note.
+// before the deadline of ctx (30 s if it has none), and then returns what there is with a note.
 //
 // Beside this package's errors, it fails with a *NotHTMLError, an
 // *egress.Refusal, an *egress.Failure or a *page.LimitError.

@@ -81,20 +81,28 @@ func TestOtherTypesAreLeftToTheCaller(t *testing.T) {
 }
 
 // endless writes a start and then a part for ever.
-func endless(start, part string, pause time.Duration, compressed bool) http.HandlerFunc {
+func endless(encoding, start, part string, pause time.Duration) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
-		body, flush := io.Writer(w), func() error { return nil }
-		if compressed {
-			w.Header().Set("Content-Encoding", "gzip")
-			packer := gzip.NewWriter(w)
-			body, flush = packer, packer.Flush
-		}
-		for _, err := io.WriteString(body, start); err == nil && r.Context().Err() == nil; _, err = io.WriteString(body, part) {
-			_ = errors.Join(flush(), http.NewResponseController(w).Flush())
+		w.Header().Set("Content-Encoding", encoding)
+		for _, err := io.WriteString(w, start); err == nil && r.Context().Err() == nil; _, err = io.WriteString(w, part) {
+			_ = http.NewResponseController(w).Flush()
 			time.Sleep(pause)
 		}
 	}
+}
+
+// bomb is endless, compressed. A flushed block of spaces can be repeated as it is.
+func bomb(start, spaces string) http.HandlerFunc {
+	var packed strings.Builder
+	packer := gzip.NewWriter(&packed)
+	pack := func(text string) string {
+		packed.Reset()
+		_, _ = io.WriteString(packer, text)
+		_ = packer.Flush()
+		return packed.String()
+	}
+	return endless("gzip", pack(start+spaces), pack(spaces), time.Millisecond)
 }
 
 func TestHostilePagesGetAnAnswer(t *testing.T) {
@@ -110,9 +118,9 @@ func TestHostilePagesGetAnAnswer(t *testing.T) {
 		"/hungry": "<script>fetch('/endless')</script>",
 	})
 	chunk := strings.Repeat(" ", 1<<16)
-	s.mux.Handle("/endless", endless("<!--", chunk, 0, false))
-	s.mux.Handle("/bomb", endless("<!--", chunk, 0, true))
-	s.mux.Handle("/trickle", endless("<!doctype html><meta charset=utf-8><p>Begun"+chunk, " ", 50*time.Millisecond, false))
+	s.mux.Handle("/endless", endless("identity", "<p><!--", chunk, 0))
+	s.mux.Handle("/bomb", bomb("<p><!--", strings.Repeat(chunk, 4)))
+	s.mux.Handle("/trickle", endless("identity", "<!doctype html><meta charset=utf-8><p>Begun"+chunk, " ", 50*time.Millisecond))
 
 	for path, answers := range map[string][]string{
 		"/loop":    {"Before [A script on the page ran without end"},

@@ -117,6 +117,8 @@ func tryRead(ctx context.Context, request browser.Request) (*page.Document, erro
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute) // for a loaded machine
+	defer cancel()
 	return b.Read(ctx, request)
 }
 

@@ -37,9 +37,12 @@ type visit struct {
 }
 
 func read(ctx context.Context, room *pool.Room, guard *egress.Guard, request Request) (*page.Document, error) {
-	ctx, cancel := context.WithTimeout(ctx, defaultTimeout)
+	deadline, given := ctx.Deadline()
+	if !given {
+		deadline = time.Now().Add(defaultTimeout)
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	deadline, _ := ctx.Deadline()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 
