@@ -14,11 +14,12 @@ import (
 
 	"picket/browser/devtools"
 	"picket/browser/static"
+	"picket/internal/testbrowser"
 	"picket/page"
 )
 
 var (
-	randomPages = flag.Int("pages", 4, "how many random pages to check against the oracle")
+	randomPages = flag.Int("pages", 8, "how many random pages to check against the oracle")
 	firstSeed   = flag.Uint64("seed", 1, "the seed of the first random page")
 )
 
@@ -36,16 +37,16 @@ const (
 
 func TestRandomPagesAgainstScreenshots(t *testing.T) {
 	tally := map[verdict]int{}
+	tab := testbrowser.Blank(t) // the pages have no scripts, so one tab serves them all, unfrozen
 	for seed := *firstSeed; seed < *firstSeed+uint64(*randomPages); seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			p := newRandomPage(seed)
-			tab := open(t, p.html)
+			o := newOracle(t, tab, p.html)
 			live, _ := measured(t, tab, Options{})
-			inline, proved, err := static.Read(t.Context(), "<!doctype html>"+p.html, static.Options{})
+			inline, proved, err := static.Read(t.Context(), p.html, static.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}
-			o := newOracle(t, tab)
 			for _, word := range p.words {
 				truth := o.judge(word)
 				tally[truth]++
@@ -79,12 +80,13 @@ type oracle struct {
 	tab *devtools.Tab
 }
 
-func newOracle(t *testing.T, tab *devtools.Tab) oracle {
-	o := oracle{t, tab}
-	o.eval(nil, "%s", oracleSource)
-	if _, err := tab.Show(t.Context()); err != nil {
+// newOracle loads a page in the tab.
+func newOracle(t *testing.T, tab *devtools.Tab, html string) oracle {
+	if err := tab.Session().Do(t.Context(), proto.PageSetDocumentContent{FrameID: tab.Main().ID, HTML: html}, nil); err != nil {
 		t.Fatal(err)
 	}
+	o := oracle{t, tab}
+	o.eval(nil, "%s; scrollTo(0, 0)", oracleSource)
 	return o
 }
 

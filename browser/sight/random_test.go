@@ -62,7 +62,7 @@ func newRandomPage(seed uint64) randomPage {
 	if m.IntN(5) == 0 {
 		m.sheet.WriteString(m.colored("body{background:#;color:#}"))
 	}
-	p.html = "<style>body{font:16px monospace}button{font:inherit}" + m.sheet.String() + "</style>" + body.String()
+	p.html = "<!doctype html><style>body{font:16px monospace}button{font:inherit}" + m.sheet.String() + "</style>" + body.String()
 	return p
 }
 
