@@ -189,10 +189,15 @@ func (f *frame) asScrolled(ctx context.Context) (*frame, error) {
 // of another process draws in its own time, so for that it waits for two alike.
 func (c *camera) photograph(ctx context.Context, f *frame, area box) (*image.RGBA, error) {
 	const mostTries = 5
-	shot, err := c.capture(ctx)
+	part := pixelsOf(area)
+	request, corner, err := c.frameShot(ctx, part)
+	if err != nil {
+		return nil, err
+	}
+	shot, err := c.capture(ctx, request)
 	for try := 1; err == nil && f.script.Session != c.tab.Session() && try < mostTries; try++ {
 		previous := shot
-		if shot, err = c.capture(ctx); bytes.Equal(shot, previous) {
+		if shot, err = c.capture(ctx, request); bytes.Equal(shot, previous) {
 			break
 		}
 	}
@@ -203,15 +208,31 @@ func (c *camera) photograph(ctx context.Context, f *frame, area box) (*image.RGB
 	if err != nil {
 		return nil, err
 	}
-	part := image.NewRGBA(pixelsOf(area).Intersect(decoded.Bounds()))
-	draw.Draw(part, part.Rect, decoded, part.Rect.Min, draw.Src)
-	return part, nil
+	picture := image.NewRGBA(part)
+	draw.Draw(picture, part, decoded, part.Min.Sub(corner), draw.Src)
+	return picture, nil
 }
 
-func (c *camera) capture(ctx context.Context) ([]byte, error) {
+// frameShot asks for as little of the window as holds a part of it, and says where that starts.
+func (c *camera) frameShot(ctx context.Context, part image.Rectangle) (proto.PageCaptureScreenshot, image.Point, error) {
+	request := proto.PageCaptureScreenshot{OptimizeForSpeed: true}
+	// A clip counts from the document's corner, which is uncertain if it scrolls backwards.
+	if c.top().root.least != (point{}) || part.Empty() {
+		return request, image.Point{}, nil
+	}
+	measured, err := c.top().script.measure(ctx, "window")
+	measured.box()
+	offset := readScrolling(measured).offset
+	request.Clip = &proto.PageViewport{
+		X: offset[x] + float64(part.Min.X), Y: offset[y] + float64(part.Min.Y), Width: float64(part.Dx()), Height: float64(part.Dy()), Scale: 1,
+	}
+	return request, part.Min, err
+}
+
+func (c *camera) capture(ctx context.Context, request proto.PageCaptureScreenshot) ([]byte, error) {
 	c.screenshots++
 	var shot struct{ Data []byte }
-	err := c.tab.Session().Do(ctx, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, &shot)
+	err := c.tab.Session().Do(ctx, request, &shot)
 	return shot.Data, err
 }
 

@@ -120,8 +120,8 @@ func (c *cover) add(p *painter) {
 		}
 	default:
 		// A thin rule hides only its share of a letter.
-		thinness := min(p.box.size()[x], p.box.size()[y]) / (0.5 * min(c.text.look.em(), 16))
-		c.veil += p.strength * min(1, thinness)
+		em, size := min(c.text.look.em(), 16), p.box.size()
+		c.veil += p.strength * min(1, size[x]/em, 2*size[y]/em)
 	}
 }
 

@@ -53,11 +53,8 @@ type survey struct {
 // Measure reads a settled, frozen tab, and leaves it as it found it, except that
 // short animations are finished. The caller fills in the URL and the status.
 func Measure(ctx context.Context, tab *devtools.Tab, options Options) (*page.Document, error) {
-	return newSurvey(tab, options).measure(ctx)
-}
-
-func newSurvey(tab *devtools.Tab, options Options) *survey {
-	return &survey{tab: tab, options: options, budget: pixelBudget}
+	s := &survey{tab: tab, options: options, budget: pixelBudget}
+	return s.measure(ctx)
 }
 
 func (s *survey) measure(ctx context.Context) (*page.Document, error) {

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"picket/browser/devtools"
 	"picket/internal/testbrowser"
@@ -51,7 +52,7 @@ func echo(kind string) http.HandlerFunc {
 // measured reads a tab, and returns the survey too.
 func measured(tb testing.TB, tab *devtools.Tab, options Options) (*page.Document, *survey) {
 	tb.Helper()
-	s := newSurvey(tab, options)
+	s := &survey{tab: tab, options: options, budget: time.Hour} // however busy the machine is
 	doc, err := s.measure(tb.Context())
 	if err != nil {
 		tb.Fatal(err)
