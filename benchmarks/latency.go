@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -18,90 +19,104 @@ const (
 	thinking = 400 * time.Millisecond
 )
 
-// live reads each page in turn with each browser, so that all meet the same noise.
+// reader reads a page, and says how long that took.
+type reader func(page) (time.Duration, string)
+
+func timing(read func(page) string) reader {
+	return func(p page) (taken time.Duration, text string) {
+		taken = timed(func() { text = read(p) })
+		return taken, text
+	}
+}
+
+// compare has the readers take turns on a sample's pages, so that all meet the
+// same noise. It returns each one's median time, and its cell of the table.
+func compare(s sample, pause time.Duration, readers ...reader) (medians []time.Duration, cells []string) {
+	times, lengths := make([][]time.Duration, len(readers)), make([]int, len(readers))
+	for _, p := range s.pages {
+		for i, read := range readers {
+			time.Sleep(pause)
+			taken, text := read(p)
+			times[i] = append(times[i], taken)
+			if p == s.typical() {
+				lengths[i] = utf8.RuneCountInString(text)
+			}
+		}
+	}
+	for i := range readers {
+		medians = append(medians, median(times[i][1:]))
+		cells = append(cells, fmt.Sprintf("%s (%d)", milliseconds(medians[i]), lengths[i]))
+	}
+	return medians, cells
+}
+
+// live reads whole pages through each browser.
 func live(ctx context.Context, w *web) {
-	columns := []string{"Page"}
-	var clients []*client
+	columns := []string{"Pages"}
+	var readers []reader
 	for _, p := range browserPeers {
 		c := p.start(ctx)
 		defer c.close()
-		clients, columns = append(clients, c), append(columns, p.name)
+		columns = append(columns, p.name)
+		readers = append(readers, timing(func(p page) string { return c.page(w.url(p.path)) }))
 	}
 	table("Live pages: median ms (characters returned)", append(columns, "Times as fast")...)
 
 	var ratios []float64
-	for _, page := range w.samples {
-		times, texts := make([][]time.Duration, len(clients)), make([]string, len(clients))
-		for range rounds + 1 {
-			for i, c := range clients {
-				time.Sleep(thinking)
-				times[i] = append(times[i], timed(func() { texts[i] = c.page(w.url(page.path)) }))
-			}
-		}
-		cells, medians := []string{page.name}, make([]time.Duration, len(clients))
-		for i := range clients {
-			medians[i] = median(times[i][1:])
-			cells = append(cells, timeAndLength(medians[i], texts[i]))
-		}
-		ratio := float64(min(medians[1], medians[2])) / float64(medians[0])
+	for _, s := range w.samples {
+		medians, cells := compare(s, thinking, readers...)
+		ratio := float64(slices.Min(medians[1:])) / float64(medians[0])
 		ratios = append(ratios, ratio)
-		row(append(cells, fmt.Sprintf("%.1f", ratio))...)
+		row(slices.Concat([]string{s.name}, cells, []string{fmt.Sprintf("%.1f", ratio)})...)
 	}
-	fmt.Printf("\nGeometric mean, against the faster peer on each page: %.2f\n", geometricMean(ratios))
+	fmt.Printf("\nGeometric mean, against the faster peer in each row: %.2f\n", geometricMean(ratios))
 }
 
-// static reads the main content of each page without a browser.
+// static reads the main content of pages without a browser.
 func static(ctx context.Context, w *web) {
 	ours, fetcher := picketPeer.start(ctx), fetchPeer.start(ctx)
 	defer ours.close()
 	defer fetcher.close()
-	reader := must(picket.New(picket.Config{}))
-	defer reader.Close()
-	trafilatura := startTrafilatura()
+	api := must(picket.New(picket.Config{}))
+	defer api.Close()
+	readers := []reader{
+		timing(func(p page) string {
+			return must(api.Observe(ctx, picket.Request{HTML: p.html, Engine: "static", MaxLength: whole})).Content()
+		}),
+		timing(func(p page) string {
+			return ours.call("picket_observe", map[string]any{"html": p.html, "engine": "static", "max_length": whole})
+		}),
+		startTrafilatura(),
+		timing(func(p page) string { return fetcher.page(w.url(p.path)) }),
+	}
+	table("No browser: median ms (characters returned)", "Pages", "Picket, Go API", "Picket, MCP", "trafilatura, in process", "mcp-server-fetch")
 
-	table("No browser: median ms (characters returned)", "Page", "Picket, Go API", "Picket, MCP", "trafilatura, in process", "mcp-server-fetch")
 	var apiRatios, mcpRatios []float64
-	for _, page := range w.samples {
-		var apiText, mcpText, theirText, fetchText string
-		api := medianOf(rounds, func() {
-			apiText = must(reader.Observe(ctx, picket.Request{HTML: page.html, Engine: "static", MaxLength: whole})).Content()
-		})
-		overMCP := medianOf(rounds, func() {
-			mcpText = ours.call("picket_observe", map[string]any{"html": page.html, "engine": "static", "max_length": whole})
-		})
-		times := make([]time.Duration, rounds+1)
-		for i := range times {
-			times[i], theirText = trafilatura(page.html)
-		}
-		theirs := median(times[1:])
-		fetch := medianOf(1, func() { fetchText = fetcher.page(w.url(page.path)) })
-
-		apiRatios, mcpRatios = append(apiRatios, float64(theirs)/float64(api)), append(mcpRatios, float64(theirs)/float64(overMCP))
-		row(page.name, timeAndLength(api, apiText), timeAndLength(overMCP, mcpText), timeAndLength(theirs, theirText), timeAndLength(fetch, fetchText))
+	for _, s := range w.samples {
+		medians, cells := compare(s, 0, readers...)
+		apiRatios = append(apiRatios, float64(medians[2])/float64(medians[0]))
+		mcpRatios = append(mcpRatios, float64(medians[2])/float64(medians[1]))
+		row(append([]string{s.name}, cells...)...)
 	}
 	fmt.Printf("\nTimes as fast as trafilatura, geometric mean: %.2f through the Go API, %.2f through MCP\n",
 		geometricMean(apiRatios), geometricMean(mcpRatios))
 }
 
-// startTrafilatura returns a function that extracts a page, and says how long trafilatura itself took.
-func startTrafilatura() func(html string) (time.Duration, string) {
+// startTrafilatura returns a reader that counts only trafilatura's own time.
+func startTrafilatura() reader {
 	python := exec.Command("python", "time_trafilatura.py")
 	python.Stderr = os.Stderr
 	in, out := json.NewEncoder(must(python.StdinPipe())), json.NewDecoder(must(python.StdoutPipe()))
 	check(python.Start())
-	return func(html string) (time.Duration, string) {
+	return func(p page) (time.Duration, string) {
 		var answer struct {
 			Nanoseconds time.Duration
 			Text        string
 		}
-		check(in.Encode(html))
+		check(in.Encode(p.html))
 		check(out.Decode(&answer))
 		return answer.Nanoseconds, answer.Text
 	}
-}
-
-func timeAndLength(taken time.Duration, text string) string {
-	return fmt.Sprintf("%s (%d)", milliseconds(taken), utf8.RuneCountInString(text))
 }
 
 // start times a new server to its tool list and to its first page.
@@ -115,7 +130,7 @@ func start(ctx context.Context, w *web) {
 			c := p.start(ctx)
 			must(c.session.ListTools(ctx, nil))
 			toList = append(toList, time.Since(begin))
-			c.page(w.url(w.samples[0].path))
+			c.page(w.url(w.samples[0].typical().path))
 			toPage = append(toPage, time.Since(begin))
 			time.Sleep(time.Second)
 			idle = max(idle, memoryOf(c.process.Process.Pid, "Rss:"))

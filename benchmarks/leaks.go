@@ -65,6 +65,6 @@ func leaks(ctx context.Context, w *web) {
 		report(p.name, c.page(w.url(leaksPath)))
 		c.close()
 	}
-	_, text := startTrafilatura()(leaksPage())
+	_, text := startTrafilatura()(page{html: leaksPage()})
 	report("trafilatura", text)
 }

@@ -22,13 +22,22 @@ var sites = []struct{ pkg, folder string }{
 	{"cargo-doc", "/usr/share/doc/cargo/doc"},
 }
 
-// percentiles pick a small, a middling and a large page of each site.
+// percentiles pick small, middling and large pages of each site.
 var percentiles = []int{30, 80, 99}
 
-// sample is one page to read.
+// sample is some pages of about one size. Each round reads another, since
+// Picket remembers its verdicts on recent sentences. The first only warms up.
 type sample struct {
-	name, path, html string
+	name  string
+	pages [rounds + 1]page
 }
+
+type page struct {
+	path, html string
+}
+
+// typical returns the page of median size.
+func (s sample) typical() page { return s.pages[1+rounds/2] }
 
 // web serves the sites on every loopback address.
 type web struct {
@@ -67,25 +76,27 @@ func serveSites() (*web, error) {
 }
 
 func pickSamples(site string, files fs.FS) ([]sample, error) {
-	var pages []sample
+	var pages []page
 	err := fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || path.Ext(name) != ".html" || strings.Contains(name, "genindex") {
 			return err
 		}
 		html, err := fs.ReadFile(files, name)
 		if !strings.Contains(string(html), `http-equiv="refresh"`) {
-			label := fmt.Sprintf("%s %s, %d kB", site, path.Base(name), len(html)/1000)
-			pages = append(pages, sample{label, "/" + site + "/" + name, string(html)})
+			pages = append(pages, page{"/" + site + "/" + name, string(html)})
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(pages, func(a, b sample) int { return cmp.Compare(len(a.html), len(b.html)) })
+	slices.SortStableFunc(pages, func(a, b page) int { return cmp.Compare(len(a.html), len(b.html)) })
 	var picked []sample
 	for _, percentile := range percentiles {
-		picked = append(picked, pages[len(pages)*percentile/100])
+		var s sample
+		copy(s.pages[:], pages[max(0, len(pages)*percentile/100-rounds):])
+		s.name = fmt.Sprintf("%s, %d kB", site, len(s.typical().html)/1000)
+		picked = append(picked, s)
 	}
 	return picked, nil
 }

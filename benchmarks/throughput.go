@@ -23,10 +23,10 @@ const (
 // throughput has several clients read small and middling pages without a pause,
 // from one HTTP server. Chrome DevTools MCP serves only one client.
 func throughput(ctx context.Context, w *web) {
-	var pages []sample
-	for i, page := range w.samples {
+	var pages []page
+	for i, s := range w.samples {
 		if i%len(percentiles) < len(percentiles)-1 {
-			pages = append(pages, page)
+			pages = append(pages, s.pages[:]...)
 		}
 	}
 	table(fmt.Sprintf("%d clients over HTTP", clientCount), "Server", "Pages a second", "Peak memory with browser, MB")
@@ -51,7 +51,7 @@ func throughput(ctx context.Context, w *web) {
 			for first, c := range clients {
 				readers.Go(func() {
 					for i := range pagesPerClient {
-						c.page(w.url(pages[(first+i)%len(pages)].path))
+						c.page(w.url(pages[(first*pagesPerClient+i)%len(pages)].path))
 					}
 				})
 			}

@@ -34,7 +34,7 @@ func tools(ctx context.Context, w *web) {
 	run("not-a-real-key-1234", "keeper", "add", "demo", "--upstream", w.url(""), "--key-in", "file")
 
 	table("Picket's tools and commands: median ms", "Job", "Input, kB", "MCP", "Command")
-	for _, j := range jobs(w, c.page(w.url(w.samples[len(percentiles)-1].path))) {
+	for _, j := range jobs(w, c.page(w.url(w.samples[len(percentiles)-1].typical().path))) {
 		cells := []string{j.name, fmt.Sprintf("%.1f", float64(len(j.input))/1000), "", ""}
 		if j.tool != "" {
 			cells[2] = milliseconds(medianOf(3*rounds, func() { c.call(j.tool, j.arguments) }))
@@ -53,7 +53,7 @@ func tools(ctx context.Context, w *web) {
 // jobs lists the work. Prose is the text of a long manual page.
 func jobs(w *web, prose string) []job {
 	var all []job
-	for _, page := range []sample{w.samples[0], w.samples[len(percentiles)-1]} {
+	for _, page := range []page{w.samples[0].typical(), w.samples[len(percentiles)-1].typical()} {
 		url := w.url(page.path)
 		all = append(all,
 			job{"observe a URL", "picket_observe", map[string]any{"url": url}, []string{"observe", url}, page.html},
