@@ -6,84 +6,6 @@ import (
 	"picket/internal/ascii"
 )
 
-// label is what a name says about the value given to it.
-type label int
-
-const (
-	noLabel       label = iota
-	keyLabel            // a generated value is secret; a word is probably a parser's token or a map's key
-	passwordLabel       // any literal is secret
-)
-
-var (
-	passwordEndings = []string{"password", "passwd", "passphrase", "passcode", "passwort", "clientsecret", "dbpass"}
-	keyEndings      = []string{
-		"secret", "token", "credential", "credentials", "authorization", "sessionid", "cookie", "amzsignature", "secretkeybase",
-		"apikey", "accesskey", "secretkey", "privatekey", "accountkey", "authkey", "appkey", "masterkey",
-		"signingkey", "encryptionkey", "licensekey", "subscriptionkey", "sessionkey", "sharedkey",
-	}
-)
-
-// labelOf reads a name in any of the usual cases: DB_PASSWORD, apiKey, x-auth-token.
-func labelOf(name string) label {
-	var buffer [16]byte
-	first := len(buffer)
-	for i := len(name) - 1; i >= 0 && first > 0; i-- {
-		if ascii.IsLetter(name[i]) {
-			first--
-			buffer[first] = name[i] | 0x20
-		}
-	}
-	letters := string(buffer[first:])
-	for _, ending := range passwordEndings {
-		if strings.HasSuffix(letters, ending) {
-			return passwordLabel
-		}
-	}
-	// Cursors in paged APIs are called tokens, and open nothing.
-	if strings.HasSuffix(letters, "pagetoken") || strings.HasSuffix(letters, "nexttoken") {
-		return noLabel
-	}
-	for _, ending := range keyEndings {
-		if strings.HasSuffix(letters, ending) {
-			return keyLabel
-		}
-	}
-	switch name[strings.LastIndexAny(name, "_-")+1:] {
-	case "PASS", "Pwd", "pwd", "pass", "PW", "auth", "AUTH", "sig":
-		return keyLabel
-	case "KEY", "PWD":
-		if len(name) > len("KEY") && !strings.Contains(name, "PUBLIC") {
-			return keyLabel
-		}
-	}
-	return noLabel
-}
-
-// labelAt reads the name text[start:end], with the word before it where that says more.
-func labelAt(text string, start, end int) label {
-	name := text[start:end]
-	switch {
-	case strings.EqualFold(name, "value"):
-		return labelOfPair(text[max(0, start-longestValue):start])
-	case strings.EqualFold(name, "key") && ascii.At(text, start-1) == ' ':
-		return labelOf(text[max(0, start-len("subscription ")):end]) // "API key:"
-	}
-	return labelOf(name)
-}
-
-// labelOfPair reads the end of text as the first half of "name: DB_PASSWORD, value: ...".
-func labelOfPair(text string) label {
-	isGap := func(c byte) bool { return !isWordByte(c) }
-	end := ascii.SkipBack(text, len(text), isGap)
-	start := ascii.SkipBack(text, end, func(c byte) bool { return isWordByte(c) || c == '.' })
-	field := strings.ToLower(text[:ascii.SkipBack(text, start, isGap)])
-	if strings.HasSuffix(field, "name") || strings.HasSuffix(field, "key") {
-		return labelOf(text[start:end])
-	}
-	return noLabel
-}
-
 // assignment matches the value given to the name text[start:end], in the
 // syntax of most languages, configuration files, headers and query strings.
 func assignment(text string, start, end int) (Span, bool) {
@@ -96,7 +18,7 @@ func assignment(text string, start, end int) (Span, bool) {
 	if label == noLabel || operator == ">" && ascii.At(text, start-1) != '<' {
 		return Span{}, false
 	}
-	value := readValue(text, valueStart)
+	value := readValue(text, pastLead(text, name, valueStart))
 	if isReference(value.text) || isSelfNaming(value.text) {
 		return Span{}, false
 	}
@@ -116,7 +38,7 @@ func assignment(text string, start, end int) (Span, bool) {
 		shouted := ascii.Count(name, ascii.IsLower) == 0 && !strings.HasSuffix(name, "_KEY")
 		return value.spanIf(text, label == passwordLabel || len(value.text) >= 6 && (shouted || hasMixedClasses(value.text)))
 	case label != passwordLabel:
-		return Span{}, false
+		return value.spanIf(text, strings.EqualFold(name, "pwd") && len(value.text) >= 6 && hasMixedClasses(value.text))
 	case hasMixedClasses(value.text):
 		return value.spanIf(text, true)
 	}
@@ -125,6 +47,24 @@ func assignment(text string, start, end int) (Span, bool) {
 	endsLine := rest == len(text) || text[rest] == '\n' || text[rest] == '\r' || operator == ":" && strings.HasPrefix(text[rest:], "# ")
 	isSetting := operator == ":" || start == 0 || text[start-1] == '\n'
 	return value.spanIf(text, endsLine && isSetting && len(value.text) >= 5)
+}
+
+// pastLead skips what may stand before a value: a declared type, the mark of a
+// YAML block, the scheme of an authorization header, or the user of a pair.
+func pastLead(text, name string, start int) int {
+	end := ascii.Skip(ascii.Window(text, start, 32), start, func(c byte) bool { return c > ' ' })
+	lead, rest := text[start:end], text[end:]
+	switch {
+	case strings.HasPrefix(rest, ` = "`), strings.HasPrefix(rest, " = '"):
+		return end + len(" = ")
+	case (lead == "|" || lead == "|-" || lead == ">-") && strings.HasPrefix(strings.TrimPrefix(rest, "\r"), "\n "):
+		return ascii.Skip(text, end, func(c byte) bool { return c <= ' ' })
+	case strings.HasSuffix(name, "uthorization") && ascii.All(lead, ascii.IsLetter) && strings.HasPrefix(rest, " ") && looksGenerated(readValue(rest, 1).text):
+		return end + len(" ")
+	case name == "auth" && strings.HasPrefix(lead, "(") && strings.HasSuffix(lead, ",") && ascii.OneOf(ascii.At(rest, 1), `"'`):
+		return end + len(" ")
+	}
+	return start
 }
 
 // readOperator returns the operator that follows a name, and where its value starts.

@@ -38,7 +38,7 @@ func mayBeKeyword(word string) bool {
 	return word[0] == '-'
 }
 
-var keywordInitials = ascii.NewSet("BbTtPpks")
+var keywordInitials = ascii.NewSet("BbETtPpks")
 
 // afterKeyword matches a credential that follows the word text[start:end] and a space.
 func afterKeyword(text string, start, end int) (Span, bool) {
@@ -53,15 +53,14 @@ func afterKeyword(text string, start, end int) (Span, bool) {
 		return value.spanIf(text, err == nil && strings.Contains(string(pair), ":") && ascii.All(string(pair), printable))
 	case "-u", "--user":
 		return userFlagPassword(text, end+1)
+	case "ENV":
+		return dockerfileSetting(text, end+1)
 	case "BY":
 		value := readValue(text, end+1)
 		return value.spanIf(text, strings.HasSuffix(text[:start], "IDENTIFIED ") && value.quoted() && !isReference(value.text))
 	case "password", "Password", "PASSWORD":
-		// As SQL, .netrc and the settings of routers give it.
-		value := readValue(text, end+1)
-		isSQL := word == "PASSWORD" && value.quote == "'" && !isSelfNaming(value.text)
-		if (isSQL || looksChosen(value.text) && !isExpression(value.text)) && !isReference(value.text) {
-			return value.spanIf(text, true)
+		if span, ok := barePassword(text, word, end+1); ok {
+			return span, true
 		}
 		return statedSecret(text, word, end+1)
 	case "passphrase", "passcode", "PIN", "key", "token", "secret":
@@ -72,6 +71,23 @@ func afterKeyword(text string, start, end int) (Span, bool) {
 		return value.spanIf(text, !isReference(value.text) && hasMixedClasses(value.text) && value.text[0] != '-')
 	}
 	return Span{}, false
+}
+
+// dockerfileSetting matches the value of "ENV NAME value", from the name.
+func dockerfileSetting(text string, start int) (Span, bool) {
+	nameEnd := ascii.Skip(text, start, isWordByte)
+	if ascii.At(text, nameEnd) != ' ' || labelOf(text[start:nameEnd]) == noLabel {
+		return Span{}, false
+	}
+	value := readValue(text, nameEnd+1)
+	return value.spanIf(text, hasMixedClasses(value.text) && !isReference(value.text))
+}
+
+// barePassword matches a password that only a space parts from its keyword, as in SQL and .netrc.
+func barePassword(text, keyword string, start int) (Span, bool) {
+	value := readValue(text, start)
+	isSQL := keyword == "PASSWORD" && value.quote == "'" && !isSelfNaming(value.text)
+	return value.spanIf(text, (isSQL || looksChosen(value.text) && !isExpression(value.text)) && !isReference(value.text))
 }
 
 // userFlagPassword matches the second half of curl's "-u name:password".

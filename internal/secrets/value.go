@@ -72,11 +72,11 @@ func (v value) spanIf(text string, secret bool) (Span, bool) {
 // pastPunctuation extends a bare value over marks that do not start another
 // field, so that no tail of a password such as "ab&c;d" is left.
 func pastPunctuation(text string, end int) int {
-	for ascii.OneOf(ascii.At(text, end), "&;)") {
+	for ascii.OneOf(ascii.At(text, end), "&;),") {
 		next := ascii.Skip(text, end+1, isBareByte)
 		piece := strings.TrimRight(text[end+1:next], ".")
 		startsField := strings.ContainsAny(piece, "=:") || piece == "amp" || text[end] == ';' && ascii.At(text, next) == ' '
-		if piece == "" || startsField {
+		if piece == "" || startsField || text[end] == ',' && !strings.ContainsAny(piece, "!@#$^") {
 			break
 		}
 		end += 1 + len(piece)
