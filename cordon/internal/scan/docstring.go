@@ -46,5 +46,6 @@ func onlyComments(text string) bool {
 func endsWithDefinition(text string) bool {
 	text = strings.TrimRight(text, "r \t\r\n")
 	line := strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
-	return strings.HasSuffix(line, ":") && (strings.HasPrefix(line, "def ") || strings.HasPrefix(line, "class ") || strings.HasSuffix(line, "):"))
+	line = strings.TrimPrefix(line, "async ")
+	return strings.HasSuffix(line, ":") && (strings.HasPrefix(line, "def ") || strings.HasPrefix(line, "class ") || line[0] == ')')
 }

@@ -28,7 +28,10 @@ func (s *scanner) leadOf(earlier, previous, w word) lead {
 			return certainLead
 		}
 	case earlier.is(lexicon.NameLabel) && (previous.is(lexicon.Filler) || s.spelling(previous) == "s"):
-		return s.ownedLead(earlier)
+		// "The names of suppliers" says whose they are, and gives none.
+		if s.spelling(previous) != "of" || w.shape != lower {
+			return s.ownedLead(earlier)
+		}
 	case previous.is(lexicon.Function) && gap == " " && earlier.is(lexicon.PhoneCue):
 		// "They call me Ishmael", but not "call me Monday".
 		isPronoun := s.spelling(previous) == "me" || previous.is(lexicon.Pronoun)

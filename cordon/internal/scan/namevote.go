@@ -20,13 +20,18 @@ type tally struct {
 	uses   int
 	weight float32
 	proved bool // one use leaves no doubt
+	cued   bool // one use has more than its spelling for it
 }
 
 // vote counts a weighed name for each of its unlisted words.
 func (s *scanner) vote(n name, weight float32) {
 	for _, w := range n.words {
 		if w.tags == 0 && w.shape == title {
-			s.count(w, weight/float32(len(n.words)), weight >= 2*nameThreshold+float32(len(n.words)-1))
+			s.count(w, tally{
+				weight: weight / float32(len(n.words)),
+				proved: weight >= 2*nameThreshold+float32(len(n.words)-1),
+				cued:   weight >= nameThreshold && (len(n.words) > 1 || weight-s.weighWords(n) >= 1),
+			})
 		}
 	}
 }
@@ -34,17 +39,17 @@ func (s *scanner) vote(n name, weight float32) {
 // voteAgainst counts a use in lower case, among words that have their capitals.
 func (s *scanner) voteAgainst(w word) {
 	if w.tags == 0 && w.shape == lower && !s.isGlued(w.start, w.end) {
-		s.count(w, -nameThreshold, false)
+		s.count(w, tally{weight: -nameThreshold})
 	}
 }
 
-func (s *scanner) count(w word, weight float32, proof bool) {
+func (s *scanner) count(w word, use tally) {
 	if s.votes == nil {
 		s.votes = map[ballot]tally{}
 	}
 	key := ballotOf(s.spelling(w))
 	t := s.votes[key]
-	s.votes[key] = tally{t.uses + 1, t.weight + weight, t.proved || proof}
+	s.votes[key] = tally{t.uses + 1, t.weight + use.weight, t.proved || use.proved, t.cued || use.cued}
 }
 
 // dropOutvoted removes the names that have an outvoted word and no listed one.
@@ -71,5 +76,5 @@ func (t tally) isLost() bool {
 	if t.uses >= often {
 		needed = nameThreshold + 0.5
 	}
-	return !t.proved && t.uses > 1 && t.weight/float32(t.uses) < needed
+	return !t.proved && (t.uses > 1 && t.weight/float32(t.uses) < needed || t.uses >= often && !t.cued)
 }

@@ -21,7 +21,7 @@ func (s *scanner) weigh(n name) float32 {
 		if !s.isNameInCode(n, weight) {
 			return 0
 		}
-	case !first.is(lexicon.Given) && len(n.words) == 1 && n.lead != certainLead && s.code.inDocstring(first.start):
+	case s.code.inDocstring(first.start):
 		return 0
 	case (!first.is(lexicon.Given) || first.shape == lower) && s.isForeign(first.start, n.last().end):
 		weight -= 3.5

@@ -14,6 +14,10 @@ func (s *scanner) card(c candidate) (Span, bool) {
 	if !ascii.IsDigit(s.text[c.start]) || ascii.At(s.text, c.start-1) == '.' {
 		return Span{}, false
 	}
+	separators := " -"
+	if c.label.Has(lexicon.CardCue) {
+		separators = " -."
+	}
 	var best Span
 	text := ascii.Window(s.text, c.start, 2*longest)
 	// An expiry date may follow, so each group in turn is tried as the last.
@@ -29,7 +33,7 @@ func (s *scanner) card(c candidate) (Span, bool) {
 				break
 			}
 		}
-		if i = end + separatorSize(text[end:], " -"); i == end {
+		if i = end + separatorSize(text[end:], separators); i == end {
 			break
 		}
 	}

@@ -33,7 +33,7 @@ type dialled struct {
 // identifies its owner nearly as well as the right one.
 func (s *scanner) phone(c candidate) (Span, bool) {
 	d := s.readDialled(c.start)
-	if d.digits < shortestPhone || d.digits > longestPhone || s.isQuantity(d) {
+	if d.digits < shortestPhone || d.digits > longestPhone || s.isQuantity(d) || s.isDigitAlphabet(d) {
 		return Span{}, false
 	}
 	span := Span{d.start, s.extensionEnd(d.end), Phone}
@@ -51,6 +51,12 @@ func (s *scanner) phone(c candidate) (Span, bool) {
 	}
 	isPhone := d.hasNationalForm() && !s.isBeforeStreet(d) || s.standsAlone(d, span.End) || s.isCalled(d, span.End)
 	return span, isPhone && !s.code.holds(d.start)
+}
+
+// isDigitAlphabet matches the ten digits in order among other characters, as programs list them.
+func (s *scanner) isDigitAlphabet(d dialled) bool {
+	digits := s.text[d.start:d.end]
+	return (digits == "0123456789" || digits == "1234567890") && ascii.OneOf(ascii.At(s.text, d.end), ":#+-_")
 }
 
 // isBeforeStreet reports whether two numbers are a flat's and a house's.

@@ -220,7 +220,8 @@ func isApostrophe(r rune) bool { return r == '\'' || r == '’' }
 // didn't. A possessive is no part of a name.
 func joinsWord(left, right string) bool {
 	rest := ascii.Skip(ascii.Window(right, 0, 3), 0, ascii.IsLetter)
-	return len(left) == 1 && rest == 3 || rest == 1 && right[0] == 't' && strings.HasSuffix(left, "n")
+	isJapanese := strings.HasSuffix(left, "n") && ascii.IsUpper(left[0]) && ascii.OneOf(ascii.At(right, 0), "iy") // Shin'ichi
+	return len(left) == 1 && rest == 3 || isJapanese && rest >= 2 || rest == 1 && right[0] == 't' && strings.HasSuffix(left, "n")
 }
 
 // hasNamePrefix reports whether a second capital follows a prefix of family names.
