@@ -2,6 +2,7 @@ package sight
 
 import (
 	"slices"
+	"unicode"
 
 	"picket/page"
 )
@@ -87,7 +88,7 @@ func eachOverlap(words []*word, meet func(earlier, later *word, share float64), 
 // dropCollisions withholds words that each show ink, but on top of one another.
 // Of copies of one word, as in a drop shadow, the first stays.
 func dropCollisions(words []*word) {
-	words = slices.DeleteFunc(slices.Clone(words), func(w *word) bool { return w.sight != page.Seen || !w.run.look.level() })
+	words = slices.DeleteFunc(slices.Clone(words), func(w *word) bool { return w.sight != page.Seen || !w.run.look.level() || w.isAccent() })
 	covered := map[*word]float64{}
 	eachOverlap(words, func(earlier, later *word, share float64) {
 		a, b := earlier.run.look.em(), later.run.look.em()
@@ -104,4 +105,10 @@ func dropCollisions(words []*word) {
 			w.sight = page.Obscured
 		}
 	}
+}
+
+// isAccent reports whether a word is one sign of the kind that formulas set over a letter.
+func (w *word) isAccent() bool {
+	signs := []rune(w.text())
+	return len(signs) == 1 && unicode.In(signs[0], unicode.Sk, unicode.Lm, unicode.Sm, unicode.Mn)
 }

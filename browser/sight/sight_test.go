@@ -104,6 +104,7 @@ func TestTheTextIsWhatIsDrawn(t *testing.T) {
 		`<style>b::after{content:":"}i::before{content:"\f007"}</style><div><b>Note</b> <i></i><p>d</div>`:              "Note: d",
 		`<style>@font-face{font-family:i;src:url(/font/honest)}</style><p style="font-family:i">home Back to the start`: "Back to the start",
 		`<p style="filter:sepia(1)">Henry III _ 1.5% (a) Привет`:                                                        "Henry III _ 1.5% (a) Привет",
+		`<p style="font-size:24px">y<span style="position:absolute;margin-left:-.5em">^</span>`:                         "y^",
 		digits + `<p style="font-family:d">Send 470 crowns to pier 12 by Monday`:                                        "Send crowns to pier 12 by Monday",
 	} {
 		if doc, _ := measured(t, open(t, html), Options{}); seenWords(doc) != want {
