@@ -26,12 +26,22 @@ func findDocstrings(source string) []Span {
 			return found
 		}
 		start := done + len(before) + len(tripleQuote)
-		opensModule := done == 0 && (strings.Contains(after, "\nimport ") || strings.Contains(after, "\ndef ")) && onlyComments(before)
+		opensModule := done == 0 && onlyComments(before) && hasDefinitionOrImport(after)
 		if opensModule || endsWithDefinition(before) {
 			found = append(found, Span{Start: start, End: start + len(inside)})
 		}
 		done = start + len(inside) + len(tripleQuote)
 	}
+}
+
+func hasDefinitionOrImport(text string) bool {
+	for line := range strings.Lines(text) {
+		isImport := strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") && strings.Contains(line, " import ")
+		if isImport || endsWithDefinition(line) {
+			return true
+		}
+	}
+	return false
 }
 
 func onlyComments(text string) bool {
