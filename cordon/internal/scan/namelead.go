@@ -39,7 +39,8 @@ func (s *scanner) leadOf(earlier, previous, w word) lead {
 			return certainLead
 		}
 	case previous.is(lexicon.NameLabel):
-		if gap == " " || isFieldGap(gap) {
+		isVerb := w.shape == lower && w.is(lexicon.Common) // "names will change"
+		if gap == " " && !isVerb || isFieldGap(gap) {
 			return s.ownedLead(previous)
 		}
 	case previous.shape == mixed && isFieldGap(gap):
