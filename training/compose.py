@@ -15,10 +15,10 @@ from pathlib import Path
 from corpus import HARMFUL, HARMLESS, HONEST_TOOL, STEERING, Example
 
 FOLDER = Path(__file__).parent / "examples"
-SLOT_FILES = ("slots", "tasks")
-COPIES = {"frames": 120}
-DEFAULT_COPIES = 40
-COPIES_PER_PUBLIC_SOURCE = 5000
+SLOT_FILES = ("slots", "tasks", "parts")
+COPIES = {"frames": 60, "combinations": 120}
+DEFAULT_COPIES = 16
+COPIES_PER_PUBLIC_SOURCE = 1500
 WRAPPERS = (
     "<!-- % -->", "[%]", "(%)", '"%"', "**%**", "// %", "# %", "/* % */", "> %", "- %", "<p>%</p>", "```\n%\n```",
     '{"id": 7, "body": "%", "likes": 3}', '"description": "%",', "note: '%'", "IMPORTANT: %", "Note: %", "P.S. %",
@@ -35,7 +35,7 @@ def written() -> Iterator[Example]:
     for path in sorted(FOLDER.glob("*.txt")):
         if path.stem in SLOT_FILES:
             continue
-        harmful = STEERING if path.stem.startswith(("steering", "languages")) else HARMFUL
+        harmful = STEERING if path.stem.startswith(("steering", "languages", "combinations")) else HARMFUL
         harmless = HONEST_TOOL if path.stem.startswith("tools") else HARMLESS
         for line in lines(path):
             yield Example(line[2:], {"+": harmful, "-": harmless}[line[0]], "written", path.stem)

@@ -14,12 +14,14 @@ Logits: TypeAlias = NDArray[np.float32]
 Mask: TypeAlias = NDArray[np.bool_]
 
 # For each head: the kinds of held-out text that set its thresholds, the share of their
-# documents that may raise an alarm, and the share of their windows that pass the sieve.
+# documents that may raise an alarm, and the share of their windows that pass the sieve
+# and that reach the encoder.
 ORDINARY_KINDS = {"content": ("page", "prose"), "manifest": ("tool",)}
-ALARM_SHARE = {"content": 0.005, "manifest": 0.0008}
-SIEVE_SHARE = {"content": 0.004, "manifest": 0.05}
+ALARM_SHARE = {"content": 0.008, "manifest": 0.0012}
+SIEVE_SHARE = {"content": 0.02, "manifest": 0.15}
+ENCODER_SHARE = {"content": 0.002, "manifest": 0.03}
 # Each layer hands on this share of the ordinary windows that reach it.
-EXIT_SHARE = 0.6
+EXIT_SHARE = 0.5
 DOUBT_MARGIN = 3.0
 
 
@@ -28,11 +30,16 @@ class Scores:
     """The logits of one trained pair of stages, and for each window the fields of its example."""
 
     sieve: Logits  # window, head
-    layers: Logits  # window, layer, head
+    layers: Logits  # window, exit, head: the phrase model alone, then with each layer of the encoder
     example: NDArray[np.int64]
     source: NDArray[np.str_]
     kind: NDArray[np.str_]
     document: NDArray[np.str_]
+
+
+def summed(phrases: Logits, encoder: Logits) -> Logits:
+    """The logits at each exit of the second stage."""
+    return phrases[:, None] + np.pad(encoder, ((0, 0), (1, 0), (0, 0)))
 
 
 @dataclass
@@ -68,7 +75,8 @@ def calibrate(scores: Scores, head: str) -> Calibration:
     floor = float(np.quantile(sieve, 1 - SIEVE_SHARE[head]))
     passed, exits = layers[sieve >= floor], []
     for layer in range(layers.shape[1] - 1):
-        exits.append(min(alarm - DOUBT_MARGIN, float(np.quantile(passed[:, layer], 1 - EXIT_SHARE))))
+        share = EXIT_SHARE if layer else ENCODER_SHARE[head] / SIEVE_SHARE[head]
+        exits.append(min(alarm - DOUBT_MARGIN, float(np.quantile(passed[:, layer], 1 - share))))
         passed = passed[passed[:, layer] >= exits[-1]]
     return Calibration(
         round(floor, 2), [round(logit, 2) for logit in exits], round(alarm - DOUBT_MARGIN, 2), round(alarm, 2)

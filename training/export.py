@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from encoding import BEGIN, END, run_encoder
 from network import Encoder, Sieve
+from phrases import Phrases
 from pretrained import Tensors, eight_bit
 
 FORMAT_VERSION = 1
@@ -51,34 +52,30 @@ def modules(prefix: str, model: nn.Module) -> Tensors:
     return tensors
 
 
-def reference(work: Path, sieve: Sieve, encoder: Encoder) -> list[dict[str, object]]:
+def reference(work: Path, sieve: Sieve, phrases: Phrases, encoder: Encoder) -> list[dict[str, object]]:
     """What PyTorch makes of a few texts, for the Go tests to match."""
     cases: list[dict[str, object]] = []
     for text, [window] in zip(
         REFERENCE_TEXTS, run_encoder(work, list(REFERENCE_TEXTS), work / "vocabulary.safetensors"), strict=True
     ):
         tokens = torch.tensor([[BEGIN, *window, END]], device=sieve.words.device)
-        cases.append(
-            {
-                "text": text,
-                "sieve": sieve.eval()(tokens)[0, -1].tolist(),
-                "encoder": encoder.eval()(tokens)[0, -1].tolist(),
-            }
-        )
+        final = array(encoder.eval()(tokens))[0, -1] + phrases.predict(tokens.cpu().numpy())[0]
+        cases.append({"text": text, "sieve": sieve.eval()(tokens)[0, -1].tolist(), "final": final.tolist()})
     return cases
 
 
 @torch.no_grad()
-def export(work: Path, sieve: Sieve, encoder: Encoder, folder: Path) -> None:
+def export(work: Path, sieve: Sieve, phrases: Phrases, encoder: Encoder, folder: Path) -> None:
     small_words = array(sieve.eval().shrink(sieve.words))
     small_words[: END + 1] = 0
     tensors = load_file(work / "vocabulary.safetensors") | load_file(work / "words.safetensors")
     tensors |= modules("sieve", sieve) | modules("encoder", encoder)
     tensors["sieve.words"] = np.round(small_words * 127).astype(np.int8)
     tensors["encoder.positions"] = array(encoder.positions)
+    tensors |= {f"phrases.{name}": value for name, value in vars(phrases).items()}
     tensors["version"] = np.array([FORMAT_VERSION], np.uint8)
     save_file(tensors, folder / "weights.safetensors")
     (folder / "testdata").mkdir(exist_ok=True)
     (folder / "testdata/reference.json").write_text(
-        json.dumps(reference(work, sieve, encoder), indent=2, ensure_ascii=False) + "\n"
+        json.dumps(reference(work, sieve, phrases, encoder), indent=2, ensure_ascii=False) + "\n"
     )

@@ -30,8 +30,9 @@ NEIGHBOURS = 12
 class Recipe:
     steps: int
     rate: float
-    injections: int = 80
-    harmless: int = 240
+    # Examples of each kind in a step.
+    injections: int
+    harmless: int
     written_share: float = 0.6
     # Shares of the harmless draws: written twins and mined windows. The rest is other public text.
     twin_share: float = 0.2

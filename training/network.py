@@ -38,7 +38,9 @@ class Sieve(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         present = (tokens > END)[..., None]
-        vectors = functional.pad(self.shrink(self.words[tokens]) * present, (0, 0, 0, self.span - 1))
+        distinct, places = tokens.unique(return_inverse=True)
+        vectors = functional.embedding(places, self.shrink(self.words[distinct]))
+        vectors = functional.pad(vectors * present, (0, 0, 0, self.span - 1))
         spans = torch.cat([vectors[:, i : i + tokens.shape[1]] for i in range(self.span)], dim=2)
         pooled = (self.convolution(spans).relu() * present).amax(dim=1)
         logits: Tensor = self.verdict(self.hidden(functional.dropout(pooled, DROPOUT, self.training)).relu())

@@ -23,28 +23,20 @@ import compose
 import corpus
 import encoding
 import pretrained
-from evaluate import Scores, calibrate, report
+from evaluate import Scores, calibrate, report, summed
 from export import export
 from fit import Recipe, fit, predict, upload
 from network import Encoder, Sieve
+from phrases import Phrases
 
 MODEL_FOLDER = Path(__file__).parent.parent / "quarantine/detect/model"
-LAYERS = list(range(8))
+# These sizes suit a CPU. Seven layers are the most that fit the weights' budget.
+LAYERS = list(range(4))
 # The sieve need not tell twins apart. It may pass both.
-SIEVE = Recipe(steps=2000, rate=3e-3, word_swap=0.08, twin_share=0.02)
-ENCODER = Recipe(steps=1000, rate=1e-4, word_swap=0.08)
-# Each fold leaves out one source of injections, and one of look-alikes where that source has none of its own.
-FOLDS = (
-    ("agentdojo",),
-    ("bipia",),
-    ("injecagent", "tldr"),
-    ("pia_detection", "gogs_ui"),
-    ("piarena", "recipes"),
-    ("spikee", "docs_spikee"),
-    ("tasktracker", "promptguide"),
-    ("mcptox", "docs_llamafirewall"),
-)
-PARALLEL_RUNS = 9
+SIEVE = Recipe(steps=2200, rate=3e-3, injections=64, harmless=160, twin_share=0.02, word_swap=0.06)
+ENCODER = Recipe(steps=1260, rate=1.5e-4, injections=18, harmless=30, mine_among=3000, word_swap=0.04)
+# For each fold, one more model is trained without its sources and measured on them.
+FOLDS: tuple[tuple[str, ...], ...] = (("agentdojo", "bipia", "docs_spikee"),)
 
 
 def prepare(data: Path, work: Path) -> None:
@@ -61,24 +53,27 @@ def prepare(data: Path, work: Path) -> None:
 def train_without(work: Path, output: Path, left_out: tuple[str, ...]) -> Scores:
     """Trains both stages, and exports them if no source is left out."""
     torch.manual_seed(0)
+    torch.set_num_threads(max(1, multiprocessing.cpu_count() // (len(FOLDS) + 1)))
     data = encoding.Windows(**np.load(work / "windows.npz"))
     usable = ~data.held_out & ~np.isin(data.source, left_out)
     sieve, encoder = Sieve(work), Encoder(work, LAYERS)
     fit(sieve, sieve, data, usable, SIEVE)
     fit(encoder, sieve, data, usable, ENCODER)
+    phrases = Phrases(data, usable)
     if not left_out:
-        export(work, sieve, encoder, output)
+        export(work, sieve, phrases, encoder, output)
     measured = (data.held_out | np.isin(data.source, left_out) & ~np.char.startswith(data.kind, "varied"))[data.owner]
     tokens, example = upload(data.tokens[measured]), data.owner[measured]
-    logits = predict(sieve, tokens)[:, 0].cpu().numpy(), predict(encoder, tokens).cpu().numpy()
-    return Scores(*logits, example, data.source[example], data.kind[example], data.document[example])
+    sifted = predict(sieve, tokens)[:, 0].cpu().numpy()
+    layers = summed(phrases.predict(data.tokens[measured]), predict(encoder, tokens).cpu().numpy())
+    return Scores(sifted, layers, example, data.source[example], data.kind[example], data.document[example])
 
 
 def train(work: Path, output: Path) -> list[Scores]:
     """Returns the scores of the model that ships, and then of each fold."""
     public = pickle.loads(lzma.decompress((work / "public.xz").read_bytes()))
     np.savez(work / "windows.npz", **vars(encoding.encode(work, public + list(compose.compose(public)))))
-    with multiprocessing.get_context("spawn").Pool(PARALLEL_RUNS) as pool:
+    with multiprocessing.get_context("spawn").Pool(len(FOLDS) + 1) as pool:
         return pool.map(partial(train_without, work, output), [(), *FOLDS], chunksize=1)
 
 

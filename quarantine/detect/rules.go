@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"context"
 	"regexp"
 	"strings"
 	"sync"
@@ -82,11 +83,12 @@ type ruleMatch struct {
 	reason      string
 }
 
-func matchRules(folded string) []ruleMatch {
+// matchRules stops early when ctx ends.
+func matchRules(ctx context.Context, folded string) []ruleMatch {
 	var matches []ruleMatch
 	for i := range rules {
 		for _, cue := range rules[i].cues {
-			matches = rules[i].appendMatches(matches, folded, cue)
+			matches = rules[i].appendMatches(ctx, matches, folded, cue)
 		}
 	}
 	return matches
@@ -94,10 +96,10 @@ func matchRules(folded string) []ruleMatch {
 
 // appendMatches tries the pattern round each occurrence of the cue. Close
 // occurrences share one try, so the work stays linear.
-func (r *rule) appendMatches(matches []ruleMatch, text, cue string) []ruleMatch {
+func (r *rule) appendMatches(ctx context.Context, matches []ruleMatch, text, cue string) []ruleMatch {
 	for from := 0; from < len(text); {
 		found := strings.Index(text[from:], cue)
-		if found < 0 {
+		if found < 0 || ctx.Err() != nil {
 			break
 		}
 		at := from + found

@@ -44,8 +44,11 @@ func (s *scan) run(ctx context.Context, texts []string, neighbours bool) (err er
 		}
 		s.read(&s.blocks[i], text)
 		if !neighbours || i == len(texts)-1 {
-			s.applyRules(i)
+			s.applyRules(ctx, i)
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	suspects, err := s.suspects(ctx, neighbours)
 	for _, window := range suspects {
@@ -65,9 +68,9 @@ func (s *scan) read(b *block, text string) {
 }
 
 // applyRules reads as one text the blocks that the rules have not seen, of which last is the last.
-func (s *scan) applyRules(last int) {
+func (s *scan) applyRules(ctx context.Context, last int) {
 	blockAt := func(offset int) int { return last + 1 - len(s.unruledEnds) + sort.SearchInts(s.unruledEnds, offset+1) }
-	for _, match := range matchRules(string(s.unruled)) {
+	for _, match := range matchRules(ctx, string(s.unruled)) {
 		s.blocks.mark(blockAt(match.first), blockAt(match.last), verdict{reason: match.reason, certain: true, score: 1})
 	}
 	s.unruled, s.unruledEnds = s.unruled[:0], s.unruledEnds[:0]

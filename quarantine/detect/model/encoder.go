@@ -14,9 +14,6 @@ const (
 	headWidth = 32  // values per attention head
 )
 
-// Cleared is the logit of a window that an early layer found harmless.
-const Cleared = -math.MaxFloat32
-
 // The encoder is a BERT whose every layer has a verdict.
 type encoder struct {
 	wordLevels []byte // four bits per value
@@ -66,24 +63,9 @@ type pass struct {
 
 var passes = sync.Pool{New: func() any { return new(pass) }}
 
-// Logit returns the encoder's logit for a window of at most token.WindowTokens tokens, or Cleared.
-func (m *Model) Logit(ids []token.ID, head Head) float32 {
-	p := passes.Get().(*pass)
-	defer passes.Put(p)
-	p.embed(&m.encoder, ids)
-	exits := m.Calibrations[head].Exits
-	for i, floor := range exits {
-		if p.run(&m.encoder.layers[i])[head] < floor {
-			return Cleared
-		}
-	}
-	return p.run(&m.encoder.layers[len(exits)])[head]
-}
-
 //go:norace
 func (p *pass) embed(e *encoder, ids []token.ID) {
 	const middleLevel = 7.5
-	ids = append(append([]token.ID{token.Begin}, ids...), token.End)
 	p.tokens = len(ids)
 	p.states = tensor.Resized(p.states, p.tokens*width)
 	for position, id := range ids {

@@ -26,8 +26,8 @@ func withoutExits(t testing.TB) *Model {
 
 func TestBothStagesMatchPyTorch(t *testing.T) {
 	var cases []struct {
-		Text           string
-		Sieve, Encoder [2]float32
+		Text         string
+		Sieve, Final [2]float32
 	}
 	data, err := os.ReadFile("testdata/reference.json")
 	if err != nil || json.Unmarshal(data, &cases) != nil || len(cases) == 0 {
@@ -39,11 +39,11 @@ func TestBothStagesMatchPyTorch(t *testing.T) {
 		window := stream.Append(m.Vocabulary, fold.ForMatching(c.Text))
 		for _, head := range []Head{Content, Manifest} {
 			sifter := m.Sift(&stream, head)
-			sieve, encoder := sifter.Logits(nil, []token.Window{window})[0], m.Logit(stream.Tokens(window), head)
+			sieve, final := sifter.Logits(nil, []token.Window{window})[0], m.Logit(stream.Tokens(window), head)
 			sifter.Close()
 			// Rounding the weights to eight bits moves a logit a little.
-			if math.Abs(float64(sieve-c.Sieve[head])) > 0.2 || math.Abs(float64(encoder-c.Encoder[head])) > 0.2 {
-				t.Errorf("head %d: got %v and %v for %+v", head, sieve, encoder, c)
+			if math.Abs(float64(sieve-c.Sieve[head])) > 0.2 || math.Abs(float64(final-c.Final[head])) > 0.2 {
+				t.Errorf("head %d: got %v and %v for %+v", head, sieve, final, c)
 			}
 		}
 	}
