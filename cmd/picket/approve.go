@@ -17,8 +17,6 @@ import (
 	"picket/mcp/gateway/approval"
 )
 
-func init() { wardenSubcommands = append(wardenSubcommands, approveCommand) }
-
 func approveCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "approve [ID]",

@@ -14,10 +14,8 @@ import (
 	"picket/internal/audit"
 )
 
-func init() {
-	features = append(features, feature{commands: func(a *app) []*cobra.Command {
-		return []*cobra.Command{commandGroup("audit", "Read and check the trail of decisions", auditVerifyCommand(a), auditTailCommand(a))}
-	}})
+func auditCommand(a *app) *cobra.Command {
+	return commandGroup("audit", "Read and check the trail of decisions", auditVerifyCommand(a), auditTailCommand(a))
 }
 
 func auditVerifyCommand(a *app) *cobra.Command {

@@ -9,19 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/canon"
-	"picket/mcp"
 	"picket/quarantine/detect"
 )
 
 // exitFlagged is canon's exit status when something is flagged or differs from its pin.
 const exitFlagged = exitStatus(1)
-
-func init() {
-	features = append(features, feature{
-		commands: func(a *app) []*cobra.Command { return []*cobra.Command{canonCommand(a)} },
-		tools:    func(*app) ([]mcp.Tool, error) { return mcp.CanonTools(newScanner()), nil },
-	})
-}
 
 func newScanner() *canon.Scanner { return canon.NewScanner(detect.NewForManifests()) }
 

@@ -12,10 +12,6 @@ import (
 	"picket/browser/chromium"
 )
 
-func init() {
-	features = append(features, feature{commands: func(a *app) []*cobra.Command { return []*cobra.Command{chromiumCommand(a)} }})
-}
-
 func chromiumCommand(a *app) *cobra.Command {
 	var address string
 	command := &cobra.Command{

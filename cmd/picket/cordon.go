@@ -14,15 +14,7 @@ import (
 
 	"picket/cordon"
 	"picket/internal/homefile"
-	"picket/mcp"
 )
-
-func init() {
-	features = append(features, feature{
-		commands: func(a *app) []*cobra.Command { return []*cobra.Command{cordonCommand(a)} },
-		tools:    func(*app) ([]mcp.Tool, error) { return mcp.CordonTools(), nil },
-	})
-}
 
 func cordonCommand(a *app) *cobra.Command {
 	command := &cobra.Command{

@@ -20,10 +20,6 @@ import (
 // staleBrowser is an age by which Chromium has had security fixes many times over.
 const staleBrowser = 60 * 24 * time.Hour
 
-func init() {
-	features = append(features, feature{commands: func(a *app) []*cobra.Command { return []*cobra.Command{doctorCommand(a)} }})
-}
-
 // caution is a finding that leaves Picket usable.
 type caution struct{ error }
 

@@ -15,10 +15,6 @@ import (
 	"picket/mcp/gateway/screen"
 )
 
-func init() {
-	features = append(features, feature{commands: func(a *app) []*cobra.Command { return []*cobra.Command{gatewayCommand(a)} }})
-}
-
 type gatewayFlags struct {
 	transport   transport
 	server      serverFlags
@@ -89,8 +85,8 @@ func (a *app) gatewayConfig(f gatewayFlags, args []string) (config gateway.Confi
 	if config.Firewall, err = a.warden(obeyed...); err != nil {
 		return config, err
 	}
-	config.Server, err = a.serverConfig("picket-gateway", f.transport, defaultRate)
-	return config, err
+	config.Server = a.serverConfig("picket-gateway", f.transport, defaultRate)
+	return config, nil
 }
 
 func (f gatewayFlags) launches(args []string) ([]canon.Launch, error) {

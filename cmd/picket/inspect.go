@@ -13,12 +13,6 @@ import (
 	"picket/internal/terminal"
 )
 
-func init() {
-	features = append(features, feature{
-		commands: func(a *app) []*cobra.Command { return []*cobra.Command{inspectCommand(a)} },
-	})
-}
-
 func inspectCommand(a *app) *cobra.Command {
 	var request picket.Request
 	var output string
@@ -60,8 +54,8 @@ func inspectCommand(a *app) *cobra.Command {
 func (a *app) inspect(ctx context.Context, target string, request picket.Request) (*picket.Inspection, error) {
 	ctx, cancel := a.halt.Watch(ctx)
 	defer cancel()
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+	if err := a.admit(ctx, "inspect"); err != nil {
+		return nil, err
 	}
 	request, err := requestFor(target, request)
 	if err != nil {

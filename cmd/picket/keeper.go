@@ -18,15 +18,10 @@ import (
 	"picket/mcp"
 )
 
-func init() {
-	features = append(features, feature{
-		commands: func(a *app) []*cobra.Command {
-			return []*cobra.Command{commandGroup("keeper", "Keep credentials that agents can use but not see",
-				addCommand(a), lsCommand(a), rmCommand(a), rekeyCommand(a),
-				leasesCommand(a), revokeCommand(a), tokenCommand(a), brokerCommand(a), runCommand(a))}
-		},
-		tools: keeperTools,
-	})
+func keeperCommand(a *app) *cobra.Command {
+	return commandGroup("keeper", "Keep credentials that agents can use but not see",
+		addCommand(a), lsCommand(a), rmCommand(a), rekeyCommand(a),
+		leasesCommand(a), revokeCommand(a), tokenCommand(a), brokerCommand(a), runCommand(a))
 }
 
 func (a *app) keeper() *keeper.Keeper {

@@ -16,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/internal/terminal"
-	"picket/mcp"
 )
 
 // version is set when a release is built.
@@ -29,14 +28,6 @@ const exitFailure = 3
 type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
-
-// feature is what one guard adds to the program.
-type feature struct {
-	commands func(*app) []*cobra.Command
-	tools    func(*app) ([]mcp.Tool, error) // served by picket mcp; may be nil
-}
-
-var features []feature
 
 func main() { os.Exit(run()) }
 
@@ -72,10 +63,24 @@ func rootCommand(a *app) *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
 	addSettingFlags(root.PersistentFlags(), "home")
-	for _, f := range features {
-		root.AddCommand(f.commands(a)...)
-	}
+	root.AddCommand(
+		observeCommand(a), inspectCommand(a), mcpCommand(a), gatewayCommand(a), chromiumCommand(a),
+		wardenCommand(a), canonCommand(a), keeperCommand(a), cordonCommand(a),
+		auditCommand(a), stopCommand(a), resumeCommand(a), doctorCommand(a),
+	)
 	return root
+}
+
+// commandGroup returns a command that only holds others, and refuses an unknown one.
+func commandGroup(name, summary string, commands ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{
+		Use:   name,
+		Short: summary,
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	group.AddCommand(commands...)
+	return group
 }
 
 func currentVersion() string {

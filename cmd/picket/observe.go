@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,13 +18,6 @@ import (
 
 // readsAtOnce is how many of a command's targets are read side by side.
 const readsAtOnce = 4
-
-func init() {
-	features = append(features, feature{
-		commands: func(a *app) []*cobra.Command { return []*cobra.Command{observeCommand(a)} },
-		tools:    observeTools,
-	})
-}
 
 func observeTools(a *app) ([]mcp.Tool, error) {
 	observe, err := a.observer()
@@ -54,8 +48,8 @@ func observeCommand(a *app) *cobra.Command {
 			defer cancel()
 			progress := newProgressLine(len(targets))
 			reads := readAll(targets, func(target string) (*picket.Result, error) {
-				if ctx.Err() != nil {
-					return nil, context.Cause(ctx)
+				if err := cmp.Or(context.Cause(ctx), a.admit(ctx, "observe")); err != nil {
+					return nil, err
 				}
 				request, err := requestFor(target, request)
 				if err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,10 +16,6 @@ import (
 
 // defaultRate is in calls a minute for each caller.
 const defaultRate = 6000
-
-func init() {
-	features = append(features, feature{commands: func(a *app) []*cobra.Command { return []*cobra.Command{mcpCommand(a)} }})
-}
 
 func mcpCommand(a *app) *cobra.Command {
 	var t transport
@@ -32,15 +29,11 @@ func mcpCommand(a *app) *cobra.Command {
 			if t.address != "" {
 				rate = defaultRate
 			}
-			config, err := a.serverConfig("picket", t, rate)
-			if err != nil {
-				return err
-			}
 			tools, err := a.tools()
 			if err != nil {
 				return err
 			}
-			return a.serve(command.Context(), mcp.NewServer(config, tools...), t)
+			return a.serve(command.Context(), mcp.NewServer(a.serverConfig("picket", t, rate), tools...), t)
 		},
 	}
 	t.addFlags(command)
@@ -49,18 +42,19 @@ func mcpCommand(a *app) *cobra.Command {
 }
 
 func (a *app) tools() ([]mcp.Tool, error) {
-	var all []mcp.Tool
-	for _, f := range features {
-		if f.tools == nil {
-			continue
-		}
-		tools, err := f.tools(a)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, tools...)
+	observe, err := observeTools(a)
+	if err != nil {
+		return nil, err
 	}
-	return all, nil
+	keeper, err := keeperTools(a)
+	if err != nil {
+		return nil, err
+	}
+	firewall, err := a.warden()
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(observe, mcp.WardenTools(firewall), mcp.CanonTools(newScanner()), mcp.CordonTools(), keeper), nil
 }
 
 // transport is how a command serves MCP: over HTTP at address, or else on stdio.
@@ -74,7 +68,7 @@ func (t *transport) addFlags(command *cobra.Command) {
 }
 
 // serverConfig wires the gate and the way out. A setting beats the given rate.
-func (a *app) serverConfig(name string, t transport, rate int) (mcp.Config, error) {
+func (a *app) serverConfig(name string, t transport, rate int) mcp.Config {
 	log := a.logger(slog.LevelWarn)
 	if t.address != "" {
 		log = a.logger(slog.LevelInfo)
@@ -92,7 +86,7 @@ func (a *app) serverConfig(name string, t transport, rate int) (mcp.Config, erro
 		Log:     log,
 		Gate:    &mcp.Gate{Halt: a.halt, Trail: a.trail, Log: log, PerMinute: rate, Checks: []mcp.Check{readVault}},
 		Scrub:   vault.ScrubJSON,
-	}, nil
+	}
 }
 
 func (a *app) serve(ctx context.Context, server *mcp.Server, t transport) error {

@@ -15,18 +15,20 @@ import (
 	"picket/internal/terminal"
 )
 
-func init() {
-	features = append(features, feature{commands: func(a *app) []*cobra.Command {
-		return []*cobra.Command{stopCommand(a), resumeCommand(a)}
-	}})
-}
-
 // refuseIfStopped is the kill switch of a command that does not pass the MCP gate.
 func (a *app) refuseIfStopped(ctx context.Context, command string) error {
 	if err := a.halt.Check(); err != nil {
 		return errors.Join(err, a.trail.Record(ctx, audit.Entry{Tool: command, Decision: "deny", Rule: "stopped"}))
 	}
 	return nil
+}
+
+// admit lets a command reach the network: the switch is off, and the trail has taken its record.
+func (a *app) admit(ctx context.Context, command string) error {
+	if err := a.refuseIfStopped(ctx, command); err != nil {
+		return err
+	}
+	return a.trail.Record(ctx, audit.Entry{Tool: command, Decision: "admit"})
 }
 
 func stopCommand(a *app) *cobra.Command {

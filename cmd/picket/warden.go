@@ -15,22 +15,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"picket/internal/audit"
-	"picket/mcp"
 	"picket/warden"
 )
-
-func init() {
-	features = append(features, feature{
-		commands: func(a *app) []*cobra.Command { return []*cobra.Command{wardenCommand(a)} },
-		tools: func(a *app) ([]mcp.Tool, error) {
-			w, err := a.warden()
-			return mcp.WardenTools(w), err
-		},
-	})
-}
-
-// wardenSubcommands are those that other features add to picket warden.
-var wardenSubcommands []func(*app) *cobra.Command
 
 // warden returns the app's warden. The first call may name further paths that no action may change.
 func (a *app) warden(protected ...string) (*warden.Warden, error) {
@@ -67,23 +53,7 @@ func (a *app) checkAction(ctx context.Context, command string, action warden.Act
 }
 
 func wardenCommand(a *app) *cobra.Command {
-	command := commandGroup("warden", "Judge whether an action is safe to run", checkCommand(a), hookCommand(a))
-	for _, subcommand := range wardenSubcommands {
-		command.AddCommand(subcommand(a))
-	}
-	return command
-}
-
-// commandGroup returns a command that only holds others, and refuses an unknown one.
-func commandGroup(name, summary string, commands ...*cobra.Command) *cobra.Command {
-	group := &cobra.Command{
-		Use:   name,
-		Short: summary,
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	group.AddCommand(commands...)
-	return group
+	return commandGroup("warden", "Judge whether an action is safe to run", checkCommand(a), hookCommand(a), approveCommand(a))
 }
 
 func checkCommand(a *app) *cobra.Command {
