@@ -53,8 +53,10 @@ var (
 		},
 	}
 	fetchPeer = peer{
-		name:    "mcp-server-fetch",
-		command: func(string) []string { return []string{"mcp-server-fetch", "--ignore-robots-txt", "--allow-private-ips"} },
+		name: "mcp-server-fetch",
+		command: func(string) []string {
+			return []string{"mcp-server-fetch", "--ignore-robots-txt", "--allow-private-ips"}
+		},
 		read: func(c *client, url string) string {
 			return c.call("fetch", map[string]any{"url": url, "max_length": whole})
 		},
