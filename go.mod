@@ -1,6 +1,9 @@
 module picket
 
-go 1.26.8
+go 1.26.0
+
+// Some npm packages hold Go files.
+ignore node_modules
 
 require (
 	code.dny.dev/ssrf v0.3.0
