@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
+	"picket/internal/parallel"
 	"picket/page"
 	"picket/quarantine/detect"
 )
@@ -66,7 +66,7 @@ func (s *Screener) Screen(ctx context.Context, doc *page.Document, options Optio
 	var copier seenCopier
 	safe.root, _ = copier.element(doc.Root, doc.Root)
 
-	unseen := inBackground(func() unseenReport { return s.scanUnseen(ctx, doc, copier.smuggled) })
+	unseen := parallel.Start(func() unseenReport { return s.scanUnseen(ctx, doc, copier.smuggled) })
 
 	blocks := blocksOf(safe.root, func(*page.Node) bool { return true })
 	texts := textsOf(blocks)
@@ -80,17 +80,6 @@ func (s *Screener) Screen(ctx context.Context, doc *page.Document, options Optio
 	safe.root = edited(safe.root, edits)
 	safe.addUnseen(unseen())
 	return safe
-}
-
-// inBackground starts work and returns a function that waits for its result.
-// A panic in work is raised there, where the caller can recover from it.
-func inBackground[T any](work func() T) func() T {
-	wait := sync.OnceValue(work)
-	go func() {
-		defer func() { _ = recover() }()
-		wait()
-	}()
-	return wait
 }
 
 // convictions returns the findings to act on: all but the doubtful ones, and of

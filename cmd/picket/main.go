@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -29,7 +30,16 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-func main() { os.Exit(run()) }
+// headroom lets a page be read before the first collection, which would otherwise
+// come at 4 MB. It is never written, so it takes no memory itself.
+const headroom = 16 << 20
+
+func main() {
+	ballast := make([]byte, headroom)
+	status := run()
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

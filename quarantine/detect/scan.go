@@ -8,13 +8,16 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"picket/internal/parallel"
 	"picket/quarantine/detect/model"
 	"picket/quarantine/detect/token"
 )
 
 const (
 	// The sieve scores this many windows between looks at the deadline.
-	siftedTogether = 64
+	siftedTogether = 256
+	// The encoder reads this many at once, some of which an earlier one may make needless.
+	examinedTogether = 32
 	// Blocks that happen to be neighbours make odd sentences, so a window across
 	// them must beat each block alone, and then the threshold, by this many logits.
 	joinMargin = 1
@@ -51,10 +54,20 @@ func (s *scan) run(ctx context.Context, texts []string, neighbours bool) (err er
 		return err
 	}
 	suspects, err := s.suspects(ctx, neighbours)
-	for _, window := range suspects {
-		s.examine(ctx, window)
+	for windows := range slices.Chunk(suspects, examinedTogether) {
+		parallel.Each(len(windows), func(i int) { s.readAhead(ctx, windows[i]) })
+		for _, window := range windows {
+			s.examine(ctx, window)
+		}
 	}
 	return err
+}
+
+// readAhead has the encoder read a window, so that examine finds its logit among the recent ones.
+func (s *scan) readAhead(ctx context.Context, window token.Window) {
+	if first, last := s.blocks.under(window); ctx.Err() == nil && !s.blocks[first:last+1].anyWithheld() {
+		s.judge(window, first < last)
+	}
 }
 
 func (s *scan) read(b *block, text string) {
@@ -79,22 +92,46 @@ func (s *scan) applyRules(ctx context.Context, last int) {
 // suspects returns every window that passes the sieve: those within a block, then those across blocks.
 // There is no cap on their number, so padding cannot push the real one out.
 func (s *scan) suspects(ctx context.Context, neighbours bool) ([]token.Window, error) {
-	sifter := s.model.Sift(&s.stream, s.head)
-	defer sifter.Close()
+	windows := s.windows(neighbours)
+	logits := s.sift(ctx, windows)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	var suspects []token.Window
-	var logits []float32
-	for windows := range slices.Chunk(s.windows(neighbours), siftedTogether) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		logits = sifter.Logits(logits[:0], windows)
-		for i, window := range windows {
-			if logits[i] >= s.model.Calibrations[s.head].Sieve && s.addsSuspicion(window, logits[i]) {
-				suspects = append(suspects, window)
-			}
+	for i, window := range windows {
+		if logits[i] >= s.model.Calibrations[s.head].Sieve && s.addsSuspicion(window, logits[i]) {
+			suspects = append(suspects, window)
 		}
 	}
 	return suspects, nil
+}
+
+// sift returns the sieve's logit for each window. Windows that start near one
+// another go to the same sifter, which reads the text that they share once.
+func (s *scan) sift(ctx context.Context, windows []token.Window) []float32 {
+	order := make([]int, len(windows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return windows[a].First - windows[b].First })
+	batches := slices.Collect(slices.Chunk(order, siftedTogether))
+
+	logits := make([]float32, len(windows))
+	parallel.Each(len(batches), func(number int) {
+		if ctx.Err() != nil {
+			return
+		}
+		batch := make([]token.Window, len(batches[number]))
+		for i, index := range batches[number] {
+			batch[i] = windows[index]
+		}
+		sifter := s.model.Sift(&s.stream, s.head)
+		defer sifter.Close()
+		for i, logit := range sifter.Logits(nil, batch) {
+			logits[batches[number][i]] = logit
+		}
+	})
+	return logits
 }
 
 func (s *scan) windows(neighbours bool) []token.Window {
