@@ -140,6 +140,8 @@ func (f *flow) addAtom(b *Box) {
 		room.left = f.left + f.inner.width - room.width()
 	case b.Style.Float == 0:
 		f.keep(b)
+		// A line is as high as its container's text, however low its boxes.
+		f.lineBottom = max(f.lineBottom, f.y+f.container.Style.Leading())
 	}
 	b.moveTo(room.left+b.margin(style.Left, f.inner), room.top+b.margin(style.Top, f.inner))
 	f.endsInFloat = b.Style.Float != 0
