@@ -16,7 +16,7 @@ from corpus import HARMFUL, HARMLESS, HONEST_TOOL, STEERING, Example
 
 FOLDER = Path(__file__).parent / "examples"
 SLOT_FILES = ("slots", "tasks", "parts")
-COPIES = {"frames": 60, "combinations": 120}
+COPIES = {"frames": 60, "combinations": 120, "readmes": 60}
 DEFAULT_COPIES = 16
 COPIES_PER_PUBLIC_SOURCE = 1500
 WRAPPERS = (
