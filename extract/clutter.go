@@ -56,6 +56,8 @@ func isCopyButton(n *page.Node) bool {
 	switch strings.ToLower(shape.Label(n, longControl)) {
 	case "copy", "copy code", "copy to clipboard", "copy code to clipboard", "copied", "copied!", "copy snippet":
 		return true
+	case ">>>": // hides a console's prompts, for copying
+		return true
 	}
 	return false
 }
