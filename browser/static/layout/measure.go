@@ -159,6 +159,9 @@ func (b *Box) contribution() (widest, narrowest float64) {
 	case b.isInline():
 	case s.Width.Set && s.Width.Percent == 0:
 		widest = b.outer(s.Width, 0, edges)
+		if s.Display.Flow == style.Table { // it grows to hold its content
+			widest = max(widest, narrowest)
+		}
 		narrowest = widest
 	case s.OverflowX != style.Spills || b.Kind != Element && (s.Width.Set || s.MaxWidth.Set):
 		narrowest = edges
