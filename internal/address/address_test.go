@@ -64,7 +64,7 @@ func TestNumericSpellingsAgree(t *testing.T) {
 }
 
 func FuzzParseHost(f *testing.F) {
-	for _, seed := range []string{"0x7f.1", "[::ffff:1.2.3.4]", "Bücher.example.", "%31.2"} {
+	for _, seed := range []string{"0x7f.1", "[::ffff:1.2.3.4]", "Bücher.example.", "%31.2", "0\xbc0"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

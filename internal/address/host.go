@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 )
@@ -50,8 +51,8 @@ func ParseHost(text string) (Host, error) {
 
 func asciiName(text string) (string, error) {
 	text, err := url.PathUnescape(text)
-	if err != nil {
-		return "", err
+	if err != nil || !utf8.ValidString(text) {
+		return "", ErrBadHost
 	}
 	// Browsers accept underscores and stray hyphens, which idna.Lookup does not.
 	profile := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
