@@ -77,8 +77,13 @@ func (f *flow) endLine() {
 	f.line, f.started = f.line[:0], false
 }
 
-// keep notes that b moves with its line.
-func (f *flow) keep(b *Box) { f.line = append(f.line, b) }
+// keep notes that b moves with its line, which is as high as the container's text however low b is.
+func (f *flow) keep(b *Box) {
+	f.line = append(f.line, b)
+	if !b.isInline() {
+		f.lineBottom = max(f.lineBottom, f.y+f.container.Style.Leading())
+	}
+}
 
 func (f *flow) addText(b *Box) {
 	m, s := &b.text, b.Style
@@ -140,8 +145,6 @@ func (f *flow) addAtom(b *Box) {
 		room.left = f.left + f.inner.width - room.width()
 	case b.Style.Float == 0:
 		f.keep(b)
-		// A line is as high as its container's text, however low its boxes.
-		f.lineBottom = max(f.lineBottom, f.y+f.container.Style.Leading())
 	}
 	b.moveTo(room.left+b.margin(style.Left, f.inner), room.top+b.margin(style.Top, f.inner))
 	f.endsInFloat = b.Style.Float != 0

@@ -116,13 +116,14 @@ func parseTwoPartDisplay(outer, inner string) (Display, css.Reading) {
 
 var inlineBlock = Display{Flow: FlowRoot, InLine: true}
 
-// AsControl returns the style of a control, which is a box of its own even under display: inline.
+// AsControl returns the style of a control, which is a box of its own even
+// under display: inline, and never a table or a part of one.
 func (c *Computed) AsControl() *Computed {
-	if c.Display != (Display{}) {
+	if c.Display != (Display{}) && c.Display.Flow < Table {
 		return c
 	}
 	control := *c
-	control.Display = inlineBlock
+	control.Display = Display{Flow: FlowRoot, InLine: c.Display.InLine || c.Display.Flow != Table}
 	return &control
 }
 
