@@ -9,6 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"picket/browser/devtools"
+	"picket/internal/pause"
 	"picket/page"
 )
 
@@ -27,7 +28,7 @@ func (p *Page) stopStuckScripts(ctx context.Context) (stop func()) {
 	var group sync.WaitGroup
 	group.Go(func() {
 		watched := map[*devtools.Session]bool{}
-		for sleep(ctx, watchInterval) {
+		for pause.For(ctx, watchInterval) {
 			for _, frame := range p.tab.Frames() {
 				if !watched[frame.Session] {
 					watched[frame.Session] = true
@@ -51,7 +52,7 @@ func (p *Page) watch(ctx context.Context, frame *devtools.Frame) {
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			p.unstick(frame)
 			patience = watchInterval
-		} else if errors.Is(err, devtools.ErrGone) || !sleep(ctx, watchInterval) {
+		} else if errors.Is(err, devtools.ErrGone) || !pause.For(ctx, watchInterval) {
 			return
 		}
 	}
@@ -67,14 +68,5 @@ func (p *Page) unstick(frame *devtools.Frame) {
 	} else if (frame.Parent != nil || p.Expired()) && !p.traffic.snapshot().unstyled {
 		p.tab.Session().Start(proto.PageStopLoading{})
 		p.Note(noteLoading)
-	}
-}
-
-func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(duration):
-		return true
 	}
 }

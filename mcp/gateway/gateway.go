@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"picket/canon"
+	"picket/internal/pause"
 	"picket/mcp"
 	"picket/mcp/gateway/approval"
 	"picket/mcp/gateway/screen"
@@ -126,18 +127,8 @@ func (g *Gateway) awaitAll(ctx context.Context, patience time.Duration) {
 
 // watchPins lists a held tool as soon as a person has pinned it.
 func (g *Gateway) watchPins(ctx context.Context) {
-	for sleep(ctx, pollInterval) {
+	for pause.For(ctx, pollInterval) {
 		g.currentView(ctx)
-	}
-}
-
-// sleep returns false if ctx ends first.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(duration):
-		return true
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/time/rate"
 
+	"picket/internal/pause"
 	"picket/mcp/gateway/upstream"
 )
 
@@ -28,7 +29,7 @@ func (g *Gateway) supervise(ctx context.Context, b *backend) {
 	for ctx.Err() == nil {
 		if err := g.mayStart(ctx, b); err != nil {
 			b.settle(nil, err)
-			sleep(ctx, pollInterval)
+			pause.For(ctx, pollInterval)
 			continue
 		}
 		started := time.Now()
@@ -42,7 +43,7 @@ func (g *Gateway) supervise(ctx context.Context, b *backend) {
 		g.config.Server.Log.Warn("server failed", "server", b.launch.Name, "cause", err.Error(), "restart_in", backoff.String())
 		if backoff > 0 {
 			b.settle(nil, err)
-			sleep(ctx, backoff)
+			pause.For(ctx, backoff)
 		}
 		backoff = min(2*backoff+pollInterval, longestBackoff)
 	}
