@@ -28,7 +28,6 @@ func defineBox(t *table) {
 		"none": 0, "left": -1, "inline-start": -1, "right": 1, "inline-end": 1,
 	}, "left right inline-start inline-end")).tolerate()
 	define(t, "z-index", func(c *Computed) *Level { return &c.ZIndex }, single(parseLevel))
-	define(t, "isolation", func(c *Computed) *bool { return &c.Isolated }, keywords(map[string]bool{"auto": false, "isolate": true}, ""))
 	define(t, "box-sizing -webkit-box-sizing", func(c *Computed) *bool { return &c.BorderBox },
 		keywords(map[string]bool{"content-box": false, "border-box": true}, "")).tolerate()
 	define(t, "aspect-ratio", func(c *Computed) *float64 { return &c.AspectRatio }, parseRatio)

@@ -61,7 +61,6 @@ type Own struct {
 	Position Position
 	Float    float64 // -1 for left, 1 for right
 	ZIndex   Level
-	Isolated bool
 
 	IsItem    bool // of a flex or grid container
 	WasInline bool // it would sit in a line if it were not positioned
@@ -99,8 +98,12 @@ type Own struct {
 
 	Transform, Translate, Rotate, Scale Transform
 	Origin
-	WillChange bool
-	Zoom       float64
+	Zoom float64
+
+	// These matter only for the stacks and containing blocks that they make.
+	WillChange                                 Promise
+	Isolated, Perspective, Preserves3D, Offset bool
+	Named                                      bool // for a view transition
 
 	Baseline   int // 1 for raised, -1 for lowered
 	Struck     bool

@@ -80,7 +80,7 @@ func registry() *table {
 		t.byName, t.initial = map[string]*property{}, initialStyle()
 		for _, define := range []func(*table){
 			defineFont, defineText, defineBox, defineSides, defineFlex, defineGrid,
-			defineBackground, defineEffects, defineTransforms, defineAnimation, defineUnmodelled,
+			defineBackground, defineEffects, defineTransforms, defineStacking, defineAnimation, defineUnmodelled,
 			defineVocabularies,
 		} {
 			define(t)

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"picket/browser/static/css"
 	"picket/page"
 )
 
@@ -30,20 +29,9 @@ func (c *Computed) Transformation() Transform {
 	return c.Translate.Then(c.Rotate).Then(c.Scale).Then(c.Transform)
 }
 
-// HoldsFixed reports whether the box is the containing block of its fixed descendants.
-func (c *Computed) HoldsFixed() bool {
-	return c.Filter.Set || c.Frosted || !c.IsInline() && (c.Transformation().Set || c.WillChange || c.Contain.Paint || c.Contain.Layout)
-}
-
 // Anonymous returns the style of a box that wraps bare text inside c.
 func (c *Computed) Anonymous() *Computed {
 	return &Computed{Inherited: c.Inherited, Own: Initial().Own}
-}
-
-// Stacks reports whether the box is painted as a whole, whatever its z-index.
-func (c *Computed) Stacks() bool {
-	return c.HoldsFixed() || c.Opacity < 1 || c.ClipPath.Set || c.Isolated || c.Position == Fixed || c.Position == Sticky ||
-		c.animation.names != nil && c.animation.holds != css.No
 }
 
 // Border returns the drawn width of one side's border.

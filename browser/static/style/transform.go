@@ -2,7 +2,6 @@ package style
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"picket/browser/static/css"
@@ -36,12 +35,6 @@ func defineTransforms(t *table) {
 	define(t, "scale", func(c *Computed) *Transform { return &c.Scale }, asTransform("scale"))
 	define(t, "rotate", func(c *Computed) *Transform { return &c.Rotate }, asTransform("rotate"))
 	define(t, "transform-origin -webkit-transform-origin", func(c *Computed) *Origin { return &c.Origin }, parseOrigin)
-	define(t, "will-change perspective -webkit-perspective", func(c *Computed) *bool { return &c.WillChange },
-		func(_ *environment, values []css.Value) (bool, css.Reading) {
-			return slices.ContainsFunc(values, func(v css.Value) bool {
-				return v.Kind == css.Dimension || css.Among("transform translate rotate scale perspective filter backdrop-filter contain", v.Keyword())
-			}), css.Rough
-		})
 	define(t, "zoom", func(c *Computed) *float64 { return &c.Zoom }, single(func(e *environment, v css.Value) (float64, css.Reading) {
 		zoom, reading := e.units.Fraction(v)
 		if v.Keyword() == "normal" || reading == css.Exact && (zoom == 0 || zoom == 1) {
