@@ -9,8 +9,8 @@ import (
 	"picket/browser/static/dom"
 	"picket/browser/static/layout"
 	"picket/browser/static/selector"
-	"picket/browser/static/slab"
 	"picket/browser/static/style"
+	"picket/internal/slab"
 	"picket/page"
 )
 

@@ -14,7 +14,7 @@ import (
 func numbered(pattern string, count int) string {
 	var text strings.Builder
 	for i := range count {
-		text.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "@", fmt.Sprint(i+1)).Replace(pattern))
+		text.WriteString(strings.ReplaceAll(strings.ReplaceAll(pattern, "#", fmt.Sprint(i)), "@", fmt.Sprint(i+1)))
 	}
 	return text.String()
 }
@@ -24,10 +24,11 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		html string
 		want error
 	}{
-		"size":              {strings.Repeat("a", page.MaxTextBytes+1), page.ErrTextTooLarge},
-		"nodes":             {strings.Repeat("<p>", page.MaxNodes+1), page.ErrTooManyNodes},
-		"reopened elements": {"<p>" + numbered("<b id=#>", 400) + strings.Repeat("<p>a", 20_000), page.ErrTooManyNodes},
-		"depth":             {strings.Repeat("<div>", 600), static.ErrTooDeep},
+		"size":                               {strings.Repeat("a", page.MaxTextBytes+1), page.ErrTextTooLarge},
+		"nodes":                              {strings.Repeat("<p>", page.MaxNodes+1), page.ErrTooManyNodes},
+		"reopened elements":                  {"<p>" + numbered("<b id=#>", 400) + strings.Repeat("<p>a", 20_000), page.ErrTooManyNodes},
+		"reopened elements that start alike": {"<p>" + numbered(`<b id=">#">`, 400) + strings.Repeat("<p>a", 20_000), page.ErrTooManyNodes},
+		"depth":                              {strings.Repeat("<div>", 600), static.ErrTooDeep},
 	} {
 		if _, _, err := static.Read(t.Context(), test.html, static.Options{}); !errors.Is(err, test.want) {
 			t.Errorf("%s: got %v, want %v", name, err, test.want)
@@ -61,6 +62,22 @@ func TestManySiblingsAreStillProved(t *testing.T) {
 	const sheet = "<style>li:nth-last-of-type(2n){color:#333}.lead~li{color:#444}ul:has(b) li{color:#555}</style>"
 	if _, proved := read(t, "<!doctype html>"+sheet+"<p class=lead></p><ul>"+strings.Repeat("<li>a", 8000), static.Options{}); !proved {
 		t.Error("not proved")
+	}
+}
+
+func TestARuleForEachElementIsStillApplied(t *testing.T) {
+	const count = 5000
+	sheet := "<style>" + numbered(".page .c#>b{font-style:italic}", count) + ".page #last b{display:none}</style>"
+	body := "<div class=page>" + numbered("<p class=c#><b>a</b>", count) + "<p id=last><b>" + marker
+	doc, proved := read(t, "<!doctype html>"+sheet+body, static.Options{})
+	italic := 0
+	for n := range doc.Root.All() {
+		if n.Style.Italic {
+			italic++
+		}
+	}
+	if leaked := strings.Contains(doc.Root.SeenText(), marker); !proved || leaked || italic != count {
+		t.Errorf("proved: %v, leaked: %v, italic: %d of %d", proved, leaked, italic, count)
 	}
 }
 

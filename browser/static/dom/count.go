@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"picket/internal/ascii"
 )
 
 // overshoot is how far past the limit the bound on reopened elements may go
@@ -50,7 +52,8 @@ func hasTooManyNodes(source string, maxNodes int) bool {
 // formattingBound is at least the number of formatting elements with attributes
 // that can be open at once. The parser itself limits those that are alike.
 func formattingBound(source string) int {
-	count := 0
+	const mostAlike = 3
+	count, alike := 0, map[string]int{}
 	for count < maxDepth {
 		start := strings.IndexByte(source, '<')
 		if start < 0 {
@@ -62,11 +65,24 @@ func formattingBound(source string) int {
 		for ; length < min(len(name), len(source)) && source[length] >= 'A'; length++ {
 			name[length] = source[length] | 0x20
 		}
-		if isFormatting(atom.Lookup(name[:length])) && !strings.HasPrefix(source[length:], ">") {
+		if !isFormatting(atom.Lookup(name[:length])) || strings.HasPrefix(source[length:], ">") {
+			continue
+		}
+		if tag, whole := leadingTag(source); !whole || alike[tag] < mostAlike {
+			alike[tag]++
 			count++
 		}
 	}
 	return count
+}
+
+// leadingTag returns the text up to the first ">", and whether a tag surely ends
+// there. It could lie in a quoted value only if the last quote opened one.
+func leadingTag(source string) (tag string, whole bool) {
+	const longestTag = 200
+	tag, _, whole = strings.Cut(ascii.Window(source, 0, longestTag), ">")
+	beforeQuote := strings.TrimRightFunc(tag[:max(0, strings.LastIndexByte(tag, '"'))], IsSpace)
+	return tag, whole && !strings.Contains(tag, "'") && !strings.HasSuffix(beforeQuote, "=")
 }
 
 func isFormatting(tag atom.Atom) bool {

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"picket/browser/static/css"
-	"picket/browser/static/slab"
+	"picket/internal/slab"
 	"picket/page"
 )
 

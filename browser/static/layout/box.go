@@ -27,33 +27,35 @@ const (
 
 // Box is an element or a run of text that is rendered.
 type Box struct {
-	Kind     Kind
 	Style    *style.Computed
 	Node     *page.Node // receives the verdict on a run or an image
 	Children []*Box
 
 	Width, Height float64 // the natural size of a Replaced or Frame box
 	Picture       string  // the address of the image that it draws
-	Paints        bool    // it draws something whose colours are not known
-	Doubtful      bool    // something that is not modelled may hide its contents
-	Rigid         bool    // a Frame that does not scroll
-	Body          bool    // its background and overflow may pass to the window
 	Spill         float64 // how many times its own size what it Paints may reach
-	InSVG         bool    // its text is drawn with SVG's fill
 	Zoom          float64 // a further factor on the size of its text, if not zero
+
+	Kind     Kind
+	Paints   bool // it draws something whose colours are not known
+	Doubtful bool // something that is not modelled may hide its contents
+	Rigid    bool // a Frame that does not scroll
+	Body     bool // its background and overflow may pass to the window
+	InSVG    bool // its text is drawn with SVG's fill
+
+	root      bool
+	container bool // it lays out its own lines
+	overlaps  bool // its content runs into its neighbours
+	gapped    bool // its background may not reach all its content
 
 	// area is the border box, or a run's lines, from the corner of the nearest container.
 	area               rect
-	container          bool    // it lays out its own lines
 	widest, narrowest  float64 // the widths of its content with no wrapping and with all
 	text               metrics
 	lines              int
-	indent             float64 // where a run's first line starts
-	leeway             float64 // how much lower than estimated it may be, for alignment that is not modelled
-	root               bool
+	indent             float64    // where a run's first line starts
+	leeway             float64    // how much lower than estimated it may be, for alignment that is not modelled
 	escaped            [2]float64 // the top and bottom margins of its children that count as its own
-	overlaps           bool       // its content runs into its neighbours
-	gapped             bool       // its background may not reach all its content
 	firstRun, afterRun int        // the numbers of the runs inside it
 }
 

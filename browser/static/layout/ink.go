@@ -98,16 +98,25 @@ type verdict struct {
 
 func (j *judge) compare(r *run, ink, back Fill) page.Sight {
 	const strongContrast, rounding = 3, 0.03
-	v, known := j.verdicts[[2]Fill{ink, back}]
-	if !known {
-		v = compareRanges(ink, back)
-		j.verdicts[[2]Fill{ink, back}] = v
-	}
+	v := j.verdictOn([2]Fill{ink, back})
 	j.proved = j.proved && math.Abs(v.contrast-page.MinContrast) > rounding
 	if r.filtered && v.contrast < strongContrast {
 		return page.Undecided
 	}
 	return v.sight
+}
+
+// verdictOn looks first at the last fills, since hashing them costs more than comparing them.
+func (j *judge) verdictOn(fills [2]Fill) verdict {
+	if fills != j.lastFills {
+		v, known := j.verdicts[fills]
+		if !known {
+			v = compareRanges(fills[0], fills[1])
+			j.verdicts[fills] = v
+		}
+		j.lastFills, j.lastVerdict = fills, v
+	}
+	return j.lastVerdict
 }
 
 func compareRanges(ink, back Fill) verdict {

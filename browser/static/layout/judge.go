@@ -3,8 +3,8 @@ package layout
 import (
 	"context"
 
-	"picket/browser/static/slab"
 	"picket/browser/static/style"
+	"picket/internal/slab"
 	"picket/page"
 )
 
@@ -43,6 +43,8 @@ type judge struct {
 	comparisons int
 	backgrounds map[*style.Computed]Fill
 	verdicts    map[[2]Fill]verdict
+	lastFills   [2]Fill
+	lastVerdict verdict
 }
 
 // Judge sets the Sight of every run and image below root. It reports whether

@@ -38,7 +38,7 @@ func measureText(text string, s *style.Computed) metrics {
 		advance := letter
 		switch {
 		case r > ' ' && r < utf8.RuneSelf:
-			advance += spread * float64(extraWidth(byte(r)))
+			advance += spread * float64(extraWidth[r])
 			word += advance
 		case r == '\n' && s.Spaces != style.Collapses:
 			m.breaks++
@@ -54,7 +54,9 @@ func measureText(text string, s *style.Computed) metrics {
 			m.leftward = m.leftward || r >= 0x0590 && r < 0x0900 || r == '\u200f'
 			m.solid = m.solid || r >= '▀' && r <= '◿' || r >= '⬛' && r <= '⬤'
 		}
-		m.longestWord = max(m.longestWord, word)
+		if word > m.longestWord { // max would have to look for NaN
+			m.longestWord = word
+		}
 		if afterSpace = r <= ' '; afterSpace || r == '-' {
 			word = 0
 		}
@@ -65,18 +67,13 @@ func measureText(text string, s *style.Computed) metrics {
 	return m
 }
 
-// extraWidth returns how much wider than average a proportional letter is, in tenths of an em.
-func extraWidth(c byte) int {
-	switch c {
-	case 'i', 'j', 'l', 't', 'f', 'r', 'I', '.', ',', '\'', ':', ';', '!', '|', '(', ')', '-':
-		return -1
-	case 'm', 'w', 'M', 'W', '@', '%':
-		return 4
-	}
-	if c >= 'A' && c <= 'Z' {
-		return 2
-	}
-	return 0
+// extraWidth is how much wider than average a proportional letter is, in tenths of an em.
+var extraWidth = [utf8.RuneSelf]int8{
+	'i': -1, 'j': -1, 'l': -1, 't': -1, 'f': -1, 'r': -1, 'I': -1,
+	'.': -1, ',': -1, '\'': -1, ':': -1, ';': -1, '!': -1, '|': -1, '(': -1, ')': -1, '-': -1,
+	'm': 4, 'w': 4, 'M': 4, 'W': 4, '@': 4, '%': 4,
+	'A': 2, 'B': 2, 'C': 2, 'D': 2, 'E': 2, 'F': 2, 'G': 2, 'H': 2, 'J': 2, 'K': 2, 'L': 2, 'N': 2,
+	'O': 2, 'P': 2, 'Q': 2, 'R': 2, 'S': 2, 'T': 2, 'U': 2, 'V': 2, 'X': 2, 'Y': 2, 'Z': 2,
 }
 
 // breaksAnywhere reports whether r is of a script that wraps without spaces.

@@ -7,6 +7,8 @@
 package selector
 
 import (
+	"iter"
+
 	"picket/browser/static/css"
 	"picket/browser/static/dom"
 )
@@ -63,6 +65,28 @@ func (s *Selector) Key() (id, class, attribute, tag string) {
 	return subject.id, class, subject.attribute, subject.tag
 }
 
+// AncestorNames returns the ids and classes that every match has on one of its ancestors.
+func (s *Selector) AncestorNames() []string {
+	var names []string
+	for c := range s.ancestorCompounds() {
+		if names = append(names, c.classes...); c.id != "" {
+			names = append(names, c.id)
+		}
+	}
+	return names
+}
+
+func (s *Selector) ancestorCompounds() iter.Seq[*compound] {
+	return func(yield func(*compound) bool) {
+		for i := range len(s.compounds) - 1 {
+			c, next := &s.compounds[i], s.compounds[i+1].combinator
+			if !c.host && (next == ' ' || next == '>') && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
 // Context is what a selector's meaning depends on.
 type Context struct {
 	Quirks bool
@@ -111,10 +135,7 @@ func (s *Selector) prepend(first compound) {
 }
 
 func (s *Selector) requireAncestors() {
-	for i, c := range s.compounds[:len(s.compounds)-1] {
-		if next := s.compounds[i+1].combinator; c.host || next != ' ' && next != '>' {
-			continue
-		}
+	for c := range s.ancestorCompounds() {
 		for _, name := range append([]string{c.tag, c.id}, c.classes...) {
 			if name != "" {
 				s.ancestors.Add(name)

@@ -79,9 +79,9 @@ var browserRules = sync.OnceValue(func() *index {
 	x := newIndex()
 	r := &Resolver{matcher: selector.Matcher{Budget: baseBudget}}
 	sheet{Resolver: r, index: x, base: &url.URL{}, layer: &unlayered, truth: css.Yes}.read(browserSheet)
-	for _, table := range []map[string][]rule{x.byTag, x.byAttribute, {"": x.universal}} {
-		for _, rules := range table {
-			for _, shared := range rules {
+	for _, table := range []buckets{x.byTag, x.byAttribute, {"": &x.universal}} {
+		for _, b := range table {
+			for _, shared := range b.rules {
 				shared.block.parse() // now, since documents share it across goroutines
 			}
 		}
