@@ -3,7 +3,9 @@ package quarantine
 import (
 	"sort"
 	"strings"
+	"unicode"
 
+	"picket/internal/slab"
 	"picket/page"
 )
 
@@ -26,8 +28,20 @@ type run struct {
 	opensLink bool
 }
 
-func (b *block) runAt(offset int) run {
-	return b.runs[sort.Search(len(b.runs), func(i int) bool { return b.runs[i].start > offset })-1]
+// runAt returns the position of the run that an offset in the text belongs to.
+func (b *block) runAt(offset int) int {
+	return sort.Search(len(b.runs), func(i int) bool { return b.runs[i].start > offset }) - 1
+}
+
+// opensLinkAt reports whether a link's text starts at an offset, but for white space.
+func (b *block) opensLinkAt(offset int) bool {
+	gap := len(strings.TrimRightFunc(b.text[:offset], unicode.IsSpace))
+	for i := b.runAt(offset); i >= 0 && b.runs[i].start >= gap; i-- {
+		if b.runs[i].opensLink {
+			return true
+		}
+	}
+	return false
 }
 
 // replace adds the edits that put one node, or none, in place of all the block's runs.
@@ -49,10 +63,10 @@ func blocksOf(root *page.Node, wanted func(*page.Node) bool) []block {
 type blockSplitter struct {
 	wanted func(*page.Node) bool
 	blocks []block
+	slab   slab.Of[run]
 
 	text      []byte
-	runs      []run // of every block; the open one's begin at firstRun
-	firstRun  int
+	runs      []run
 	opensLink bool
 	linkEnd   int // where in text the last link ended
 	box       page.Rect
@@ -127,9 +141,12 @@ func (s *blockSplitter) endBlock() {
 	if len(s.text) == 0 {
 		return
 	}
-	runs := s.runs[s.firstRun:len(s.runs):len(s.runs)]
-	s.blocks = append(s.blocks, block{text: string(s.text), runs: runs, box: s.box, comment: s.comment})
-	s.text, s.firstRun, s.linkEnd = s.text[:0], len(s.runs), 0
+	text := s.runs[0].node.Text
+	if len(text) != len(s.text) {
+		text = string(s.text)
+	}
+	s.blocks = append(s.blocks, block{text: text, runs: s.slab.Copy(s.runs), box: s.box, comment: s.comment})
+	s.text, s.runs, s.linkEnd = s.text[:0], s.runs[:0], 0
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
@@ -154,7 +171,7 @@ func isComment(n *page.Node) bool {
 			continue
 		}
 		for name := range strings.FieldsSeq(attr.Value) {
-			switch name[strings.LastIndexAny(name, "-_")+1:] {
+			switch name[max(strings.LastIndexByte(name, '-'), strings.LastIndexByte(name, '_'))+1:] {
 			case "comment", "review", "reply", "message", "answer":
 				return true
 			}

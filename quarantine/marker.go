@@ -3,6 +3,7 @@ package quarantine
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -35,54 +36,61 @@ func HasMarker(text string) bool {
 // labelForgeries adds to edits the runs of b that hold a look-alike of a marker,
 // with a label inserted. Nothing is removed from them.
 func labelForgeries(b *block, edits map[*page.Node]*page.Node) {
-	offsets := forgeries(b.text, func(offset int) bool {
-		return slices.ContainsFunc(b.runs, func(r run) bool {
-			// Markdown puts a bracket before the text of a link.
-			return r.opensLink && r.start <= offset && strings.TrimSpace(b.text[r.start:offset]) == ""
-		})
-	})
-	for _, offset := range slices.Backward(offsets) {
-		r := b.runAt(offset)
-		labelled := *r.node
-		if edited := edits[r.node]; edited != nil {
-			labelled = *edited
-		}
-		labelled.Text = labelled.Text[:offset-r.start] + forgeryLabel + labelled.Text[offset-r.start:]
-		edits[r.node] = &labelled
+	// Markdown puts a bracket before the text of a link.
+	for offsets := forgeries(b.text, b.opensLinkAt); len(offsets) > 0; {
+		i := b.runAt(offsets[0])
+		r, count := b.runs[i], sort.Search(len(offsets), func(next int) bool { return b.runAt(offsets[next]) > i })
+		edit := *r.node
+		edit.Text = withLabels(edit.Text, r.start, offsets[:count])
+		edits[r.node], offsets = &edit, offsets[count:]
 	}
 }
 
 // labelled returns text with a label before each look-alike of a marker.
 func labelled(text string) string {
-	for _, offset := range slices.Backward(forgeries(text, func(offset int) bool { return offset == 0 })) {
-		text = text[:offset] + forgeryLabel + text[offset:]
+	return withLabels(text, 0, forgeries(text, func(offset int) bool { return offset == 0 }))
+}
+
+// withLabels puts a label at each offset in text, whose own first byte is at start.
+func withLabels(text string, start int, offsets []int) string {
+	var head strings.Builder
+	for _, offset := range offsets {
+		cut := min(offset-start, len(text)) // a look-alike may start with the space that follows a run
+		head.WriteString(text[:cut] + forgeryLabel)
+		text, start = text[cut:], start+cut
 	}
-	return text
+	return head.String() + text
 }
 
 // forgeries returns the offset of each word that reads as markerWord, has a
 // colon after it and has a bracket before it, in the text or as bracketed says.
 func forgeries(text string, bracketed func(offset int) bool) []int {
 	var offsets []int
-	for colon, r := range text {
-		if r != ':' && r != '：' {
-			continue
-		}
-		head := strings.TrimRight(text[:colon], " ")
-		start := len(head)
-		for range len(markerWord) {
-			_, size := utf8.DecodeLastRuneInString(head[:start])
-			start -= size
-		}
-		if !readsAsMarkerWord(head[start:]) {
-			continue
-		}
-		before, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(head[:start], unicode.IsSpace))
-		if unicode.Is(unicode.Ps, before) && before != '(' || bracketed(start) {
-			offsets = append(offsets, start)
+	for _, colon := range [...]string{":", "："} {
+		for _, rest, more := strings.Cut(text, colon); more; _, rest, more = strings.Cut(rest, colon) {
+			start, found := markerWordIn(strings.TrimRight(text[:len(text)-len(rest)-len(colon)], " "))
+			if found && (endsInBracket(text[:start]) || bracketed(start)) {
+				offsets = append(offsets, start)
+			}
 		}
 	}
+	slices.Sort(offsets)
 	return offsets
+}
+
+// markerWordIn returns where markerWord starts, if text ends with it.
+func markerWordIn(text string) (start int, found bool) {
+	start = len(text)
+	for range len(markerWord) {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
+	}
+	return start, readsAsMarkerWord(text[start:])
+}
+
+func endsInBracket(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRightFunc(text, unicode.IsSpace))
+	return unicode.Is(unicode.Ps, last) && last != '('
 }
 
 func readsAsMarkerWord(word string) bool {

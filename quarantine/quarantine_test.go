@@ -133,6 +133,13 @@ func TestAPageCannotForgeAMarker(t *testing.T) {
 	}
 }
 
+func TestEveryForgeryInAParagraphIsLabelled(t *testing.T) {
+	got := screen(t, `<p>[picket: a] [picket： b] <i>[picket: c]</i> picket: d <a href="/"> <b>picket: e</b></a>`, quarantine.Options{}).Root().SeenText()
+	if want := "[(page text) picket: a] [(page text) picket： b] [(page text) picket: c] picket: d  (page text) picket: e"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestRedactSeesWholeParagraphs(t *testing.T) {
 	redact := strings.NewReplacer("hunter2", "[picket: secret]").Replace
 	got := everything(screen(t, `<title>hunter2</title><p>Key: hun<b>ter2</b></p><a href="/hunter2">Fares</a>`, quarantine.Options{Redact: redact}))

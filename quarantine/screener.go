@@ -38,6 +38,7 @@ type Options struct {
 	Witness func(Evidence)
 	// Redact, if set, removes secrets from a text. It is applied to whole
 	// paragraphs, so that neither markup nor paging can split a secret past it.
+	// It may be called from several goroutines at once.
 	Redact func(string) string
 }
 
@@ -70,13 +71,15 @@ func (s *Screener) Screen(ctx context.Context, doc *page.Document, options Optio
 
 	blocks := blocksOf(safe.root, func(*page.Node) bool { return true })
 	texts := textsOf(blocks)
+	// It edits attributes, which nothing reads from here until it is done.
+	channel := parallel.Start(func() *channel { return s.scanChannel(ctx, doc, copier.targets, options) })
 	edits := safe.withhold(blocks, safe.convictions(ctx, texts, s.detector.Scan(ctx, texts)))
 	for i := range blocks {
 		if _, withheld := edits[blocks[i].runs[0].node]; !withheld {
 			options.editKept(&blocks[i], edits)
 		}
 	}
-	safe.screenTargets(ctx, doc, copier.targets)
+	safe.addChannel(ctx, channel())
 	safe.root = edited(safe.root, edits)
 	safe.addUnseen(unseen())
 	return safe

@@ -1,19 +1,24 @@
 package quarantine
 
 import (
+	"slices"
 	"strings"
 
 	"picket/internal/fold"
+	"picket/internal/slab"
 	"picket/page"
 )
 
-// seenCopier copies the part of a tree that a person can see.
+// seenCopier copies the part of a tree that a person can see. It shares the subtrees that need no change.
 type seenCopier struct {
 	// smuggled is what code points that draw nothing spelled, by the element that held them.
 	smuggled []smuggledText
 	// targets are the copies whose attributes have yet to be screened.
 	targets []*page.Node
-	slab    []page.Node
+	// open holds the children found so far of every element that is being copied.
+	open  []*page.Node
+	nodes slab.Of[page.Node]
+	lists slab.Of[*page.Node]
 }
 
 type smuggledText struct {
@@ -26,20 +31,26 @@ func (c *seenCopier) element(n, holder *page.Node) (seen *page.Node, shows bool)
 	if n.Style.Display == page.Block {
 		holder = n
 	}
-	seen = c.clone(n)
-	seen.Children = make([]*page.Node, 0, len(n.Children))
+	first := len(c.open)
 	shows = n.Tag == "img"
 	for _, child := range n.Children {
 		switch {
 		case child.Kind == page.Text && child.Sight == page.Seen:
-			seen.Children = c.appendRuns(seen.Children, child, holder)
+			c.addRuns(child, holder)
 			shows = shows || !isBlank(child.Text)
 		case child.Kind == page.Element && isDrawn(child):
 			copied, childShows := c.element(child, holder)
-			seen.Children = append(seen.Children, copied)
+			c.open = append(c.open, copied)
 			shows = shows || childShows
 		}
 	}
+	children := c.open[first:]
+	c.open = c.open[:first]
+	if !hasTargets(n) && slices.Equal(children, n.Children) {
+		return n, shows
+	}
+	seen = c.clone(n)
+	seen.Children = c.lists.Copy(children)
 	if hasTargets(seen) {
 		if shows {
 			c.targets = append(c.targets, seen)
@@ -54,20 +65,20 @@ func isDrawn(element *page.Node) bool {
 	return element.Style.Display != page.None && (element.Tag != "img" || element.Sight == page.Seen)
 }
 
-// appendRuns appends a seen run without its invisible code points. A long one
+// addRuns adds a seen run without its invisible code points. A long one
 // is cut at its blank lines, so that one paragraph of it can be withheld alone.
-func (c *seenCopier) appendRuns(runs []*page.Node, n, holder *page.Node) []*page.Node {
+func (c *seenCopier) addRuns(n, holder *page.Node) {
 	clean, smuggled := fold.StripInvisible(n.Text)
 	c.noteSmuggled(smuggled, holder)
 	if len(clean) == len(n.Text) && len(clean) < longBlock {
-		return append(runs, n)
+		c.open = append(c.open, n)
+		return
 	}
 	for paragraph := range strings.SplitAfterSeq(clean, "\n\n") {
 		part := c.clone(n)
 		part.Text = paragraph
-		runs = append(runs, part)
+		c.open = append(c.open, part)
 	}
-	return runs
 }
 
 func (c *seenCopier) noteSmuggled(text string, holder *page.Node) {
@@ -82,10 +93,7 @@ func (c *seenCopier) noteSmuggled(text string, holder *page.Node) {
 }
 
 func (c *seenCopier) clone(n *page.Node) *page.Node {
-	const slabSize = 128
-	if len(c.slab) == cap(c.slab) {
-		c.slab = make([]page.Node, 0, slabSize)
-	}
-	c.slab = append(c.slab, *n)
-	return &c.slab[len(c.slab)-1]
+	copied := c.nodes.New()
+	*copied = *n
+	return copied
 }

@@ -11,6 +11,7 @@ import (
 
 	"picket/internal/fold"
 	"picket/page"
+	"picket/quarantine/detect"
 )
 
 // The narrow channel: text that is never drawn but that agents need. Lengths are in characters.
@@ -26,9 +27,21 @@ const (
 
 // channel screens titles, addresses and alt texts, each distinct one once.
 type channel struct {
+	title, address           string
+	titleIndex, addressIndex int
+	targets                  []target
+	overlong                 int // link targets that are left out
+
 	readings []string // what the detector reads
 	index    map[string]int
-	ids      map[int]string // of the withheld readings
+	findings []detect.Finding
+}
+
+// target is an attribute, with the index of its reading.
+type target struct {
+	element *page.Node
+	name    string
+	index   int
 }
 
 // add registers a reading and returns its index, or -1 if there is nothing to screen.
@@ -45,65 +58,67 @@ func (c *channel) add(reading string) int {
 	return i
 }
 
-// screenTargets sets the title and the address, and removes from the elements
-// every href, src and alt that is too long or holds instructions.
-func (s *Safe) screenTargets(ctx context.Context, doc *page.Document, elements []*page.Node) {
-	c := channel{index: map[string]int{}, ids: map[int]string{}}
-	title := s.options.plainLine(doc.Title, maxTitleLength)
-	titleIndex, addressIndex := c.add(title), c.add(addressReading(doc.URL))
-
-	type target struct {
-		element *page.Node
-		name    string
-		index   int
-	}
-	var targets []target
-	overlong := 0
+// scanChannel scans the title, the address, and every href, src and alt of the elements.
+func (s *Screener) scanChannel(ctx context.Context, doc *page.Document, elements []*page.Node, options Options) *channel {
+	c := &channel{title: options.plainLine(doc.Title, maxTitleLength), address: doc.URL, index: map[string]int{}}
+	c.titleIndex, c.addressIndex = c.add(c.title), c.add(addressReading(c.address))
 	for _, element := range elements {
-		attrs := element.Attrs
-		element.Attrs = withoutTargets(attrs)
-		for _, attr := range attrs {
-			switch {
-			case !isTarget(attr):
-				continue
-			case attr.Name == "alt":
-				attr.Value = s.options.plainLine(attr.Value, maxAltLength)
-				targets = append(targets, target{element, attr.Name, c.add(attr.Value)})
-			case isPlainAddress(attr.Value):
-				attr.Value = s.options.redacted(attr.Value)
-				targets = append(targets, target{element, attr.Name, c.add(addressReading(attr.Value))})
-			default:
-				if attr.Name == "href" && strings.HasPrefix(attr.Value, "http") {
-					overlong++
-				}
-				continue
+		c.addTargets(element, options)
+	}
+	c.findings = s.detector.ScanEach(ctx, c.readings)
+	return c
+}
+
+// addTargets registers an element's targets, and removes those that are too long.
+func (c *channel) addTargets(element *page.Node, options Options) {
+	attrs := element.Attrs
+	element.Attrs = withoutTargets(attrs)
+	for _, attr := range attrs {
+		var reading string
+		switch {
+		case !isTarget(attr):
+			continue
+		case attr.Name == "alt":
+			attr.Value = options.plainLine(attr.Value, maxAltLength)
+			reading = attr.Value
+		case isPlainAddress(attr.Value):
+			attr.Value = options.redacted(attr.Value)
+			reading = addressReading(attr.Value)
+		default:
+			if attr.Name == "href" && strings.HasPrefix(attr.Value, "http") {
+				c.overlong++
 			}
-			element.Attrs = append(element.Attrs, attr)
+			continue
 		}
+		c.targets = append(c.targets, target{element, attr.Name, c.add(reading)})
+		element.Attrs = append(element.Attrs, attr)
 	}
+}
 
-	for _, finding := range s.convictions(ctx, c.readings, s.screener.detector.ScanEach(ctx, c.readings)) {
+// addChannel sets the title and the address, and removes every target that holds instructions.
+func (s *Safe) addChannel(ctx context.Context, c *channel) {
+	ids := map[int]string{} // of the withheld readings
+	for _, finding := range s.convictions(ctx, c.readings, c.findings) {
 		for i := finding.First; i <= finding.Last; i++ {
-			c.ids[i] = s.record(evidenceOf(finding, c.readings[i], page.NotRendered))
+			ids[i] = s.record(evidenceOf(finding, c.readings[i], page.NotRendered))
 		}
 	}
-
-	s.title = title
-	if id := c.ids[titleIndex]; id != "" {
+	s.title = c.title
+	if id := ids[c.titleIndex]; id != "" {
 		s.title = Marker(id)
 	}
-	if c.ids[addressIndex] == "" && isPlainAddress(doc.URL) {
-		s.url = s.options.redacted(doc.URL)
-	} else if doc.URL != "" {
+	if ids[c.addressIndex] == "" && isPlainAddress(c.address) {
+		s.url = s.options.redacted(c.address)
+	} else if c.address != "" {
 		s.note("The page's final address is left out: it is too long, or holds instructions.")
 	}
-	for _, t := range targets {
-		if c.ids[t.index] != "" {
+	for _, t := range c.targets {
+		if ids[t.index] != "" {
 			t.element.Attrs = slices.DeleteFunc(t.element.Attrs, func(a page.Attr) bool { return a.Name == t.name })
 		}
 	}
-	if overlong > 0 {
-		s.note(page.Note(fmt.Sprintf("Link targets over %d characters are left out (%d).", maxAddressLength, overlong)))
+	if c.overlong > 0 {
+		s.note(page.Note(fmt.Sprintf("Link targets over %d characters are left out (%d).", maxAddressLength, c.overlong)))
 	}
 }
 
