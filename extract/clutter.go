@@ -19,7 +19,9 @@ const longControl = 40
 // adds edit links and the copy buttons beside code.
 func clutterIn(root *page.Node, mode Mode) map[*page.Node]bool {
 	sweep := clutterSweep{dropped: map[*page.Node]bool{}, thorough: mode == Main}
-	sweep.visit(root, false)
+	if shape.IsWebPage(root) {
+		sweep.visit(root, false)
+	}
 	return sweep.dropped
 }
 

@@ -13,7 +13,7 @@ import (
 
 	"picket/extract/blocks"
 	"picket/extract/markup"
-	"picket/extract/shape"
+	"picket/internal/parallel"
 	"picket/page"
 	"picket/quarantine"
 )
@@ -65,10 +65,11 @@ func Render(ctx context.Context, safe *quarantine.Safe, options Options) (*Conte
 	}
 
 	c := &Content{safe: safe}
-	if shape.IsWebPage(safe.Root()) {
-		c.noteWall()
-	}
+	wall := parallel.Start(func() page.Note { return wallNote(safe) })
 	c.narrow(ctx, options)
+	if note := wall(); note != "" {
+		c.notes = slices.Insert(c.notes, 0, note)
+	}
 
 	read := blocks.Build(c.safe.Root(), blocks.Options{URL: safe.URL(), Images: options.Images})
 	c.document = write(read.Blocks)

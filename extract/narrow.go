@@ -8,6 +8,7 @@ import (
 	"picket/extract/maincontent"
 	"picket/extract/passage"
 	"picket/extract/shape"
+	"picket/internal/parallel"
 	"picket/page"
 )
 
@@ -16,15 +17,11 @@ func (c *Content) narrow(ctx context.Context, options Options) {
 	if options.Selected {
 		c.keepSelected(ctx)
 	}
-	wantsMain := options.Mode == Main && !options.Selected && shape.IsWebPage(c.safe.Root())
-	phrase := foldedPhrase(options.Find)
-	dropped := map[*page.Node]bool{}
-	if shape.IsWebPage(c.safe.Root()) {
-		dropped = clutterIn(c.safe.Root(), options.Mode)
-	}
-
+	root, phrase := c.safe.Root(), foldedPhrase(options.Find)
+	wantsMain := options.Mode == Main && !options.Selected && shape.IsWebPage(root)
+	clutter := parallel.Start(func() map[*page.Node]bool { return clutterIn(root, options.Mode) })
 	if wantsMain || phrase != "" {
-		index := passage.Split(c.safe.Root())
+		index := passage.Split(root)
 		kept := slices.Repeat([]bool{true}, len(index.Passages))
 		if wantsMain {
 			kept = maincontent.Choose(index, c.safe.Title())
@@ -34,9 +31,9 @@ func (c *Content) narrow(ctx context.Context, options Options) {
 		} else {
 			c.noteLeftOut(index, kept)
 		}
-		index.Drop(kept, dropped)
+		index.Drop(kept, clutter())
 	}
-	if len(dropped) > 0 {
+	if dropped := clutter(); len(dropped) > 0 {
 		c.safe = c.safe.Narrow(ctx, func(n *page.Node) bool { return !dropped[n] })
 	}
 }

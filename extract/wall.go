@@ -6,6 +6,7 @@ import (
 
 	"picket/extract/shape"
 	"picket/page"
+	"picket/quarantine"
 )
 
 // A wall has little to say. These are sizes in bytes of the text outside links,
@@ -38,29 +39,29 @@ var (
 	}
 )
 
-// noteWall says so if the page stands in front of the one that was asked for.
-func (c *Content) noteWall() {
+// wallNote says so if the page stands in front of the one that was asked for.
+func wallNote(safe *quarantine.Safe) page.Note {
 	var front facade
-	front.read(c.safe.Root(), false)
-	if front.prose > longTeaser {
-		return
+	if front.read(safe.Root(), false); front.prose > longTeaser || !shape.IsWebPage(safe.Root()) {
+		return ""
 	}
-	text := foldedPhrase(c.safe.Title() + " " + front.text.String())
+	text := foldedPhrase(safe.Title() + " " + front.text.String())
 	mentions := func(phrases []string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 	}
 	switch {
 	case front.prose <= longChallenge && mentions(challengePhrases):
-		c.note("This looks like a bot challenge (a captcha or browser check), not the page that was asked for.")
+		return "This looks like a bot challenge (a captcha or browser check), not the page that was asked for."
 	case front.prose <= longSignIn && front.asksPassword:
-		c.note("This looks like a login wall: it asks for a password, and has little else. What is behind it was not read.")
+		return "This looks like a login wall: it asks for a password, and has little else. What is behind it was not read."
 	case mentions(signInPhrases):
-		c.note("This looks like a login wall or a paywall, so the content may be missing or cut short.")
+		return "This looks like a login wall or a paywall, so the content may be missing or cut short."
 	case front.prose <= longChallenge && mentions(scriptPhrases):
-		c.note("The page asks for JavaScript, so its content may be missing.")
-	case strings.TrimSpace(front.text.String()) == "" && len(c.safe.Withheld()) == 0:
-		c.note("No text is seen on the page.")
+		return "The page asks for JavaScript, so its content may be missing."
+	case strings.TrimSpace(front.text.String()) == "" && len(safe.Withheld()) == 0:
+		return "No text is seen on the page."
 	}
+	return ""
 }
 
 // facade is the start of a page, as far as a wall could reach.

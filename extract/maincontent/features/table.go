@@ -6,25 +6,28 @@ import (
 	"strings"
 
 	"picket/extract/maincontent/forest"
+	"picket/internal/parallel"
 )
 
 // Table returns the features, a row for each passage.
 func (s *Survey) Table(lexicon Lexicon) forest.Table {
-	t := table{forest.Table{Rows: len(s.texts)}}
-	s.addText(&t)
-	s.addTags(&t)
-	s.addTopics(&t)
-	s.addCues(&t)
-	s.addGroups(&t)
-	s.addPlace(&t)
-	s.addPage(&t)
-	s.addBulk(&t)
-	s.addRecords(&t, func(e *element) int { return e.outerRecord })
-	s.addRecords(&t, func(e *element) int { return e.innerRecord })
-	s.addLookalikes(&t, s.shapes)
-	s.addLookalikes(&t, s.familiesBy(func(i int) Word { return s.elements[s.Passages[i].Block].path }))
-	s.addLexicon(&t, lexicon)
-	return t.Table
+	sections := []func(*table){
+		s.addText, s.addTags, s.addTopics, s.addCues, s.addGroups, s.addPlace, s.addPage, s.addBulk,
+		func(t *table) { s.addRecords(t, func(e *element) int { return e.outerRecord }) },
+		func(t *table) { s.addRecords(t, func(e *element) int { return e.innerRecord }) },
+		func(t *table) { s.addLookalikes(t, s.shapes) },
+		func(t *table) {
+			s.addLookalikes(t, s.familiesBy(func(i int) Word { return s.elements[s.Passages[i].Block].path }))
+		},
+		func(t *table) { s.addLexicon(t, lexicon) },
+	}
+	columns := make([][][]byte, len(sections))
+	parallel.Each(len(sections), func(i int) {
+		t := table{forest.Table{Rows: len(s.texts)}}
+		sections[i](&t)
+		columns[i] = t.Columns
+	})
+	return forest.Table{Rows: len(s.texts), Columns: slices.Concat(columns...)}
 }
 
 func (s *Survey) addText(t *table) {

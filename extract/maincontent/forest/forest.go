@@ -7,6 +7,8 @@ package forest
 import (
 	"encoding/binary"
 	"math"
+
+	"picket/internal/parallel"
 )
 
 const (
@@ -47,13 +49,21 @@ type Forest []Tree
 
 // Predict returns each row's probability.
 func (f Forest) Predict(table Table) []float32 {
-	sums := make([]int32, len(NewColumn(table.Rows)))
-	for i := range f {
-		f[i].addTo(sums, table)
-	}
+	const shares = 4
+	var sums [shares][]int32
+	parallel.Each(shares, func(share int) {
+		sums[share] = make([]int32, len(NewColumn(table.Rows)))
+		for i := share * len(f) / shares; i < (share+1)*len(f)/shares; i++ {
+			f[i].addTo(sums[share], table)
+		}
+	})
 	probabilities := make([]float32, table.Rows)
-	for i := range probabilities {
-		probabilities[i] = probability(sums[i])
+	for row := range probabilities {
+		var sum int32
+		for _, share := range sums {
+			sum += share[row]
+		}
+		probabilities[row] = probability(sum)
 	}
 	return probabilities
 }
@@ -69,15 +79,21 @@ func (t *Tree) addTo(sums []int32, table Table) {
 	for d, split := range t.Splits {
 		columns[d], offsets[d] = table.Columns[split.Feature], ones*uint64(128-split.Level)
 	}
+	answers := func(d, row int) uint64 {
+		return (binary.LittleEndian.Uint64(columns[d][row:row+lanes]) + offsets[d]) >> (7 - d) & (ones << d)
+	}
+	// The loops over depths and lanes are written out, since the compiler would not.
 	for row := 0; row < len(sums); row += lanes {
-		var leaves uint64
-		for d := Depth - 1; d >= 0; d-- {
-			leaves = leaves<<1 | (binary.LittleEndian.Uint64(columns[d][row:row+lanes])+offsets[d])>>7&ones
-		}
+		leaves := answers(0, row) | answers(1, row) | answers(2, row) | answers(3, row) | answers(4, row) | answers(5, row)
 		group := (*[lanes]int32)(sums[row:])
-		for lane := range group {
-			group[lane] += int32(t.Leaves[leaves%leafCount])
-			leaves >>= 8
-		}
+		add := func(lane int) { group[lane] += int32(t.Leaves[leaves>>(8*lane)%leafCount]) }
+		add(0)
+		add(1)
+		add(2)
+		add(3)
+		add(4)
+		add(5)
+		add(6)
+		add(7)
 	}
 }
