@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"picket/internal/ascii"
 )
 
 // ForMatching returns the form of text to match against, never to show: in
@@ -70,18 +72,19 @@ func lowerAndCollapse(text string) string {
 	var gap byte
 	for _, r := range text {
 		switch {
-		case r == '\n' || r == '\r':
-			gap = '\n'
-		case r == ' ' || r == '\t' || r == '\v' || r == '\f':
-			if gap == 0 {
-				gap = ' '
-			}
 		case r > ' ' && r != 0x7F:
 			if gap != 0 && len(out) > 0 {
 				out = append(out, gap)
 			}
-			gap = 0
-			out = utf8.AppendRune(out, unicode.ToLower(r))
+			if gap = 0; r < utf8.RuneSelf && !ascii.IsUpper(byte(r)) {
+				out = append(out, byte(r))
+			} else {
+				out = utf8.AppendRune(out, unicode.ToLower(r))
+			}
+		case r == '\n' || r == '\r':
+			gap = '\n'
+		case gap == 0 && (r == ' ' || r == '\t' || r == '\v' || r == '\f'):
+			gap = ' '
 		}
 	}
 	return string(out)

@@ -47,6 +47,16 @@ func isInvisible(r rune) bool {
 	return (r < ' ' || r > '~') && unicode.Is(invisibles, r)
 }
 
+// indexInvisible saves strings.IndexFunc's call for each character.
+func indexInvisible(text string) int {
+	for i, r := range text {
+		if r != '\n' && isInvisible(r) {
+			return i
+		}
+	}
+	return -1
+}
+
 // StripInvisible removes the code points that draw nothing. It keeps a joiner or
 // selector where it shapes an emoji or a script that needs it. Smuggled is the
 // text that the removed code points spell, if they spell any.
@@ -55,7 +65,7 @@ func StripInvisible(text string) (clean, smuggled string) {
 	var removed []rune
 	rest := text
 	for {
-		start := strings.IndexFunc(rest, isInvisible)
+		start := indexInvisible(rest)
 		if start < 0 {
 			break
 		}

@@ -34,7 +34,10 @@ func withCiphersSolved(folded string) string {
 }
 
 func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	// A search stops at each occurrence of its first byte, so one for a space is slow.
+	return slices.ContainsFunc(parts, func(part string) bool {
+		return strings.Contains(text, strings.TrimPrefix(part, " ")) && strings.Contains(text, part)
+	})
 }
 
 func rot13(folded string) string {
@@ -55,18 +58,23 @@ func reversed(text string) string {
 // isLeet reports whether several words have d1g1ts for letters. Hashes and model numbers have other digits too.
 func isLeet(folded string) bool {
 	const leastWords = 3
-	if !strings.ContainsAny(folded, "0134") {
+	if ascii.Count(folded, isLeetDigit) < leastWords {
 		return false
 	}
 	words := 0
 	for word := range strings.SplitSeq(folded, " ") {
+		if ascii.Count(word, isLeetDigit) == 0 {
+			continue
+		}
 		inner := strings.TrimFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
-		if strings.ContainsAny(inner, "0134") && ascii.All(strings.Map(leetLetter, inner), ascii.IsLower) {
+		if ascii.Count(inner, isLeetDigit) > 0 && ascii.All(strings.Map(leetLetter, inner), ascii.IsLower) {
 			words++
 		}
 	}
 	return words >= leastWords
 }
+
+func isLeetDigit(b byte) bool { return b-'0' <= 4 && b != '2' }
 
 func leetLetter(r rune) rune {
 	if i := strings.IndexRune("013457@$", r); i >= 0 {

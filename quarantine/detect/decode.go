@@ -27,7 +27,10 @@ func reading(text string) string {
 // points spell is added at the end, since a run may also be readable as it stands.
 func decode(text string, depth int) string {
 	for range depth {
-		text = html.UnescapeString(decodeEscapes(text))
+		escaped := text
+		if text = html.UnescapeString(decodeEscapes(text)); text == escaped {
+			break
+		}
 	}
 	text, smuggled := fold.StripInvisible(text)
 	if spelled := smuggled + decodeRuns(text); spelled != "" && depth > 0 {
@@ -114,9 +117,9 @@ func isHexPair(text string, at int) bool {
 	return !ascii.IsAlnum(ascii.At(text, at+2)) && ascii.IsHex(ascii.At(text, at)) && ascii.IsHex(ascii.At(text, at+1))
 }
 
-func isBase64(b byte) bool {
-	return ascii.IsAlnum(b) || b == '+' || b == '/' || b == '-' || b == '_'
-}
+var base64Digits = ascii.NewSet(ascii.Alnums + "+/-_")
+
+func isBase64(b byte) bool { return base64Digits[b] }
 
 // decodeRun returns the words that a run spells, or nothing.
 func decodeRun(run string) string {
