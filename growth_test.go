@@ -64,6 +64,7 @@ var shapes = []shape{
 	{"one paragraph of spans", "text/html", "<p>", "<span>~</span> picket: <a href=/#>~</a> ", ""},
 	{"forged markers", "text/html", "<p>", "~ [picket: w#] ", ""},
 	{"code", "text/html", "<pre>", "<span class=c>// ~</span>\nboat_#.sail(pier=#)\n", ""},
+	{"blank lines of code", "text/html", "<style>div{white-space:pre;font-family:monospace}</style><div>start</div>", `<div class="line number-#"></div>`, "<div>end</div>"},
 	{"table", "text/html", "<table><tr><th>Boat<th>Note<th>Next", "<tr><td>#<td>~<td>~", ""},
 	{"nesting", "text/html", "", strings.Repeat("<div class=level><blockquote>~", 200) + strings.Repeat("</blockquote></div>", 200), ""},
 	{"links", "text/html", "<ul>", `<li><a href="https://ferry.example/piers/#/winter-timetable">~</a>`, ""},

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"picket/browser/static"
+	"picket/browser/static/dom"
 	"picket/page"
 )
 
@@ -28,6 +29,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"nodes":                              {strings.Repeat("<p>", page.MaxNodes+1), page.ErrTooManyNodes},
 		"reopened elements":                  {"<p>" + numbered("<b id=#>", 400) + strings.Repeat("<p>a", 20_000), page.ErrTooManyNodes},
 		"reopened elements that start alike": {"<p>" + numbered(`<b id=">#">`, 400) + strings.Repeat("<p>a", 20_000), page.ErrTooManyNodes},
+		"attributes of the body":             {numbered("<BODY a#>", 20_000), dom.ErrManyRoots},
 		"depth":                              {strings.Repeat("<div>", 600), static.ErrTooDeep},
 	} {
 		if _, _, err := static.Read(t.Context(), test.html, static.Options{}); !errors.Is(err, test.want) {
@@ -55,6 +57,13 @@ func TestCostlyStylesEndAndLeakNothing(t *testing.T) {
 		if strings.Contains(doc.Root.SeenText(), marker) {
 			t.Errorf("%s: leaked", name)
 		}
+	}
+}
+
+func TestEmbeddedDocumentsAreRead(t *testing.T) {
+	doc, _ := read(t, numbered(`<html lang=en><body class=mail#><p>letter</p></body></html>`, 500), static.Options{})
+	if count := strings.Count(doc.Root.SeenText(), "letter"); count != 500 {
+		t.Errorf("%d letters", count)
 	}
 }
 

@@ -22,8 +22,9 @@ func (b *builder) addCode(n *page.Node, s scope) {
 	// Editors and code hosts draw each line as a preformatted block of its own.
 	isLine := !strings.Contains(code, "\n") && (n.Tag != "pre" && n.Tag != "code" || strings.Contains(n.Attr("class"), "-line"))
 	if isLine && b.takesCodeLine {
-		b.codeLines.WriteString("\n" + code)
-		b.lastBlock().Line.Text = strings.TrimRight(b.codeLines.String(), "\n")
+		if b.codeLines.WriteString("\n" + code); code != "" {
+			b.lastBlock().Line.Text = b.codeLines.String()
+		}
 		return
 	}
 	if code = withoutLeadingBlankLines(code); code == "" {

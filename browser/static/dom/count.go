@@ -7,20 +7,49 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"picket/internal/ascii"
+	"picket/page"
 )
 
 // overshoot is how far past the limit the bound on reopened elements may go
 // before a page is refused unparsed. The bound is loose for sloppy pages.
 const overshoot = 4
 
-// hasTooManyNodes refuses a page before its tree can fill the memory. Tags are
-// not the whole count: the parser reopens every unclosed formatting element in
-// each new block, so that a small page can make millions of nodes.
-func hasTooManyNodes(source string, maxNodes int) bool {
-	tags := strings.Count(source, "<")
-	if tags <= maxNodes && tags*formattingBound(source) <= overshoot*maxNodes {
-		return false
+// ErrManyRoots refuses a page that piles attributes on its root or its body. The
+// parser copies all of them again for each repeated tag.
+var ErrManyRoots = &page.LimitError{Limit: "100 attributes on repeated html and body tags"}
+
+// checkSize refuses a page before its tree can fill the memory, or take too long to build.
+func checkSize(source string, maxNodes int) error {
+	const fewRoots = 8
+	c := censusOf(source)
+	switch {
+	case (c.tags > maxNodes || c.tags*c.formatting > overshoot*maxNodes) && hasTooManyNodes(source, maxNodes):
+		return page.ErrTooManyNodes
+	case c.roots > fewRoots && pilesAttributes(source):
+		return ErrManyRoots
 	}
+	return nil
+}
+
+func pilesAttributes(source string) bool {
+	const mostAttributes = 100
+	tokens, names := html.NewTokenizer(strings.NewReader(source)), map[string]bool{}
+	for len(names) <= mostAttributes {
+		if tokens.Next() == html.ErrorToken {
+			return false
+		}
+		name, more := tokens.TagName()
+		for tag := atom.Lookup(name); more && (tag == atom.Html || tag == atom.Body); {
+			name, _, more = tokens.TagAttr()
+			names[string(name)] = true
+		}
+	}
+	return true
+}
+
+// hasTooManyNodes counts more than tags: the parser reopens every unclosed formatting
+// element in each new block, so that a small page can make millions of nodes.
+func hasTooManyNodes(source string, maxNodes int) bool {
 	tokens := html.NewTokenizer(strings.NewReader(source))
 	open := map[atom.Atom]int{}
 	nodes, unclosed, reopened := 0, 0, 0
@@ -49,31 +78,36 @@ func hasTooManyNodes(source string, maxNodes int) bool {
 	return true
 }
 
-// formattingBound is at least the number of formatting elements with attributes
-// that can be open at once. The parser itself limits those that are alike.
-func formattingBound(source string) int {
-	const mostAlike = 3
-	count, alike := 0, map[string]int{}
-	for count < maxDepth {
-		start := strings.IndexByte(source, '<')
-		if start < 0 {
-			break
-		}
+// census holds bounds that are found without a tokenizer, and that clear most pages.
+type census struct {
+	tags  int
+	roots int // html and body tags
+	// formatting is how many formatting elements with attributes can be open at once.
+	formatting int
+}
+
+func censusOf(source string) (c census) {
+	const mostAlike = 3 // the parser's own limit
+	alike := map[string]int{}
+	for start := strings.IndexByte(source, '<'); start >= 0; start = strings.IndexByte(source, '<') {
 		source = source[start+1:]
 		var name [len("strong")]byte
 		length := 0
 		for ; length < min(len(name), len(source)) && source[length] >= 'A'; length++ {
 			name[length] = source[length] | 0x20
 		}
-		if !isFormatting(atom.Lookup(name[:length])) || strings.HasPrefix(source[length:], ">") {
-			continue
-		}
-		if tag, whole := leadingTag(source); !whole || alike[tag] < mostAlike {
-			alike[tag]++
-			count++
+		c.tags++
+		switch tag := atom.Lookup(name[:length]); {
+		case tag == atom.Html || tag == atom.Body:
+			c.roots++
+		case isFormatting(tag) && c.formatting < maxDepth && !strings.HasPrefix(source[length:], ">"):
+			if text, whole := leadingTag(source); !whole || alike[text] < mostAlike {
+				alike[text]++
+				c.formatting++
+			}
 		}
 	}
-	return count
+	return c
 }
 
 // leadingTag returns the text up to the first ">", and whether a tag surely ends

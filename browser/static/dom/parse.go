@@ -33,8 +33,8 @@ func Parse(ctx context.Context, source string, maxNodes int, scriptsOff bool) (*
 }
 
 func parse(ctx context.Context, source string, bodies *lifted, maxNodes int, scriptsOff bool) (*Document, error) {
-	if hasTooManyNodes(source, maxNodes) {
-		return nil, page.ErrTooManyNodes
+	if err := checkSize(source, maxNodes); err != nil {
+		return nil, err
 	}
 	root, err := html.ParseWithOptions(contextReader{ctx, strings.NewReader(source)}, html.ParseOptionEnableScripting(!scriptsOff))
 	if ctx.Err() != nil {
