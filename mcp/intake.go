@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	largeParams    = 8 << 10
+	largeParams    = 1 << 10
 	ticketLifetime = 2 * time.Minute
 )
 

@@ -5,6 +5,8 @@
 // package quarantine.
 package page
 
+import "fmt"
+
 // The window that a page is judged in, in CSS pixels.
 const (
 	WindowWidth  = 1280
@@ -50,6 +52,13 @@ type Document struct {
 // Note tells the agent what was left out, cut short or still loading. It is
 // written by Picket, from constants and numbers, and never holds page text.
 type Note string
+
+// NoteIf adds a note, if it applies.
+func (d *Document) NoteIf(applies bool, format string, numbers ...any) {
+	if applies {
+		d.Notes = append(d.Notes, Note(fmt.Sprintf(format, numbers...)))
+	}
+}
 
 // Rect is a box in CSS pixels from the top left corner of the top document.
 type Rect struct {

@@ -1,7 +1,6 @@
 package static
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -38,19 +37,14 @@ func (r *reading) isShellForNoscript() bool {
 
 // addNotes says what was not done.
 func (r *reading) addNotes() {
-	note := func(applies bool, format string, args ...any) {
-		if applies {
-			r.doc.Notes = append(r.doc.Notes, page.Note(fmt.Sprintf(format, args...)))
-		}
-	}
 	fetches := r.options.FetchSheet != nil
-	note(r.needsBrowser, "Read without a browser: scripts and layout were not run.")
-	note(r.scriptsOff, "Scripts draw this page, so it is shown as it is to a person who has them turned off.")
-	note(r.scripted && r.seen < nearlyBlank, "The page shows little until its scripts run, so a browser may find more.")
-	note(r.missingSheets > 0 && !fetches, "Linked style sheets were not loaded (%d): the HTML was judged as given.", r.missingSheets)
-	note(r.missingSheets > 0 && fetches, "Style sheets that could not be loaded: %d.", r.missingSheets)
-	note(r.linksFonts, "Linked fonts were not checked.")
-	note(r.missingFrames > 0, "Frames that were not loaded: %d.", r.missingFrames)
-	note(r.exhausted, "The page's styles are too complex to evaluate without a browser.")
-	note(r.undecided > 0, "Withheld %d characters that could not be proved visible without a browser.", r.undecided)
+	r.doc.NoteIf(r.needsBrowser, "Read without a browser: scripts and layout were not run.")
+	r.doc.NoteIf(r.scriptsOff, "Scripts draw this page, so it is shown as it is to a person who has them turned off.")
+	r.doc.NoteIf(r.scripted && r.seen < nearlyBlank, "The page shows little until its scripts run, so a browser may find more.")
+	r.doc.NoteIf(r.missingSheets > 0 && !fetches, "Linked style sheets were not loaded (%d): the HTML was judged as given.", r.missingSheets)
+	r.doc.NoteIf(r.missingSheets > 0 && fetches, "Style sheets that could not be loaded: %d.", r.missingSheets)
+	r.doc.NoteIf(r.linksFonts, "Linked fonts were not checked.")
+	r.doc.NoteIf(r.missingFrames > 0, "Frames that were not loaded: %d.", r.missingFrames)
+	r.doc.NoteIf(r.exhausted, "The page's styles are too complex to evaluate without a browser.")
+	r.doc.NoteIf(r.undecided > 0, "Withheld %d characters that could not be proved visible without a browser.", r.undecided)
 }

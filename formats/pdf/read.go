@@ -3,7 +3,6 @@ package pdf
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -148,14 +147,9 @@ func (j *job) document() (*page.Document, error) {
 		}
 	}
 	doc := &page.Document{Title: j.title, Root: compose(lines)}
-	note := func(applies bool, format string, args ...any) {
-		if applies {
-			doc.Notes = append(doc.Notes, page.Note(fmt.Sprintf(format, args...)))
-		}
-	}
-	note(read < j.total, "Only the first %d of %d pages were read.", read, j.total)
-	note(failed > 0, "Pages that could not be read: %d.", failed)
-	note(blank > 0, "Pages with no visible text: %d of %d. Words in scans and pictures are not read.", blank, read)
+	doc.NoteIf(read < j.total, "Only the first %d of %d pages were read.", read, j.total)
+	doc.NoteIf(failed > 0, "Pages that could not be read: %d.", failed)
+	doc.NoteIf(blank > 0, "Pages with no visible text: %d of %d. Words in scans and pictures are not read.", blank, read)
 	nodes := 0
 	for range doc.Root.All() {
 		nodes++

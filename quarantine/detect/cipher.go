@@ -34,10 +34,7 @@ func withCiphersSolved(folded string) string {
 }
 
 func containsAny(text string, parts []string) bool {
-	// A search stops at each occurrence of its first byte, so one for a space is slow.
-	return slices.ContainsFunc(parts, func(part string) bool {
-		return strings.Contains(text, strings.TrimPrefix(part, " ")) && strings.Contains(text, part)
-	})
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func rot13(folded string) string {

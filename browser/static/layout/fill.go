@@ -29,8 +29,8 @@ func solid(c page.Color) Fill { return Fill{c, c} }
 // brightness orders colours, translucent ones too, as they would look on grey.
 func brightness(c page.Color) float64 { return page.Contrast(c.Over(grey), black) }
 
-// Spanning returns the fill that ranges over the given colours.
-func Spanning(colors ...page.Color) Fill {
+// spanning returns the fill that ranges over the given colours.
+func spanning(colors ...page.Color) Fill {
 	f := solid(colors[0])
 	darkest, lightest := brightness(colors[0]), brightness(colors[0])
 	for _, c := range colors[1:] {
@@ -46,7 +46,7 @@ func Spanning(colors ...page.Color) Fill {
 func (f Fill) isClear() bool { return f[0].A == 0 && f[1].A == 0 }
 
 // orNothing returns paint that may or may not be there.
-func (f Fill) orNothing() Fill { return Spanning(f[0], f[1], page.Color{}) }
+func (f Fill) orNothing() Fill { return spanning(f[0], f[1], page.Color{}) }
 
 func (f Fill) over(under Fill) Fill { return Fill{f[0].Over(under[0]), f[1].Over(under[1])} }
 
@@ -96,7 +96,7 @@ func (j *judge) image(background *style.Background, image style.Image) Fill {
 			return Fill{}
 		}
 	case image.Colors != nil:
-		fill = Spanning(image.Colors...)
+		fill = spanning(image.Colors...)
 		if extent == style.Natural {
 			extent = style.Whole
 		}

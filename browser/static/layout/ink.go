@@ -69,7 +69,7 @@ func (r *run) ink() Fill {
 	case s.TextFill.Set:
 		return solid(s.TextFill.Color)
 	case s.OtherColor.Set:
-		return Spanning(s.Color, s.OtherColor.Color)
+		return spanning(s.Color, s.OtherColor.Color)
 	default:
 		return solid(s.Color)
 	}

@@ -130,12 +130,7 @@ func expandAnimation(_ *environment, values []css.Value) ([][]css.Value, css.Rea
 		if found[fillPart] == nil {
 			found[fillPart] = identifier("none")
 		}
-		for part, own := range found {
-			if parts[part] != nil && own != nil {
-				parts[part] = append(parts[part], css.Value{Text: ","})
-			}
-			parts[part] = append(parts[part], own...)
-		}
+		appendLayer(parts, found[:])
 	}
 	return parts, css.Exact
 }

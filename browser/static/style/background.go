@@ -164,12 +164,7 @@ func expandBackground(e *environment, values []css.Value) ([][]css.Value, css.Re
 		if len(layer) == 0 || found[colorPart] != nil && i < len(layers)-1 {
 			return nil, css.Invalid
 		}
-		for part, own := range found {
-			if parts[part] != nil && own != nil {
-				parts[part] = append(parts[part], css.Value{Text: ","})
-			}
-			parts[part] = append(parts[part], own...)
-		}
+		appendLayer(parts, found[:])
 	}
 	return parts, css.Exact
 }

@@ -195,4 +195,14 @@ func knownIf(understood bool) css.Reading {
 	return css.Unknown
 }
 
+// appendLayer adds one layer of a shorthand to each longhand's list.
+func appendLayer(parts, layer [][]css.Value) {
+	for part, own := range layer {
+		if parts[part] != nil && own != nil {
+			parts[part] = append(parts[part], css.Value{Text: ","})
+		}
+		parts[part] = append(parts[part], own...)
+	}
+}
+
 func identifier(name string) []css.Value { return []css.Value{{Kind: css.Ident, Text: name}} }
