@@ -148,7 +148,7 @@ func TestOrdinarySourceCodeStays(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, folder := range []string{"bufio", "crypto/ecdh", "database/sql", "go/scanner", "net/http/cookiejar", "os/user", "strings"} {
+	for _, folder := range []string{"bufio", "crypto/ecdh", "database/sql", "fmt", "go/scanner", "net/http/cookiejar", "os/user", "strings"} {
 		files, _ := filepath.Glob(filepath.Join(strings.TrimSpace(string(root)), "src", folder, "*.go"))
 		if files = slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") }); len(files) == 0 {
 			t.Errorf("no source in %s", folder)

@@ -36,6 +36,8 @@ const (
 	Particle
 	Organisation
 	PlaceBefore
+	Determiner // an article that a person's name seldom takes
+	ProductAdjective
 
 	// What it says about addresses.
 	AddressCue
@@ -116,6 +118,7 @@ func parseHeading(line string) Tags {
 		"place": Place, "proper": Proper, "attested": Attested, "given": Given, "surname": Surname,
 		"title": Title, "namelabel": NameLabel, "person": PersonBefore, "personafter": PersonAfter,
 		"addressing": Addressing, "namesuffix": NameSuffix, "particle": Particle, "organisation": Organisation, "placebefore": PlaceBefore,
+		"determiner": Determiner, "productadjective": ProductAdjective,
 		"addresscue": AddressCue, "street": Street, "streetword": StreetWord, "streetbefore": StreetBefore,
 		"streetafter": StreetAfter, "unit": Unit, "phonecue": PhoneCue, "phoneafter": PhoneAfter,
 		"cardcue": CardCue, "ssncue": SSNCue, "idcue": IDCue, "accountcue": AccountCue, "recordcue": RecordCue,

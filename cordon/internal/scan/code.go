@@ -12,22 +12,11 @@ const codeBlock = 256
 // codeCache tells source code from prose and data. Code is full of capitalised
 // words and numbers that identify nobody, so finders ask more of it.
 type codeCache struct {
-	source           string
-	program, comment blockFact
-	docstrings       []Span // nil until they are asked for
-}
-
-// blockFact remembers one thing about the block that was last asked about.
-type blockFact struct {
-	end   int
-	holds bool
-}
-
-func (f *blockFact) at(i int, judge func(blockStart int) bool) bool {
-	if start := i / codeBlock * codeBlock; f.end != start+codeBlock {
-		f.end, f.holds = start+codeBlock, judge(start)
-	}
-	return f.holds
+	source               string
+	comments, docstrings []Span // nil until they are asked for
+	// The block that was last asked about, and whether it is in a program.
+	blockEnd       int
+	blockIsProgram bool
 }
 
 // holds reports whether the byte at i is in source code.
@@ -57,26 +46,10 @@ func (c *codeCache) inCommentBlock(i int) bool {
 		previous, _ := c.lineAt(max(0, start-1))
 		return start > 0 && isHashComment(previous) || isHashComment(strings.TrimPrefix(c.source[start+len(line):], "\n"))
 	}
-	const longestComment = 16 * codeBlock
-	startsInComment := c.comment.at(i, func(start int) bool { return endsInComment(c.source[max(0, start-longestComment):start], false) })
-	return endsInComment(c.source[max(0, i/codeBlock*codeBlock-2):i], startsInComment)
-}
-
-// endsInComment follows /* and */ through text. A path such as src/* opens nothing.
-func endsInComment(text string, startsInComment bool) bool {
-	if !startsInComment && (!strings.Contains(text, "*") || !strings.Contains(text, "/*")) {
-		return false
+	if c.comments == nil {
+		c.comments = findBlockComments(c.source)
 	}
-	closing := strings.LastIndex(text, "*/")
-	for i := closing + 1; ; i += len("/*") {
-		next := strings.Index(text[i:], "/*")
-		if next < 0 {
-			return startsInComment && closing < 0
-		}
-		if i += next; ascii.At(text, i-1) <= ' ' {
-			return true
-		}
-	}
+	return covers(c.comments, i)
 }
 
 func isHashComment(line string) bool { return ascii.At(line, 0) == '#' && ascii.At(line, 1) <= ' ' }
@@ -90,13 +63,14 @@ func (c *codeCache) lineAt(i int) (line string, offset int) {
 }
 
 func (c *codeCache) inProgram(i int) bool {
-	return c.program.at(i, func(start int) bool {
+	if start := i / codeBlock * codeBlock; c.blockEnd != start+codeBlock {
 		statements := 0
 		for line := range strings.Lines(c.source[max(0, start-2*codeBlock):min(len(c.source), start+3*codeBlock)]) {
 			if isStatement(line) {
 				statements++
 			}
 		}
-		return statements >= 2
-	})
+		c.blockEnd, c.blockIsProgram = start+codeBlock, statements >= 2
+	}
+	return c.blockIsProgram
 }

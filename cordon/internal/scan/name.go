@@ -10,7 +10,10 @@ import (
 // longestName is the most words in one name.
 const longestName = 6
 
-const listedName = lexicon.Given | lexicon.Surname
+const (
+	listedName   = lexicon.Given | lexicon.Surname
+	otherMeaning = lexicon.Common | lexicon.Proper | lexicon.Place | lexicon.Month
+)
 
 // name is a run of words that may be someone's name.
 type name struct {

@@ -24,7 +24,8 @@ func (s *scanner) leadOf(earlier, previous, w word) lead {
 	gap := s.gap(previous, w)
 	switch {
 	case previous.is(lexicon.Title):
-		if previous.shape != upper && (gap == " " || gap == ". " || gap == ".") && !earlier.numeric() {
+		endsSentence := gap != " " && previous.shape == lower && w.shape == title && w.is(lexicon.Common) && !w.is(listedName) // "a miss. Combine"
+		if previous.shape != upper && (gap == " " || gap == ". " || gap == ".") && !earlier.numeric() && !endsSentence {
 			return certainLead
 		}
 	case earlier.is(lexicon.NameLabel) && (previous.is(lexicon.Filler) || s.spelling(previous) == "s"):

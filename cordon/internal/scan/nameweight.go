@@ -69,7 +69,6 @@ func (s *scanner) weighWords(n name) float32 {
 }
 
 func (s *scanner) weighWord(w word) float32 {
-	const otherMeaning = lexicon.Common | lexicon.Proper | lexicon.Place | lexicon.Month
 	switch {
 	case w.shape == initial || w.size() == 1:
 		return 0.5
@@ -189,8 +188,8 @@ func (s *scanner) weighAfter(n name) float32 {
 		return 1.5
 	case s.isSpeakerOrAddressee(n):
 		return 1
-	case len(n.words) == 1 && (strings.HasPrefix(gap, `":`) || gap == ", " && next.shape == upper && next.size() == 2):
-		// A key in JSON, or a town before its state.
+	case len(n.words) == 1 && (s.isKey(n.last()) || gap == ", " && next.shape == upper && next.size() == 2):
+		// A key, or a town before its state.
 		return -2
 	case isApostropheGap(gap):
 		return 0.5
@@ -200,6 +199,12 @@ func (s *scanner) weighAfter(n name) float32 {
 		return 1
 	}
 	return 0
+}
+
+// isKey reports whether w ends a quoted key, as in JSON and Python.
+func (s *scanner) isKey(w word) bool {
+	rest := strings.TrimPrefix(s.text[w.end:], ";")
+	return strings.HasPrefix(rest, `":`) || strings.HasPrefix(rest, "':")
 }
 
 // isSpeakerOrAddressee matches "Ann: ..." at the start of a line, and "..., Ann?".

@@ -37,7 +37,7 @@ func (s *scanner) postBox(house word) street {
 			return line
 		}
 	}
-	if office := strings.ToUpper(s.spelling(owner)); office == "APO" || office == "FPO" || office == "DPO" {
+	if office := strings.ToUpper(s.spelling(owner)); (office == "APO" || office == "FPO" || office == "DPO") && box.size() == len("AE") {
 		line.start = s.shipStart(owner)
 		return line
 	}

@@ -49,7 +49,7 @@ func hasComment(line string) bool {
 	if strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") {
 		return true
 	}
-	if code, _, found := strings.Cut(line, " # "); found && endsWithLiteral(strings.TrimSpace(code)) {
+	if code, _, found := strings.Cut(line, "# "); found && endsWithLiteral(strings.TrimSpace(code)) {
 		return true
 	}
 	mark := max(strings.Index(line, "// "), strings.Index(line, "/* "))
@@ -64,8 +64,8 @@ func endsWithLiteral(code string) bool {
 // isTypedField matches a field of a Go struct.
 func isTypedField(line string) bool {
 	_, kind, _ := strings.Cut(line, " ")
-	kind = strings.TrimLeft(kind, " *[]0123456789")
-	switch strings.TrimRight(kind, "0123456789") {
+	kind, _, _ = strings.Cut(strings.TrimLeft(kind, " *[]0123456789"), " `")
+	switch strings.TrimRight(kind, "0123456789 ") {
 	case "int", "uint", "uintptr", "float", "byte", "bool", "string":
 		return true
 	}

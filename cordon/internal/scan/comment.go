@@ -3,6 +3,8 @@ package scan
 import (
 	"sort"
 	"strings"
+
+	"picket/internal/ascii"
 )
 
 const tripleQuote = `"""`
@@ -12,8 +14,41 @@ func (c *codeCache) inDocstring(i int) bool {
 	if c.docstrings == nil {
 		c.docstrings = findDocstrings(c.source)
 	}
-	next := sort.Search(len(c.docstrings), func(n int) bool { return c.docstrings[n].End > i })
-	return next < len(c.docstrings) && c.docstrings[next].Start <= i
+	return covers(c.docstrings, i)
+}
+
+func covers(ordered []Span, i int) bool {
+	next := sort.Search(len(ordered), func(n int) bool { return ordered[n].End > i })
+	return next < len(ordered) && ordered[next].Start <= i
+}
+
+// findBlockComments pairs /* with */. A path such as src/* opens nothing, nor does a mark
+// that is never closed. A long comment must open a line and end one.
+func findBlockComments(source string) []Span {
+	const longestInline = 4096
+	found := []Span{}
+	for i, closing := 0, 0; ; {
+		next := strings.Index(source[i:], "/*")
+		if next < 0 {
+			return found
+		}
+		start := i + next
+		if i = start + len("/*"); ascii.At(source, start-1) > ' ' {
+			continue
+		}
+		if closing < i {
+			length := strings.Index(source[i:], "*/")
+			if length < 0 {
+				return found
+			}
+			closing = i + length
+		}
+		isSetApart := (start == 0 || source[start-1] == '\n') && source[closing-1] <= ' ' && ascii.At(source, closing+len("*/")) < ' '
+		if closing-start <= longestInline || isSetApart {
+			found = append(found, Span{Start: start, End: closing})
+			i = closing + len("*/")
+		}
+	}
 }
 
 // findDocstrings leaves out other text in triple quotes, which prompts put round a letter or a ticket.
