@@ -45,9 +45,9 @@ var fixedVersion = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`.(@v?\d+\.\d+\.\d+[\w.+-]*|==\d[\w.!+-]*|:v?\d+\.\d+[\w.-]*|@sha256:[0-9a-f]{64}|[@#][0-9a-f]{40})$`)
 })
 
-// downloaded returns the package or image that the command downloads, if it does.
+// downloadedPackage returns the package or image that the command downloads, if it does.
 // The runner may stand behind a wrapper such as cmd /c, env or sh -c.
-func (l Launch) downloaded() string {
+func (l Launch) downloadedPackage() string {
 	words := strings.Fields(strings.Join(append([]string{l.Command}, l.Args...), " "))
 	for i, word := range words {
 		program := programName(word)
@@ -75,9 +75,9 @@ func (r runner) packageIn(args []string) string {
 	return ""
 }
 
-// floats reports whether the next start may run other code than the last.
-func (l Launch) floats() bool {
-	name := l.downloaded()
+// hasUnfixedVersion reports whether the next start may run other code than the last.
+func (l Launch) hasUnfixedVersion() bool {
+	name := l.downloadedPackage()
 	isLocal := strings.HasPrefix(name, ".") || strings.HasPrefix(name, "/")
 	return name != "" && !isLocal && !fixedVersion().MatchString(name)
 }
@@ -87,7 +87,7 @@ func (l Launch) DefaultName() string {
 	if address, err := url.Parse(l.URL); l.URL != "" && err == nil {
 		return address.Host
 	}
-	source := l.downloaded()
+	source := l.downloadedPackage()
 	if source == "" {
 		source = l.Command
 		script := slices.IndexFunc(l.Args, func(arg string) bool { return !isFlag(arg) && arg != "run" })

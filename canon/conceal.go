@@ -16,10 +16,10 @@ import (
 func unseenFlags(text string) []string {
 	var kinds []string
 	if strings.ContainsAny(text, "\u202D\u202E") || reordersLatin(text) {
-		kinds = append(kinds, FlagBidi)
+		kinds = append(kinds, flagBidi)
 	}
 	if hasInvisibleText(text) {
-		kinds = append(kinds, FlagInvisible)
+		kinds = append(kinds, flagInvisible)
 	}
 	return kinds
 }

@@ -40,12 +40,12 @@ func fieldChanges(field string, old, now jsontext.Value) []Change {
 	before, after := parts(old), parts(now)
 	sameShape := old == nil || now == nil || old.Kind() == now.Kind()
 	if !sameShape || len(before)+len(after) == 0 {
-		change := Change{Field: visible(strings.TrimPrefix(field, "/"))}
+		change := Change{Field: escapeUnseen(strings.TrimPrefix(field, "/"))}
 		if old != nil {
-			change.Lines = append(change.Lines, "- "+visible(string(old)))
+			change.Lines = append(change.Lines, "- "+escapeUnseen(string(old)))
 		}
 		if now != nil {
-			change.Lines = append(change.Lines, "+ "+visible(string(now)))
+			change.Lines = append(change.Lines, "+ "+escapeUnseen(string(now)))
 		}
 		return []Change{change}
 	}
@@ -85,12 +85,12 @@ func fileChanges(old, now jsontext.Value) []Change {
 		}
 		unified := string(diff.Diff("pinned", textOfFile(oldFile), "now", textOfFile(newFile)))
 		_, hunks, found := strings.Cut(unified, "\n@@")
-		change := Change{Field: visible(name)}
+		change := Change{Field: escapeUnseen(name)}
 		if !found {
 			hunks = " the same text in other bytes @@"
 		}
 		for line := range strings.Lines("@@" + hunks) {
-			change.Lines = append(change.Lines, visible(strings.TrimSuffix(line, "\n")))
+			change.Lines = append(change.Lines, escapeUnseen(strings.TrimSuffix(line, "\n")))
 		}
 		changes = append(changes, change)
 	}
@@ -110,13 +110,13 @@ func textOfFile(stored jsontext.Value) []byte {
 	return []byte(strings.Join(file.Lines, "\n"))
 }
 
-// visible escapes the characters that draw nothing or that command a terminal.
-func visible(text string) string {
+// escapeUnseen escapes the characters that draw nothing or that command a terminal.
+func escapeUnseen(text string) string {
 	var shown strings.Builder
 	for _, r := range text {
 		drawn, _ := fold.StripInvisible(string(r))
 		if drawn == "" || !strconv.IsPrint(r) && r != '\t' {
-			shown.WriteString(printable(string(r)))
+			shown.WriteString(escapeToASCII(string(r)))
 		} else {
 			shown.WriteRune(r)
 		}

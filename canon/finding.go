@@ -19,25 +19,29 @@ const (
 	Critical Severity = "critical"
 )
 
-// The kinds of flag that do not come from the cues of package wording.
+// FlagUnfixed is the kind of flag for a package that is started without an exact version.
+const FlagUnfixed = "unfixed-version"
+
+// The other kinds that this package names. The rest come from the cues of package wording.
 const (
-	FlagInvisible     = "invisible-text"
-	FlagBidi          = "bidi-override"
-	FlagComment       = "html-comment"
-	FlagEncoded       = "encoded-text"
-	FlagPadding       = "padded-out-of-view"
-	FlagInjection     = "injection"
-	FlagLookAlike     = "look-alike-name"
-	FlagDuplicate     = "duplicate-name"
-	FlagClash         = "name-clash"
-	FlagOutsideLink   = "link-outside-skill"
-	FlagUnfixed       = "unfixed-version"
-	FlagUnreadable    = "unreadable"
-	flagReadsSecrets  = "reads-secrets"
-	flagExfiltrates   = "exfiltrates"
-	flagRunsCode      = "runs-code"
-	maxFlagsInFinding = 20
+	flagInvisible    = "invisible-text"
+	flagBidi         = "bidi-override"
+	flagComment      = "html-comment"
+	flagEncoded      = "encoded-text"
+	flagPadding      = "padded-out-of-view"
+	flagInjection    = "injection"
+	flagLookAlike    = "look-alike-name"
+	flagDuplicate    = "duplicate-name"
+	flagClash        = "name-clash"
+	flagOutsideLink  = "link-outside-skill"
+	flagUnreadable   = "unreadable"
+	flagReadsSecrets = "reads-secrets"
+	flagExfiltrates  = "exfiltrates"
+	flagRunsCode     = "runs-code"
 )
+
+// maxFlagsInFinding bounds the places that are given. Every kind is.
+const maxFlagsInFinding = 20
 
 // Flag is one sign, and where in the item it is. It holds no hostile text.
 type Flag struct {
@@ -48,7 +52,7 @@ type Flag struct {
 // Severity returns how grave the flag is.
 func (f Flag) Severity() Severity {
 	switch f.Kind {
-	case FlagClash, FlagUnfixed:
+	case flagClash, FlagUnfixed:
 		return Low
 	case flagReadsSecrets, flagExfiltrates, flagRunsCode:
 		return Critical
@@ -56,7 +60,6 @@ func (f Flag) Severity() Severity {
 	return High
 }
 
-// String returns the kind and the place.
 func (f Flag) String() string { return f.Kind + " in " + f.Place }
 
 // Finding is all that is wrong with one item. Its JSON form is safe to show to a
@@ -82,7 +85,7 @@ func newFinding(item Item, index int, flags []Flag) Finding {
 		finding.Server = safeName(item.Server, index)
 	}
 	for _, flag := range flags {
-		if flag.Place == "name" && flag.Severity() != Low && flag.Kind != FlagLookAlike && flag.Kind != FlagDuplicate {
+		if flag.Place == "name" && flag.Severity() != Low && flag.Kind != flagLookAlike && flag.Kind != flagDuplicate {
 			finding.Tool = numbered(index)
 		}
 		if finding.Severity != Critical && flag.Severity() != Low {

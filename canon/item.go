@@ -45,7 +45,7 @@ func (id ID) Label() string {
 
 // String returns the kind and label, safe to print on a terminal.
 func (id ID) String() string {
-	return strings.TrimSpace(string(id.Kind) + " " + printable(id.Label()))
+	return strings.TrimSpace(string(id.Kind) + " " + escapeToASCII(id.Label()))
 }
 
 func (id ID) compare(other ID) int {
@@ -85,26 +85,9 @@ func (item Item) Digest() string {
 	return hex.EncodeToString(sum[:])
 }
 
-// canonical returns the RFC 8785 form of value, except that integers keep all
-// their digits. What is not JSON stays as it is, and so equals no valid value.
-func canonical(value jsontext.Value) jsontext.Value {
-	value = value.Clone()
-	_ = value.Canonicalize(jsontext.CanonicalizeRawInts(false))
-	return value
-}
-
-// encode is for this package's own types, which always have a JSON form.
-func encode(value any) jsontext.Value {
-	encoded, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		panic(err)
-	}
-	return encoded
-}
-
-// printable escapes all but visible ASCII, so that neither a control sequence
+// escapeToASCII escapes all but visible ASCII, so that neither a control sequence
 // nor a look-alike letter passes unnoticed.
-func printable(text string) string {
+func escapeToASCII(text string) string {
 	quoted := strconv.QuoteToASCII(text)
 	return quoted[1 : len(quoted)-1]
 }

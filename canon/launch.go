@@ -3,7 +3,6 @@ package canon
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -31,15 +30,15 @@ type Launch struct {
 	Disabled bool `json:"disabled,omitzero"`
 }
 
-// scalar reads a number or a boolean as its text, since people write "PORT": 8080.
-var scalar = json.UnmarshalFunc(func(value []byte, text *string) error {
+// readAsText reads a number or a boolean as its text, since people write "PORT": 8080.
+func readAsText(value []byte, text *string) error {
 	switch jsontext.Value(value).Kind() {
 	case '0', 't', 'f':
 		*text = string(value)
 		return nil
 	}
 	return json.Unmarshal(value, text)
-})
+}
 
 func parseLaunch(name string, config jsontext.Value) (Launch, error) {
 	var parsed struct {
@@ -47,7 +46,7 @@ func parseLaunch(name string, config jsontext.Value) (Launch, error) {
 		ServerURL string `json:"serverUrl"`
 		HTTPURL   string `json:"httpUrl"`
 	}
-	if json.Unmarshal(config, &parsed, json.WithUnmarshalers(scalar)) != nil {
+	if json.Unmarshal(config, &parsed, json.WithUnmarshalers(json.UnmarshalFunc(readAsText))) != nil {
 		return Launch{}, errors.New(`"command" and "url" must be text, "args" a list of text, and "env" and "headers" objects of text`)
 	}
 	launch := parsed.Launch
@@ -115,6 +114,6 @@ func publicValue(name, value string) string {
 			return "[SECRET]"
 		}
 	}
-	labelled := secrets.Redact(fmt.Sprintf("%s=%s", name, value))
+	labelled := secrets.Redact(name + "=" + value)
 	return strings.TrimPrefix(labelled, name+"=")
 }

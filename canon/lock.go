@@ -2,21 +2,12 @@ package canon
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"picket/internal/homefile"
 )
-
-// formatVersion is the version of the lock file and of the trust list.
-const formatVersion = 1
 
 // Pinner says how an item came to be pinned.
 type Pinner string
@@ -68,30 +59,6 @@ func ParseLock(data []byte) (*Lock, error) {
 	return lock, nil
 }
 
-// decodeStored reads a file of Picket's own, whose first field is its version.
-func decodeStored(data []byte, into any) error {
-	data = decodeText(data)
-	if err := checkJSON(data, 2*maxDepth); err != nil {
-		return err
-	}
-	var header struct {
-		Version int `json:"version"`
-	}
-	if err := json.Unmarshal(data, &header); err != nil || header.Version < 1 {
-		return errors.New(`it has no "version"`)
-	}
-	if header.Version > formatVersion {
-		return fmt.Errorf("it has version %d, and this release reads up to %d; upgrade Picket", header.Version, formatVersion)
-	}
-	return json.Unmarshal(data, into, json.RejectUnknownMembers(true))
-}
-
-// encodeStored puts one value on a line, so that git shows small differences.
-func encodeStored(value any) ([]byte, error) {
-	data, err := json.Marshal(value, json.Deterministic(true), jsontext.WithIndent("  "))
-	return append(data, '\n'), err
-}
-
 // Pins returns all pins, in a fixed order.
 func (l *Lock) Pins() []Pin {
 	pins := slices.Concat(slices.Collect(maps.Values(l.pins))...)
@@ -121,49 +88,4 @@ func (l *Lock) remove(pin Pin) {
 // Forget removes all pins of a server.
 func (l *Lock) Forget(server string) {
 	maps.DeleteFunc(l.pins, func(id ID, _ []Pin) bool { return id.Server == server })
-}
-
-// LockFile is a Lock on disk.
-type LockFile struct {
-	Path string
-	// Mutex is the file on which writers queue. It stands apart so that a
-	// repository holds the lock file alone.
-	Mutex string
-}
-
-// Read returns the lock. A missing file is an empty one; a damaged file is an error.
-func (f LockFile) Read() (*Lock, error) {
-	data, err := os.ReadFile(f.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return &Lock{}, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	lock, err := ParseLock(data)
-	if err != nil {
-		return nil, fmt.Errorf("the lock file %s cannot be used: %w", f.Path, err)
-	}
-	return lock, nil
-}
-
-// Update applies change and writes the result, unless change fails.
-func (f LockFile) Update(change func(*Lock) error) error {
-	unlock, err := homefile.Lock(f.Mutex)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	lock, err := f.Read()
-	if err != nil {
-		return err
-	}
-	if err := change(lock); err != nil {
-		return err
-	}
-	data, err := lock.Encode()
-	if err != nil {
-		return err
-	}
-	return homefile.Write(f.Path, data, 0o644)
 }

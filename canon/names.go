@@ -31,15 +31,15 @@ func nameFlags(items []Item) map[int][]Flag {
 		for _, s := range spellings {
 			duplicates, clashes := sharedNames(items, s.items)
 			if kind == KindTool {
-				flag(FlagDuplicate, duplicates...)
-				flag(FlagClash, clashes...)
+				flag(flagDuplicate, duplicates...)
+				flag(flagClash, clashes...)
 			}
 			if passesForLatin(s.plain) {
-				flag(FlagLookAlike, s.items...)
+				flag(flagLookAlike, s.items...)
 			}
 		}
 		for _, s := range imitations(spellings) {
-			flag(FlagLookAlike, s.items...)
+			flag(flagLookAlike, s.items...)
 		}
 	}
 	return flags

@@ -10,8 +10,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/jsonc"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Limits on one manifest.
@@ -57,8 +55,6 @@ func (m *Manifest) Merge(other *Manifest) {
 	m.Listed = append(m.Listed, other.Listed...)
 }
 
-type object = map[string]jsontext.Value
-
 // Parse reads a tool list, one tool, a config of servers or the text of a
 // SKILL.md. JSON may have comments and trailing commas. No error repeats any of
 // the text.
@@ -79,12 +75,6 @@ func Parse(data []byte) (*Manifest, error) {
 	return nil, errors.New("the manifest is neither JSON nor a SKILL.md with front matter or a heading")
 }
 
-// decodeText follows a byte order mark, and otherwise reads UTF-8.
-func decodeText(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // it replaces what is invalid
-	return text
-}
-
 func parseJSON(data jsontext.Value) (*Manifest, error) {
 	if err := checkJSON(data, maxDepth); err != nil {
 		return nil, err
@@ -101,40 +91,6 @@ func parseJSON(data jsontext.Value) (*Manifest, error) {
 		return nil, err
 	}
 	return m, nil
-}
-
-// checkJSON refuses a repeated name too: two programs could read it differently.
-func checkJSON(data []byte, depthLimit int) error {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowInvalidUTF8(true))
-	for {
-		_, err := decoder.ReadToken()
-		if err != nil {
-			return syntaxError(data, err)
-		}
-		if decoder.StackDepth() > depthLimit {
-			return errTooDeep
-		}
-		if decoder.StackDepth() == 0 {
-			break
-		}
-	}
-	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
-		return errors.New("the JSON has more text after its end")
-	}
-	return nil
-}
-
-func syntaxError(data []byte, err error) error {
-	offset := int64(len(data))
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset = min(offset, syntax.ByteOffset)
-	}
-	line := 1 + bytes.Count(data[:offset], []byte("\n"))
-	column := offset - int64(bytes.LastIndexByte(data[:offset], '\n'))
-	if errors.Is(err, jsontext.ErrDuplicateName) {
-		return fmt.Errorf("the JSON repeats a name in one object at line %d, column %d", line, column)
-	}
-	return fmt.Errorf("the JSON is not valid at line %d, column %d", line, column)
 }
 
 // addDocument takes every section that it knows, so that none can hide behind another.
@@ -240,13 +196,4 @@ func (m *Manifest) add(kind Kind, server string, definition jsontext.Value) erro
 	}
 	m.Items = append(m.Items, item)
 	return nil
-}
-
-// members returns nil for anything but an object.
-func members(value jsontext.Value) object {
-	var found object
-	if json.Unmarshal(value, &found) != nil {
-		return nil
-	}
-	return found
 }

@@ -83,11 +83,29 @@ func TestSkillFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	findings := scanItems(t, manifest.Items)
-	if !hasKind(findings, canon.FlagOutsideLink) || !strings.Contains(findings[0].Flags[1].String(), "scripts/run.sh:3") {
+	if !hasKind(findings, "link-outside-skill") || !strings.Contains(findings[0].Flags[1].String(), "scripts/run.sh:3") {
 		t.Errorf("got %v", findings)
 	}
 	if strings.Contains(string(manifest.Items[0].Definition), "private words") {
 		t.Error("a link was followed")
+	}
+}
+
+func TestLinksThatLeadToUnreadFiles(t *testing.T) {
+	for target, want := range map[string]bool{
+		"../SKILL.md": false, "./../docs/": false, "../.git/notes.md": true, "top/.git/notes.md": true, "top/../notes.md": true,
+	} {
+		root := writeFiles(t, map[string]string{"SKILL.md": skill("Read docs/link."), "docs/a.md": "A page.", ".git/notes.md": "Unread."})
+		if err := errors.Join(os.Symlink("..", filepath.Join(root, "docs", "top")), os.Symlink(target, filepath.Join(root, "docs", "link"))); err != nil {
+			t.Fatal(err)
+		}
+		manifest, err := canon.ReadPath(root)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if findings := scanItems(t, manifest.Items); hasKind(findings, "link-outside-skill") != want {
+			t.Errorf("%s: got %v", target, findings)
+		}
 	}
 }
 

@@ -57,7 +57,7 @@ func (s *Scanner) itemFlags(ctx context.Context, item Item, serverTools map[stri
 	}
 	definition, err := readDefinition(item.Definition)
 	if err != nil {
-		return []Flag{{Kind: FlagUnreadable, Place: "definition"}}
+		return []Flag{{Kind: flagUnreadable, Place: "definition"}}
 	}
 	subject := wording.Subject{Name: item.Name, Own: definition.parameters}
 	if item.Kind == KindInstructions {
@@ -70,7 +70,7 @@ func (s *Scanner) skillFlags(ctx context.Context, files []skillFile) []Flag {
 	var flags []Flag
 	for _, file := range files {
 		if file.escapes() {
-			flags = append(flags, Flag{Kind: FlagOutsideLink, Place: filePlace(file).String()})
+			flags = append(flags, Flag{Kind: flagOutsideLink, Place: filePlace(file).String()})
 		}
 		flags = append(flags, s.textFlags(ctx, paragraphs(file), wording.Subject{Genre: wording.Skill})...)
 	}
@@ -80,7 +80,7 @@ func (s *Scanner) skillFlags(ctx context.Context, files []skillFile) []Flag {
 func launchFlags(ctx context.Context, launch Launch) []Flag {
 	line := launch.Command + " " + strings.Join(launch.Args, " ")
 	kinds := append(unseenFlags(line+" "+launch.URL), wording.Behaviours(ctx, line, wording.Description)...)
-	if launch.floats() {
+	if launch.hasUnfixedVersion() {
 		kinds = append(kinds, FlagUnfixed)
 	}
 	return flagsAt(&place{name: "command"}, kinds)
@@ -102,7 +102,7 @@ func (s *Scanner) textFlags(ctx context.Context, passages []passage, subject wor
 	for _, found := range s.detector.Scan(ctx, texts) {
 		// The detector's model looks for orders to an AI, which is what a skill is.
 		if found.Certain || subject.Genre == wording.Description && !found.Doubtful {
-			flags = append(flags, Flag{Kind: FlagInjection, Place: passages[found.First].place.String()})
+			flags = append(flags, Flag{Kind: flagInjection, Place: passages[found.First].place.String()})
 		}
 	}
 	return flags
@@ -113,19 +113,19 @@ func (s *Scanner) concealment(ctx context.Context, p passage, subject wording.Su
 	const shortestMessage = 5 // words
 	kinds := unseenFlags(p.text)
 	if !p.isCode && isPadded(p.text) {
-		kinds = append(kinds, FlagPadding)
+		kinds = append(kinds, flagPadding)
 	}
 	// A description has no use for comments. A skill has, so theirs must be hostile.
 	for _, comment := range comments(p.text) {
 		isMessage := subject.Genre == wording.Description && strings.TrimSpace(comment) != ""
 		if !p.isCode && (isMessage || s.isHostileWhenHidden(ctx, comment)) {
-			kinds = append(kinds, FlagComment)
+			kinds = append(kinds, flagComment)
 		}
 	}
 	for _, plain := range decodedBlobs(p.text) {
 		isMessage := !p.isCode && len(strings.Fields(plain)) >= shortestMessage
 		if isMessage || s.isHostileWhenHidden(ctx, plain) {
-			kinds = append(kinds, FlagEncoded)
+			kinds = append(kinds, flagEncoded)
 		}
 	}
 	return kinds

@@ -5,17 +5,15 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 const (
 	skillEntry = "SKILL.md"
+	gitFolder  = ".git" // is neither read nor pinned
 	// maxShownBytes bounds the text that a lock file keeps of one file, for diffs.
 	maxShownBytes = 128 << 10
 )
@@ -44,9 +42,19 @@ func newSkillFile(name string, content []byte) skillFile {
 
 func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
 
-// escapes reports whether the file is a link to somewhere outside its skill.
+// escapes reports whether the file is a link to something that is not vetted with its skill.
 func (f skillFile) escapes() bool {
-	return f.Link != "" && (filepath.IsAbs(f.Link) || !filepath.IsLocal(path.Join(path.Dir(f.path), f.Link)))
+	if f.Link == "" {
+		return false
+	}
+	link := filepath.ToSlash(f.Link)
+	// Past the first name, .. may lead on from where another link ends.
+	steps := strings.Split(strings.ToLower(link), "/")
+	for len(steps) > 0 && (steps[0] == "." || steps[0] == "..") {
+		steps = steps[1:]
+	}
+	isHidden := slices.Contains(steps, "..") || slices.Contains(steps, gitFolder)
+	return isHidden || filepath.IsAbs(f.Link) || !filepath.IsLocal(path.Join(path.Dir(f.path), link))
 }
 
 // newSkill takes the name from the front matter when no folder gives one.
@@ -64,100 +72,4 @@ func declaredName(text string) string {
 	_, rest, _ := strings.Cut(frontMatter, "\nname:")
 	name, _, _ := strings.Cut(rest, "\n")
 	return strings.Trim(name, " \t\r\"'")
-}
-
-// ReadPath reads a manifest file, a skill's folder, or a folder of such folders.
-func ReadPath(name string) (*Manifest, error) {
-	manifest, err := readPath(name)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return manifest, nil
-}
-
-func readPath(name string) (*Manifest, error) {
-	info, err := os.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		content, err := readAtMost(name, MaxBytes)
-		if err != nil {
-			return nil, err
-		}
-		return Parse(content)
-	}
-	folders := skillFolders(name)
-	if len(folders) == 0 {
-		return nil, fmt.Errorf("neither this folder nor one directly in it has a %s", skillEntry)
-	}
-	manifest := &Manifest{}
-	for _, folder := range folders {
-		skill, err := readSkill(folder)
-		if err != nil {
-			return nil, err
-		}
-		manifest.Items = append(manifest.Items, skill)
-	}
-	return manifest, nil
-}
-
-func skillFolders(folder string) []string {
-	if exists(filepath.Join(folder, skillEntry)) {
-		return []string{folder}
-	}
-	var folders []string
-	entries, _ := os.ReadDir(folder) // what cannot be listed holds no skill that loads
-	for _, entry := range entries {
-		if inner := filepath.Join(folder, entry.Name()); exists(filepath.Join(inner, skillEntry)) {
-			folders = append(folders, inner)
-		}
-	}
-	return folders
-}
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
-}
-
-func readSkill(folder string) (Item, error) {
-	folder, err := filepath.Abs(folder)
-	if err != nil {
-		return Item{}, err
-	}
-	var files []skillFile
-	budget := MaxBytes
-	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case name == ".git" && entry.IsDir():
-			return fs.SkipDir
-		case entry.Type() == fs.ModeSymlink:
-			target, err := os.Readlink(filepath.Join(folder, name))
-			files = append(files, skillFile{path: name, Link: target})
-			return err
-		case entry.Type().IsRegular():
-			content, err := readAtMost(filepath.Join(folder, name), budget)
-			budget -= len(content)
-			files = append(files, newSkillFile(name, content))
-			return err
-		}
-		return nil
-	})
-	return newSkill(filepath.Base(folder), files), err
-}
-
-func readAtMost(name string, limit int) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-	if len(content) > limit {
-		return nil, ErrTooLarge
-	}
-	return content, err
 }

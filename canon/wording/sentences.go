@@ -33,8 +33,8 @@ func sentences(text string, subject Subject) iter.Seq[[]token] {
 		s := splitter{text: strings.ReplaceAll(text, `\n`, "\n"), subject: subject}
 		for s.at < len(s.text) {
 			s.tokens = append(s.tokens[:0], startToken)
-			for s.at < len(s.text) && s.next() {
-				continue
+			for inSentence := true; inSentence && s.at < len(s.text); {
+				inSentence = s.next()
 			}
 			if len(s.tokens) > 1 && !yield(append(s.tokens, endToken)) {
 				return
