@@ -46,7 +46,7 @@ func Find(text string, sets Sets) ([]Span, error) {
 		return nil, err
 	}
 	var known repeats
-	spans := detect(Field{Text: text}, sets)
+	spans := detect(text, sets)
 	known.learn(text, spans)
 	return known.addTo(spans, text), nil
 }
@@ -61,30 +61,8 @@ func check(text string) error {
 	return nil
 }
 
-// Field is a text that may have a name, such as its key in a JSON object.
-// The name tells what a short text is: "password", "last_name".
-type Field struct {
-	Name, Text string
-}
-
 // detect finds the values that show themselves by their form or their context.
-func detect(field Field, sets Sets) []Span {
-	const longestNamedText = 512
-	if field.Name == "" || len(field.Name)+len(field.Text) > longestNamedText {
-		return detectIn(field.Text, sets)
-	}
-	lead := `"` + field.Name + `": "`
-	var spans []Span
-	for _, span := range detectIn(lead+field.Text+`"`, sets) {
-		span.Start, span.End = max(span.Start-len(lead), 0), min(span.End-len(lead), len(field.Text))
-		if span.Start < span.End {
-			spans = append(spans, span)
-		}
-	}
-	return spans
-}
-
-func detectIn(text string, sets Sets) []Span {
+func detect(text string, sets Sets) []Span {
 	text = blankColours(text)
 	var spans []Span
 	if sets.has(Secrets) {

@@ -114,6 +114,28 @@ func TestTextThatReadsAsAPlaceholderKeepsItsMeaning(t *testing.T) {
 	}
 }
 
+func TestAFieldsNameMarksItsWholeValue(t *testing.T) {
+	for _, field := range []cordon.Field{
+		{Name: "password", Text: `a"bc d7`},
+		{Name: "password", Text: `a"b'cd7`},
+		{Name: "password", Text: `abcd7\`},
+		{Name: "access_token", Text: strings.Repeat("q7Zt2mXc9Lw4", 100)},
+	} {
+		results, err := new(cordon.Mapping).RedactFields([]cordon.Field{field}, 0)
+		if err != nil || results[0].Redacted != "[SECRET_1]" {
+			t.Errorf("%q: got %v, %v", field.Text, results, err)
+		}
+	}
+}
+
+func TestAPrintedMappingShowsNoValue(t *testing.T) {
+	var mapping cordon.Mapping
+	result, _ := mapping.Redact("ada@acme.io", 0)
+	if printed := fmt.Sprintf("%v %+v", &mapping, mapping); result.Count != 1 || strings.Contains(printed, "ada") {
+		t.Errorf("printed %s", printed)
+	}
+}
+
 func TestUnreadableTextIsRefused(t *testing.T) {
 	for text, want := range map[string]error{"Jos\xe9": cordon.ErrNotUTF8, strings.Repeat("a", cordon.MaxBytes+1): cordon.ErrTooLarge} {
 		if result, err := cordon.Redact(text, 0); !errors.Is(err, want) || result.Redacted != "" {

@@ -52,10 +52,3 @@ func ParseMapping(data []byte) (*Mapping, error) {
 	}
 	return m, nil
 }
-
-func isPlaceholder(text string) bool {
-	for start, end := range placeholdersIn(text) {
-		return start == 0 && end == len(text)
-	}
-	return false
-}

@@ -1,13 +1,11 @@
 package cordon
 
 import (
-	"iter"
 	"maps"
 	"strconv"
 	"strings"
 
 	"picket/cordon/internal/scan"
-	"picket/internal/ascii"
 )
 
 // Mapping ties placeholders to their values. Texts that are redacted with one
@@ -20,8 +18,8 @@ type Mapping struct {
 	known        repeats
 }
 
-// String keeps the values out of logs.
-func (m *Mapping) String() string { return "cordon.Mapping" }
+// String keeps the values out of logs, whether a Mapping or its address is printed.
+func (Mapping) String() string { return "cordon.Mapping" }
 
 // Clone returns a Mapping that starts from this one and grows apart from it.
 func (m *Mapping) Clone() *Mapping {
@@ -59,7 +57,7 @@ func (m *Mapping) RedactFields(fields []Field, sets Sets) ([]Result, error) {
 	spans := make([][]Span, len(fields))
 	knownAfter := make([]int, len(fields))
 	for i, field := range fields {
-		found := detect(field, sets)
+		found := field.detect(sets)
 		m.known.learn(field.Text, found)
 		spans[i] = m.setAsideLookalikes(field.Text, m.known.addTo(found, field.Text))
 		for _, span := range spans[i] {
@@ -137,31 +135,4 @@ func (m *Mapping) replace(text string, spans []Span) Result {
 	out.WriteString(text[done:])
 	result.Redacted = out.String()
 	return result
-}
-
-// longestPlaceholder is more than any kind and number need.
-const longestPlaceholder = 32
-
-func isPlaceholderByte(c byte) bool { return ascii.IsUpper(c) || ascii.IsDigit(c) || c == '_' }
-
-// placeholdersIn yields the start and end of each [KIND_1] in text.
-func placeholdersIn(text string) iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
-		for i := 0; ; {
-			next := strings.IndexByte(text[i:], '[')
-			if next < 0 {
-				return
-			}
-			start := i + next
-			i = ascii.Skip(ascii.Window(text, start, longestPlaceholder), start+1, isPlaceholderByte)
-			number := ascii.SkipBack(text, i, ascii.IsDigit)
-			if ascii.At(text, i) == ']' && number < i && text[number-1] == '_' && !yield(start, i+1) {
-				return
-			}
-		}
-	}
-}
-
-func kindOf(placeholder string) scan.Kind {
-	return scan.Kind(placeholder[1:strings.LastIndexByte(placeholder, '_')])
 }

@@ -1,7 +1,6 @@
 package cordon_test
 
 import (
-	"flag"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -9,8 +8,6 @@ import (
 
 	"picket/cordon"
 )
-
-var rounds = flag.Int("rounds", 2000, "how many texts the property test makes up")
 
 // checkRoundTrip redacts texts with one mapping, stores and reopens it, and restores them whole and in pieces.
 func checkRoundTrip(t *testing.T, pieceSize int, texts ...string) {
@@ -68,7 +65,7 @@ func TestRestoringUndoesRedacting(t *testing.T) {
 		}
 		return text.String()
 	}
-	for range *rounds {
+	for range 2000 {
 		checkRoundTrip(t, 1+random.IntN(9), makeUp(), makeUp())
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"picket/internal/ascii"
 )
 
 // Restore puts the values back. Placeholders that the mapping lacks stay.
@@ -39,15 +37,4 @@ func escapeJSON(value string) string {
 	}
 	quoted, _ := jsontext.AppendQuote(nil, value) // Values are valid UTF-8.
 	return string(quoted[1 : len(quoted)-1])
-}
-
-// CutUnfinished splits one piece of a stream before an ending that the next
-// piece could make into a placeholder.
-func CutUnfinished(piece string) (finished, unfinished string) {
-	tail := max(0, len(piece)-longestPlaceholder)
-	open := strings.LastIndexByte(piece[tail:], '[')
-	if open < 0 || !ascii.All(piece[tail+open+1:], isPlaceholderByte) {
-		return piece, ""
-	}
-	return piece[:tail+open], piece[tail+open:]
 }

@@ -4,18 +4,13 @@
 package proxy
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"picket/cordon"
 	"picket/internal/audit"
@@ -54,13 +49,6 @@ func New(config Config) (*Proxy, error) {
 		return nil, err
 	}
 	return &Proxy{config: config, openAI: openAI, anthropic: anthropic}, nil
-}
-
-// refusal is why a request was not sent on.
-type refusal struct {
-	status int
-	rule   string
-	cause  error
 }
 
 // exchange is a redacted request, and the means to restore its reply.
@@ -153,72 +141,4 @@ func readBody(body io.Reader) ([]byte, error) {
 		return nil, errBodyTooLarge
 	}
 	return data, err
-}
-
-// forward sends the request and writes the reply. It returns a refusal only if it has written nothing.
-func (p *Proxy) forward(ctx context.Context, w http.ResponseWriter, r *http.Request, x *exchange) *refusal {
-	request, err := http.NewRequestWithContext(ctx, r.Method, x.target.String(), bytes.NewReader(x.body))
-	if err != nil {
-		return upstreamFailure(ctx, err)
-	}
-	request.Header = requestHeaders(r.Header)
-	reply, err := p.config.Transport.RoundTrip(request)
-	if err != nil {
-		return upstreamFailure(ctx, err)
-	}
-	defer reply.Body.Close()
-	// A client would follow a redirect by itself, with the text unredacted.
-	if reply.StatusCode/100 == 3 {
-		return upstreamFailure(ctx, errors.New("it answered with a redirect; give the proxy the final address"))
-	}
-	if strings.HasPrefix(reply.Header.Get("Content-Type"), "text/event-stream") {
-		relayStream(w, reply, x.restorer)
-		return nil
-	}
-	body, err := readBody(reply.Body)
-	if err != nil {
-		return upstreamFailure(ctx, err)
-	}
-	copyReplyHeaders(w.Header(), reply.Header)
-	w.WriteHeader(reply.StatusCode)
-	_, _ = w.Write(x.restorer.restoreBody(body)) // A client that has gone needs no answer.
-	return nil
-}
-
-func relayStream(w http.ResponseWriter, reply *http.Response, r restorer) {
-	copyReplyHeaders(w.Header(), reply.Header)
-	w.WriteHeader(reply.StatusCode)
-	out := flushingWriter{w}
-	_, err := out.Write(nil)
-	if err != nil || r.restoreStream(out, reply.Body) != nil {
-		// Breaking the connection keeps half an answer from passing for a whole one.
-		panic(http.ErrAbortHandler)
-	}
-}
-
-type flushingWriter struct{ w http.ResponseWriter }
-
-func (f flushingWriter) Write(data []byte) (int, error) {
-	size, err := f.w.Write(data)
-	return size, errors.Join(err, http.NewResponseController(f.w).Flush())
-}
-
-func upstreamFailure(ctx context.Context, err error) *refusal {
-	if cause := context.Cause(ctx); errors.Is(cause, halt.ErrStopped) {
-		return &refusal{status: http.StatusForbidden, cause: cause}
-	}
-	return &refusal{status: http.StatusBadGateway, cause: fmt.Errorf("the upstream failed: %w", err)}
-}
-
-// write answers in the error format that both vendors' SDKs read.
-func (r *refusal) write(w http.ResponseWriter) {
-	kind := "invalid_request_error"
-	if r.status >= http.StatusInternalServerError {
-		kind = "api_error"
-	}
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(r.status)
-	details := map[string]string{"type": kind, "message": "picket cordon: " + r.cause.Error()}
-	// Only a client that has gone makes this fail.
-	_ = json.MarshalWrite(w, map[string]any{"type": "error", "error": details}, json.Deterministic(true))
 }

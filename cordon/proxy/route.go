@@ -61,29 +61,3 @@ func (p *Proxy) target(r *http.Request) (*url.URL, error) {
 	target.RawQuery = r.URL.Query().Encode()
 	return target, nil
 }
-
-// requestHeaders keeps what the APIs read. Others, such as cookies, could identify the caller.
-func requestHeaders(all http.Header) http.Header {
-	kept := http.Header{"Content-Type": {"application/json"}}
-	for name, values := range all {
-		switch prefix, _, _ := strings.Cut(name, "-"); {
-		case prefix == "Anthropic", prefix == "Openai", strings.HasPrefix(name, "X-Stainless-"):
-		case name == "Authorization", name == "X-Api-Key", name == "Api-Key":
-		case name == "Accept", name == "User-Agent", name == "Idempotency-Key", name == "X-App":
-		default:
-			continue
-		}
-		kept[name] = values
-	}
-	return kept
-}
-
-func copyReplyHeaders(to, from http.Header) {
-	for name, values := range from {
-		switch name {
-		case "Content-Length", "Connection", "Keep-Alive", "Trailer", "Upgrade", "Set-Cookie", "Alt-Svc", "Etag":
-		default:
-			to[name] = values
-		}
-	}
-}

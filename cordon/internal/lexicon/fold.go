@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"strconv"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -41,10 +42,8 @@ func DecodeRune(text string) (r rune, size int) {
 	if len(text) < escapeSize || text[0] != '\\' || text[1] != 'u' || !ascii.All(text[2:escapeSize], ascii.IsHex) {
 		return utf8.DecodeRuneInString(text)
 	}
-	for _, digit := range text[2:escapeSize] {
-		r = r<<4 | (digit&0xf + 9*(digit>>6))
-	}
-	return r, escapeSize
+	code, _ := strconv.ParseUint(text[2:escapeSize], 16, 16)
+	return rune(code), escapeSize
 }
 
 func baseLetter(r rune) rune {

@@ -1,13 +1,14 @@
 package scan
 
-import "picket/internal/ascii"
+import (
+	"strconv"
 
-// decimal returns the value of a few digits.
+	"picket/internal/ascii"
+)
+
+// decimal returns the value of a few digits, or zero if there are none.
 func decimal(digits string) int {
-	value := 0
-	for i := range len(digits) {
-		value = value*10 + int(digits[i]-'0')
-	}
+	value, _ := strconv.Atoi(digits)
 	return value
 }
 

@@ -9,9 +9,9 @@ import (
 // codeBlock is the size of the pieces by which a text is judged to be a program.
 const codeBlock = 256
 
-// codeCache tells source code from prose and data. Code is full of capitalised
+// codeMap tells source code from prose and data. Code is full of capitalised
 // words and numbers that identify nobody, so finders ask more of it.
-type codeCache struct {
+type codeMap struct {
 	source               string
 	comments, docstrings []Span // nil until they are asked for
 	// The block that was last asked about, and whether it is in a program.
@@ -19,8 +19,8 @@ type codeCache struct {
 	blockIsProgram bool
 }
 
-// holds reports whether the byte at i is in source code.
-func (c *codeCache) holds(i int) bool {
+// contains reports whether the byte at i is in source code.
+func (c *codeMap) contains(i int) bool {
 	line, _ := c.lineAt(i)
 	if isStatement(line) || c.inCommentBlock(i) {
 		return true
@@ -30,7 +30,7 @@ func (c *codeCache) holds(i int) bool {
 }
 
 // inComment reports whether i, which is in source code, is in a comment.
-func (c *codeCache) inComment(i int) bool {
+func (c *codeMap) inComment(i int) bool {
 	line, offset := c.lineAt(i)
 	lead := strings.TrimSpace(line[:offset])
 	followsCode := strings.Contains(lead, " // ") || strings.Contains(line[:offset], "  # ")
@@ -39,7 +39,7 @@ func (c *codeCache) inComment(i int) bool {
 
 // inCommentBlock reports whether i is between /* and */, or in a run of lines
 // that start with #. One such line alone may be a heading.
-func (c *codeCache) inCommentBlock(i int) bool {
+func (c *codeMap) inCommentBlock(i int) bool {
 	line, offset := c.lineAt(i)
 	if strings.HasPrefix(line, "# ") {
 		start := i - offset
@@ -55,14 +55,14 @@ func (c *codeCache) inCommentBlock(i int) bool {
 func isHashComment(line string) bool { return ascii.At(line, 0) == '#' && ascii.At(line, 1) <= ' ' }
 
 // lineAt returns the part of a line that is near i, and where i is in it.
-func (c *codeCache) lineAt(i int) (line string, offset int) {
+func (c *codeMap) lineAt(i int) (line string, offset int) {
 	start, end := max(0, i-codeBlock/2), min(len(c.source), i+codeBlock/2)
 	start += strings.LastIndexByte(c.source[start:i], '\n') + 1
 	rest, _, _ := strings.Cut(c.source[i:end], "\n")
 	return c.source[start : i+len(rest)], i - start
 }
 
-func (c *codeCache) inProgram(i int) bool {
+func (c *codeMap) inProgram(i int) bool {
 	if start := i / codeBlock * codeBlock; c.blockEnd != start+codeBlock {
 		statements := 0
 		for line := range strings.Lines(c.source[max(0, start-2*codeBlock):min(len(c.source), start+3*codeBlock)]) {

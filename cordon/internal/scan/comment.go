@@ -10,7 +10,7 @@ import (
 const tripleQuote = `"""`
 
 // inDocstring reports whether i is in the documentation of a Python module, class or function.
-func (c *codeCache) inDocstring(i int) bool {
+func (c *codeMap) inDocstring(i int) bool {
 	if c.docstrings == nil {
 		c.docstrings = findDocstrings(c.source)
 	}

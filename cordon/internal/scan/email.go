@@ -85,7 +85,7 @@ func isTopLevel(label string) bool {
 func (s *scanner) isSampleInCode(domain, end int) bool {
 	switch s.text[domain:end] {
 	case "example.com", "example.org", "example.net":
-		return s.code.holds(domain)
+		return s.code.contains(domain)
 	}
 	return false
 }

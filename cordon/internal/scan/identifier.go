@@ -187,5 +187,5 @@ func (s *scanner) labelled(c candidate) (Span, bool) {
 
 // isBareConstant reports whether the number at start is an unquoted one in source code.
 func (s *scanner) isBareConstant(start int) bool {
-	return !ascii.OneOf(ascii.At(s.text, start-1), `"'`) && s.code.holds(start)
+	return !ascii.OneOf(ascii.At(s.text, start-1), `"'`) && s.code.contains(start)
 }

@@ -62,7 +62,7 @@ func (s *scanner) isPathSegment(w word) bool {
 
 func (s *scanner) nameAt(n name) (Span, bool) {
 	if n.first().shape == title && n.previous.is(lexicon.Function) && n.previous.shape == lower {
-		if span, ok := s.namedStreet(n.first()); ok && !s.code.holds(span.Start) {
+		if span, ok := s.namedStreet(n.first()); ok && !s.code.contains(span.Start) {
 			return span, true
 		}
 	}

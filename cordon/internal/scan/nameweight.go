@@ -17,7 +17,7 @@ func (s *scanner) weigh(n name) float32 {
 	first := n.first()
 	switch {
 	case weight < nameThreshold:
-	case s.code.holds(first.start):
+	case s.code.contains(first.start):
 		if !s.isNameInCode(n, weight) {
 			return 0
 		}

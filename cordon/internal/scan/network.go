@@ -67,7 +67,7 @@ func (s *scanner) isVersion(c candidate, text string) bool {
 	if before := s.before(c.start); s.inSlug(c.start) && (before.capitalised() || s.text[c.start-1] != '/') {
 		return !c.label.Has(lexicon.IPCue)
 	}
-	isSmall := text[1] == '.' && text[3] == '.' && (len(text) <= len("1.2.3.44") || s.code.holds(c.start))
+	isSmall := text[1] == '.' && text[3] == '.' && (len(text) <= len("1.2.3.44") || s.code.contains(c.start))
 	return isSmall && !c.label.Has(lexicon.IPCue)
 }
 
@@ -79,7 +79,7 @@ func (s *scanner) identifiesHost(address netip.Addr, start, end int) bool {
 		strings.HasSuffix(text, ".0.0") || strings.HasSuffix(text, "::") || strings.HasSuffix(text, ".0") && ascii.At(s.text, end) == '/' {
 		return false
 	}
-	return !s.code.holds(start) || !isReserved(address)
+	return !s.code.contains(start) || !isReserved(address)
 }
 
 func isReserved(address netip.Addr) bool {

@@ -50,7 +50,7 @@ func (s *scanner) phone(c candidate) (Span, bool) {
 		return Span{}, false
 	}
 	isPhone := d.hasNationalForm() && !s.isBeforeStreet(d) || s.standsAlone(d, span.End) || s.isCalled(d, span.End)
-	return span, isPhone && !s.code.holds(d.start)
+	return span, isPhone && !s.code.contains(d.start)
 }
 
 // isDigitAlphabet matches the ten digits in order among other characters, as programs list them.

@@ -45,14 +45,14 @@ type scanner struct {
 	text    string
 	lexicon *lexicon.Lexicon
 	found   []Span
-	code    codeCache
+	code    codeMap
 	votes   map[ballot]*tally
 }
 
 // Find returns the spans already taken together with the personal data in the
 // rest of the text, in order and without overlap.
 func Find(text string, taken []Span) []Span {
-	s := &scanner{text: text, lexicon: lexicon.Load(), code: codeCache{source: text}, votes: map[ballot]*tally{}}
+	s := &scanner{text: text, lexicon: lexicon.Load(), code: codeMap{source: text}, votes: map[ballot]*tally{}}
 	all := slices.Clone(taken)
 	// The surest finders go first, and hide what they find from the others.
 	for _, find := range []func(){s.findEmails, s.findCells, s.findIdentifiers, s.findAddresses, s.findNames} {

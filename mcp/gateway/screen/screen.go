@@ -1,5 +1,5 @@
-// Package screen passes what a server sends through quarantine and the secret
-// finder. Only the offending part of a string is replaced, by a marker; every
+// Package screen passes what a server sends through quarantine and cordon.
+// Only the offending part of a string is replaced, by a marker; every
 // other byte stays.
 package screen
 
@@ -23,8 +23,8 @@ import (
 const (
 	// shortestOrder is the length below which ASCII text can give no order.
 	shortestOrder = 16
-	// longestLabelled bounds a value that is a secret by its name alone.
-	longestLabelled = 512
+	// longestBase64Key bounds the base64 that is also read as it stands.
+	longestBase64Key = 512
 	// maxNesting bounds JSON that is quoted inside JSON.
 	maxNesting = 3
 )
@@ -116,7 +116,7 @@ func (p *pass) encoded(ctx context.Context, text string, content []byte, nesting
 			return base64.StdEncoding.EncodeToString([]byte(screened))
 		}
 	}
-	if len(text) > longestLabelled {
+	if len(text) > longestBase64Key {
 		return text
 	}
 	return p.text(ctx, text, nesting) // some keys are valid base64
@@ -146,12 +146,11 @@ func (p *pass) screen(ctx context.Context, text string, nesting int) string {
 		text = scrubbed
 		p.tally.Redacted++
 	}
-	text = p.redact(text, p.find(text), 0)
+	text = p.redact(text, p.find(text))
 	if len(text) < shortestOrder && utf8.RuneCountInString(text) == len(text) {
 		return text
 	}
-	safe := p.Quarantine(ctx, text)
-	return p.renumbered(safe)
+	return p.renumbered(p.Quarantine(ctx, text))
 }
 
 // renumbered gives each marker an id that is unique in the whole value, so that
@@ -170,48 +169,24 @@ func (p *pass) renumbered(safe quarantine.SafeText) string {
 
 // labelled redacts a value that only its name shows to be secret, as in {"password": "…"}.
 func (p *pass) labelled(name, value string) string {
-	if name == "" || len(name)+len(value) > longestLabelled || strings.ContainsAny(value, "\"\n") || HasMarker(value) {
+	if hasMarker(value) {
 		return value
 	}
-	label := `"` + name + `": "`
-	var inValue []cordon.Span
-	for _, span := range p.find(label + value + `"`) {
-		if span.Start >= len(label) && span.End <= len(label)+len(value) {
-			inValue = append(inValue, span)
-		}
-	}
-	return p.redact(value, inValue, len(label))
+	spans, _ := cordon.Field{Name: name, Text: value}.FindByName(p.find)
+	return p.redact(value, spans)
 }
 
-// redact takes spans whose offsets count from shift bytes before text.
-func (p *pass) redact(text string, spans []cordon.Span, shift int) string {
+func (p *pass) redact(text string, spans []cordon.Span) string {
 	if len(spans) == 0 {
 		return text
 	}
 	var redacted strings.Builder
 	end := 0
 	for _, span := range spans {
-		redacted.WriteString(text[end : span.Start-shift])
+		redacted.WriteString(text[end:span.Start])
 		redacted.WriteString(keeper.MarkerPrefix + string(span.Kind) + "]")
-		end = span.End - shift
+		end = span.End
 	}
 	p.tally.Redacted += len(spans)
 	return redacted.String() + text[end:]
-}
-
-// HasMarker reports whether text holds a marker for something withheld or redacted.
-func HasMarker(text string) bool {
-	return strings.Contains(text, keeper.MarkerPrefix) || quarantine.HasMarker(text)
-}
-
-// CarriesMarker reports whether any string in value holds a marker, in plain or
-// in base64, which is how some tools take a file.
-func CarriesMarker(value jsontext.Value) (bool, error) {
-	found := false
-	_, err := replaceStrings(value, func(_, text string) string {
-		decoded, _ := base64.StdEncoding.DecodeString(text)
-		found = found || HasMarker(text) || HasMarker(string(decoded))
-		return text
-	})
-	return found, err
 }
