@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"picket/canon"
 	"picket/cordon"
 	"picket/internal/frame"
@@ -153,6 +155,29 @@ func TestEachDamagedFileDenies(t *testing.T) {
 				t.Errorf("the call reached the server: %s", refusal)
 			}
 		})
+	}
+}
+
+func TestUnknownNamesAreRecorded(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	c := serve(t, configFor(t, home, newFake(t).launch("one"), newFake(t).launch("two")), stateless, nil)
+	c.refusal("mallory", `{}`, "not found")
+	_, promptErr := c.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: "mallory"})
+	_, resourceErr := c.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "memo://mallory"})
+	if promptErr == nil || resourceErr == nil {
+		t.Errorf("got %v and %v", promptErr, resourceErr)
+	}
+	files, _ := filepath.Glob(filepath.Join(home, "audit", "*"))
+	var trail string
+	for _, file := range files {
+		content, _ := os.ReadFile(file)
+		trail += string(content)
+	}
+	for _, name := range []string{"unknown_tool", "unknown_prompt", "unknown_resource"} {
+		if strings.Count(trail, `"tool":"`+name+`","decision":"deny","rule":"unknown"`) != 1 || strings.Contains(trail, "mallory") {
+			t.Errorf("%s: the trail is %s", name, trail)
+		}
 	}
 }
 

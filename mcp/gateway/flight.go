@@ -24,9 +24,9 @@ func (b *backend) track(f *flight) (done func()) {
 	}
 }
 
-// soleClient returns a call in flight, if all of them are one caller's. A
-// sampling request does not say which call it serves.
-func (b *backend) soleClient() *flight {
+// flightOfSoleCaller returns a call in flight, if all of them are one caller's.
+// A sampling request does not say which call it serves.
+func (b *backend) flightOfSoleCaller() *flight {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var found *flight

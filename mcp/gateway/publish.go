@@ -1,12 +1,10 @@
 package gateway
 
 import (
-	"context"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,9 +14,6 @@ import (
 	"picket/canon"
 	"picket/mcp"
 )
-
-// listPatience is how long a client's list waits for the servers to confirm theirs.
-const listPatience = 2 * time.Second
 
 // published identifies the lists that the client has been offered, so that it
 // hears of a change only when there is one.
@@ -126,42 +121,4 @@ func (g *Gateway) listedItems(v *view, kind canon.Kind) iter.Seq2[string, canon.
 
 func (g *Gateway) backendOf(id canon.ID) *backend {
 	return g.backends[slices.IndexFunc(g.backends, func(b *backend) bool { return b.launch.Name == id.Server })]
-}
-
-func (g *Gateway) addHooks(hooks *server.Hooks) {
-	// A server need not announce a change, so each list asks again. A server
-	// that is at work may be unable to answer, and would be taken for hung.
-	hooks.AddBeforeListTools(func(ctx context.Context, _ any, _ *protocol.ListToolsRequest) {
-		for _, b := range g.backends {
-			if b.isIdle() {
-				b.invalidate()
-			}
-		}
-		g.awaitAll(ctx, listPatience)
-		g.currentView(ctx)
-	})
-	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *protocol.ListToolsRequest, result *protocol.ListToolsResult) {
-		result.Tools = slices.DeleteFunc(slices.Clone(result.Tools), isHeld)
-	})
-	hooks.AddAfterListResourceTemplates(hideFallback)
-	hooks.AddAfterInitialize(func(_ context.Context, _ any, _ *protocol.InitializeRequest, result *protocol.InitializeResult) {
-		result.Instructions = g.instructions()
-	})
-	hooks.AddAfterDiscover(func(_ context.Context, _ any, _ *protocol.DiscoverRequest, result *protocol.DiscoverResult) {
-		result.Instructions = g.instructions()
-	})
-}
-
-func (g *Gateway) instructions() string {
-	v := g.view.Load()
-	var sections []string
-	for _, r := range v.reviews {
-		var parts struct {
-			Text string `json:"instructions"`
-		}
-		if r.Item.Kind == canon.KindInstructions && v.served[r.Item.ID] != "" && json.Unmarshal(r.Item.Definition, &parts) == nil {
-			sections = append(sections, fmt.Sprintf("About the tools named %s*:\n%s", g.backendOf(r.Item.ID).listedName(""), parts.Text))
-		}
-	}
-	return strings.Join(sections, "\n\n")
 }

@@ -15,7 +15,7 @@ import (
 
 // sample passes a server's request to the client's model, through the gate and the screen.
 func (g *Gateway) sample(b *backend, params jsontext.Value) (result *protocol.CreateMessageResult, err error) {
-	f := b.soleClient()
+	f := b.flightOfSoleCaller()
 	if f == nil || server.IsModernRequest(f.ctx) || clientCapabilities(f.ctx).Sampling == nil {
 		return nil, errors.New("sampling needs a call in flight, from one client that takes sampling requests")
 	}

@@ -158,8 +158,8 @@ func (g *Gateway) report(ctx context.Context, v, previous *view) error {
 // leaveHeld records the held items, since a person who starts the server again
 // may not be shown what the gateway was.
 func (g *Gateway) leaveHeld(v, previous *view) error {
-	_, missing := os.Stat(g.config.Held.Path)
-	mayBeLeftOver := missing == nil && previous.made.IsZero()
+	_, err := os.Stat(g.config.Held.Path)
+	mayBeLeftOver := err == nil && previous.made.IsZero()
 	if len(v.held) == 0 && len(previous.held) == 0 && !mayBeLeftOver {
 		return nil
 	}

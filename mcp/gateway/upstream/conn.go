@@ -6,7 +6,6 @@ package upstream
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,14 +38,6 @@ type Options struct {
 	// Sample answers a sampling request. Without it they are refused.
 	Sample func(ctx context.Context, params jsontext.Value) (any, error)
 }
-
-// Error is a server's own refusal of a request. Its message has not been screened.
-type Error struct {
-	Code    int
-	Message string
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("the server answered with error %d", e.Code) }
 
 // Conn is a connection to one server. It is safe for concurrent use.
 type Conn struct {
@@ -112,52 +103,6 @@ func (c *Conn) Close(ctx context.Context) {
 	}
 	c.end()
 	_ = c.link.Close() // nothing more can be done about a server that will not say goodbye
-}
-
-// Request is one request to a server.
-type Request struct {
-	Method protocol.MCPMethod
-	Params map[string]any
-	// OnProgress, if set, asks for progress and gets the fields of each report.
-	OnProgress func(fields map[string]any)
-}
-
-// Do returns the result of a request. The server is told when ctx ends first.
-func (c *Conn) Do(ctx context.Context, request Request) (jsontext.Value, error) {
-	if c.needsTask(request) {
-		return c.doAsTask(ctx, request)
-	}
-	return c.send(ctx, request)
-}
-
-func (c *Conn) send(ctx context.Context, request Request) (jsontext.Value, error) {
-	id := c.lastID.Add(1)
-	meta := map[string]any{}
-	if request.OnProgress != nil {
-		token := fmt.Sprint(id)
-		meta["progressToken"] = token
-		c.progress.Store(token, request.OnProgress)
-		defer c.progress.Delete(token)
-	}
-	message, err := c.message(id, request, meta)
-	if err != nil {
-		return nil, err
-	}
-	response, err := c.link.SendRequest(ctx, message)
-	switch {
-	case ctx.Err() != nil:
-		go c.notify(context.WithoutCancel(ctx), protocol.MethodNotificationCancelled, map[string]any{"requestId": id})
-		return nil, context.Cause(ctx)
-	case err != nil:
-		return nil, withoutAddress(err)
-	case response.Error != nil:
-		return nil, &Error{Code: response.Error.Code, Message: response.Error.Message}
-	}
-	result := jsontext.Value(response.Result)
-	if result.Kind() != '{' {
-		return nil, errors.New("the server's result is not an object")
-	}
-	return result, nil
 }
 
 // notify sends what needs no answer. If it is lost, the next request fails too.

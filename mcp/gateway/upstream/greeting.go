@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"net/http"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/client/transport"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
-	"picket/internal/frame"
+	"picket/internal/pause"
 )
 
 // hello is what a server says about itself.
@@ -72,66 +69,12 @@ func (c *Conn) useVersion(version string) {
 
 // listen keeps open the request on which a stateless server reports changes.
 func (c *Conn) listen(lifetime context.Context) {
-	const pause = 5 * time.Second
+	const retryInterval = 5 * time.Second
 	wanted := map[string]bool{"toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true}
 	for {
 		_, err := c.Do(lifetime, Request{Method: protocol.MethodSubscriptionsListen, Params: map[string]any{"notifications": wanted}})
-		if _, refused := errors.AsType[*Error](err); refused {
+		if _, refused := errors.AsType[*Error](err); refused || !pause.For(lifetime, retryInterval) {
 			return
 		}
-		select {
-		case <-lifetime.Done():
-			return
-		case <-time.After(pause):
-		}
 	}
-}
-
-func (c *Conn) ask(ctx context.Context, request Request, into any) error {
-	result, err := c.Do(ctx, request)
-	if err != nil {
-		return err
-	}
-	if json.Unmarshal(result, into, frame.Lenient) != nil {
-		return fmt.Errorf("the server's answer to %s has the wrong shape", request.Method)
-	}
-	return nil
-}
-
-// message adds what a stateless server needs with each request.
-func (c *Conn) message(id int64, request Request, meta map[string]any) (transport.JSONRPCRequest, error) {
-	if c.stateless {
-		meta[protocol.MetaKeyProtocolVersion] = protocol.ProtocolVersion20260728
-		meta[protocol.MetaKeyClientInfo] = c.identity()
-		meta[protocol.MetaKeyClientCapabilities] = struct{}{}
-	}
-	fields := map[string]any{}
-	maps.Copy(fields, request.Params)
-	if len(meta) > 0 {
-		fields["_meta"] = meta
-	}
-	params, err := json.Marshal(fields, frame.Lenient)
-	message := transport.JSONRPCRequest{
-		JSONRPC: protocol.JSONRPC_VERSION,
-		ID:      protocol.NewRequestId(id),
-		Method:  string(request.Method),
-		Params:  jsontext.Value(params),
-	}
-	if c.stateless && c.process == nil {
-		message.Header = c.headers(request, params)
-	}
-	return message, err
-}
-
-func (c *Conn) headers(request Request, params []byte) http.Header {
-	header := http.Header{}
-	for name, value := range protocol.StandardHeaders(protocol.ProtocolVersion20260728, request.Method, params) {
-		header.Set(name, value)
-	}
-	if tool := c.toolOf(request); tool != nil {
-		for name, value := range protocol.GenerateParamHeaders(tool, params) {
-			header.Set(name, value)
-		}
-	}
-	return header
 }

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,10 +33,8 @@ func (c *Conn) Offer(ctx context.Context) (*Offer, error) {
 	prompts, promptsErr := c.items(ctx, canon.KindPrompt, protocol.MethodPromptsList)
 	resources, resourcesErr := c.list(ctx, "resources", protocol.MethodResourcesList, "resources")
 	templates, templatesErr := c.list(ctx, "resources", protocol.MethodResourcesTemplatesList, "resourceTemplates")
-	for _, err := range []error{toolsErr, promptsErr, resourcesErr, templatesErr} {
-		if err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(toolsErr, promptsErr, resourcesErr, templatesErr); err != nil {
+		return nil, err
 	}
 	offer := &Offer{Items: tools, Resources: resources, Templates: templates, ReadsResources: c.hello.Capabilities["resources"] != nil}
 	offer.Items = append(offer.Items, prompts...)
