@@ -53,7 +53,7 @@ func (b *builder) svg(e *dom.Element, box *layout.Box, in place) place {
 func (b *builder) drawing(e *dom.Element, box *layout.Box, in place) {
 	box.Kind, box.Width, box.Height = layout.Replaced, embeddedWidth, embeddedHeight
 	box.Paints = hasShapes(e)
-	box.Doubtful = box.Doubtful || e.Has("transform")
+	box.Doubtful = box.Doubtful || e.Has("transform") || b.dom.AnimatesAfar
 	if in.sight != page.Seen {
 		return
 	}

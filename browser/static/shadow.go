@@ -17,7 +17,9 @@ func (b *builder) shadowHost(host *dom.Element, in place) {
 			name = child.Element.Attr("slot")
 		}
 		if slot := byName[name]; slot != nil && child.Node.Type != html.CommentNode {
-			b.slots[slot] = append(b.slots[slot], child)
+			if b.slots[slot] = append(b.slots[slot], child); child.Element != nil {
+				child.Element.Slot = slot
+			}
 		} else {
 			unassigned = append(unassigned, child)
 		}

@@ -17,9 +17,11 @@ type Document struct {
 	Names     map[string]bool // every class and id, in any tree
 	Shadows   []*Tree
 
-	Scripted   bool // it has a script or an event handler
-	Autofocus  bool
-	ScriptsOff bool // it was parsed as by a browser that runs no scripts
+	Scripted      bool // it has a script or an event handler
+	Autofocus     bool
+	AnimatesAfar  bool // an SVG animation names its target, which may be in any drawing
+	AnimatesClass bool
+	ScriptsOff    bool // it was parsed as by a browser that runs no scripts
 }
 
 // Tree is a document, a shadow root or a template's contents: the reach of a style sheet.
@@ -42,8 +44,9 @@ type Element struct {
 	Parent, Previous, Next, First *Element
 
 	Tree     *Tree
-	Shadow   *Tree // the shadow root that it hosts
-	Contents *Tree // of a template
+	Shadow   *Tree    // the shadow root that it hosts
+	Contents *Tree    // of a template
+	Slot     *Element // the slot that shows it, once its host has been built
 
 	Outvoted  bool // a checked radio button, with a later one of the same name
 	Weight    int  // the cost of searching its attributes, in steps

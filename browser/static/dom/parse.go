@@ -149,6 +149,10 @@ func (e *Element) filterForChildren() Filter {
 func (x *indexer) element(e *Element, depth int) {
 	e.Tag = css.Lower(e.Node.Data)
 	x.attributes(e)
+	if e.Node.Namespace == "svg" && css.Among("set animate animatetransform animatemotion", e.Tag) {
+		x.doc.AnimatesAfar = x.doc.AnimatesAfar || e.Has("href")
+		x.doc.AnimatesClass = x.doc.AnimatesClass || strings.Contains(e.Attr("attributeName"), "class")
+	}
 	switch e.Node.DataAtom {
 	case atom.Style:
 		x.bodies.restore(e.Node)

@@ -90,6 +90,9 @@ func (m *Matcher) from(compounds []compound, e *dom.Element) outcome {
 			return failedForSiblings
 		}
 	}
+	if rest[len(rest)-1].mayBeHost && m.fromHost(rest, last.combinator, e) == matched {
+		return matched
+	}
 	return failedForAncestors
 }
 

@@ -8,6 +8,7 @@ package selector
 
 import (
 	"iter"
+	"slices"
 
 	"picket/browser/static/css"
 	"picket/browser/static/dom"
@@ -52,6 +53,7 @@ type compound struct {
 	attribute  string // one that the element must have
 	tests      []test
 	host       bool // it matches the shadow host, and nothing in the tree
+	mayBeHost  bool // it may match the host too, through "&" or ":is"
 }
 
 type test func(*Matcher, *dom.Element) bool
@@ -63,6 +65,13 @@ func (s *Selector) Key() (id, class, attribute, tag string) {
 		class = subject.classes[len(subject.classes)-1]
 	}
 	return subject.id, class, subject.attribute, subject.tag
+}
+
+// MayBeHost reports whether a selector that reaches Within its tree may select the host as well.
+func (s *Selector) MayBeHost() bool { return len(s.compounds) == 1 && s.compounds[0].mayBeHost }
+
+func anyMayBeHost(list []*Selector) bool {
+	return slices.ContainsFunc(list, func(s *Selector) bool { return s.Reach == Host || s.MayBeHost() })
 }
 
 // AncestorNames returns the ids and classes that every match has on one of its ancestors.
@@ -257,7 +266,7 @@ func (p *parser) nesting(c *compound) int {
 	for _, parent := range p.Parent {
 		p.uncertain = p.uncertain || parent.uncertain
 	}
-	c.tests = append(c.tests, anyOf(p.Parent))
+	c.tests, c.mayBeHost = append(c.tests, anyOf(p.Parent)), c.mayBeHost || anyMayBeHost(p.Parent)
 	return highestSpecificity(p.Parent)
 }
 

@@ -80,6 +80,7 @@ func (p *parser) functional(name string, args []css.Value, c *compound, s *Selec
 			return false
 		}
 		t, weight = logical(name, list)
+		c.mayBeHost = c.mayBeHost || anyMayBeHost(list)
 	case "has":
 		list, ok := p.relatives(args)
 		if !ok {

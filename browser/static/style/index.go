@@ -28,6 +28,9 @@ func newIndex() *index {
 }
 
 func (x *index) add(r rule) {
+	if r.selector.Reach == selector.Within && r.selector.MayBeHost() {
+		x.reaching[selector.Host] = append(x.reaching[selector.Host], rule{r.selector, r.block, true})
+	}
 	switch id, class, attribute, tag := r.selector.Key(); {
 	case r.selector.Pseudo != "" && pseudoSlots[r.selector.Pseudo] == ignored:
 	case r.selector.Reach != selector.Within:

@@ -104,6 +104,9 @@ func NewResolver(doc *dom.Document, options Options) *Resolver {
 			r.readMeta(e)
 		}
 	}
+	if doc.AnimatesClass {
+		r.matcher.Budget = -1 // no selector can be trusted
+	}
 	r.load(&doc.Tree)
 	for _, shadow := range doc.Shadows {
 		r.load(shadow)
@@ -190,8 +193,12 @@ func (r *Resolver) collectAcrossTrees(e *dom.Element) {
 	if e.Shadow != nil {
 		r.try(r.indexes[e.Shadow].reaching[selector.Host], e, innerTreeOrigin)
 	}
-	if e.Parent != nil && e.Parent.Shadow != nil {
-		r.try(r.indexes[e.Parent.Shadow].reaching[selector.Slotted], e, innerTreeOrigin)
+	for slot := e.Slot; slot != nil; slot = slot.Slot {
+		found := len(r.matches[own])
+		r.try(r.indexes[slot.Tree].reaching[selector.Slotted], e, innerTreeOrigin)
+		for i := found; slot != e.Slot && i < len(r.matches[own]); i++ {
+			r.matches[own][i].maybe = true // the order of several inner trees is not worked out
+		}
 	}
 	for tree := e.Tree; tree.Host != nil && e.Has("part"); tree = tree.Host.Tree {
 		r.try(r.indexes[tree].reaching[selector.Part], e, outerTreeOrigin)

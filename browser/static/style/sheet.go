@@ -135,7 +135,7 @@ func isBadLayerName(name []css.Value) bool {
 
 // readScope reads a @scope rule as rules nested in its root, with no lower limit.
 func (s sheet) readScope(item css.Item, prelude []css.Value) {
-	root := css.Parse("*")
+	root := css.Parse("*, :host")
 	if len(prelude) > 0 && prelude[0].Kind == css.Brackets {
 		root = prelude[0].Args
 	}
