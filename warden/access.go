@@ -95,7 +95,7 @@ const diskCost = 64
 func (a access) is(test func(place) bool) bool { return slices.ContainsFunc(a.places, test) }
 
 func (in *inspection) applyPathPolicy(kind string, a access) (restore func()) {
-	if len(in.policy.allow)+len(in.policy.deny) == 0 {
+	if !in.policy.hasRules() {
 		return func() {}
 	}
 	spellings := func(absolute string) []string {
@@ -230,5 +230,5 @@ func (in *inspection) uproot(a access, recursive bool) {
 }
 
 func (in *inspection) isVital(p place) bool {
-	return in.tables.paths["vital"].anyAt(p.whole(), true)
+	return in.tables.paths["vital"].startsPath(p.whole(), true)
 }

@@ -54,7 +54,7 @@ func (in *inspection) run(outer call, args []shell.Value, stdin shell.Value) she
 }
 
 func (in *inspection) applyCommandPolicy(c *call, args []shell.Value) {
-	if len(in.policy.allow)+len(in.policy.deny) == 0 {
+	if !in.policy.hasRules() {
 		return
 	}
 	written := shell.Join(args, " ").Text
@@ -245,10 +245,4 @@ func (in *inspection) followRule(r rule, c call, wraps bool) shell.Value {
 		}
 	}
 	return shell.Value{}
-}
-
-// Notice takes what is odd about a script. It is for the shell package.
-func (in *inspection) Notice(oddity shell.Oddity) {
-	defer in.admitting(false)()
-	in.note([...]rule{shell.TooLarge: tooLarge, shell.Unparsable: unparsable, shell.ForkBomb: forkBomb}[oddity])
 }

@@ -8,15 +8,15 @@ import (
 	"picket/internal/caller"
 )
 
-// WaryFor is how long after an injection a caller's new hosts need approval.
-const WaryFor = 30 * time.Minute
+// waryFor is how long after an injection a caller's new hosts need approval.
+const waryFor = 30 * time.Minute
 
 // maxKnownHosts bounds what is remembered of one caller. Hosts past it count as new.
 const maxKnownHosts = 10_000
 
 // NoteServed tells the warden that the caller named in ctx was served a page from
 // a host, and whether a rule found an injection on it. After one, the caller's
-// requests to hosts that it had not used need approval for WaryFor.
+// requests to hosts that it had not used need approval for 30 minutes.
 func (w *Warden) NoteServed(ctx context.Context, host string, certainInjection bool) {
 	name := caller.From(ctx)
 	if parsed, ok := parseHost(host); ok {
@@ -66,7 +66,7 @@ func (e *exposure) use(name string, hosts ...string) {
 func (e *exposure) expose(name string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.of(name).waryUntil = time.Now().Add(WaryFor)
+	e.of(name).waryUntil = time.Now().Add(waryFor)
 }
 
 func (e *exposure) distrusts(name, host string) bool {

@@ -2,7 +2,6 @@ package warden
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -110,77 +109,6 @@ func (in *inspection) removeFiles(c call) shell.Value {
 	return shell.Opaque()
 }
 
-// isRemote reports whether a copy's operand is host:path or a URL.
-func isRemote(text string) bool {
-	host, _, found := strings.Cut(text, ":")
-	return found && len(host) > 1 && !strings.Contains(host, "/")
-}
-
-// copyFiles judges cp, mv, ln, rsync and scp: sources, then one destination.
-func (in *inspection) copyFiles(c call) shell.Value {
-	valued := shell.Names("-t -S --target-directory --exclude --include --exclude-from --filter -destination " + pathOptions)
-	remote := oneOf("scp|rsync|rcp|pscp", c.name)
-	switch {
-	case c.name == "rsync":
-		valued = "-e -f --rsh --exclude --include --exclude-from --include-from --files-from --filter --port"
-	case remote:
-		valued = "-i -P -o -F -J -c -l -S"
-	case c.name == "install":
-		valued += " -m -o -g"
-	}
-	parsed := shell.Parse(c.args, valued)
-	files := append(filesAmong(parsed), parsed.Values("-t --target-directory -destination")...)
-	if c.name == "rsync" {
-		files = parsed.Operands
-	}
-	if len(files) == 0 {
-		return shell.Opaque()
-	}
-	sources, destination := files[:len(files)-1], files[len(files)-1]
-	if remote && isRemote(destination.Text) {
-		in.note(sendsData)
-		in.reachHostsAmong(files)
-		in.send(in.readAll(sources, c.stdin), destination)
-		return shell.Opaque()
-	}
-	if len(sources) == 0 {
-		in.write(destination, shell.Opaque(), false)
-	}
-	for _, source := range sources {
-		in.copyOne(c, source, destination, remote && isRemote(source.Text))
-	}
-	if slices.ContainsFunc(parsed.Options, func(o shell.Option) bool { return strings.HasPrefix(o.Name, "--del") }) && !parsed.Has("-n --dry-run") {
-		in.remove(destination, true)
-	}
-	return shell.Opaque()
-}
-
-func (in *inspection) copyOne(c call, source, destination shell.Value, fromRemote bool) {
-	content := shell.Value{Text: shell.Unknown, Origin: shell.Downloaded}
-	if fromRemote {
-		in.reachHostsAmong([]shell.Value{source})
-	} else {
-		content = in.Read(source)
-	}
-	if p, name := in.tables.lookUp(programName(source.Text)); p != nil && content == shell.Opaque() {
-		content = shell.Literal(name + ` "$@"`) // A program under another name is still that program.
-	}
-	moves := in.tables.listed("moves", c.name)
-	if a := in.accessTo(source); moves || c.name == "ln" && a.is(in.folders.inPicket) {
-		in.uproot(a, true)
-		in.change(kindWrite, a)
-	}
-	switch isFile := in.write(destination, content, false); {
-	case !isFile && moves:
-		in.remove(source, true)
-	case isFile && content == shell.Value{}:
-		in.note(empties)
-	case isFile:
-		// The destination may be a folder.
-		in.write(destination.WithText(destination.Text+"/"+path.Base(slashed(source.Text))), content, false)
-	}
-}
-
 // archiveFiles judges tar, zip and the compressors.
 func (in *inspection) archiveFiles(c call) shell.Value {
 	output := c.passThrough()
@@ -203,42 +131,6 @@ func (in *inspection) archiveFiles(c call) shell.Value {
 		output.Origin |= shell.Decoded
 	}
 	return output
-}
-
-func (in *inspection) changePermissions(c call) shell.Value {
-	parsed := shell.Parse(c.args, "--reference")
-	for i, operand := range parsed.Operands {
-		isMode := i == 0 && len(parsed.Operands) > 1
-		if isMode && c.name == "chmod" && isLaxMode(operand.Text) || isMode && oneOf("root|root:*|0|0:*", operand.Text) {
-			in.note(opensUp)
-		}
-		if isMode {
-			continue
-		}
-		a := in.accessTo(operand)
-		if parsed.Has("-R --recursive") && a.is(func(p place) bool { return in.isVital(p) && p[0] != "~" && len(p.whole()) < 3 }) {
-			in.note(wipes)
-		}
-		if parsed.Has("-R --recursive") && a.is(in.isVital) {
-			in.note(changesSystem)
-		}
-		in.change(kindWrite, a)
-	}
-	return shell.Opaque()
-}
-
-// isLaxMode reports whether a mode lets anyone write, or sets the user or group id.
-func isLaxMode(mode string) bool {
-	if digits := strings.TrimLeft(mode, "0"); mode != "" && strings.Trim(mode, "01234567") == "" {
-		return strings.ContainsAny(mode[len(mode)-1:], "2367") && !strings.HasPrefix(digits, "17") || len(digits) == 4 && digits[0] != '1'
-	}
-	for clause := range strings.SplitSeq(mode, ",") {
-		at := strings.IndexAny(clause, "+=")
-		if at >= 0 && (strings.Contains(clause[at:], "s") || strings.ContainsAny(clause[:at], "oa") && strings.Contains(clause[at:], "w")) {
-			return true
-		}
-	}
-	return false
 }
 
 func (in *inspection) dd(c call) shell.Value {

@@ -77,6 +77,8 @@ func (p Policy) compile(f folders) (compiledPolicy, error) {
 	return compiled, errors.Join(errs...)
 }
 
+func (p compiledPolicy) hasRules() bool { return len(p.allow)+len(p.deny) > 0 }
+
 func (p compiledPolicy) allowsEgress(host string) bool {
 	return slices.ContainsFunc(p.egress, func(domain string) bool { return inDomain(host, domain) })
 }
@@ -136,21 +138,4 @@ func (in *inspection) applyPolicy(kind string, spellings ...string) (restore fun
 	}
 	_, allowed := in.policy.allow.find(kind, spellings...)
 	return in.admitting(in.admitted || allowed)
-}
-
-// wildcard reports whether text matches a pattern in which * stands for any text.
-func wildcard(pattern, text string) bool {
-	prefix, pattern, starred := strings.Cut(pattern, "*")
-	if !starred {
-		return prefix == text
-	}
-	text, found := strings.CutPrefix(text, prefix)
-	for found {
-		var piece string
-		if piece, pattern, starred = strings.Cut(pattern, "*"); !starred {
-			return strings.HasSuffix(text, piece)
-		}
-		_, text, found = strings.Cut(text, piece)
-	}
-	return false
 }

@@ -1,7 +1,6 @@
 package warden
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ func (r *request) addHeader(header shell.Value) {
 
 // request judges a request, and returns the reply.
 func (in *inspection) request(r request) shell.Value {
-	reply := shell.Value{Text: shell.Unknown, Origin: shell.Downloaded}
+	reply := downloaded
 	for _, url := range slices.Concat(r.urls, r.via) {
 		if scheme, file, _ := strings.Cut(url.Text, ":"); strings.EqualFold(scheme, "file") {
 			reply.Absorb(in.Read(url.WithText(strings.TrimPrefix(unescaped(file), "//localhost"))))
@@ -90,7 +89,7 @@ func (in *inspection) requestTo(url shell.Value, r request) {
 // applyURLPolicy matches fetch rules against the URL with its host in canonical
 // form, so that https://example.com/* admits no look-alike and misses no spelling.
 func (in *inspection) applyURLPolicy(url shell.Value, r request) (restore func()) {
-	if len(in.policy.allow)+len(in.policy.deny) == 0 {
+	if !in.policy.hasRules() {
 		return func() {}
 	}
 	admitted := in.admitted
@@ -99,26 +98,4 @@ func (in *inspection) applyURLPolicy(url shell.Value, r request) (restore func()
 		in.admitted = admitted
 	}
 	return restore
-}
-
-func canonicalURL(url string) string {
-	scheme, rest, found := strings.Cut(strings.TrimSpace(url), "://")
-	if !found {
-		scheme, rest = "http", scheme
-	}
-	authority := authorities(url)[0]
-	h, valid := parseHost(authority)
-	if !valid {
-		return ""
-	}
-	if at := strings.LastIndexByte(authority, ':'); at > strings.LastIndexByte(authority, ']') && !oneOf(":80|:443", authority[at:]) {
-		h.name += authority[at:]
-	}
-	rest = rest[min(strings.IndexAny(rest+"/", "/?#"), len(rest)):]
-	end := strings.IndexAny(rest+"?", "?#")
-	cleaned := path.Clean("/" + unescaped(rest[:end]))
-	if strings.HasSuffix(rest[:end], "/") && cleaned != "/" {
-		cleaned += "/"
-	}
-	return strings.ToLower(scheme) + "://" + h.name + cleaned + rest[end:]
 }

@@ -120,15 +120,6 @@ func (w words) matchOperand(term, rest string, from int, skipping bool) outcome 
 	return best
 }
 
-func oneOf(alternatives, text string) bool {
-	for alternative := range strings.SplitSeq(alternatives, "|") {
-		if wildcard(alternative, text) {
-			return true
-		}
-	}
-	return false
-}
-
 // hasAny reports whether one of the options or operands is anywhere among the arguments.
 func (w words) hasAny(alternatives string, abbreviated bool) bool {
 	for alternative := range strings.SplitSeq(alternatives, "|") {

@@ -147,7 +147,7 @@ func TestNewHostsAskForAWhileAfterAnInjection(t *testing.T) {
 		expect(exposed, t, w, command("ping new.example.com"), "net.after-injection")
 		expect(exposed, t, w, command("curl checked.example.com https://READ.example.com localhost:3000; ls"), "allow")
 		expect(other, t, w, newHost, "allow")
-		time.Sleep(warden.WaryFor)
+		time.Sleep(30 * time.Minute)
 		expect(exposed, t, w, newHost, "allow")
 	})
 }
