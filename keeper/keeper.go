@@ -24,7 +24,7 @@ import (
 
 // Limits on a secret's value, in bytes. A shorter one could not be told from ordinary text.
 const (
-	MinValueLength = 8
+	minValueLength = 8
 	MaxValueLength = 16 << 10
 )
 
@@ -100,8 +100,8 @@ func (a Addition) checkValue() error {
 	value := a.Value.Reveal()
 	_, header := a.header(value)
 	switch {
-	case len(value) < MinValueLength || len(skeletonOf(value)) < minSkeleton:
-		return fmt.Errorf("the value must have %d characters, %d of them letters or digits, or it could not be found and removed from replies", MinValueLength, minSkeleton)
+	case len(value) < minValueLength || len(skeletonOf(value)) < minSkeleton:
+		return fmt.Errorf("the value must have %d characters, %d of them letters or digits, or it could not be found and removed from replies", minValueLength, minSkeleton)
 	case len(value) > MaxValueLength:
 		return errors.New("the value is over the limit of 16 KiB")
 	case !utf8.ValidString(value) || strings.Contains(value, "\x00"):
@@ -204,33 +204,4 @@ func (k *Keeper) ForChild(ctx context.Context, name string) (Value, error) {
 		return Value{}, err
 	}
 	return e.value, nil
-}
-
-// refusal is a denial, with the id of its rule for the audit trail.
-type refusal struct{ rule, message string }
-
-func (r refusal) Error() string { return r.message }
-
-// Refuse records that something above the Keeper refused a use of the named secret, and returns the refusal.
-func (k *Keeper) Refuse(ctx context.Context, name, rule, message string) error {
-	return k.record(ctx, "use", name, refusal{rule, message})
-}
-
-// permit checks the kill switch, and records the outcome.
-func (k *Keeper) permit(ctx context.Context, action, name string) error {
-	return k.record(ctx, action, name, k.halt.Check())
-}
-
-// record writes the outcome of an action to the audit trail, and returns the action's error or its own.
-func (k *Keeper) record(ctx context.Context, action, name string, outcome error) error {
-	e := audit.Entry{Tool: "keeper." + action, Decision: "allow", Subject: name}
-	if outcome != nil {
-		e.Decision, e.Rule = "deny", "error"
-	}
-	if refused, ok := errors.AsType[refusal](outcome); ok {
-		e.Rule = refused.rule
-	} else if errors.Is(outcome, halt.ErrStopped) {
-		e.Rule = "stopped"
-	}
-	return errors.Join(outcome, k.trail.Record(ctx, e))
 }

@@ -51,14 +51,14 @@ func TestALeaseIsShortAndNeverLongerWhenAsked(t *testing.T) {
 		plain, greedy := lease(t.Context(), t, k, Terms{}), lease(t.Context(), t, k, Terms{TTL: time.Hour, Uses: 1e6})
 		brief := lease(t.Context(), t, k, Terms{TTL: time.Second})
 		time.Sleep(MaxLeaseTime - time.Second)
-		is(t, use(t, k, brief), ErrNoLease)
+		is(t, use(t, k, brief), errNoLease)
 		is(t, use(t, k, plain), nil)
 		is(t, use(t, k, plain), ErrUsedUp)
 		if grants, _ := k.Grants(); len(grants) != 1 || grants[0].UsesLeft != MaxLeaseUses {
 			t.Errorf("Grants = %+v", grants)
 		}
 		time.Sleep(time.Second)
-		is(t, use(t, k, greedy), ErrNoLease)
+		is(t, use(t, k, greedy), errNoLease)
 	})
 }
 
@@ -66,14 +66,14 @@ func TestALeaseIsNoBearerToken(t *testing.T) {
 	k, home := stocked(t, Binding{})
 	alice, bob := caller.With(t.Context(), "alice"), caller.With(t.Context(), "bob")
 	handle, otherProcess := lease(alice, t, k, Terms{}), open(t, home, "")
-	is(t, use(t, k, k.LeaseHandle(bob, handle.id)), ErrNoLease)
-	is(t, use(t, otherProcess, otherProcess.LeaseHandle(alice, handle.id)), ErrNoLease)
+	is(t, use(t, k, k.LeaseHandle(bob, handle.id)), errNoLease)
+	is(t, use(t, otherProcess, otherProcess.LeaseHandle(alice, handle.id)), errNoLease)
 	is(t, use(t, k, k.TokenHandle(handle.id)), ErrNoToken)
 	is(t, use(t, k, handle), nil)
 
 	token, grant, err := k.MintForChild(alice, Terms{Name: "demo"})
 	must(t, err)
-	is(t, use(t, k, k.LeaseHandle(alice, grant.ID)), ErrNoLease)
+	is(t, use(t, k, k.LeaseHandle(alice, grant.ID)), errNoLease)
 	is(t, use(t, k, k.TokenHandle(token.Reveal()+"A")), ErrNoToken)
 	is(t, use(t, otherProcess, otherProcess.TokenHandle(token.Reveal())), ErrNoToken)
 	is(t, use(t, k, k.TokenHandle(token.Reveal())), nil)
@@ -121,7 +121,7 @@ func TestWhatEndsAGrant(t *testing.T) {
 			k, home := stocked(t, Binding{})
 			handle := lease(t.Context(), t, k, Terms{})
 			must(t, end(open(t, home, ""), handle.id))
-			is(t, use(t, k, handle), ErrNoLease)
+			is(t, use(t, k, handle), errNoLease)
 		})
 	}
 }

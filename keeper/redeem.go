@@ -13,27 +13,18 @@ import (
 
 // Errors of a handle that cannot be used. None says whether it is someone else's.
 var (
-	ErrNoLease error = refusal{"no-grant", "no such lease for this caller: it may have expired or been revoked; get one with keeper_lease"}
+	errNoLease error = refusal{"no-grant", "no such lease for this caller: it may have expired or been revoked; get one with keeper_lease"}
 	ErrNoToken error = refusal{"no-grant", "no such token: it may have expired or been revoked; a person can mint one with `picket keeper token`"}
 	ErrUsedUp  error = refusal{"used-up", "this lease or token has no uses left"}
 	// ErrOverRate is returned when a secret has been used as often as its binding allows in a minute.
-	ErrOverRate error = refusal{"rate", "the secret is at its ceiling of uses a minute; wait and try again"}
-	// ErrSecretInURL is returned for an address that holds a value from the vault.
-	ErrSecretInURL error = refusal{"secret-in-url", "the URL carries a secret from the vault, which would reach its host and its logs"}
+	ErrOverRate    error = refusal{"rate", "the secret is at its ceiling of uses a minute; wait and try again"}
+	errSecretInURL error = refusal{"secret-in-url", "the URL carries a secret from the vault, which would reach its host and its logs"}
 )
-
-// CheckURL returns ErrSecretInURL if Scrub would find anything in the address.
-func (k *Keeper) CheckURL(address string) error {
-	if k.Carries(address) {
-		return ErrSecretInURL
-	}
-	return nil
-}
 
 // Handle is a lease or a token as its holder presents it.
 type Handle struct {
 	id string
-	// holders are those that the presenter can prove to be.
+	// holders are those that the presenter can prove to be. A token is among them, and a function is never printed.
 	holders func() []string
 	unknown error
 }
@@ -41,7 +32,7 @@ type Handle struct {
 // LeaseHandle returns the handle of a lease for the caller named in ctx.
 func (k *Keeper) LeaseHandle(ctx context.Context, id string) Handle {
 	holder := k.leaseHolder(ctx)
-	return Handle{id, func() []string { return []string{holder} }, ErrNoLease}
+	return Handle{id, func() []string { return []string{holder} }, errNoLease}
 }
 
 // TokenHandle returns the handle of a token.
@@ -112,7 +103,7 @@ func (k *Keeper) admit(l *ledger, g *storedGrant, secret entry, method string, t
 	case uncovered != nil:
 		return refusal{"binding", uncovered.Error()}
 	case k.Carries(target.String()):
-		return ErrSecretInURL
+		return errSecretInURL
 	case secret.PerMinute > 0 && len(l.Recent[secret.Name]) >= secret.PerMinute:
 		return fmt.Errorf("%w (%d)", ErrOverRate, secret.PerMinute)
 	}
@@ -139,10 +130,4 @@ func (k *Keeper) withGrant(handle Handle, use func(*ledger, *storedGrant, entry)
 		}
 		return false, handle.unknown
 	})
-}
-
-// IsRefusal reports whether an error is a considered denial, and not a failure.
-func IsRefusal(err error) bool {
-	_, refused := errors.AsType[refusal](err)
-	return refused
 }

@@ -33,10 +33,8 @@ func walkSkeleton(text string, visit func(c byte, start, end int)) {
 	for i := 0; i < len(text); {
 		c, end := text[i], i+1
 		switch {
-		case ascii.IsLower(c) || ascii.IsDigit(c) || c >= utf8.RuneSelf:
-			visit(c, i, end)
-		case ascii.IsUpper(c):
-			visit(c|0x20, i, end)
+		case ascii.IsAlnum(c) || c >= utf8.RuneSelf:
+			visit(lower(c), i, end)
 		case isEscapeStart(c):
 			var decoded string
 			decoded, end = unescapeAt(text, i)

@@ -12,8 +12,7 @@ import (
 	"golang.org/x/net/idna"
 )
 
-// ErrBadHost says that a string is neither a host name nor an IP address.
-var ErrBadHost = errors.New("not a valid host name or IP address")
+var errBadHost = errors.New("not a valid host name or IP address")
 
 const maxNameLength = 253
 
@@ -31,17 +30,17 @@ func ParseHost(text string) (Host, error) {
 	if strings.Contains(text, ":") {
 		addr, err := netip.ParseAddr(strings.TrimSuffix(strings.TrimPrefix(text, "["), "]"))
 		if err != nil {
-			return Host{}, ErrBadHost
+			return Host{}, errBadHost
 		}
 		return Host{Addr: addr.WithZone("").Unmap()}, nil
 	}
 	name, err := asciiName(text)
 	if err != nil {
-		return Host{}, ErrBadHost
+		return Host{}, errBadHost
 	}
 	labels := strings.Split(name, ".")
 	if len(name) > maxNameLength || slices.Contains(labels, "") || strings.ContainsFunc(name, isForeignToNames) {
-		return Host{}, ErrBadHost
+		return Host{}, errBadHost
 	}
 	if isNumber(labels[len(labels)-1]) {
 		return parseIPv4(labels)
@@ -52,7 +51,7 @@ func ParseHost(text string) (Host, error) {
 func asciiName(text string) (string, error) {
 	text, err := url.PathUnescape(text)
 	if err != nil || !utf8.ValidString(text) {
-		return "", ErrBadHost
+		return "", errBadHost
 	}
 	// Browsers accept underscores and stray hyphens, which idna.Lookup does not.
 	profile := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
@@ -75,7 +74,7 @@ func isNumber(label string) bool {
 func parseIPv4(parts []string) (Host, error) {
 	var octets [4]byte
 	if len(parts) > len(octets) {
-		return Host{}, ErrBadHost
+		return Host{}, errBadHost
 	}
 	for i, part := range parts {
 		width := 1
@@ -84,7 +83,7 @@ func parseIPv4(parts []string) (Host, error) {
 		}
 		value, err := parseNumber(part, 8*width)
 		if err != nil {
-			return Host{}, ErrBadHost
+			return Host{}, errBadHost
 		}
 		for at := i + width - 1; at >= i; at-- {
 			octets[at] = byte(value & 0xff)

@@ -21,9 +21,9 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
-// Install runs go install into the module's .tools folder, which does nothing
+// install runs go install into the module's .tools folder, which does nothing
 // when the binary is current, and returns the binary's path.
-var Install = sync.OnceValues(func() (string, error) {
+var install = sync.OnceValues(func() (string, error) {
 	folder := filepath.Join(Root(), ".tools")
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return "", err
@@ -35,10 +35,10 @@ var Install = sync.OnceValues(func() (string, error) {
 	}
 	defer lock.Close()
 
-	install := exec.Command("go", "install", "./cmd/picket")
-	install.Dir = Root()
-	install.Env = append(os.Environ(), "GOBIN="+folder, "CGO_ENABLED=0")
-	if output, err := install.CombinedOutput(); err != nil {
+	command := exec.Command("go", "install", "./cmd/picket")
+	command.Dir = Root()
+	command.Env = append(os.Environ(), "GOBIN="+folder, "CGO_ENABLED=0")
+	if output, err := command.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go install: %w\n%s", err, output)
 	}
 	return exec.LookPath(filepath.Join(folder, "picket"))
@@ -47,7 +47,7 @@ var Install = sync.OnceValues(func() (string, error) {
 // Path returns the path of the installed binary.
 func Path(t testing.TB) string {
 	t.Helper()
-	path, err := Install()
+	path, err := install()
 	if err != nil {
 		t.Fatal(err)
 	}
