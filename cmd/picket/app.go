@@ -1,48 +1,47 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"io"
+	"log"
 	"log/slog"
 	"os"
-	"reflect"
 	"slices"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"picket/internal/audit"
 	"picket/internal/halt"
+	"picket/keeper"
 )
 
 // app holds the settings and the parts that commands share.
 type app struct {
 	settings
-	trail *audit.Trail
-	halt  *halt.Switch
+	trail  *audit.Trail
+	halt   *halt.Switch
+	keeper *keeper.Keeper
 
-	parts   map[reflect.Type]any
 	closers []func() error
 }
 
-func (a *app) configure(flags *pflag.FlagSet, environment []string) (err error) {
-	if a.settings, err = loadSettings(flags, environment); err != nil {
+func (a *app) configure(command *cobra.Command) (err error) {
+	if a.settings, err = loadSettings(command.Flags(), os.Environ()); err != nil {
 		return err
 	}
-	a.trail, a.halt, a.parts = audit.Open(a.home), halt.New(a.home), map[reflect.Type]any{}
-	a.onClose(a.trail.Close)
+	a.openHome()
 	return nil
 }
 
-// shared returns the app's one part of type T, which build makes at the first
-// call. It is for wiring, and not safe for concurrent use.
-func shared[T any](a *app, build func() (T, error)) (T, error) {
-	if part, built := a.parts[reflect.TypeFor[T]()]; built {
-		return part.(T), nil
-	}
-	part, err := build()
-	if err == nil {
-		a.parts[reflect.TypeFor[T]()] = part
-	}
-	return part, err
+// openHome makes the parts that live in the home folder. None touches it until it is used.
+func (a *app) openHome() {
+	// net/http logs what a server sends unasked, which may echo a secret.
+	log.SetOutput(io.Discard)
+	a.trail, a.halt = audit.Open(a.home), halt.New(a.home)
+	a.keeper = keeper.Open(keeper.Config{Home: a.home, Passphrase: a.vaultPassphrase})
+	a.onClose(a.trail.Close)
+	a.onClose(a.keeper.Close)
 }
 
 func (a *app) onClose(closer func() error) { a.closers = append(a.closers, closer) }
@@ -52,6 +51,7 @@ func (a *app) close() error {
 	for _, closer := range slices.Backward(a.closers) {
 		errs = append(errs, closer())
 	}
+	a.closers = nil
 	return errors.Join(errs...)
 }
 
@@ -61,4 +61,20 @@ func (a *app) logger(level slog.Level) *slog.Logger {
 		level = *a.logLevel
 	}
 	return slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}
+
+// refuseIfStopped is the kill switch of a command that does not pass the MCP gate.
+func (a *app) refuseIfStopped(ctx context.Context, command string) error {
+	if err := a.halt.Check(); err != nil {
+		return errors.Join(err, a.trail.Record(ctx, audit.Entry{Tool: command, Decision: "deny", Rule: "stopped"}))
+	}
+	return nil
+}
+
+// admit lets a command reach the network: the switch is off, and the trail has taken its record.
+func (a *app) admit(ctx context.Context, command string) error {
+	if err := a.refuseIfStopped(ctx, command); err != nil {
+		return err
+	}
+	return a.trail.Record(ctx, audit.Entry{Tool: command, Decision: "admit"})
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -77,11 +76,4 @@ func printRecords(out io.Writer, records []audit.Record) error {
 			r.Sequence, r.Time.Local().Format(time.DateTime), r.Caller, r.Tool, r.Decision, cmp.Or(r.Rule, "-"), cmp.Or(r.Subject, "-"))
 	}
 	return table.Flush()
-}
-
-// newTable returns a writer that lines up tab-separated rows under a heading when it is flushed.
-func newTable(out io.Writer, heading string) *tabwriter.Writer {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, heading)
-	return table
 }

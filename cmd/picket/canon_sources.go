@@ -2,9 +2,7 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,7 +12,6 @@ import (
 
 	"picket/canon"
 	"picket/internal/terminal"
-	"picket/mcp/gateway/upstream"
 )
 
 // sources are the flags that say what a canon command reads.
@@ -84,7 +81,7 @@ func (s *sources) scan(a *app, command *cobra.Command, args []string) (*scanned,
 		}
 	}
 	for _, launch := range launches {
-		manifest, err := launcher{a.keeper()}.list(ctx, launch)
+		manifest, err := launcher{a.keeper}.list(ctx, launch)
 		found.add("running", manifest, err)
 	}
 	if len(found.Items) == 0 && found.unread != nil {
@@ -142,25 +139,4 @@ func clientFolders() canon.Folders {
 	config, _ := os.UserConfigDir()
 	project, _ := os.Getwd()
 	return canon.Folders{Home: home, Config: config, Project: project}
-}
-
-func (l launcher) list(ctx context.Context, launch canon.Launch) (*canon.Manifest, error) {
-	offer, err := l.readOffer(ctx, launch)
-	if err != nil {
-		return nil, fmt.Errorf("server %s: %s", launch.Name, l.vault.Scrub(err.Error()))
-	}
-	return &canon.Manifest{Items: offer.Items, Listed: []string{launch.Name}}, nil
-}
-
-func (l launcher) readOffer(ctx context.Context, launch canon.Launch) (*upstream.Offer, error) {
-	launch, err := l.expand(ctx, launch)
-	if err != nil {
-		return nil, err
-	}
-	conn, err := upstream.Connect(ctx, launch, upstream.Options{Version: currentVersion(), Log: l.log(launch.Name)})
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close(ctx)
-	return conn.Offer(ctx)
 }

@@ -31,7 +31,7 @@ func doctorCommand(a *app) *cobra.Command {
 		Long:  "Check this installation, and say how to mend it. The exit status is 1 if a check fails.",
 		Args:  cobra.NoArgs,
 		PersistentPreRun: func(command *cobra.Command, _ []string) {
-			settingsErr = a.configure(command.Flags(), os.Environ())
+			settingsErr = a.configure(command)
 		},
 		RunE: func(command *cobra.Command, _ []string) error {
 			out := command.OutOrStdout()
@@ -49,18 +49,27 @@ func doctorCommand(a *app) *cobra.Command {
 	return command
 }
 
+// examination is one run of the checks, which start the browser once between them.
+type examination struct {
+	*app
+	browserVersion string
+	browserErr     error
+}
+
 // examine runs every check after the settings, and says whether none failed.
 func (a *app) examine(ctx context.Context, out io.Writer) bool {
+	e := &examination{app: a}
+	e.browserVersion, e.browserErr = a.tryBrowser(ctx)
 	healthy := true
 	for _, check := range []struct {
 		name string
 		run  func(context.Context) (string, error)
 	}{
-		{"browser", a.checkBrowser},
-		{"sandbox", a.checkSandbox},
-		{"egress", a.checkEgress},
-		{"vault", a.checkVault},
-		{"audit", a.checkAudit},
+		{"browser", e.checkBrowser},
+		{"sandbox", e.checkSandbox},
+		{"egress", e.checkEgress},
+		{"vault", e.checkVault},
+		{"audit", e.checkAudit},
 		{"switch", func(context.Context) (string, error) { return "the kill switch is off", a.halt.Check() }},
 	} {
 		finding, err := check.run(ctx)
@@ -84,42 +93,33 @@ func report(out io.Writer, name, finding string, err error) bool {
 // checkSettings builds each part that has settings of its own to check.
 func (a *app) checkSettings() error {
 	_, egressErr := egress.New(a.egressConfig())
-	_, judgeErr := a.judge()
-	_, wardenErr := a.warden()
+	_, judgeErr := a.newJudge()
+	_, wardenErr := a.newWarden()
 	_, tokensErr := a.tokens()
 	return errors.Join(egressErr, judgeErr, wardenErr, tokensErr)
 }
 
-// browserVersion starts the browser, once for all the checks.
-func (a *app) browserVersion(ctx context.Context) (string, error) {
-	type outcome struct {
-		version string
-		err     error
+func (a *app) tryBrowser(ctx context.Context) (version string, err error) {
+	config := a.browserConfig()
+	if config.Guard, err = egress.New(egress.Config{}); err != nil {
+		return "", err
 	}
-	started, err := shared(a, func() (outcome, error) {
-		config := a.browserConfig()
-		var err error
-		if config.Guard, err = egress.New(egress.Config{}); err != nil {
-			return outcome{}, err
-		}
-		b := browser.New(config)
-		version, err := b.Version(ctx)
-		return outcome{version, err}, b.Close()
-	})
-	return started.version, errors.Join(started.err, err)
+	b := browser.New(config)
+	version, err = b.Version(ctx)
+	return version, errors.Join(err, b.Close())
 }
 
-func (a *app) checkBrowser(ctx context.Context) (string, error) {
-	version, err := a.browserVersion(ctx)
+func (e *examination) checkBrowser(context.Context) (string, error) {
+	version, err := e.browserVersion, e.browserErr
 	switch {
-	case errors.Is(err, browser.ErrNoBrowser) && a.browser == "":
+	case errors.Is(err, browser.ErrNoBrowser) && e.browser == "":
 		return "", caution{fmt.Errorf("%w. Until then, pages are read without scripts or layout", err)}
 	case err != nil:
 		return "", err
-	case len(a.cdp) > 0:
+	case len(e.cdp) > 0:
 		return version + ", attached through PICKET_CDP", nil
 	}
-	path, err := chromium.Find(a.browser)
+	path, err := chromium.Find(e.browser)
 	if err != nil {
 		return "", err
 	}
@@ -135,32 +135,31 @@ func (a *app) checkBrowser(ctx context.Context) (string, error) {
 	return finding, nil
 }
 
-func (a *app) checkSandbox(ctx context.Context) (string, error) {
-	_, err := a.browserVersion(ctx)
+func (e *examination) checkSandbox(context.Context) (string, error) {
 	switch {
-	case err != nil:
+	case e.browserErr != nil:
 		return "", caution{errors.New("not checked, since no browser started")}
-	case len(a.cdp) > 0:
+	case len(e.cdp) > 0:
 		return "up to whoever started the browser; `picket chromium` keeps it on", nil
-	case a.noSandbox:
+	case e.noSandbox:
 		return "", caution{errors.New("off, so a fault in the browser gives a page this account; unset PICKET_NO_SANDBOX")}
 	}
 	return "on", nil
 }
 
-func (a *app) checkVault(context.Context) (string, error) {
-	place, err := a.keeper().KeyPlace()
+func (e *examination) checkVault(context.Context) (string, error) {
+	place, err := e.keeper.KeyPlace()
 	if err != nil || place == "" {
 		return "none yet; `picket keeper add` makes one", err
 	}
-	return fmt.Sprintf("opens, with its key in: %s. %s", place, place.Protects()), a.keeper().Refresh()
+	return fmt.Sprintf("opens, with its key in: %s. %s", place, place.Protects()), e.keeper.Refresh()
 }
 
-func (a *app) checkAudit(ctx context.Context) (string, error) {
-	if err := a.trail.Record(ctx, audit.Entry{Tool: "doctor", Decision: "checked"}); err != nil {
+func (e *examination) checkAudit(ctx context.Context) (string, error) {
+	if err := e.trail.Record(ctx, audit.Entry{Tool: "doctor", Decision: "checked"}); err != nil {
 		return "", err
 	}
-	verified, err := audit.Verify(a.home)
+	verified, err := audit.Verify(e.home)
 	if err == nil && len(verified.Faults) > 0 {
 		err = errors.New("the trail shows signs of tampering; `picket audit verify` says where")
 	}

@@ -14,26 +14,26 @@ import (
 )
 
 // checkEgress reads a page of its own that tries to reach a second listener of its own.
-func (a *app) checkEgress(ctx context.Context) (string, error) {
+func (e *examination) checkEgress(ctx context.Context) (string, error) {
 	var reached atomic.Bool
-	barred, err := a.serveOnLoopback(func(http.ResponseWriter, *http.Request) { reached.Store(true) })
+	barred, err := e.serveOnLoopback(func(http.ResponseWriter, *http.Request) { reached.Store(true) })
 	if err != nil {
 		return "", err
 	}
-	allowed, err := a.serveOnLoopback(func(w http.ResponseWriter, _ *http.Request) {
+	allowed, err := e.serveOnLoopback(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><link rel="stylesheet" href="http://%[1]s/"><script src="http://%[1]s/"></script><p>read</p>`, barred)
 	})
 	if err != nil {
 		return "", err
 	}
-	reader, err := picket.New(picket.Config{Egress: egress.Config{AllowPrivate: []string{allowed}}, Browser: a.browserConfig()})
+	reader, err := picket.New(picket.Config{Egress: egress.Config{AllowPrivate: []string{allowed}}, Browser: e.browserConfig()})
 	if err != nil {
 		return "", err
 	}
 	defer reader.Close()
 
 	request := picket.Request{URL: "http://" + allowed}
-	if _, err := a.browserVersion(ctx); err != nil {
+	if e.browserErr != nil {
 		request.Engine = "static"
 	}
 	result, err := reader.Observe(ctx, request)
@@ -46,8 +46,8 @@ func (a *app) checkEgress(ctx context.Context) (string, error) {
 		return "", errors.New("a test page on loopback came back empty; try another browser with PICKET_BROWSER")
 	}
 	finding := "a test page was read, and could not reach a private address"
-	if len(a.allowPrivate) > 0 {
-		finding += "; your settings allow " + strings.Join(a.allowPrivate, ", ")
+	if len(e.allowPrivate) > 0 {
+		finding += "; your settings allow " + strings.Join(e.allowPrivate, ", ")
 	}
 	return finding, nil
 }

@@ -13,6 +13,7 @@ import (
 	"picket/mcp/gateway"
 	"picket/mcp/gateway/approval"
 	"picket/mcp/gateway/screen"
+	"picket/quarantine"
 )
 
 type gatewayFlags struct {
@@ -65,7 +66,7 @@ func (a *app) gatewayConfig(f gatewayFlags, args []string) (config gateway.Confi
 	if f.trust != "" && !f.strict {
 		return config, errors.New("--trust needs --strict, since a pin made on first sight has no signature")
 	}
-	servers := launcher{a.keeper()}
+	servers := launcher{a.keeper}
 	config = gateway.Config{
 		Expand: servers.expand, ServerLog: servers.log,
 		Scanner: newScanner(), Pins: a.lockFile(f.lock), Held: a.heldFile(), Strict: f.strict,
@@ -82,7 +83,7 @@ func (a *app) gatewayConfig(f gatewayFlags, args []string) (config gateway.Confi
 	}
 	// A server that writes files must not be used to change what the gateway obeys.
 	obeyed := slices.DeleteFunc([]string{f.config, f.lock, f.trust}, func(path string) bool { return path == "" })
-	if config.Firewall, err = a.warden(obeyed...); err != nil {
+	if config.Firewall, err = a.newWarden(obeyed...); err != nil {
 		return config, err
 	}
 	config.Server = a.serverConfig("picket-gateway", f.transport, defaultRate)
@@ -111,11 +112,11 @@ func (f gatewayFlags) launches(args []string) ([]canon.Launch, error) {
 }
 
 func (a *app) resultScreen(names []string) (screen.Screen, error) {
-	screener, err := a.screener()
+	judge, err := a.newJudge()
 	if err != nil {
 		return screen.Screen{}, err
 	}
 	sets, err := cordon.ParseSets(append(names, "secrets"))
 	find := func(text string) ([]cordon.Span, error) { return cordon.Find(text, sets) }
-	return screen.Screen{Scrub: a.keeper().Scrub, Quarantine: screener.Text, Cordon: find}, err
+	return screen.Screen{Scrub: a.keeper.Scrub, Quarantine: quarantine.NewScreener(judge).Text, Cordon: find}, err
 }

@@ -40,7 +40,7 @@ func inspectCommand(a *app) *cobra.Command {
 			}
 			result := inspection.Result
 			fmt.Fprintf(command.OutOrStdout(), "%s, %d withheld: wrote %s\n", result.Verdict(), len(result.Withheld()), terminal.Plain(output))
-			if status := (&pendingRead{result: result}).exitStatus(); status != 0 {
+			if status := statusOfVerdict(result.Verdict()); status != 0 {
 				return status
 			}
 			return nil
@@ -61,11 +61,11 @@ func (a *app) inspect(ctx context.Context, target string, request picket.Request
 	if err != nil {
 		return nil, err
 	}
-	reader, err := a.reader()
+	reader, err := a.newReader()
 	if err != nil {
 		return nil, err
 	}
-	if err := a.keeper().Refresh(); err != nil {
+	if err := a.keeper.Refresh(); err != nil {
 		return nil, err
 	}
 	return reader.Inspect(ctx, request)

@@ -1,18 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"picket/broker"
 	"picket/browser/egress"
-	"picket/keeper"
 )
 
 func (a *app) brokerProxy() (*broker.Proxy, error) {
@@ -21,10 +15,10 @@ func (a *app) brokerProxy() (*broker.Proxy, error) {
 		return nil, err
 	}
 	// A vault that cannot be opened should stop the command, and not each request.
-	return &broker.Proxy{Keeper: a.keeper(), Guard: guard, Halt: a.halt}, a.keeper().Refresh()
+	return &broker.Proxy{Keeper: a.keeper, Guard: guard, Halt: a.halt}, a.keeper.Refresh()
 }
 
-func brokerCommand(a *app) *cobra.Command {
+func keeperBrokerCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "broker",
 		Short: "Serve a loopback proxy that swaps a token for the secret",
@@ -54,63 +48,4 @@ func brokerCommand(a *app) *cobra.Command {
 		return proxy.Serve(command.Context(), listener)
 	}
 	return command
-}
-
-func runCommand(a *app) *cobra.Command {
-	var terms keeper.Terms
-	var names broker.Variables
-	command := &cobra.Command{
-		Use:   "run NAME -- COMMAND...",
-		Short: "Run a program with a broker of its own and a token for it",
-		Long: "Run a program with a broker of its own and a token for it. With --env it gets the value\n" +
-			"instead, and its output is scrubbed. The exit status is the program's.",
-		Example: `  picket keeper run openai --url-env OPENAI_BASE_URL --token-env OPENAI_API_KEY -- python app.py
-  picket keeper run db --env PGPASSWORD -- psql -c 'select 1'`,
-		Args: func(command *cobra.Command, args []string) error {
-			if command.ArgsLenAtDash() != 1 || len(args) < 2 {
-				return fmt.Errorf("usage: %s", command.UseLine())
-			}
-			return nil
-		},
-	}
-	flags := command.Flags()
-	flags.StringVar(&names.URL, "url-env", "KEEPER_URL", "the `variable` for the broker's address")
-	flags.StringVar(&names.Token, "token-env", "KEEPER_TOKEN", "the `variable` for the token")
-	valueVariable := flags.String("env", "", "put the value itself in this `variable`; the secret must allow it")
-	addTermsFlags(flags, &terms, 0)
-	addSettingFlags(flags, "allow_private")
-	for _, tokenFlag := range []string{"url-env", "token-env", "host", "ttl", "uses"} {
-		command.MarkFlagsMutuallyExclusive("env", tokenFlag)
-	}
-	command.RunE = func(command *cobra.Command, args []string) error {
-		if names.URL == "" || names.Token == "" || strings.ContainsAny(names.URL+names.Token+*valueVariable, "= ") {
-			return errors.New("--env, --url-env and --token-env take a variable's name, such as API_KEY")
-		}
-		proxy, err := a.brokerProxy()
-		if err != nil {
-			return err
-		}
-		child := exec.Command(args[1], args[2:]...)
-		child.Env, child.Stdin, child.Stdout, child.Stderr = withoutSecretSettings(os.Environ()), os.Stdin, os.Stdout, os.Stderr
-		if terms.Name = args[0]; *valueVariable != "" {
-			return statusOfChild(proxy.RunWithValue(command.Context(), child, terms.Name, *valueVariable))
-		}
-		return statusOfChild(proxy.RunWithToken(command.Context(), child, terms, names))
-	}
-	return command
-}
-
-// withoutSecretSettings drops Picket's own secrets, which are the settings that have no flag.
-func withoutSecretSettings(environment []string) []string {
-	table := new(settings).table()
-	return slices.DeleteFunc(environment, func(entry string) bool {
-		return slices.ContainsFunc(table, func(s setting) bool { return s.usage == "" && strings.HasPrefix(entry, s.variableName()+"=") })
-	})
-}
-
-func statusOfChild(err error) error {
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 {
-		return exitStatus(exit.ExitCode())
-	}
-	return err
 }

@@ -13,11 +13,11 @@ import (
 	"picket/keeper"
 )
 
-func leasesCommand(a *app) *cobra.Command {
+func keeperLeasesCommand(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "leases", Short: "List the leases and tokens that can still be used", Args: cobra.NoArgs}
 	asJSON := command.Flags().Bool("json", false, "print them as JSON")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		grants, err := a.keeper().Grants()
+		grants, err := a.keeper.Grants()
 		if err != nil {
 			return err
 		}
@@ -44,15 +44,15 @@ func expiry(g keeper.Grant) string {
 	return g.ExpiresAt.Local().Format(time.DateTime)
 }
 
-func revokeCommand(a *app) *cobra.Command {
+func keeperRevokeCommand(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "revoke ID|NAME|--all", Short: "End one lease or token, those of one secret, or all"}
 	all := command.Flags().Bool("all", false, "end every lease and token")
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		var count int
 		if *all && len(args) == 0 {
-			count, err = a.keeper().RevokeAll(command.Context())
+			count, err = a.keeper.RevokeAll(command.Context())
 		} else if err = oneName(command, args); err == nil {
-			count, err = a.keeper().Revoke(command.Context(), args[0])
+			count, err = a.keeper.Revoke(command.Context(), args[0])
 		}
 		if err == nil && count == 0 && !*all {
 			err = errors.New("no lease or token has that id or that secret; see picket keeper leases")
@@ -71,7 +71,7 @@ func addTermsFlags(flags *pflag.FlagSet, terms *keeper.Terms, ttl time.Duration)
 	flags.IntVar(&terms.Uses, "uses", 0, "how many requests it is good for; 0 for any number")
 }
 
-func tokenCommand(a *app) *cobra.Command {
+func keeperTokenCommand(a *app) *cobra.Command {
 	var terms keeper.Terms
 	command := &cobra.Command{
 		Use:   "token NAME",
@@ -79,7 +79,7 @@ func tokenCommand(a *app) *cobra.Command {
 		Args:  oneName,
 		RunE: func(command *cobra.Command, args []string) error {
 			terms.Name = args[0]
-			token, grant, err := a.keeper().Mint(command.Context(), terms)
+			token, grant, err := a.keeper.Mint(command.Context(), terms)
 			if err != nil {
 				return err
 			}

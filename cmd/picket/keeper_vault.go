@@ -3,12 +3,9 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/url"
-	"os"
-	"runtime"
 	"strconv"
 	"strings"
 
@@ -19,7 +16,7 @@ import (
 	"picket/keeper"
 )
 
-func addCommand(a *app) *cobra.Command {
+func keeperAddCommand(a *app) *cobra.Command {
 	var addition keeper.Addition
 	command := &cobra.Command{
 		Use:   "add NAME --upstream URL",
@@ -42,7 +39,7 @@ func addCommand(a *app) *cobra.Command {
 		if err := cmp.Or(a.refuseIfStopped(command.Context(), "keeper.add"), addition.Check()); err != nil {
 			return err
 		}
-		before, err := a.keeper().KeyPlace()
+		before, err := a.keeper.KeyPlace()
 		if err != nil {
 			return err
 		}
@@ -54,7 +51,7 @@ func addCommand(a *app) *cobra.Command {
 				return err
 			}
 		}
-		if err := a.keeper().Add(command.Context(), addition); err != nil {
+		if err := a.keeper.Add(command.Context(), addition); err != nil {
 			return err
 		}
 		fmt.Fprintf(command.OutOrStdout(), "Added %s.\n", addition.Name)
@@ -67,54 +64,12 @@ func addCommand(a *app) *cobra.Command {
 	return command
 }
 
-func addKeyPlaceFlag(command *cobra.Command) *string {
-	return command.Flags().String("key-in", "", "the `place` of the vault's key: keyring, passphrase or file")
-}
-
 func readValue(input io.Reader) (keeper.Value, error) {
 	if stdinIsTerminal() {
 		return askHidden("Value (hidden): ")
 	}
 	text, err := readTextUpTo(input, keeper.MaxValueLength)
 	return keeper.NewValue(strings.TrimSpace(string(text))), err
-}
-
-// protection says where a new key goes. Without a desktop session, Linux has no keyring worth waiting for.
-func (a *app) protection(place string) (keeper.Protection, error) {
-	protection := keeper.Protection{
-		Place:      keeper.KeyPlace(place),
-		Passphrase: keeper.NewValue(a.passphrase),
-		TryKeyring: runtime.GOOS != "linux" || os.Getenv("DBUS_SESSION_BUS_ADDRESS") != "",
-	}
-	if protection.Place != keeper.BehindPassphrase || a.passphrase != "" {
-		return protection, nil
-	}
-	if !stdinIsTerminal() {
-		return protection, errors.New("set PICKET_KEEPER_PASSPHRASE, or run this in a terminal")
-	}
-	var err error
-	protection.Passphrase, err = askNewPassphrase()
-	return protection, err
-}
-
-func askNewPassphrase() (keeper.Value, error) {
-	first, err := askHidden("New passphrase: ")
-	if err != nil {
-		return first, err
-	}
-	second, err := askHidden("Once more: ")
-	if err == nil && (first.Reveal() != second.Reveal() || first.Reveal() == "") {
-		err = errors.New("the passphrases differ, or are empty")
-	}
-	return first, err
-}
-
-func (a *app) printProtection(out io.Writer, lead string) error {
-	place, err := a.keeper().KeyPlace()
-	if err == nil {
-		_, err = fmt.Fprintln(out, lead, place.Protects())
-	}
-	return err
 }
 
 func (a *app) warnOfRefusedUpstreams(command *cobra.Command, upstreams []string) {
@@ -128,11 +83,11 @@ func (a *app) warnOfRefusedUpstreams(command *cobra.Command, upstreams []string)
 	}
 }
 
-func lsCommand(a *app) *cobra.Command {
+func keeperListCommand(a *app) *cobra.Command {
 	command := &cobra.Command{Use: "ls", Short: "List the secrets and their bindings", Args: cobra.NoArgs}
 	asJSON := command.Flags().Bool("json", false, "print them as JSON")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		secrets, err := a.keeper().List()
+		secrets, err := a.keeper.List()
 		if err != nil {
 			return err
 		}
@@ -155,47 +110,17 @@ func lsCommand(a *app) *cobra.Command {
 
 func listOrDash(items []string) string { return cmp.Or(strings.Join(items, ","), "-") }
 
-func rmCommand(a *app) *cobra.Command {
+func keeperRemoveCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "rm NAME",
 		Short: "Remove a secret, with its leases and tokens",
 		Args:  oneName,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := a.keeper().Remove(command.Context(), args[0]); err != nil {
+			if err := a.keeper.Remove(command.Context(), args[0]); err != nil {
 				return err
 			}
 			_, err := fmt.Fprintf(command.OutOrStdout(), "Removed %s.\n", args[0])
 			return err
 		},
 	}
-}
-
-func rekeyCommand(a *app) *cobra.Command {
-	command := &cobra.Command{
-		Use:   "rekey",
-		Short: "Encrypt the vault with a new key",
-		Long: "Encrypt the vault with a new key, kept where the old one was unless --key-in names another place.\n" +
-			"In a terminal, --key-in passphrase asks for a new passphrase.",
-		Args: cobra.NoArgs,
-	}
-	place := addKeyPlaceFlag(command)
-	command.RunE = func(command *cobra.Command, _ []string) (err error) {
-		if err := a.keeper().Refresh(); err != nil {
-			return err
-		}
-		protection := keeper.Protection{Place: keeper.KeyPlace(*place)}
-		if protection.Place == keeper.BehindPassphrase && stdinIsTerminal() {
-			protection.Passphrase, err = askNewPassphrase()
-		} else {
-			protection, err = a.protection(*place)
-		}
-		if err != nil {
-			return err
-		}
-		if err := a.keeper().Rekey(command.Context(), protection); err != nil {
-			return err
-		}
-		return a.printProtection(command.OutOrStdout(), "The vault has a new key.")
-	}
-	return command
 }

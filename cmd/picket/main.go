@@ -15,8 +15,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"picket/internal/terminal"
 )
 
 // version is set when a release is built.
@@ -52,7 +50,7 @@ func run() int {
 		return int(status)
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "picket:", terminal.Plain(err.Error()))
+		printProblem(err.Error())
 		return exitFailure
 	}
 	return 0
@@ -66,7 +64,7 @@ func rootCommand(a *app) *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
-			return a.configure(command.Flags(), os.Environ())
+			return a.configure(command)
 		},
 	}
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {

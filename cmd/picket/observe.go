@@ -3,32 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
-	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"picket"
-	"picket/internal/terminal"
 	"picket/mcp"
 )
-
-// readsAtOnce is how many of a command's targets are read side by side.
-const readsAtOnce = 4
-
-func observeTools(a *app) ([]mcp.Tool, error) {
-	observe, err := a.observer()
-	if err != nil {
-		return nil, err
-	}
-	if reader, err := a.reader(); err == nil && a.halt.Check() == nil {
-		reader.Warm()
-	}
-	return []mcp.Tool{mcp.ObserveTool(observe)}, nil
-}
 
 func observeCommand(a *app) *cobra.Command {
 	var request picket.Request
@@ -40,7 +21,7 @@ func observeCommand(a *app) *cobra.Command {
 			"The exit status is the worst of the reads: 0 allow, 1 quarantine, 2 block, 3 error.",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, targets []string) error {
-			observe, err := a.observer()
+			observer, err := a.newObserver()
 			if err != nil {
 				return err
 			}
@@ -56,7 +37,7 @@ func observeCommand(a *app) *cobra.Command {
 					return nil, err
 				}
 				request.Progress = progress.show
-				return observe(ctx, mcp.ObserveArguments{Request: request})
+				return observer.observe(ctx, mcp.ObserveArguments{Request: request})
 			})
 			return printAll(command.OutOrStdout(), reads, progress, asJSON)
 		},
@@ -82,69 +63,4 @@ func addRequestFlags(flags *pflag.FlagSet, r *picket.Request) {
 	flags.BoolVar(&r.Images, "images", false, "include image addresses and alt text")
 	flags.StringVar(&r.Task, "task", "", "what the agent is trying to do, for the judge")
 	addSettingFlags(flags, readerSettings...)
-}
-
-// pendingRead is the read of one target. Its result and error are set once done is closed.
-type pendingRead struct {
-	target string
-	done   chan struct{}
-	result *picket.Result
-	err    error
-}
-
-// readAll starts the reads in order, a few at a time.
-func readAll(targets []string, read func(target string) (*picket.Result, error)) <-chan *pendingRead {
-	reads := make(chan *pendingRead, readsAtOnce-1)
-	go func() {
-		defer close(reads)
-		for _, target := range targets {
-			pending := &pendingRead{target: target, done: make(chan struct{})}
-			reads <- pending
-			go func() {
-				defer close(pending.done)
-				pending.result, pending.err = read(target)
-			}()
-		}
-	}()
-	return reads
-}
-
-// printAll prints the reads in order, and returns the worst one's exit status.
-func printAll(out io.Writer, reads <-chan *pendingRead, progress *progressLine, asJSON bool) error {
-	var worst exitStatus
-	for read := range reads {
-		<-read.done
-		if err := progress.finishOne(func() error { return read.print(out, asJSON) }); err != nil {
-			return err
-		}
-		worst = max(worst, read.exitStatus())
-	}
-	if worst == 0 {
-		return nil
-	}
-	return worst
-}
-
-func (r *pendingRead) print(out io.Writer, asJSON bool) (err error) {
-	if r.err != nil {
-		fmt.Fprintln(os.Stderr, terminal.Plain(fmt.Sprintf("picket: %s: %v", r.target, r.err)))
-	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	switch {
-	case asJSON && r.err != nil:
-		return encoder.Encode(map[string]string{"target": r.target, "error": r.err.Error()})
-	case asJSON:
-		return encoder.Encode(r.result)
-	case r.err == nil:
-		_, err = io.WriteString(out, terminal.Plain(r.result.String()))
-	}
-	return err
-}
-
-func (r *pendingRead) exitStatus() exitStatus {
-	if r.err != nil {
-		return exitFailure
-	}
-	return map[picket.Verdict]exitStatus{picket.Allow: 0, picket.Quarantine: 1, picket.Block: 2}[r.result.Verdict()]
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,46 +15,6 @@ import (
 
 // defaultRate is in calls a minute for each caller.
 const defaultRate = 6000
-
-func mcpCommand(a *app) *cobra.Command {
-	var t transport
-	command := &cobra.Command{
-		Use:   "mcp",
-		Short: "Serve Picket's tools over MCP, on stdio or HTTP",
-		Args:  cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			// A client that started this process has nobody to crowd out.
-			rate := 0
-			if t.address != "" {
-				rate = defaultRate
-			}
-			tools, err := a.tools()
-			if err != nil {
-				return err
-			}
-			return a.serve(command.Context(), mcp.NewServer(a.serverConfig("picket", t, rate), tools...), t)
-		},
-	}
-	t.addFlags(command)
-	addSettingFlags(command.Flags(), readerSettings...)
-	return command
-}
-
-func (a *app) tools() ([]mcp.Tool, error) {
-	observe, err := observeTools(a)
-	if err != nil {
-		return nil, err
-	}
-	keeper, err := keeperTools(a)
-	if err != nil {
-		return nil, err
-	}
-	firewall, err := a.warden()
-	if err != nil {
-		return nil, err
-	}
-	return slices.Concat(observe, mcp.WardenTools(firewall), mcp.CanonTools(newScanner()), mcp.CordonTools(), keeper), nil
-}
 
 // transport is how a command serves MCP: over HTTP at address, or else on stdio.
 type transport struct {
@@ -77,15 +36,14 @@ func (a *app) serverConfig(name string, t transport, rate int) mcp.Config {
 		rate = *a.rate
 	}
 	// The scrubber must know a secret that was added since the last call.
-	vault := a.keeper()
-	readVault := func(context.Context, *mcp.Call) error { return vault.Refresh() }
-	_ = vault.Refresh() // Each call reports a vault that cannot be read.
+	readVault := func(context.Context, *mcp.Call) error { return a.keeper.Refresh() }
+	_ = a.keeper.Refresh() // Each call reports a vault that cannot be read.
 	return mcp.Config{
 		Name:    name,
 		Version: currentVersion(),
 		Log:     log,
 		Gate:    &mcp.Gate{Halt: a.halt, Trail: a.trail, Log: log, PerMinute: rate, Checks: []mcp.Check{readVault}},
-		Scrub:   vault.ScrubJSON,
+		Scrub:   a.keeper.ScrubJSON,
 	}
 }
 

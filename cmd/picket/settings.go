@@ -38,6 +38,7 @@ type setting struct {
 	name     string
 	usage    string
 	variable string // where it breaks that rule
+	secret   bool   // it has no flag, and a child of keeper run does not inherit it
 	target   any    // the field of settings that it sets
 }
 
@@ -55,15 +56,15 @@ func (s *settings) table() []setting {
 		{name: "judge_url", target: &s.judgeURL, usage: "base `URL` of a model that judges doubtful text"},
 		{name: "judge_api", target: &s.judgeAPI, usage: "the judge's `API`: openai or anthropic"},
 		{name: "judge_model", target: &s.judgeModel, usage: "the judge's `model`"},
-		{name: "judge_key", target: &s.judgeKey},
+		{name: "judge_key", target: &s.judgeKey, secret: true},
 
-		{name: "mcp_token", target: &s.mcpTokens},
+		{name: "mcp_token", target: &s.mcpTokens, secret: true},
 		{name: "mcp_token_file", target: &s.mcpTokenFile, usage: "`file` of bearer tokens, made with a new one if missing"},
 		{name: "mcp_hosts", target: &s.mcpHosts, usage: "host `names` that the HTTP server answers to"},
 		{name: "rate", target: &s.rate, usage: "`calls` a minute for each caller; 0 for any number"},
 
 		{name: "warden_policy", target: &s.wardenPolicy, variable: "OYS_WARDEN_POLICY", usage: "warden's policy as `JSON`"},
-		{name: "keeper_passphrase", target: &s.passphrase},
+		{name: "keeper_passphrase", target: &s.passphrase, secret: true},
 	}
 }
 

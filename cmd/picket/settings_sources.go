@@ -12,8 +12,6 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -136,14 +134,4 @@ func textOf(value any) (string, error) {
 		return string(text), err
 	}
 	return fmt.Sprint(value), nil
-}
-
-// readTextFile reads UTF-8, or what a byte order mark says that the file is.
-func readTextFile(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return data, err
 }

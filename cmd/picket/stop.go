@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,22 +13,6 @@ import (
 	"picket/internal/halt"
 	"picket/internal/terminal"
 )
-
-// refuseIfStopped is the kill switch of a command that does not pass the MCP gate.
-func (a *app) refuseIfStopped(ctx context.Context, command string) error {
-	if err := a.halt.Check(); err != nil {
-		return errors.Join(err, a.trail.Record(ctx, audit.Entry{Tool: command, Decision: "deny", Rule: "stopped"}))
-	}
-	return nil
-}
-
-// admit lets a command reach the network: the switch is off, and the trail has taken its record.
-func (a *app) admit(ctx context.Context, command string) error {
-	if err := a.refuseIfStopped(ctx, command); err != nil {
-		return err
-	}
-	return a.trail.Record(ctx, audit.Entry{Tool: command, Decision: "admit"})
-}
 
 func stopCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -56,7 +39,7 @@ func stopCommand(a *app) *cobra.Command {
 		}
 		fmt.Fprintf(command.OutOrStdout(), "Stopped everything on %s. Undo with: picket resume\n", terminal.Plain(a.home))
 		if err := a.trail.Record(command.Context(), audit.Entry{Tool: "stop", Decision: "stopped"}); err != nil {
-			fmt.Fprintln(os.Stderr, "picket: the stop holds, but is not recorded:", terminal.Plain(errors.Unwrap(err).Error()))
+			printProblem("the stop holds, but is not recorded: " + errors.Unwrap(err).Error())
 		}
 		return nil
 	}
@@ -65,7 +48,7 @@ func stopCommand(a *app) *cobra.Command {
 
 // configureForStop needs only the home folder, so that no broken setting can prevent a stop.
 func (a *app) configureForStop(command *cobra.Command, _ []string) error {
-	err := a.configure(command.Flags(), os.Environ())
+	err := a.configure(command)
 	if err == nil {
 		return nil
 	}
@@ -76,7 +59,7 @@ func (a *app) configureForStop(command *cobra.Command, _ []string) error {
 	if a.home == "" {
 		return err
 	}
-	fmt.Fprintln(os.Stderr, "picket:", terminal.Plain(err.Error()))
+	printProblem(err.Error())
 	a.trail, a.halt = audit.Open(a.home), halt.New(a.home)
 	a.onClose(a.trail.Close)
 	return nil

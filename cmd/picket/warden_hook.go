@@ -3,12 +3,9 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/terminal"
 	"picket/warden"
 )
 
@@ -33,12 +30,12 @@ const (
 	hookRefusal exitStatus = 2
 )
 
-func hookCommand(a *app) *cobra.Command {
+func wardenHookCommand(a *app) *cobra.Command {
 	refuse := func(_ *cobra.Command, err error) error {
 		if err == nil {
 			return nil
 		}
-		fmt.Fprintln(os.Stderr, "picket:", terminal.Plain(err.Error()))
+		printProblem(err.Error())
 		return hookRefusal
 	}
 	command := &cobra.Command{
@@ -48,7 +45,7 @@ func hookCommand(a *app) *cobra.Command {
 			"nothing of an action that it allows, so Claude Code's own prompts still apply. Any error denies.",
 		Args: func(command *cobra.Command, args []string) error { return refuse(command, cobra.NoArgs(command, args)) },
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
-			return refuse(command, a.configure(command.Flags(), os.Environ()))
+			return refuse(command, a.configure(command))
 		},
 		RunE: func(command *cobra.Command, _ []string) error { return refuse(command, a.answerHook(command)) },
 	}

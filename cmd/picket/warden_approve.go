@@ -1,23 +1,19 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"picket/internal/audit"
 	"picket/internal/terminal"
 	"picket/mcp/gateway/approval"
 )
 
-func approveCommand(a *app) *cobra.Command {
+func wardenApproveCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "approve [ID]",
 		Short: "Allow, once, a call that the gateway refused; with no ID, list those waiting",
@@ -41,7 +37,7 @@ func approveCommand(a *app) *cobra.Command {
 			}
 			printRequest(out, waiting[at])
 			// The id came by way of the agent, which may have said that it was for something else.
-			if term.IsTerminal(int(os.Stdin.Fd())) && !confirm(out, command.InOrStdin()) {
+			if stdinIsTerminal() && !confirm(out, command.InOrStdin(), "Allow this call, once?") {
 				return errors.New("not approved")
 			}
 			if err := a.trail.Record(command.Context(), audit.Entry{Tool: "warden_approve", Decision: "grant", Subject: args[0]}); err != nil {
@@ -58,10 +54,4 @@ func approveCommand(a *app) *cobra.Command {
 
 func printRequest(out io.Writer, request approval.Request) {
 	fmt.Fprintln(out, terminal.Plain(fmt.Sprintf("%s (caller %s)\n%s", request.ID, request.Caller, request.Summary)))
-}
-
-func confirm(out io.Writer, in io.Reader) bool {
-	fmt.Fprint(out, "Allow this call, once? [y/N] ")
-	answer, _ := bufio.NewReader(in).ReadString('\n') // no answer is a no
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }

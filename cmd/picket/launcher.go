@@ -85,3 +85,24 @@ func (l launcher) log(name string) func(string) {
 		fmt.Fprintln(os.Stderr, terminal.Plain("["+name+"] "+secrets.Redact(l.vault.Scrub(line))))
 	}
 }
+
+func (l launcher) list(ctx context.Context, launch canon.Launch) (*canon.Manifest, error) {
+	offer, err := l.readOffer(ctx, launch)
+	if err != nil {
+		return nil, fmt.Errorf("server %s: %s", launch.Name, l.vault.Scrub(err.Error()))
+	}
+	return &canon.Manifest{Items: offer.Items, Listed: []string{launch.Name}}, nil
+}
+
+func (l launcher) readOffer(ctx context.Context, launch canon.Launch) (*upstream.Offer, error) {
+	launch, err := l.expand(ctx, launch)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := upstream.Connect(ctx, launch, upstream.Options{Version: currentVersion(), Log: l.log(launch.Name)})
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close(ctx)
+	return conn.Offer(ctx)
+}
