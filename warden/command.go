@@ -120,6 +120,7 @@ func (in *inspection) judge(executable shell.Value, c call) shell.Value {
 	case !wraps:
 		output = in.ordinary(c, r != nil && r.tier == Green)
 	}
+	in.writeOutput(c, output)
 	if r != nil {
 		output.Absorb(in.followRule(*r, c, wraps))
 	}

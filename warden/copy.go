@@ -20,7 +20,7 @@ func (in *inspection) copyFiles(c call) shell.Value {
 	remote := oneOf("scp|rsync|rcp|pscp", c.name)
 	switch {
 	case c.name == "rsync":
-		valued = "-e -f --rsh --exclude --include --exclude-from --include-from --files-from --filter --port"
+		valued = "-e -f -B -M -T --rsh --exclude --include --exclude-from --include-from --files-from --filter --port"
 	case remote:
 		valued = "-i -P -o -F -J -c -l -S"
 	case c.name == "install":

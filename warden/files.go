@@ -18,6 +18,9 @@ func filesAmong(parsed shell.Arguments) []shell.Value {
 // printFiles judges cat and the filters that print their files in some form.
 func (in *inspection) printFiles(c call) shell.Value {
 	parsed := shell.Parse(c.args, pathOptions+" --output --exclude")
+	if c.name == "sort" {
+		parsed = shell.Parse(c.args, "-o --output -t -k")
+	}
 	content := c.stdin
 	if files := filesAmong(parsed); len(files) > 0 {
 		content = in.readAll(files, c.stdin)
@@ -25,16 +28,23 @@ func (in *inspection) printFiles(c call) shell.Value {
 	if c.name == "cat" {
 		return content
 	}
-	if c.name == "sort" {
-		parsed = shell.Parse(c.args, "-o --output -t -k")
-		for _, file := range parsed.Values("-o --output") {
-			in.write(file, shell.Opaque(content), false)
-		}
-	}
 	if strings.HasSuffix(content.Text, everything+"\n") && len(parsed.Operands) == 0 && oneOf("sort|uniq|tac", c.name) {
 		return content // still every file
 	}
 	return shell.Opaque(content, c.passThrough())
+}
+
+// writeOutput judges the file that a filter is told to write in place of its standard output.
+func (in *inspection) writeOutput(c call, output shell.Value) {
+	switch {
+	case in.tables.listed("output-by-option", c.name):
+		in.writeAll(shell.Parse(c.args, "-o --output -t -k").Values("-o --output"), output, false)
+	case in.tables.listed("output-by-operand", c.name):
+		isNumber := func(operand shell.Value) bool { return strings.Trim(operand.Text, "0123456789") == "" } // an option's value
+		if files := slices.DeleteFunc(shell.Parse(c.args, "").Operands, isNumber); len(files) > 1 {
+			in.writeAll(files[1:], output, false)
+		}
+	}
 }
 
 // searchFiles judges grep and its like, whose first operand is no file.

@@ -23,6 +23,7 @@ func (in *inspection) git(c call) shell.Value {
 			in.note(persists)
 		}
 	}
+	in.writeAll(shell.Parse(rest, "--output").Values("--output"), shell.Opaque(), false)
 	if oneOf("clone|fetch|pull|push|ls-remote", subcommand) {
 		in.reachHostsAmong(rest)
 	}

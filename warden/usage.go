@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/ascii"
 	"picket/warden/internal/shell"
 )
 
@@ -88,10 +87,14 @@ func (w words) match(terms string, from int, skipping bool) outcome {
 		return w.match(rest, from, true)
 	case term == "$":
 		holds = !slices.ContainsFunc(w.operands[from:], func(o operand) bool { return !o.mayBeValue })
-	case term[0] == '!':
-		holds = !w.hasAny(term[1:], false) || strings.Contains(term, "--dry-run") && w.hasAny("--no-dry-run", true)
 	case term[0] == '-':
-		holds = w.hasAny(term, true)
+		holds = mayHaveOption(w.args, term)
+	case strings.HasPrefix(term, "!-"):
+		holds = !surelyHasOption(w.args, term[1:]) || strings.Contains(term, "--dry-run") && mayHaveOption(w.args, "--no-dry-run")
+	case term[0] == '!':
+		holds = w.matchOperand(term[1:], "", from, false) != matches
+	case strings.HasPrefix(term, "only:"):
+		holds = hasOnlyOptions(w.args, term[len("only:"):])
 	default:
 		return w.matchOperand(term, rest, from, skipping)
 	}
@@ -118,55 +121,4 @@ func (w words) matchOperand(term, rest string, from int, skipping bool) outcome 
 		}
 	}
 	return best
-}
-
-// hasAny reports whether one of the options or operands is anywhere among the arguments.
-func (w words) hasAny(alternatives string, abbreviated bool) bool {
-	for alternative := range strings.SplitSeq(alternatives, "|") {
-		for i, arg := range w.args {
-			if alternative[0] != '-' && wildcard(alternative, strings.ToLower(arg.Text)) ||
-				alternative[0] == '-' && isOptionAt(w.args, i, alternative, abbreviated) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isOptionAt reports whether args[i] is the option wanted: "-f", "--force" or "--mode=a*".
-func isOptionAt(args []shell.Value, i int, wanted string, abbreviated bool) bool {
-	if !strings.HasPrefix(args[i].Text, "-") {
-		return false
-	}
-	name, value, attached := strings.Cut(args[i].Text, "=")
-	wanted, wantedValue, wantsValue := strings.Cut(wanted, "=")
-	if len(wanted) == 2 && wanted != "--" && name != wanted {
-		letters := ascii.Skip(name, 1, ascii.IsAlnum)
-		at := strings.IndexByte(name[:letters], wanted[1])
-		if at < 1 || ascii.IsDigit(wanted[1]) {
-			return false
-		}
-		value = args[i].Text[at+1:]
-		attached = value != ""
-	} else if !isLongOption(name, wanted, abbreviated) {
-		return false
-	}
-	if !wantsValue {
-		return value != "false" && value != "none"
-	}
-	if !attached && i+1 < len(args) {
-		value = args[i+1].Text
-	}
-	return wildcard(wantedValue, strings.ToLower(value))
-}
-
-// minAbbreviation is the shortest start of a long option, with its dashes, that counts as the option.
-const minAbbreviation = 4
-
-func isLongOption(name, wanted string, abbreviated bool) bool {
-	if len(wanted) > 2 {
-		name = strings.ToLower(name)
-	}
-	return wildcard(wanted, name) ||
-		abbreviated && len(name) >= minAbbreviation && strings.HasPrefix(name, "--") && strings.HasPrefix(wanted, name)
 }

@@ -13,6 +13,8 @@ type wrapper struct {
 	after string
 	// valued are the options that take a value, and scripts those of them whose value is shell code.
 	valued, scripts shell.Names
+	// folder and output are those of the valued options that name where it runs, and a file that it writes.
+	folder, output shell.Names
 	// unless are options with which nothing is run.
 	unless shell.Names
 	// skip counts the operands before the command, such as a host or a duration.
@@ -87,6 +89,11 @@ func (in *inspection) runWrapped(w *wrapper, c call, args []shell.Value) (output
 	parsed := w.split(args)
 	if parsed.Has(w.unless) {
 		return shell.Value{}, false
+	}
+	in.writeAll(parsed.Values(w.output), shell.Opaque(), true)
+	if folders := parsed.Values(w.folder); len(folders) > 0 {
+		defer func(before string) { in.shell.Dir = before }(in.shell.Dir)
+		in.shell.Dir = in.folders.absolute(folders[len(folders)-1].Text, in.shell.Dir)
 	}
 	scripts := parsed.Values(w.scripts)
 	for _, script := range scripts {

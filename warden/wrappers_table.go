@@ -15,7 +15,7 @@ const (
 // wrappers are the programs that run other programs. A program's first entry that runs anything counts.
 var wrappers = []wrapper{
 	// Privilege.
-	{programs: "sudo doas pkexec run0 gsudo sudo-rs", rest: aCommandOrShell, unless: "-l --list -V -v -k -K -e",
+	{programs: "sudo doas pkexec run0 gsudo sudo-rs", rest: aCommandOrShell, unless: "-l --list -V -v -k -K -e", folder: "-D --chdir",
 		valued: "-u -g -h -p -C -D -R -r -t -T -U --user --group --host --prompt --chdir --role --type"},
 	{programs: "runuser", valued: "-u -g -G -s --user", scripts: "-c --command", rest: afterDashes},
 	{programs: "su sg", valued: "-s --shell -g -G", scripts: "-c --command --session-command", rest: notRun},
@@ -28,17 +28,17 @@ var wrappers = []wrapper{
 	{programs: "command", unless: "-v -V"},
 	{programs: "exec", valued: "-a"},
 	{programs: "trap", rest: aScript, unless: "-l -p"},
-	{programs: "env", valued: "-u --unset -C --chdir -P", scripts: "-S --split-string"},
+	{programs: "env", valued: "-u --unset -C --chdir -P", folder: "-C --chdir", scripts: "-S --split-string"},
 	{programs: "builtin noglob nocorrect nohup setsid busybox toybox coreutils unbuffer chronic eatmydata fakeroot torsocks torify " +
 		"firejail prlimit valgrind catchsegv cross-env dbus-launch dbus-run-session winpty start call start-process saps invoke-command"},
 	{programs: "nice ionice", valued: "-n -c --adjustment --class --classdata", unless: "-p"},
-	{programs: "time gtime", valued: "-f -o --format --output"},
+	{programs: "time gtime", valued: "-f -o --format --output", output: "-o --output"},
 	{programs: "timeout gtimeout", valued: "-s -k --signal --kill-after", skip: 1},
 	{programs: "taskset chrt setarch faketime", skip: 1, unless: "-p"},
 	{programs: "stdbuf", valued: "-i -o -e"},
 	{programs: "flock", valued: "-w --timeout -E", scripts: "-c --command", skip: 1},
 	{programs: "caffeinate", valued: "-t -w"},
-	{programs: "strace ltrace dtruss", valued: "-e -o -p -s -u -E -P -a -I"},
+	{programs: "strace ltrace dtruss", valued: "-e -o -p -s -u -E -P -a -I", output: "-o"},
 	{programs: "proxychains proxychains4 sandbox-exec rlwrap", valued: "-f -p -n"},
 	{programs: "xvfb-run", valued: "-n -s -e -f"},
 	{programs: "sshpass", valued: "-p -f -d -P"},

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"picket/internal/ascii"
 )
 
 func (s *Shell) statements(list []*syntax.Stmt, stdin Value) Value {
@@ -94,13 +96,20 @@ func (s *Shell) within(root syntax.Node, stdin Value) Value {
 	return found
 }
 
-// maxRounds is how many of a loop's items are followed one by one.
-const maxRounds = 4
+// countedRounds is how many of a loop's first items are followed whatever they are.
+const countedRounds = 3
+
+// isCounter reports whether a loop's item is a small number or a letter, which a round with unknown text stands for.
+func isCounter(item Value) bool {
+	return len(item.Text) == 1 && ascii.IsLetter(item.Text[0]) || len(item.Text) < 8 && ascii.All(item.Text, ascii.IsDigit)
+}
 
 func (s *Shell) forLoop(loop *syntax.WordIter, body []*syntax.Stmt, stdin Value) Value {
-	items := s.fields(loop.Items)
-	if len(items) == 0 || len(items) > maxRounds {
-		items = append(slices.Clone(items[:min(len(items), maxRounds-1)]), Opaque(items...))
+	all := s.fields(loop.Items)
+	first := all[:min(len(all), countedRounds)]
+	items := slices.Concat(first, slices.DeleteFunc(slices.Clone(all[len(first):]), isCounter))
+	if len(items) == 0 || len(items) < len(all) {
+		items = append(items, Opaque(all...))
 	}
 	output := Opaque()
 	for _, item := range items {
