@@ -42,6 +42,7 @@ func startsWithOption(args []shell.Value, wanted string, loosely bool) bool {
 		text, wanted = "-"+strings.TrimLeft(text[1:], flags[1:]), "-"+letter
 	}
 	name, value, attached := strings.Cut(text, "=")
+	switchedOff := oneOf("false|none", strings.ToLower(value)) || !loosely && oneOf("f|no|off|0", strings.ToLower(value))
 	wanted, wantedValue, wantsValue := strings.Cut(wanted, "=")
 	if len(wanted) == 2 && wanted != "--" && name != wanted {
 		at := strings.IndexByte(name[:ascii.Skip(name, 1, ascii.IsAlnum)], wanted[1])
@@ -54,7 +55,7 @@ func startsWithOption(args []shell.Value, wanted string, loosely bool) bool {
 		return false
 	}
 	if !wantsValue {
-		return value != "false" && value != "none"
+		return !switchedOff
 	}
 	if !attached && len(args) > 1 {
 		value = args[1].Text
