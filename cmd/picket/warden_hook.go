@@ -47,7 +47,10 @@ func wardenHookCommand(a *app) *cobra.Command {
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			return refuse(command, a.configure(command))
 		},
-		RunE: func(command *cobra.Command, _ []string) error { return refuse(command, a.answerHook(command)) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			// A trail that fails to flush must deny too, so it is closed here.
+			return refuse(command, errors.Join(a.answerHook(command), a.close()))
+		},
 	}
 	command.SetFlagErrorFunc(refuse)
 	addSettingFlags(command.Flags(), "warden_policy")
