@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,27 +23,46 @@ const (
 // loadSettings lets flags beat the environment, and the environment beat the file.
 func loadSettings(flags *pflag.FlagSet, environment []string) (settings, error) {
 	// The file is in the home folder, which the other sources name.
-	var outer settings
+	var outer, s settings
 	if err := outer.override(flags, environment); err != nil {
 		return settings{}, err
 	}
-	s := settings{home: outer.home}
-	if s.home == "" {
-		userHome, err := os.UserHomeDir()
-		if err != nil {
-			return settings{}, fmt.Errorf("no home folder (%w); set PICKET_HOME", err)
-		}
-		s.home = filepath.Join(userHome, ".picket")
+	home, err := homeFolder(outer.home)
+	if err != nil {
+		return settings{}, err
 	}
-	path := filepath.Join(s.home, settingsFile)
+	path := filepath.Join(home, settingsFile)
 	if err := s.readFile(path); err != nil {
 		return settings{}, fmt.Errorf("%s: %w", path, err)
 	}
-	err := s.override(flags, environment)
-	if err == nil {
-		s.home, err = filepath.Abs(s.home)
+	if err := s.override(flags, environment); err != nil {
+		return settings{}, err
 	}
-	return s, err
+	s.home = home
+	for _, path := range []*string{&s.browser, &s.mcpTokenFile} {
+		if *path, err = expandTilde(*path); err != nil {
+			return settings{}, err
+		}
+	}
+	return s, nil
+}
+
+// homeFolder returns the absolute path of the given home folder, or of the default one.
+func homeFolder(given string) (string, error) {
+	home, err := expandTilde(cmp.Or(given, "~/.picket"))
+	if err != nil {
+		return "", fmt.Errorf("no home folder (%w); set PICKET_HOME", err)
+	}
+	return filepath.Abs(home)
+}
+
+// expandTilde does what a shell would have done: a client's config and the settings file pass through none.
+func expandTilde(path string) (string, error) {
+	if first, _, _ := strings.Cut(filepath.ToSlash(path), "/"); first != "~" {
+		return path, nil
+	}
+	userHome, err := os.UserHomeDir()
+	return filepath.Join(userHome, path[1:]), err
 }
 
 func (s *settings) override(flags *pflag.FlagSet, environment []string) error {

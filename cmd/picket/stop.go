@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"picket/internal/audit"
-	"picket/internal/halt"
 	"picket/internal/terminal"
 )
 
@@ -52,16 +50,13 @@ func (a *app) configureForStop(command *cobra.Command, _ []string) error {
 	if err == nil {
 		return nil
 	}
-	a.home = cmp.Or(command.Flag("home").Value.String(), os.Getenv("PICKET_HOME"))
-	if userHome, homeErr := os.UserHomeDir(); a.home == "" && homeErr == nil {
-		a.home = filepath.Join(userHome, ".picket")
-	}
-	if a.home == "" {
-		return err
+	home, homeErr := homeFolder(cmp.Or(command.Flag("home").Value.String(), os.Getenv("PICKET_HOME")))
+	if homeErr != nil {
+		return homeErr
 	}
 	printProblem(err.Error())
-	a.trail, a.halt = audit.Open(a.home), halt.New(a.home)
-	a.onClose(a.trail.Close)
+	a.home = home
+	a.openHome()
 	return nil
 }
 
