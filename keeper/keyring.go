@@ -11,7 +11,7 @@ import (
 const keyringService = "picket-keeper"
 
 // keyringPatience allows for typing a password into the keyring's own prompt.
-var keyringPatience = 20 * time.Second
+const keyringPatience = 20 * time.Second
 
 // storeInKeyring reads the key back, since the vault is lost if the keyring only seems to keep it.
 func storeInKeyring(fresh key) error {
