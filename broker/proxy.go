@@ -10,7 +10,6 @@ import (
 	"maps"
 	"net"
 	"net/http"
-	"net/netip"
 	"strings"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"picket/internal/ascii"
 	"picket/internal/caller"
 	"picket/internal/halt"
+	"picket/internal/listen"
 	"picket/keeper"
 )
 
@@ -28,18 +28,6 @@ type Proxy struct {
 	Halt   *halt.Switch
 }
 
-// Listen opens a loopback address, such as "127.0.0.1:7787" or ":0", and refuses any other.
-func Listen(at string) (net.Listener, error) {
-	name, port, err := net.SplitHostPort(at)
-	if name == "" || name == "localhost" {
-		name = "127.0.0.1"
-	}
-	if host, _ := netip.ParseAddr(name); err != nil || !host.IsLoopback() {
-		return nil, errors.New("the broker listens only on loopback; give an address such as 127.0.0.1:7787")
-	}
-	return net.Listen("tcp", net.JoinHostPort(name, port))
-}
-
 // Serve answers requests until ctx ends.
 func (p *Proxy) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
@@ -48,11 +36,7 @@ func (p *Proxy) Serve(ctx context.Context, listener net.Listener) error {
 		IdleTimeout:       time.Minute,
 		BaseContext:       func(net.Listener) context.Context { return caller.With(ctx, "broker") },
 	}
-	defer context.AfterFunc(ctx, func() { server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return listen.Serve(ctx, server, listener)
 }
 
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {

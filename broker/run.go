@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"picket/internal/halt"
+	"picket/internal/listen"
 	"picket/internal/proctree"
 	"picket/keeper"
 )
@@ -26,7 +27,7 @@ type Variables struct {
 func (p *Proxy) RunWithToken(ctx context.Context, cmd *exec.Cmd, terms keeper.Terms, names Variables) (err error) {
 	ctx, cancel := p.Halt.Watch(ctx)
 	defer cancel()
-	listener, err := Listen(":0")
+	listener, err := listen.Loopback(":0")
 	if err != nil {
 		return err
 	}

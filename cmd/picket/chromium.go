@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/browser/chromium"
+	"picket/internal/listen"
 )
 
 func chromiumCommand(a *app) *cobra.Command {
@@ -44,12 +45,5 @@ func serveBrowsers(ctx context.Context, address string, options chromium.Options
 	}
 	log.Info("listening", "address", listener.Addr().String())
 	server := &http.Server{Handler: chromium.NewServer(options, log), ReadHeaderTimeout: 10 * time.Second}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-		return server.Close() // the browsers end with this program
-	}
+	return listen.Serve(ctx, server, listener) // The browsers end with this program.
 }

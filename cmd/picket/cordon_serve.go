@@ -7,6 +7,7 @@ import (
 
 	"picket/cordon"
 	"picket/cordon/proxy"
+	"picket/internal/listen"
 )
 
 func cordonServeCommand(a *app) *cobra.Command {
@@ -31,7 +32,7 @@ func cordonServeCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		listener, err := proxy.Listen(*address)
+		listener, err := listen.Loopback(*address)
 		if err != nil {
 			return err
 		}

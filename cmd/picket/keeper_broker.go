@@ -7,6 +7,7 @@ import (
 
 	"picket/broker"
 	"picket/browser/egress"
+	"picket/internal/listen"
 )
 
 func (a *app) brokerProxy() (*broker.Proxy, error) {
@@ -33,7 +34,7 @@ func keeperBrokerCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		listener, err := broker.Listen(*address)
+		listener, err := listen.Loopback(*address)
 		if err != nil {
 			return err
 		}
