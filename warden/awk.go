@@ -9,7 +9,7 @@ import (
 
 func (in *inspection) awk(c call) shell.Value {
 	parsed := shell.ParseLeading(c.args, "-F -v -f -i -e")
-	files, code := parsed.Operands, parsed.Values("-e")
+	files, code := parsed.Operands, append(parsed.Values("-e"), in.codeFiles(parsed.Values("-f"), c.stdin)...)
 	if !parsed.Has("-f -e") && len(files) > 0 {
 		files, code = files[1:], files[:1]
 	}

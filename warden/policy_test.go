@@ -64,6 +64,7 @@ func TestPolicies(t *testing.T) {
 			"shell go test ./... | /usr/bin/tail": "allow",
 			"shell ./build.sh --fast":             "allow",
 			"shell new-tool":                      "policy.strict",
+			"shell awk -f report.awk a":           "policy.strict",
 			"shell ./ls":                          "policy.strict",
 			"shell sh other.sh":                   "policy.strict",
 			"shell python3 -c 'print(1)'":         "policy.strict",

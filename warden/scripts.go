@@ -47,6 +47,17 @@ func (in *inspection) codeFile(path, stdin shell.Value) (code shell.Value, known
 	return shell.Opaque(), false
 }
 
+// codeFiles returns the content of those scripts whose content is known.
+func (in *inspection) codeFiles(paths []shell.Value, stdin shell.Value) (all []shell.Value) {
+	for _, path := range paths {
+		if code, known := in.codeFile(path, stdin); known {
+			in.mustBeLocal(code)
+			all = append(all, code)
+		}
+	}
+	return all
+}
+
 // runWrittenFile judges a file that the action wrote and now runs.
 func (in *inspection) runWrittenFile(content shell.Value, c call) {
 	firstLine, _, _ := strings.Cut(content.Text, "\n")

@@ -9,7 +9,7 @@ import (
 
 func (in *inspection) sed(c call) shell.Value {
 	parsed := shell.Parse(c.args, "-e -f --expression --file")
-	files, scripts := parsed.Operands, parsed.Values("-e --expression")
+	files, scripts := parsed.Operands, append(parsed.Values("-e --expression"), in.codeFiles(parsed.Values("-f --file"), c.stdin)...)
 	if !parsed.Has("-e -f --expression --file") && len(files) > 0 {
 		if files[0].Text == "" && len(files) > 1 {
 			files = files[1:] // BSD's -i ''
