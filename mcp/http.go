@@ -98,10 +98,11 @@ func (s *Server) handler(serving context.Context, access Access) http.Handler {
 	return mux
 }
 
-// checked puts the intake before the transport and the scrubber after it.
+// checked puts the intake before the transport and the outlet after it.
 func (s *Server) checked(serving context.Context, transport http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w = &scrubbingResponse{ResponseWriter: w, scrubber: scrubbingWriter{out: w, scrub: s.config.Scrub}}
+		replies := &outlet{out: w, scrub: s.config.Scrub}
+		w, r = &outletResponse{ResponseWriter: w, outlet: replies}, r.WithContext(replies.serving(r.Context()))
 		if r.Method == http.MethodPost && !s.admitBody(w, r) {
 			return
 		}
@@ -139,14 +140,14 @@ func (s *Server) admitBody(w http.ResponseWriter, r *http.Request) bool {
 	return true
 }
 
-type scrubbingResponse struct {
+type outletResponse struct {
 	http.ResponseWriter
-	scrubber scrubbingWriter
+	outlet *outlet
 }
 
-func (w *scrubbingResponse) Write(data []byte) (int, error) { return w.scrubber.Write(data) }
+func (w *outletResponse) Write(data []byte) (int, error) { return w.outlet.Write(data) }
 
-func (w *scrubbingResponse) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }
+func (w *outletResponse) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }
 
 // Unwrap lets http.ResponseController set deadlines.
-func (w *scrubbingResponse) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w *outletResponse) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -1,6 +1,6 @@
 // Package mcp serves Picket's tools over the Model Context Protocol. Every frame
 // is checked on its way in, every call passes one Gate, and every byte leaves
-// through one scrubber.
+// through one outlet, which scrubs it.
 package mcp
 
 import (
@@ -70,6 +70,9 @@ func (s *Server) handlerFor(tool Tool) server.ToolHandlerFunc {
 		})
 		if denial, ok := errors.AsType[*Denial](err); ok && denial.Result != nil {
 			return denial.Result, nil
+		}
+		if err == nil {
+			err = holdLargeParts(ctx, result)
 		}
 		if err != nil {
 			return protocol.NewToolResultError(err.Error()), nil

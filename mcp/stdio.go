@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"sync"
 
 	"github.com/mark3labs/mcp-go/server"
 
@@ -22,8 +21,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	server.WithWorkerPoolSize(stdioWorkers)(stdio)
 	stdio.SetErrorLogger(slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn))
 
-	replies := &scrubbingWriter{out: out, scrub: s.config.Scrub}
-	err := stdio.Listen(ctx, &admittedFrames{frames: frame.NewReader(in), intake: &s.intake, replies: replies}, replies)
+	replies := &outlet{out: out, scrub: s.config.Scrub}
+	err := stdio.Listen(replies.serving(ctx), &admittedFrames{frames: frame.NewReader(in), intake: &s.intake, replies: replies}, replies)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
@@ -60,21 +59,4 @@ func (a *admittedFrames) Read(buffer []byte) (int, error) {
 	n := copy(buffer, a.pending)
 	a.pending = a.pending[n:]
 	return n, nil
-}
-
-// scrubbingWriter is the one way out. mcp-go writes each frame in a single call.
-type scrubbingWriter struct {
-	mu    sync.Mutex
-	out   io.Writer
-	scrub func([]byte) []byte
-}
-
-func (w *scrubbingWriter) Write(data []byte) (int, error) {
-	scrubbed := w.scrub(data)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if _, err := w.out.Write(scrubbed); err != nil {
-		return 0, err
-	}
-	return len(data), nil
 }
