@@ -153,8 +153,7 @@ func (p *pass) screen(ctx context.Context, text string, nesting int) string {
 	return p.renumbered(p.Quarantine(ctx, text))
 }
 
-// renumbered gives each marker an id that is unique in the whole value, so that
-// two withheld names of members do not become one.
+// renumbered gives each marker an id that is unique in the whole value.
 func (p *pass) renumbered(safe quarantine.SafeText) string {
 	var markers []string
 	for _, item := range safe.Withheld() {

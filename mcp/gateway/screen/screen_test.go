@@ -72,6 +72,13 @@ func TestSeveralWithheldNamesStayDistinct(t *testing.T) {
 	}
 }
 
+func TestSeveralRedactedNamesStayDistinct(t *testing.T) {
+	got, _, err := newScreen(cordon.PII).JSON(t.Context(), []byte(`{"ann@corp.example":1,"bob@corp.example":2}`))
+	if want := `{"[picket: redacted EMAIL]":1,"[picket: redacted EMAIL] (2)":2}`; err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestCarriesMarker(t *testing.T) {
 	for value, want := range map[string]bool{
 		`{"a":[{"b":"x ` + withheld + `"}]}`:     true,
@@ -94,7 +101,7 @@ func FuzzJSON(f *testing.F) {
 			return
 		}
 		got, tally, err := s.JSON(t.Context(), data)
-		if err != nil || !got.IsValid(frame.Lenient, jsontext.AllowDuplicateNames(true)) || (string(got) == string(data)) != (tally.Note() == "") {
+		if err != nil || !got.IsValid(frame.Lenient) || (string(got) == string(data)) != (tally.Note() == "") {
 			t.Errorf("got %s, %v, %v", got, tally, err)
 		}
 	})
