@@ -132,7 +132,7 @@ func (l *look) conclude(s *style, parent *look) {
 	if l.display == "contents" {
 		*l = look{inherited: l.inherited, display: l.display, position: "static", zIndex: math.NaN(), opacity: 1, content: l.content}
 	}
-	l.skipsContents = l.skipsContents && l.canContain()
+	l.skipsContents = l.skipsContents && l.canSkipContents()
 	if l.skipsContents && s.pseudo == detailsContent && l.unrendered == page.Undecided {
 		l.unrendered = page.Collapsed
 	}
@@ -155,10 +155,15 @@ func (l *look) conclude(s *style, parent *look) {
 // canContain reports whether containment and overflow apply to the element's kind of box.
 func (l *look) canContain() bool {
 	switch l.display {
-	case "inline", "contents", "ruby", "ruby-text", "table-row", "table-row-group", "table-header-group", "table-footer-group":
+	case "inline", "inline list-item", "contents", "ruby", "ruby-text", "table-row", "table-row-group", "table-header-group", "table-footer-group":
 		return false
 	}
 	return true
+}
+
+// canSkipContents reports whether content-visibility hides what is in the element's kind of box.
+func (l *look) canSkipContents() bool {
+	return l.canContain() && l.display != "table" && l.display != "inline-table" && l.display != "table-caption"
 }
 
 // sticksFar reports whether a sticky element is held so far in that it may never be in the window.

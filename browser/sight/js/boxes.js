@@ -48,13 +48,18 @@ function measureScrolling(view, style, out) {
   const { scrollWidth, scrollHeight, clientWidth, clientHeight, scrollLeft, scrollTop } = view;
   out.push(scrollWidth, scrollHeight, clientWidth, clientHeight, scrollLeft, scrollTop);
   const overflows = scrollWidth > clientWidth || scrollHeight > clientHeight;
-  if (!overflows || !/rtl|vertical|sideways|reverse/.test(style.direction + style.writingMode + style.flexFlow)) {
+  if (!overflows || !mayScrollBackwards(style)) {
     out.push(0, 0);
     return;
   }
   view.scrollTo({ left: -1e9, top: -1e9, behavior: "instant" });
   out.push(view.scrollLeft, view.scrollTop);
   view.scrollTo({ left: scrollLeft, top: scrollTop, behavior: "instant" });
+}
+
+/** @param {CSSStyleDeclaration} style */
+function mayScrollBackwards(style) {
+  return /rtl|vertical|sideways|reverse/.test(style.direction + style.writingMode + style.flexFlow) || style.textIndent.includes("-");
 }
 
 /**
