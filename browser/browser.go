@@ -18,6 +18,7 @@ import (
 	"picket/browser/egress"
 	"picket/browser/pool"
 	"picket/browser/settle"
+	"picket/browser/sight"
 	"picket/page"
 )
 
@@ -69,6 +70,8 @@ type Browser struct {
 	rooms    atomic.Pointer[pool.Pool]
 	turns    chan struct{}
 	admitted atomic.Int64 // reads that are running or waiting
+
+	alphabets sight.Alphabets
 }
 
 // New returns a Browser. It starts nothing.
@@ -76,11 +79,12 @@ func New(config Config) *Browser {
 	config.Parallel = cmp.Or(config.Parallel, max(minParallel, 2*runtime.GOMAXPROCS(0)))
 	config.Queue = cmp.Or(config.Queue, defaultQueue)
 	b := &Browser{config: config, turns: make(chan struct{}, config.Parallel)}
-	b.rooms.Store(config.newPool())
+	b.rooms.Store(b.newPool())
 	return b
 }
 
-func (c Config) newPool() *pool.Pool {
+func (b *Browser) newPool() *pool.Pool {
+	c := b.config
 	return pool.New(pool.Config{
 		Local:        chromium.Options{Executable: c.Executable, NoSandbox: c.NoSandbox, Flags: c.Flags},
 		Endpoints:    c.Endpoints,
@@ -88,7 +92,7 @@ func (c Config) newPool() *pool.Pool {
 		Spares:       spareTabs,
 		RecycleAfter: c.RecycleAfter,
 		Prepare:      settle.Prepare,
-		WarmUp:       warmUp,
+		WarmUp:       b.warmUp,
 	})
 }
 
@@ -119,7 +123,7 @@ func (b *Browser) Version(ctx context.Context) (string, error) {
 }
 
 // Reset is Close, after which the next read starts afresh. Reads in progress fail.
-func (b *Browser) Reset() { b.rooms.Swap(b.config.newPool()).Close() }
+func (b *Browser) Reset() { b.rooms.Swap(b.newPool()).Close() }
 
 // Close ends the browser if it was started here, and otherwise only its tabs.
 func (b *Browser) Close() error {
@@ -172,7 +176,7 @@ func (b *Browser) attempt(ctx context.Context, rooms *pool.Pool, request Request
 		return nil, err
 	}
 	defer room.Leave()
-	doc, err := read(ctx, room, b.config.Guard, request)
+	doc, err := b.visit(ctx, room, request)
 	// A dying browser fails in many ways, and may leave a page half loaded.
 	if room.Broken() && ctx.Err() == nil {
 		return nil, devtools.ErrGone

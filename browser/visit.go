@@ -34,9 +34,11 @@ type visit struct {
 	journey  *journey
 	requests *interceptor
 	abort    context.CancelCauseFunc
+
+	alphabets *sight.Alphabets
 }
 
-func read(ctx context.Context, room *pool.Room, guard *egress.Guard, request Request) (*page.Document, error) {
+func (b *Browser) visit(ctx context.Context, room *pool.Room, request Request) (*page.Document, error) {
 	deadline, given := ctx.Deadline()
 	if !given {
 		deadline = time.Now().Add(defaultTimeout)
@@ -46,7 +48,7 @@ func read(ctx context.Context, room *pool.Room, guard *egress.Guard, request Req
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 
-	v := &visit{Request: request, tab: room.Tab, gate: room.Gate, guard: guard, abort: abort}
+	v := &visit{Request: request, tab: room.Tab, gate: room.Gate, guard: b.config.Guard, alphabets: &b.alphabets, abort: abort}
 	v.page = settle.Follow(v.tab, time.Now().Add(time.Duration(waitingShare*float64(time.Until(deadline)))))
 	v.journey = newJourney(v.tab.Main().ID, abort)
 	v.requests = &interceptor{visit: v, ctx: ctx, signedIn: make(chan struct{}, maxSignedIn)}
@@ -174,7 +176,7 @@ func (v *visit) settle(ctx context.Context) (int, error) {
 }
 
 func (v *visit) measure(ctx context.Context) (*page.Document, error) {
-	options := sight.Options{Selector: v.Selector, Screenshot: v.Screenshot}
+	options := sight.Options{Selector: v.Selector, Screenshot: v.Screenshot, Alphabets: v.alphabets}
 	freezeAndMeasure := func(ctx context.Context, keepAttr string) (*page.Document, error) {
 		if err := v.page.Freeze(ctx); err != nil {
 			return nil, err

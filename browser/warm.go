@@ -16,7 +16,7 @@ var warmPage string
 
 // warmUp has a blank tab lay out and measure a page of Picket's own. The read
 // that follows gets the same process, with its fonts loaded and its code paged in.
-func warmUp(ctx context.Context, tab *devtools.Tab) error {
+func (b *Browser) warmUp(ctx context.Context, tab *devtools.Tab) error {
 	if err := sight.Prepare(ctx, tab); err != nil {
 		return err
 	}
@@ -26,6 +26,8 @@ func warmUp(ctx context.Context, tab *devtools.Tab) error {
 	if err := settle.WarmUp(ctx, tab); err != nil {
 		return err
 	}
-	_, err := sight.Measure(ctx, tab, sight.Options{})
-	return err
+	if _, err := sight.Measure(ctx, tab, sight.Options{}); err != nil {
+		return err
+	}
+	return b.alphabets.Learn(ctx, tab)
 }

@@ -82,12 +82,17 @@ func (f *Frame) CallAsPage(ctx context.Context, result any, function string, arg
 // Run sends a Runtime.evaluate or Runtime.callFunctionOn that returns by value,
 // and decodes that value into result, which may be nil.
 func (f *Frame) Run(ctx context.Context, request proto.Request, result any) error {
+	return f.Session.Start(request).Value(ctx, result)
+}
+
+// Value is the second half of Frame.Run, for a call that was started ahead.
+func (c *Call) Value(ctx context.Context, result any) error {
 	var reply struct {
 		Result           struct{ Value any }
 		ExceptionDetails *struct{}
 	}
 	reply.Result.Value = result
-	if err := f.Session.Do(ctx, request, &reply); err != nil {
+	if err := c.Wait(ctx, &reply); err != nil {
 		return err
 	}
 	if reply.ExceptionDetails != nil {

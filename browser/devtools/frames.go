@@ -108,6 +108,7 @@ func (t *Tab) noteDocument(event Event) {
 	var navigated struct {
 		Frame struct {
 			ID, ParentID                     proto.PageFrameID
+			LoaderID                         proto.NetworkLoaderID
 			URL, URLFragment, UnreachableURL string
 		}
 	}
@@ -115,6 +116,7 @@ func (t *Tab) noteDocument(event Event) {
 		return
 	}
 	frame := navigated.Frame
+	t.forgetSheets(frame.ID, frame.LoaderID)
 	if state := t.place(frame.ID, frame.ParentID, event.Session); state != nil {
 		t.removeChildren(state)
 		state.url = frame.URL + frame.URLFragment

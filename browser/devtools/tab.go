@@ -23,6 +23,7 @@ type Tab struct {
 
 	mu       sync.Mutex
 	frames   map[proto.PageFrameID]*frameState
+	sheets   map[proto.NetworkRequestID]*Sheet
 	sessions []*Session      // the tab's own, then one for each cross-site frame
 	workers  []*Session      // watched only for their requests
 	setup    []proto.Request // what each new frame session gets before it runs
@@ -36,7 +37,7 @@ var autoAttach = Raw{"Target.setAutoAttach", map[string]any{
 	"filter": []map[string]string{{"type": "iframe"}, {"type": "worker"}},
 }}
 
-// watchRequests reports requests and keeps none of their bodies.
+// watchRequests reports requests and keeps no copy of their bodies.
 var watchRequests = Raw{"Network.enable", map[string]any{
 	"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1,
 }}
@@ -59,6 +60,7 @@ func OpenTab(ctx context.Context, conn *Conn, browserContext proto.BrowserBrowse
 		mainID:   mainID,
 		crashed:  make(chan struct{}),
 		frames:   map[proto.PageFrameID]*frameState{mainID: {session: session}},
+		sheets:   map[proto.NetworkRequestID]*Sheet{},
 		sessions: []*Session{session},
 	}
 	session.Listen(t.handle)
@@ -155,6 +157,10 @@ func (t *Tab) handle(event Event) {
 		t.drop(event.Session)
 	case "Debugger.paused":
 		t.notePause(event.Session)
+	case "Network.requestWillBeSent":
+		t.noteSheet(event)
+	case "Network.loadingFailed":
+		t.noteFailedSheet(event)
 	default:
 		t.trackFrames(event)
 	}

@@ -13,8 +13,15 @@
   /** @type {Element[]} */
   const answered = [];
 
-  /** @param {string} stems */
-  const words = (stems) => new RegExp(`(?<!\\p{L})(${stems})`, "iu");
+  /**
+   * Matches the start of a word. It is compiled on first use, which takes milliseconds.
+   * @param {string} stems
+   */
+  function words(stems) {
+    /** @type {RegExp | undefined} */
+    let pattern;
+    return { test: (/** @type {string} */ label) => (pattern ??= new RegExp(`(?<!\\p{L})(${stems})`, "iu")).test(label) };
+  }
   const DECLINE = words(
     "reject|decline|deny|refus|disagree|do not (accept|agree|consent|allow)|don.t (accept|agree|allow)|no,? thank|opt.out|" +
       "ablehnen|verweigern|nicht (zustimmen|einverstanden|akzeptieren)|rechaz|denegar|no acept|rifiut|non accett|recus|rejeit|" +
@@ -110,30 +117,44 @@
   /**
    * The outermost box round an element that is laid over the page or named as a dialog.
    * @param {Element} element
+   * @param {Map<Element, boolean>} tooLong what is known of the boxes
    */
-  function overlayOf(element) {
+  function overlayOf(element, tooLong = new Map()) {
     let overlay = null;
     for (let at = /** @type {Element | null} */ (element); at && !holdsContent(at); at = probe.parentOf(at)) {
       const named = at !== element && isNamed(at) && !at.closest("main, article, footer");
       if (!isDialog(at) && !floats(at) && !named) continue;
-      if (textOf(at).length > MAX_TEXT) break;
+      if (!tooLong.has(at)) tooLong.set(at, textOf(at).length > MAX_TEXT);
+      if (tooLong.get(at)) break;
       overlay = at;
     }
     return overlay;
   }
 
   /**
-   * @param {Element} box
+   * Sorts controls by the overlay that they are in. The whole of a child frame counts as one.
    * @param {Element[]} controls
    */
-  function asksConsent(box, controls) {
-    const text = textOf(box);
-    if (
-      text.length > MAX_TEXT ||
-      !probe.consentTopic.test(text) ||
-      box.querySelector("input[type=password], input[type=email]")
-    )
-      return false;
+  function byOverlay(controls) {
+    const tooLong = new Map();
+    /** @type {Map<Element, Element[]>} */
+    const groups = new Map();
+    for (const control of controls) {
+      const box = overlayOf(control, tooLong) ?? (window === top ? null : document.body);
+      if (!box) continue;
+      if (!groups.has(box)) groups.set(box, []);
+      groups.get(box)?.push(control);
+    }
+    return groups;
+  }
+
+  /**
+   * @param {Element} box
+   * @param {string} text its own, which is on the topic
+   * @param {Element[]} controls
+   */
+  function asksConsent(box, text, controls) {
+    if (box.querySelector("input[type=password], input[type=email]")) return false;
     const meanings = controls.map(meaningOf);
     const declared = isDialog(box) || isNamed(box);
     if (!declared && box.querySelectorAll("a").length > MAX_LINKS) return false;
@@ -160,13 +181,12 @@
     const controls = [...new Set([...probe.all(CONTROLS), ...listening])].filter(
       (control) => !control.querySelector(CONTROLS),
     );
-    const leads = controls.filter(
-      (control) => (control.localName !== "a" || meaningOf(control)) && probe.shows(control),
-    );
-    const boxes = new Set(leads.map((lead) => overlayOf(lead) ?? (window === top ? null : document.body)));
-    for (const box of boxes) {
-      const own = box ? controls.filter((control) => holds(box, control) && probe.shows(control)) : [];
-      if (box && asksConsent(box, own)) dialogs.set(box, own);
+    for (const [box, inside] of byOverlay(controls.filter(probe.shows))) {
+      const text = textOf(box);
+      if (text.length > MAX_TEXT || !probe.consentTopic.test(text)) continue;
+      if (inside.every((control) => control.localName === "a" && !meaningOf(control))) continue;
+      const own = controls.filter((control) => holds(box, control) && probe.shows(control));
+      if (asksConsent(box, text, own)) dialogs.set(box, own);
     }
     return dialogs;
   }

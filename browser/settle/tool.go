@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -39,9 +40,10 @@ func Prepare(ctx context.Context, tab *devtools.Tab) error {
 	return tab.Apply(ctx, proto.PageAddScriptToEvaluateOnNewDocument{Source: probe, RunImmediately: true})
 }
 
-// WarmUp has a prepared tab compile what every read runs.
+// WarmUp has a prepared tab compile what most reads run.
 func WarmUp(ctx context.Context, tab *devtools.Tab) error {
-	return look.call(ctx, tab.Main(), nil, "step", 0, "", false)
+	main := tab.Main()
+	return cmp.Or(look.call(ctx, main, nil, "step", 0, "", false), consent.call(ctx, main, nil, "answer"), scroll.call(ctx, main, nil, "next"))
 }
 
 // Tool is a script that runs beside a page's own. Its source is one expression:

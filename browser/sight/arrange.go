@@ -1,21 +1,11 @@
 package sight
 
 import (
-	"context"
 	"math"
 	"strings"
 
 	"picket/page"
 )
-
-func (f *frame) measureWindow(ctx context.Context) error {
-	measured, err := f.script.measure(ctx, "window")
-	if err != nil {
-		return err
-	}
-	f.root.box, f.root.scrolling = f.place(measured.box()), readScrolling(measured)
-	return nil
-}
 
 // arrangeRoot makes the spaces of the frame's window and of its document.
 func (f *frame) arrangeRoot() {

@@ -90,20 +90,20 @@ func (f *frame) hostOf(ctx context.Context, child *devtools.Frame) (*node, error
 
 // walked is the result of the collector's walk.
 type walked struct {
-	BadSelector            bool
+	BadSelector, HasFields bool
 	Records, Title, Canvas string
-	Fields                 int
 	Fonts                  []string
+	Unreadable             []string // the addresses of style sheets; if there are any, nothing was walked
 }
 
 // readFrame walks a frame and lays it out. Few pages have closed shadow roots,
-// so it asks about those while it builds the tree, and starts again if there are some.
+// so it asks about those beside the walk, and starts again if there are some.
 func (s *survey) readFrame(ctx context.Context, f *frame) error {
+	markup := f.script.startMarkup()
 	found, err := s.walk(ctx, f)
 	if err != nil {
 		return err
 	}
-	markup := f.script.startMarkup()
 	if err := s.plant(f, found); err != nil {
 		return err
 	}
@@ -116,23 +116,25 @@ func (s *survey) readFrame(ctx context.Context, f *frame) error {
 	if err != nil {
 		return err
 	}
-	insides, err := f.script.walkFields(ctx, found.Fields)
-	if err != nil {
-		return err
-	}
-	if err := f.read(insides); err != nil {
-		return err
+	if found.HasFields {
+		if err := f.walkFields(ctx); err != nil {
+			return err
+		}
 	}
 	s.nodes += len(f.nodes)
 	return s.layOut(ctx, f)
 }
 
 func (s *survey) walk(ctx context.Context, f *frame) (found walked, err error) {
-	err = f.script.call(ctx, &found, "walk", map[string]any{
+	options := map[string]any{
 		"keep":     append(slices.Clone(page.KeptAttrs), s.options.KeepAttr),
 		"selector": s.options.Selector,
 		"maxNodes": page.MaxNodes - s.nodes,
-	})
+	}
+	err = f.script.call(ctx, &found, "walk", options)
+	if err == nil && found.Unreadable != nil {
+		err = f.script.call(ctx, &found, "walk", options, f.script.foreignSheets(ctx, found.Unreadable))
+	}
 	if found.BadSelector {
 		err = ErrBadSelector
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"picket/browser/devtools"
 	"picket/page"
 )
 
@@ -18,6 +19,8 @@ const (
 	ligatureWidth = 0.65
 	// ruinedShare is the share of bad letters at which none of a font is trusted.
 	ruinedShare = 1.0 / 3
+
+	italic = "italic "
 )
 
 // font is a list of families, some downloaded, in one style and weight.
@@ -31,27 +34,32 @@ type font struct {
 // icon, or as other letters.
 func (s *survey) checkFonts(ctx context.Context) error {
 	users := map[font][]*node{}
-	known := map[*look][]font{}
+	byLook := map[*look][]font{}
 	for _, run := range s.runs {
 		if len(run.frame.fonts) == 0 || run.sight != page.Seen && run.sight != page.Undecided {
 			continue
 		}
-		fonts, ok := known[run.look]
+		fonts, ok := byLook[run.look]
 		if !ok {
 			fonts = run.frame.downloadedFonts(run.look)
-			known[run.look] = fonts
+			byLook[run.look] = fonts
 		}
 		for _, f := range fonts {
 			users[f] = append(users[f], run)
 		}
 	}
-	drawn := references{}
+	// The browser draws the later fonts while the first are judged.
+	var trials []trial
 	for f, runs := range users {
-		deceives, err := f.check(ctx, runs, drawn)
+		trials = append(trials, f.startTrial(runs))
+	}
+	known := s.options.Alphabets.references()
+	for _, t := range trials {
+		deceives, err := t.judge(ctx, known)
 		if err != nil {
 			return err
 		}
-		for _, run := range runs {
+		for _, run := range t.runs {
 			run.withhold(deceives)
 		}
 	}
@@ -61,7 +69,7 @@ func (s *survey) checkFonts(ctx context.Context) error {
 func (f *frame) downloadedFonts(l *look) []font {
 	slant := strconv.Itoa(int(l.weight))
 	if l.italic {
-		slant = "italic " + slant
+		slant = italic + slant
 	}
 	var fonts []font
 	for _, families := range append([]string{l.family}, strings.Split(l.lineFamilies, "\n")...) {
@@ -97,22 +105,41 @@ func (n *node) withhold(deceives func(word string) bool) {
 	}
 }
 
-// check examines the font, and returns a test for the words of its runs.
-func (f font) check(ctx context.Context, runs []*node, known references) (func(string) bool, error) {
+// trial is the examination of one font.
+type trial struct {
+	font
+	runs    []*node
+	letters drawing
+	words   []string
+	widths  *devtools.Call
+}
+
+func (f font) startTrial(runs []*node) trial {
 	characters, words := inventory(runs)
-	bad, err := f.badCharacters(ctx, characters, known)
+	letters := f.frame.script.startDrawing(f.families, specimen{f.slant, string(characters)})
+	return trial{f, runs, letters, words, f.frame.script.start("words", f.families, f.slant, words)}
+}
+
+// judge returns a test for the words of the font's runs.
+func (t trial) judge(ctx context.Context, known references) (func(string) bool, error) {
+	drawn, err := t.letters.glyphs(ctx)
 	if err != nil {
 		return nil, err
 	}
+	honest, err := known.around(ctx, t.frame.script, t.letters.specimen)
+	if err != nil {
+		return nil, err
+	}
+	bad := deceptive(drawn, honest)
 	var widths []float64
-	if err := f.frame.script.call(ctx, &widths, "words", f.families, f.slant, words); err != nil {
+	if err := t.widths.Value(ctx, &widths); err != nil {
 		return nil, err
 	}
 	icons := map[string]bool{}
 	for i, width := range widths {
-		icons[words[i]] = width < ligatureWidth
+		icons[t.words[i]] = width < ligatureWidth
 	}
-	ruined := float64(len(bad)) > ruinedShare*float64(len(characters))
+	ruined := float64(len(bad)) > ruinedShare*float64(len(drawn))
 	return func(word string) bool {
 		private := !strings.ContainsFunc(word, func(r rune) bool { return !unicode.Is(unicode.Co, r) })
 		return private || icons[word] || strings.ContainsFunc(word, func(r rune) bool { return bad[r] || ruined && isLetterOrDigit(r) })

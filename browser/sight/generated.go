@@ -1,6 +1,7 @@
 package sight
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -127,12 +128,12 @@ func (f *frame) measureGenerated(ctx context.Context, nodes []*node) error {
 			hosts = append(hosts, n.number)
 		}
 	}
+	labelled := f.script.start("label", hosts, true)
+	captured := f.script.Session.Start(proto.DOMSnapshotCaptureSnapshot{ComputedStyles: []string{}})
+	unlabelled := f.script.start("label", hosts, false)
 	var label string
-	if err := f.script.call(ctx, &label, "label", hosts, true); err != nil {
-		return err
-	}
 	var snap snapshot
-	if err := f.script.Session.Do(ctx, proto.DOMSnapshotCaptureSnapshot{ComputedStyles: []string{}}, &snap); err != nil {
+	if err := cmp.Or(labelled.Value(ctx, &label), captured.Wait(ctx, &snap)); err != nil {
 		return err
 	}
 	found := snap.pseudoElements(label)
@@ -143,7 +144,7 @@ func (f *frame) measureGenerated(ctx context.Context, nodes []*node) error {
 			}
 		}
 	}
-	return f.script.call(ctx, nil, "label", hosts, false)
+	return unlabelled.Value(ctx, nil)
 }
 
 // adopt takes a pseudo-element's layout, which is nil if it has none.

@@ -45,14 +45,15 @@ func newGlyph(character rune, coverage []byte) glyph {
 	}
 	g.height, g.slimness = inked.Dy(), math.Log(float64(inked.Dy())/float64(inked.Dx()))
 	whole := &image.Gray{Pix: coverage, Stride: glyphCell, Rect: image.Rect(0, 0, glyphCell, glyphCell)}
-	square := image.NewGray(image.Rect(0, 0, shapeSize, shapeSize))
+	square := image.NewRGBA(image.Rect(0, 0, shapeSize, shapeSize)) // the only kind that scales quickly
 	draw.BiLinear.Scale(square, square.Rect, whole, inked, draw.Src, nil)
 	var mean, length float64
-	for _, value := range square.Pix {
-		mean += float64(value) / float64(len(square.Pix))
+	for i := range g.shape {
+		g.shape[i] = float64(square.Pix[4*i])
+		mean += g.shape[i] / float64(len(g.shape))
 	}
-	for i, value := range square.Pix {
-		g.shape[i] = float64(value) - mean
+	for i := range g.shape {
+		g.shape[i] -= mean
 		length += g.shape[i] * g.shape[i]
 	}
 	for i := range g.shape {
@@ -115,8 +116,8 @@ func (g *glyph) compare(references []glyph) (own, other float64, isSystem bool) 
 			return 1, 0, true
 		case unicode.ToLower(reference.character) == unicode.ToLower(g.character):
 			own = max(own, g.likeness(reference))
-		case !looksAlike(reference.character, g.character):
-			other = max(other, g.likeness(reference))
+		case g.likeness(reference) > other && !looksAlike(reference.character, g.character):
+			other = g.likeness(reference)
 		}
 	}
 	return own, other, false

@@ -50,9 +50,6 @@ func (s *survey) layOut(ctx context.Context, f *frame) error {
 	if f.root.look.unrendered != page.Undecided {
 		return nil
 	}
-	if err := f.measureWindow(ctx); err != nil {
-		return err
-	}
 	if err := f.measureElements(ctx, boxed); err != nil {
 		return err
 	}
@@ -214,13 +211,19 @@ func (n *node) want() int {
 	return wantBox
 }
 
+// measureElements measures the window too.
 func (f *frame) measureElements(ctx context.Context, boxed []*node) error {
 	requests := make([]int, len(boxed))
 	for i, n := range boxed {
 		requests[i] = 4*n.number + n.want()
 	}
-	measured, err := f.script.measure(ctx, "elements", requests)
+	window, elements := f.script.start("window"), f.script.start("elements", requests)
+	measured, err := numbersOf(ctx, window)
 	if err != nil {
+		return err
+	}
+	f.root.box, f.root.scrolling = f.place(measured.box()), readScrolling(measured)
+	if measured, err = numbersOf(ctx, elements); err != nil {
 		return err
 	}
 	for i, n := range boxed {

@@ -1,14 +1,14 @@
 package sight
 
 import (
-	"bytes"
 	"context"
-	"image"
-	"image/draw"
-	"image/png"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
-	"unicode"
+	"sync/atomic"
+
+	"picket/browser/devtools"
 )
 
 // referenceFamilies are the system's own fonts, which a page cannot replace.
@@ -16,56 +16,105 @@ var referenceFamilies = []string{"sans-serif", "serif", "monospace"}
 
 const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
-// references holds the system's glyphs, by slant and characters.
-type references map[[2]string][]glyph
+// Alphabets keeps the letters of the system's fonts, with which downloaded fonts
+// are compared, so that no read need draw them. It is safe for concurrent use.
+type Alphabets struct {
+	drawn atomic.Pointer[references]
+}
 
-func (known references) get(ctx context.Context, f *frame, slant, characters string) ([]glyph, error) {
-	key := [2]string{slant, characters}
-	if known[key] != nil || characters == "" {
-		return known[key], nil
+// Learn draws the letters, unless that has been done. They serve every later
+// read, so the tab must hold no page but Picket's own.
+func (a *Alphabets) Learn(ctx context.Context, tab *devtools.Tab) error {
+	if a.drawn.Load() != nil {
+		return nil
 	}
+	s, err := startScript(ctx, tab.Main())
+	if err != nil {
+		return err
+	}
+	defer s.release()
+	drawn := references{}
+	for _, slant := range []string{"", italic} {
+		if _, err := drawn.get(ctx, s, specimen{slant, alphabet}); err != nil {
+			return err
+		}
+	}
+	a.drawn.Store(&drawn)
+	return nil
+}
+
+// references returns a copy that one read may add to.
+func (a *Alphabets) references() references {
+	known := references{}
+	if a != nil && a.drawn.Load() != nil {
+		maps.Copy(known, *a.drawn.Load())
+	}
+	return known
+}
+
+// specimen is some characters in one style and weight.
+type specimen struct{ slant, characters string }
+
+// references holds the system's glyphs.
+type references map[specimen][]glyph
+
+func (known references) get(ctx context.Context, s *script, wanted specimen) ([]glyph, error) {
+	if known[wanted] != nil || wanted.characters == "" {
+		return known[wanted], nil
+	}
+	var drawings []drawing
 	for _, family := range referenceFamilies {
-		glyphs, err := font{f, family, slant}.draw(ctx, []rune(characters))
+		drawings = append(drawings, s.startDrawing(family, wanted))
+	}
+	for _, d := range drawings {
+		glyphs, err := d.glyphs(ctx)
 		if err != nil {
 			return nil, err
 		}
-		known[key] = append(known[key], glyphs...)
+		known[wanted] = append(known[wanted], glyphs...)
 	}
-	return known[key], nil
+	return known[wanted], nil
 }
 
-func (f font) badCharacters(ctx context.Context, characters []rune, known references) (map[rune]bool, error) {
-	if len(characters) == 0 {
+// around returns the glyphs that a specimen's could be, or be mistaken for.
+func (known references) around(ctx context.Context, s *script, drawn specimen) ([]glyph, error) {
+	if drawn.characters == "" {
 		return nil, nil
 	}
-	drawn, err := f.draw(ctx, characters)
-	if err != nil {
-		return nil, err
-	}
 	// Weight changes a shape too little to matter.
-	latin, err := known.get(ctx, f.frame, strings.TrimRight(f.slant, "0123456789"), alphabet)
+	latin, err := known.get(ctx, s, specimen{strings.TrimRight(drawn.slant, "0123456789"), alphabet})
 	if err != nil {
 		return nil, err
 	}
-	rare := slices.DeleteFunc(slices.Clone(characters), func(r rune) bool { return r <= unicode.MaxASCII })
-	others, err := known.get(ctx, f.frame, f.slant, string(rare))
-	return deceptive(drawn, slices.Concat(latin, others)), err
+	// The characters are sorted, so ASCII comes first.
+	others, err := known.get(ctx, s, specimen{drawn.slant, strings.TrimLeft(drawn.characters, alphabet)})
+	return slices.Concat(latin, others), err
 }
 
-func (f font) draw(ctx context.Context, characters []rune) ([]glyph, error) {
-	var encoded []byte
-	if err := f.frame.script.call(ctx, &encoded, "glyphs", f.families, f.slant, strings.Split(string(characters), "")); err != nil {
+// drawing is a specimen that the browser has been asked to draw.
+type drawing struct {
+	specimen
+	call *devtools.Call
+}
+
+func (s *script) startDrawing(families string, wanted specimen) drawing {
+	return drawing{wanted, s.start("glyphs", families, wanted.slant, wanted.characters)}
+}
+
+var errBadDrawing = errors.New("a font's letters arrived damaged")
+
+func (d drawing) glyphs(ctx context.Context) ([]glyph, error) {
+	var cells [][]byte
+	if err := d.call.Value(ctx, &cells); err != nil {
 		return nil, err
 	}
-	picture, err := png.Decode(bytes.NewReader(encoded))
-	if err != nil {
-		return nil, err
+	characters := []rune(d.characters)
+	if len(cells) != len(characters) || slices.ContainsFunc(cells, func(cell []byte) bool { return len(cell) != glyphCell*glyphCell }) {
+		return nil, errBadDrawing
 	}
-	glyphs := make([]glyph, len(characters))
-	for i, r := range characters {
-		cell := image.NewAlpha(image.Rect(0, 0, glyphCell, glyphCell))
-		draw.Draw(cell, cell.Rect, picture, image.Pt(0, i*glyphCell), draw.Src)
-		glyphs[i] = newGlyph(r, cell.Pix)
+	glyphs := make([]glyph, len(cells))
+	for i, cell := range cells {
+		glyphs[i] = newGlyph(characters[i], cell)
 	}
 	return glyphs, nil
 }

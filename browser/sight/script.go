@@ -123,24 +123,28 @@ func (s *script) request(method string, byValue bool, args []any) devtools.Raw {
 
 // call runs a method of the collector and decodes its value into result, which may be nil.
 func (s *script) call(ctx context.Context, result any, method string, args ...any) error {
-	return s.Run(ctx, s.request(method, true, args), result)
+	return s.start(method, args...).Value(ctx, result)
 }
 
-// startObject sends a call that returns an object.
-func (s *script) startObject(method string, args ...any) *devtools.Call {
-	return s.Session.Start(s.request(method, false, args))
+// start sends a call that returns a value.
+func (s *script) start(method string, args ...any) *devtools.Call {
+	return s.Session.Start(s.request(method, true, args))
 }
 
 // measure runs a method that returns packed numbers.
 func (s *script) measure(ctx context.Context, method string, args ...any) (*numbers, error) {
+	return numbersOf(ctx, s.start(method, args...))
+}
+
+func numbersOf(ctx context.Context, call *devtools.Call) (*numbers, error) {
 	var packed []byte
-	err := s.call(ctx, &packed, method, args...)
+	err := call.Value(ctx, &packed)
 	return &numbers{packed}, err
 }
 
 // release undoes the script's changes. The session runs commands in order, so nobody need wait.
 func (s *script) release() {
-	s.Session.Start(s.request("finish", true, nil))
+	s.start("finish")
 	s.Session.Start(proto.RuntimeReleaseObject{ObjectID: s.collector})
 }
 

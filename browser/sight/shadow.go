@@ -88,27 +88,22 @@ func (s *script) closedRootsBelow(ctx context.Context, request proto.DOMDescribe
 	return roots, nil
 }
 
-// walkFields returns the records of what the browser draws in the first count fields.
-func (s *script) walkFields(ctx context.Context, count int) (records string, err error) {
-	if count == 0 {
-		return "", nil
+// walkFields adds to the tree what the browser draws in the frame's fields.
+func (f *frame) walkFields(ctx context.Context) error {
+	s := f.script
+	fields, err := s.listFields(ctx)
+	if err != nil {
+		return err
 	}
 	var calls []*devtools.Call
-	for i := range min(count, maxFields) {
-		calls = append(calls, s.startObject("field", i))
-	}
-	for i, call := range calls {
-		field, err := objectOf(ctx, call)
-		if err != nil {
-			return "", err
-		}
-		calls[i] = s.Session.Start(proto.DOMDescribeNode{ObjectID: field, Depth: new(int), Pierce: true})
+	for _, field := range fields {
+		calls = append(calls, s.Session.Start(proto.DOMDescribeNode{ObjectID: field, Depth: new(int), Pierce: true}))
 	}
 	var ids []proto.DOMBackendNodeID
 	for _, call := range calls {
 		var reply struct{ Node described }
 		if err := call.Wait(ctx, &reply); err != nil {
-			return "", err
+			return err
 		}
 		for _, root := range reply.Node.ShadowRoots {
 			ids = append(ids, root.BackendNodeID)
@@ -116,10 +111,33 @@ func (s *script) walkFields(ctx context.Context, count int) (records string, err
 	}
 	roots, err := s.resolve(ctx, ids)
 	if err != nil {
-		return "", err
+		return err
 	}
-	err = s.call(ctx, &records, "walkFields", roots...)
-	return records, err
+	var records string
+	if err := s.call(ctx, &records, "walkFields", roots...); err != nil {
+		return err
+	}
+	return f.read(records)
+}
+
+func (s *script) listFields(ctx context.Context) ([]handle, error) {
+	list, err := objectOf(ctx, s.Session.Start(s.request("fields", false, []any{maxFields})))
+	if err != nil {
+		return nil, err
+	}
+	var reply struct {
+		Result []struct{ Value struct{ ObjectID handle } }
+	}
+	if err := s.Session.Do(ctx, proto.RuntimeGetProperties{ObjectID: list, OwnProperties: true}, &reply); err != nil {
+		return nil, err
+	}
+	var fields []handle
+	for _, property := range reply.Result {
+		if property.Value.ObjectID != "" { // or it is the length
+			fields = append(fields, property.Value.ObjectID)
+		}
+	}
+	return fields, nil
 }
 
 // resolve returns handles to nodes in the script's world.

@@ -23,6 +23,8 @@ type Options struct {
 	Selector   string // marks the elements that match as Selected
 	KeepAttr   string // an attribute to keep besides page.KeptAttrs
 	Screenshot bool   // fills Document.Screenshot, and gives each run of text its own Box
+
+	Alphabets *Alphabets // may be nil
 }
 
 const (

@@ -143,6 +143,25 @@ func TestAnOrdinaryManualNeedsNoScreenshot(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatRulesCouldSetIsRead(t *testing.T) {
+	t.Parallel()
+	for name, html := range map[string]string{
+		"a sheet from another site":  `<link rel=stylesheet href="{OTHER}/echo.css?p{opacity:.9}"><p>`,
+		"an import in such a sheet":  `<link rel=stylesheet href="{OTHER}/echo.css?@import'/echo.css?p{opacity:.9}';"><p>`,
+		"such a sheet that is gone":  `<link rel=stylesheet href="{OTHER}/gone"><p style="opacity:.9">`,
+		"a shadow tree":              `<div><template shadowrootmode=open><style>:host{z-index:1}p{opacity:.9}</style><p></p></template></div>`,
+		"below a slotted element":    `<div><template shadowrootmode=open><slot></slot></template><div><p style="opacity:.9"></div></div>`,
+		"a class that nothing has":   `<style>.absent p{z-index:1}p{opacity:.9}</style><p>`,
+		"a rule for a root and host": `<style>:root,:host{z-index:1}p{opacity:.9}</style><p>`,
+	} {
+		_, s := measured(t, open(t, html), Options{})
+		last := s.top().nodes[len(s.top().nodes)-1].style
+		if last.value("opacity") != "0.9" || last.value("z-index") != "" {
+			t.Errorf("%s: read %v of a %s", name, last.values, last.tag)
+		}
+	}
+}
+
 func TestMeasuringLeavesThePageAsItWas(t *testing.T) {
 	t.Parallel()
 	tab := open(t, `<style>p::before{content:"first ";display:block}</style><section style="content-visibility:auto">

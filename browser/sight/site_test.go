@@ -24,7 +24,7 @@ func open(tb testing.TB, html string) *devtools.Tab {
 	routes := http.NewServeMux()
 	routes.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) {
 		other := "http://" + strings.Replace(r.Host, "127.0.0.1", "localhost", 1)
-		send(w, "text/html", "<!doctype html>"+strings.ReplaceAll(html, "{OTHER}", other))
+		send(w, "text/html", "<!doctype html>"+strings.NewReplacer("{OTHER}", other, "{OWN}", "http://"+r.Host).Replace(html))
 	})
 	routes.HandleFunc("/echo", echo("text/html"))
 	routes.HandleFunc("/echo.css", echo("text/css"))

@@ -18,6 +18,8 @@ class AttributeReader {
   href = null;
   /** Some attribute styles the element. */
   styling = false;
+  /** Rules from outside its shadow tree may name it. */
+  isPart = false;
   /** The records of the kept attributes. @type {string[]} */
   records = [];
 
@@ -45,7 +47,7 @@ class AttributeReader {
     this.tag = tag;
     this.classes = this.id = this.inline = "";
     this.href = null;
-    this.styling = false;
+    this.styling = this.isPart = false;
     if (this.records.length) this.records = [];
     const names = view.getAttributeNames();
     for (let i = 0; i < names.length; i++) {
@@ -95,6 +97,7 @@ class AttributeReader {
       this.#uses.set(name, use);
     }
     if (name === "id") this.id = value;
+    if (name === "part") this.isPart = true;
     if (use.styling) this.styling = true;
     if (use.undrawn && !(this.tag === "input" && isShownValue(view, name))) this.noteUndrawn(value);
     if (use.kept && (name !== "value" || this.tag === "li")) this.records.push("A" + name + FIELD_BREAK + tidy(value));

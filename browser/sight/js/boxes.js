@@ -1,5 +1,5 @@
 /* global unshadowed, ownDocument, rangeOver */
-/* exported measureElements, measureText, measureWindow, scrollAll, pack */
+/* exported measureElements, measureText, measureWindow, scrollAll, pack, toBase64 */
 
 // Measurements are lists of 32-bit floats. Boxes are left, top, right and
 // bottom in the frame's window.
@@ -9,7 +9,11 @@
  * @param {number[]} numbers
  */
 function pack(numbers) {
-  const bytes = new Uint8Array(new Float32Array(numbers).buffer);
+  return toBase64(new Uint8Array(new Float32Array(numbers).buffer));
+}
+
+/** @param {Uint8Array} bytes */
+function toBase64(bytes) {
   let binary = "";
   for (let i = 0; i < bytes.length; i += 8192) binary += Reflect.apply(String.fromCharCode, null, bytes.subarray(i, i + 8192));
   return btoa(binary);

@@ -1,4 +1,4 @@
-/* global TreeWalk, Motion, Overrides, changeInk, unshadowed, isSelector, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
+/* global TreeWalk, RuleIndex, sheetsOf, classesInUse, Motion, Overrides, changeInk, unshadowed, isSelector, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
 /* global scrollAll, downloadedFonts, drawGlyphs, measureWords, extremesOf, canvasColor */
 /* exported Collector */
 
@@ -9,6 +9,8 @@ class Collector {
   #motion = new Motion();
   /** @type {Overrides | undefined} */
   #ink;
+  /** @type {RuleIndex | undefined} */
+  #rules;
   /** @type {TreeWalk | undefined} */
   #walk;
 
@@ -16,14 +18,23 @@ class Collector {
     return this.#walk?.nodes ?? [];
   }
 
-  /** @param {WalkOptions} options */
-  walk(options) {
+  /**
+   * Walks the document, unless it must first ask for the text of some style sheets.
+   * @param {WalkOptions} options
+   * @param {string[] | null} [sheets] those texts, or null if they cannot be had
+   */
+  walk(options, sheets) {
     if (options.selector && !isSelector(options.selector)) return { badSelector: true };
     if (!ownDocument.documentElement) return {};
-    this.#walk = new TreeWalk(options, this.#closedRoots, this.#motion);
+    if (!this.#rules) {
+      this.#rules = new RuleIndex(sheetsOf(ownDocument), { classes: classesInUse() });
+      if (this.#rules.unreadable.length) return { unreadable: this.#rules.unreadable };
+    }
+    if (sheets) this.#rules.addUnreadable(sheets);
+    this.#walk = new TreeWalk(options, this.#rules, this.#closedRoots, this.#motion);
     const records = this.#walk.document();
     this.#motion.layOut(this.#walk.skipped);
-    return { records, fields: this.#walk.fields.length, canvas: canvasColor(), title: ownDocument.title, fonts: downloadedFonts() };
+    return { records, hasFields: this.#walk.fields.length > 0, canvas: canvasColor(), title: ownDocument.title, fonts: downloadedFonts() };
   }
 
   /** @param {ShadowRoot[]} roots */
@@ -33,9 +44,9 @@ class Collector {
     this.#motion = new Motion();
   }
 
-  /** @param {number} index */
-  field(index) {
-    return this.#walk?.fields[index].element;
+  /** @param {number} most */
+  fields(most) {
+    return this.#walk?.fields.slice(0, most).map((field) => field.element);
   }
 
   /** @param {ShadowRoot[]} roots */

@@ -1,4 +1,4 @@
-/* global ownDocument, penOfSize, HTML_NAMESPACE */
+/* global ownDocument, penOfSize, toBase64 */
 /* exported downloadedFonts, drawGlyphs, measureWords */
 
 const GLYPH_CELL = 36;
@@ -10,20 +10,22 @@ function downloadedFonts() {
 }
 
 /**
- * Draws each character in a cell of its own, from top to bottom, and returns the picture as base64 PNG.
+ * Draws each character in a cell of its own, and returns each cell's opacities as base64.
  * @param {string} families
  * @param {string} slant style and weight
- * @param {string[]} characters
+ * @param {string} text
  */
-function drawGlyphs(families, slant, characters) {
-  const canvas = /** @type {HTMLCanvasElement} */ (ownDocument.createElementNS(HTML_NAMESPACE, "canvas"));
-  canvas.width = GLYPH_CELL;
-  canvas.height = GLYPH_CELL * characters.length;
-  const pen = canvas.getContext("2d", { willReadFrequently: true });
-  if (!pen) throw new Error("no canvas");
+function drawGlyphs(families, slant, text) {
+  const characters = [...text];
+  if (characters.length === 0) return [];
+  const height = GLYPH_CELL * characters.length;
+  const pen = penOfSize(GLYPH_CELL, height);
   pen.font = `${slant} ${GLYPH_SIZE}px ${families}`;
   characters.forEach((character, i) => pen.fillText(character, GLYPH_SIZE / 4, GLYPH_CELL * i + GLYPH_SIZE * 1.2));
-  return canvas.toDataURL().replace("data:image/png;base64,", "");
+  const pixels = pen.getImageData(0, 0, GLYPH_CELL, height).data;
+  const opacities = new Uint8Array(GLYPH_CELL * height);
+  for (let i = 0; i < opacities.length; i++) opacities[i] = pixels[4 * i + 3];
+  return characters.map((_, i) => toBase64(opacities.subarray(i * GLYPH_CELL ** 2, (i + 1) * GLYPH_CELL ** 2)));
 }
 
 /**

@@ -1,5 +1,5 @@
-/* global readsFor, ownDocument, SelectorList */
-/* exported RuleIndex */
+/* global readsFor, ownDocument, SelectorList, classKeys */
+/* exported RuleIndex, sheetsOf, joinReaches */
 
 /**
  * A selector, and the rule whose declarations it applies.
@@ -26,8 +26,19 @@ const PER_ELEMENT_VALUE = /attr\(|sibling-|random|\dcq|if\(|--[\w-]+\(|\\/i;
 
 const LINK_STATE = /:(link|visited)/;
 
+/** @type {Selector} */
+const EVERY_ELEMENT = { key: "*", subject: "*", pseudo: "", fickle: false };
+
+/** Selectors that mean something else to `matches` than in their sheet. */
+const UNASKABLE = /:host|:scope|&/;
+
+/** @param {Document | ShadowRoot} root */
+function sheetsOf(root) {
+  return [...root.styleSheets, ...root.adoptedStyleSheets];
+}
+
 /**
- * Indexes the document's style rules by the last tag, class or id in each
+ * Indexes a tree's style rules by the last tag, class or id in each
  * selector. It never decides a value, only which values need to be read.
  */
 class RuleIndex {
@@ -35,22 +46,55 @@ class RuleIndex {
   #byKey = new Map();
   /** @type {Entry[]} */
   #linkRules = [];
-  #selectors = new SelectorList();
-  /** False if some rule could not be read; then nothing may be skipped. */
-  complete = true;
+  /** Rules that may style an element of another tree. @type {Map<Entry["rule"], string>} */
+  #crossing = new Map();
+  /** @type {Reach | undefined} */
+  #crossingReach;
+  #selectors;
+  #mostRules;
+  #inShadow;
+  #understood = true;
+  /** The addresses of the sheets from other origins. @type {string[]} */
+  unreadable = [];
+  rulesSeen = 0;
 
-  constructor() {
-    for (const sheet of [...ownDocument.styleSheets, ...ownDocument.adoptedStyleSheets]) this.#addSheet(sheet);
+  /**
+   * @param {CSSStyleSheet[]} sheets
+   * @param {{classes?: Set<string>, mostRules?: number, inShadow?: boolean}} options
+   */
+  constructor(sheets, { classes, mostRules = Infinity, inShadow = false }) {
+    this.#selectors = new SelectorList(classes);
+    this.#mostRules = mostRules;
+    this.#inShadow = inShadow;
+    for (const sheet of sheets) this.#addSheet(sheet);
+  }
+
+  /** False if some rule is not known; then nothing may be skipped. */
+  get complete() {
+    return this.#understood && this.unreadable.length === 0;
+  }
+
+  /** @param {string[]} texts that hold every rule of the unreadable sheets */
+  addUnreadable(texts) {
+    for (const text of texts) {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(text);
+      this.#addSheet(sheet);
+    }
+    this.unreadable = [];
   }
 
   /** @param {CSSStyleSheet} sheet */
   #addSheet(sheet) {
     if (sheet.href?.startsWith("file:")) return; // a web page cannot load it
+    let rules;
     try {
-      this.#addRules(sheet.cssRules, false, "*");
+      rules = sheet.cssRules;
     } catch {
-      this.complete = false; // a sheet from another origin
+      this.unreadable.push(sheet.href ?? "");
+      return;
     }
+    this.#addRules(rules, false, "*");
   }
 
   /**
@@ -59,43 +103,78 @@ class RuleIndex {
    * @param {string} outerSelector of the style rule that these are nested in
    */
   #addRules(rules, opaque, outerSelector) {
-    for (let i = 0, count = rules.length; i < count; i++) {
+    const count = rules.length;
+    if (this.rulesSeen + count > this.#mostRules) {
+      this.#understood = false;
+      return;
+    }
+    this.rulesSeen += count;
+    for (let i = 0; i < count; i++) {
       const rule = rules[i];
       if (rule instanceof CSSStyleRule) {
         const { selectorText, cssRules } = rule;
         this.#add(selectorText, rule, opaque);
         if (cssRules.length) this.#addRules(cssRules, true, selectorText);
-      } else if (rule instanceof CSSMediaRule) {
-        if (matchMedia(rule.conditionText).matches) this.#addRules(rule.cssRules, opaque, outerSelector);
-      } else if (rule instanceof CSSImportRule) {
-        if (rule.styleSheet) this.#addSheet(rule.styleSheet);
-      } else if (INERT_RULE.test(rule.constructor.name)) {
-        continue;
-      } else if (rule instanceof CSSSupportsRule || rule instanceof CSSLayerBlockRule) {
-        this.#addRules(rule.cssRules, opaque, outerSelector);
-      } else if (rule instanceof CSSGroupingRule) {
-        this.#addRules(rule.cssRules, true, "*");
-      } else if (rule instanceof CSSNestedDeclarations) {
-        this.#add(outerSelector, rule, true);
       } else {
-        this.complete = false;
+        this.#addAtRule(rule, opaque, outerSelector);
       }
+    }
+  }
+
+  /**
+   * @param {CSSRule} rule
+   * @param {boolean} opaque
+   * @param {string} outerSelector
+   */
+  #addAtRule(rule, opaque, outerSelector) {
+    if (rule instanceof CSSMediaRule) {
+      if (matchMedia(rule.conditionText).matches) this.#addRules(rule.cssRules, opaque, outerSelector);
+    } else if (rule instanceof CSSImportRule) {
+      if (rule.styleSheet) this.#addSheet(rule.styleSheet);
+    } else if (INERT_RULE.test(rule.constructor.name)) {
+      return;
+    } else if (rule instanceof CSSSupportsRule || rule instanceof CSSLayerBlockRule) {
+      this.#addRules(rule.cssRules, opaque, outerSelector);
+    } else if (rule instanceof CSSGroupingRule) {
+      this.#addRules(rule.cssRules, true, rule instanceof CSSScopeRule ? "*" : outerSelector);
+    } else if (rule instanceof CSSNestedDeclarations) {
+      this.#add(outerSelector, rule, true);
+    } else {
+      this.#understood = false;
     }
   }
 
   /**
    * @param {string} list
    * @param {Entry["rule"]} rule
-   * @param {boolean} opaque
+   * @param {boolean} nested
    */
-  #add(list, rule, opaque) {
-    this.#selectors.forEach(list, (selector, key) => {
+  #add(list, rule, nested) {
+    const selectors = this.#selectors.parse(list);
+    for (let i = 0; i < selectors.length; i++) {
+      const selector = selectors[i];
+      const opaque = nested || UNASKABLE.test(selector.subject);
+      const crosses = selector.pseudo === "::part" || (this.#inShadow && (opaque || selector.pseudo === "::slotted"));
+      if (crosses) this.#crossing.set(rule, list);
+      if (selector.key === "") continue;
       const entry = { selector, rule, opaque };
-      const entries = this.#byKey.get(key);
+      const entries = this.#byKey.get(selector.key);
       if (entries) entries.push(entry);
-      else this.#byKey.set(key, [entry]);
+      else this.#byKey.set(selector.key, [entry]);
       if (selector.fickle && LINK_STATE.test(selector.subject)) this.#linkRules.push(entry);
-    });
+    }
+  }
+
+  /** What the rules could do to the tree's host, to what is slotted into it, and to the parts of trees inside it. */
+  crossing() {
+    if (!this.#crossingReach) {
+      const reach = (this.#crossingReach = noReach());
+      for (const [rule, list] of this.#crossing) {
+        const pseudos = list.match(/::(?!slotted|part)[\w-]*/g) ?? [];
+        for (const pseudo of ["", ...pseudos]) widen(reach, { selector: { ...EVERY_ELEMENT, pseudo }, rule, opaque: false });
+      }
+    }
+    return this.#crossingReach;
   }
 
   /** @param {string} id */
@@ -109,15 +188,13 @@ class RuleIndex {
    * @returns {Reach}
    */
   reach({ tag, classes, id, inline }, element) {
-    /** @type {Reach} */
-    const reach = { reads: new Set(), partReads: new Set(), pseudos: new Set(), tests: new Set(), unique: false };
-    const keys = ["*", tag];
+    const reach = noReach();
+    const keys = ["*", tag].concat(classes ? classKeys(classes) : []);
     if (id) keys.push("#" + CSS.escape(id));
-    if (classes) for (const name of classes.split(/[ \t\n\f\r]+/)) keys.push("." + CSS.escape(name));
     for (const key of keys) {
       for (const entry of this.#byKey.get(key.toLowerCase()) ?? []) widen(reach, entry);
     }
-    if (inline) widen(reach, { selector: { subject: "*", pseudo: "", fickle: false }, rule: { style: element.style }, opaque: false });
+    if (inline) widen(reach, { selector: EVERY_ELEMENT, rule: { style: element.style }, opaque: false });
     return reach;
   }
 
@@ -139,6 +216,21 @@ class RuleIndex {
     const literal = styles.every((style) => !/background|fill|all:/.test(style.cssText) && /^(rgba?\([\d., ]*\))?$/.test(style.color));
     return literal ? styles.map((style) => style.color) : null;
   }
+}
+
+/** @returns {Reach} */
+function noReach() {
+  return { reads: new Set(), partReads: new Set(), pseudos: new Set(), tests: new Set(), unique: false };
+}
+
+/**
+ * @param {Reach} a
+ * @param {Reach} b
+ * @returns {Reach}
+ */
+function joinReaches(a, b) {
+  const join = (/** @type {"reads" | "partReads" | "pseudos" | "tests"} */ name) => new Set([...a[name], ...b[name]]);
+  return { reads: join("reads"), partReads: join("partReads"), pseudos: join("pseudos"), tests: join("tests"), unique: a.unique || b.unique };
 }
 
 /**

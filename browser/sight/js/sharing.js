@@ -1,4 +1,4 @@
-/* global RuleIndex, StyleReader, everyRead, unshadowed, isSelector, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, EVERY_PSEUDO, HTML_NAMESPACE */
+/* global joinReaches, everyRead, unshadowed, isSelector, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, EVERY_PSEUDO, HTML_NAMESPACE */
 /* exported StyleSharing */
 
 /**
@@ -24,24 +24,27 @@
  * property that no rule could set on an element is inherited or initial.
  */
 class StyleSharing {
-  #rules = new RuleIndex();
   /** By tag, then by the other names. @type {Map<string, Map<string, Plan>>} */
   #plans = new Map();
   #planCount = 0;
 
-  /** @param {string[]} out the records */
-  constructor(out) {
-    this.reader = new StyleReader(out);
+  /**
+   * @param {RuleIndex} rules those of one tree
+   * @param {StyleReader} reader
+   */
+  constructor(rules, reader) {
+    this.rules = rules;
+    this.reader = reader;
   }
 
   /**
-   * The style of an element that only the document's rules and its style attribute have styled.
+   * The style of an element that only its tree's rules and its style attribute have styled.
    * @param {Element} element
    * @param {Names} names
    * @param {Styled} parent
    */
   plain(element, names, parent) {
-    if (!this.#rules.complete || element.namespaceURI !== HTML_NAMESPACE) return this.special(element, names, parent, []);
+    if (!this.rules.complete || element.namespaceURI !== HTML_NAMESPACE) return this.special(element, names, parent, []);
     const plan = this.#plan(element, names);
     if (!plan) return this.special(element, names, parent, []);
     const siblings = plan.unique ? null : parent.children;
@@ -56,15 +59,17 @@ class StyleSharing {
   }
 
   /**
-   * The style of an element that the browser, too, may have styled in many ways.
+   * The style of an element that the browser or another tree, too, may have styled in many ways.
    * @param {Element} element
    * @param {Names} names
    * @param {Styled} parent
    * @param {string[]} facts more pairs for its record
+   * @param {Reach} [crossing] what the rules of other trees could do to it
    */
-  special(element, names, parent, facts) {
-    if (!this.#rules.complete || !(element instanceof HTMLElement)) return this.unknown(element, names, facts);
-    const { reads, partReads, pseudos, unique } = this.#rules.reach(names, unshadowed(element));
+  special(element, names, parent, facts, crossing) {
+    if (!this.rules.complete || !(element instanceof HTMLElement)) return this.unknown(element, names, facts);
+    const own = this.rules.reach(names, unshadowed(element));
+    const { reads, partReads, pseudos, unique } = crossing ? joinReaches(own, crossing) : own;
     if (names.tag === "q") pseudos.add("::before").add("::after");
     const plan = { reads: new Set([...MODELLED_READS, ...reads]), partReads, pseudos };
     return this.reader.read(element, fieldsOf(element, names, facts), plan, !unique && parent.children !== null);
@@ -99,7 +104,7 @@ class StyleSharing {
    * @param {Styled} parent
    */
   visited(element, names, parent) {
-    const colors = this.#rules.visitedColors(element);
+    const colors = this.rules.visitedColors(element);
     return this.special(element, names, parent, colors ? ["visited-colors", colors.join(" ")] : ["?visited", ""]);
   }
 
@@ -112,12 +117,12 @@ class StyleSharing {
     const { tag, classes, inline } = names;
     let plans = this.#plans.get(tag);
     if (!plans) this.#plans.set(tag, (plans = new Map()));
-    const id = names.id && this.#rules.namesID(names.id) ? names.id : "";
+    const id = names.id && this.rules.namesID(names.id) ? names.id : "";
     const bareAnchor = tag === "a" && names.href === null; // the browser styles only those with an address
     const name = id || inline || bareAnchor || classes.startsWith("[") ? JSON.stringify([classes, id, inline, bareAnchor]) : classes;
     let plan = plans.get(name);
     if (!plan && isPlain(element, tag)) {
-      const { reads, partReads, pseudos, tests, unique } = this.#rules.reach(names, unshadowed(/** @type {HTMLElement} */ (element)));
+      const { reads, partReads, pseudos, tests, unique } = this.rules.reach(names, unshadowed(/** @type {HTMLElement} */ (element)));
       for (const read of UA_READS.get(tag) ?? []) reads.add(read);
       const ownTest = UA_TESTS.get(tag);
       const allTests = ownTest ? [...tests, ownTest] : [...tests];

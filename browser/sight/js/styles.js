@@ -6,6 +6,7 @@
  * @typedef {object} Styled
  * @property {string} record the record of an element that has it
  * @property {boolean} drawsChildren
+ * @property {boolean} folded it is a closed details, which draws only its summary
  * @property {boolean} skipsLayout content-visibility is auto
  * @property {Iterable<string>} partReads
  * @property {Map<Plan | string, Styled> | null} children null where nothing below may be shared
@@ -53,13 +54,15 @@ class StyleReader {
     if (pseudos.size && display !== "inline" && LINE_PSEUDOS.some((pseudo) => pseudos.has(pseudo) && restyles(element, pseudo, style))) {
       fields.push("?first-line", LINE_PSEUDOS.map((pseudo) => getComputedStyle(element, pseudo).fontFamily).join("\n"));
     }
+    let folded = false;
     for (const part of parts) {
       const partStyle = getComputedStyle(element, part);
       if (GENERATED.includes(part) && partStyle.content === "none") continue;
+      if (part === "::details-content") folded = partStyle.contentVisibility === "hidden" && partStyle.display === "block";
       fields.push(part, "");
       addValues(fields, partStyle, partStyle.display, new Set([...MODELLED_READS, ...partReads]));
     }
-    return { record: this.#record(fields), drawsChildren: true, skipsLayout, partReads, children: sharesBelow ? new Map() : null };
+    return { record: this.#record(fields), drawsChildren: true, folded, skipsLayout, partReads, children: sharesBelow ? new Map() : null };
   }
 
   /**
@@ -70,7 +73,7 @@ class StyleReader {
    */
   undrawn(tag, classes) {
     const record = this.#record([tag, classes, "display", "none"]);
-    return { record, drawsChildren: false, skipsLayout: false, partReads: [], children: null };
+    return { record, drawsChildren: false, folded: false, skipsLayout: false, partReads: [], children: null };
   }
 
   /** @param {string[]} fields */
@@ -133,6 +136,7 @@ let initialValues;
 
 /** @param {string} property an unmodelled one */
 function initialValue(property) {
+  if (property === "border-image-outset") return "0"; // every border resets it, and a probe costs a layout
   initialValues ??= probe("", (style) => {
     const unmodelled = everyRead().filter((read) => !MODELLED_READS.has(read));
     return new Map(unmodelled.map((read) => [read, style.getPropertyValue(read)]));

@@ -1,4 +1,4 @@
-/* global StyleSharing, AttributeReader, showsWords, unshadowed, ownDocument, tidy, FIELD_BREAK, RECORD_BREAK */
+/* global Scopes, StyleReader, AttributeReader, showsWords, unshadowed, ownDocument, tidy, FIELD_BREAK, RECORD_BREAK */
 /* exported TreeWalk */
 
 /**
@@ -9,8 +9,8 @@
  */
 
 /**
- * Whose rules may reach a node: the document's, also a shadow tree's, or those for a field's insides.
- * @typedef {"document" | "shadow" | "field"} Scope
+ * Where a node lies: in a tree, or, if null, inside a field, which only the browser and pseudo-elements style.
+ * @typedef {Scope | null} Place
  */
 
 const SOURCE_TAGS = ["script", "style", "title", "link", "base"];
@@ -32,7 +32,8 @@ class TreeWalk {
   fields = [];
   /** Elements that are laid out only when near the window. @type {Element[]} */
   skipped = [];
-  #styles = new StyleSharing(this.#out);
+  #reader = new StyleReader(this.#out);
+  #scopes;
   #attributes;
   #options;
   #closedRoots;
@@ -40,10 +41,12 @@ class TreeWalk {
 
   /**
    * @param {WalkOptions} options
+   * @param {RuleIndex} rules the document's
    * @param {Map<Node, ShadowRoot>} closedRoots by host
    * @param {Motion} motion
    */
-  constructor(options, closedRoots, motion) {
+  constructor(options, rules, closedRoots, motion) {
+    this.#scopes = new Scopes(rules, this.#reader);
     this.#options = options;
     this.#attributes = new AttributeReader(options.keep, this.#out);
     this.#closedRoots = closedRoots;
@@ -51,8 +54,8 @@ class TreeWalk {
   }
 
   document() {
-    const top = { record: "", drawsChildren: true, skipsLayout: false, partReads: [], children: new Map() };
-    this.#children(ownDocument, top, "document");
+    const top = { record: "", drawsChildren: true, folded: false, skipsLayout: false, partReads: [], children: new Map() };
+    this.#children(ownDocument, top, this.#scopes.document);
     return this.#out.splice(0).join(RECORD_BREAK);
   }
 
@@ -64,7 +67,7 @@ class TreeWalk {
       if (!root) continue;
       if (element.localName === "marquee") this.#motion.stopMarquee(root);
       this.#out.push("P" + number);
-      this.#children(root, styled, "field");
+      this.#children(root, styled, null);
     }
     return this.#out.splice(0).join(RECORD_BREAK);
   }
@@ -72,21 +75,22 @@ class TreeWalk {
   /**
    * @param {Node} view
    * @param {Styled} styled
-   * @param {Scope} scope
+   * @param {Place} scope
    */
   #children(view, styled, scope) {
     for (let child = view.firstChild; child && this.nodes.length <= this.#options.maxNodes; ) {
-      child = this.#node(child, styled, scope).nextSibling;
+      child = this.#node(child, styled, scope, false).nextSibling;
     }
   }
 
   /**
    * @param {Node} node
    * @param {Styled} parent
-   * @param {Scope} scope
+   * @param {Place} scope
+   * @param {boolean} slotted
    * @returns {Node} a view of the node
    */
-  #node(node, parent, scope) {
+  #node(node, parent, scope, slotted) {
     const type = node.nodeType;
     if (type === 3 || type === 4) {
       this.nodes.push(node);
@@ -98,7 +102,7 @@ class TreeWalk {
       // Only a form's children can shadow its properties, and never with a string.
       const tag = element.localName;
       const view = typeof tag !== "string" || tag === "form" ? unshadowed(element) : element;
-      this.#element(element, view, view === element ? tag : "form", parent, scope);
+      this.#element(element, view, view === element ? tag : "form", parent, scope, slotted);
       return view;
     }
     return node;
@@ -109,17 +113,20 @@ class TreeWalk {
    * @param {Element} view
    * @param {string} tag
    * @param {Styled} parent
-   * @param {Scope} scope
+   * @param {Place} scope
+   * @param {boolean} slotted
    */
-  #element(element, view, tag, parent, scope) {
+  #element(element, view, tag, parent, scope, slotted) {
     const notable = NOTABLE_TAGS.has(tag);
-    if ((notable || scope === "field") && this.#skips(element, tag, parent, scope)) return;
+    if ((notable || !scope) && this.#skips(element, tag, parent, scope)) return;
     const attributes = this.#attributes;
     attributes.read(view, tag);
     const root = view.shadowRoot ?? (this.#closedRoots.size ? this.#closedRoots.get(element) : undefined);
-    if (root) this.#motion.still(root);
-    const drawn = parent.drawsChildren && !(notable && RARELY_DRAWN_TAGS.includes(tag) && !element.checkVisibility());
-    const styled = drawn ? this.#style(element, parent, root ? "shadow" : scope) : this.#styles.reader.undrawn(tag, attributes.classes);
+    const inner = root ? this.#enter(root, scope) : null;
+    // Reading a style inside a closed details would have the browser lay that out.
+    const shown = parent.drawsChildren && (!parent.folded || tag === "summary");
+    const drawn = shown && !(notable && RARELY_DRAWN_TAGS.includes(tag) && !element.checkVisibility());
+    const styled = drawn ? this.#style(element, parent, scope, slotted || inner !== null) : this.#reader.undrawn(tag, attributes.classes);
     if (styled.skipsLayout) this.skipped.push(element);
 
     const out = this.#out;
@@ -127,8 +134,8 @@ class TreeWalk {
     out.push(styled.record);
     for (let i = 0; i < attributes.records.length; i++) out.push(attributes.records[i]);
     if (this.#options.selector && view.matches(this.#options.selector)) out.push("M");
-    if (root) this.#shadowTree(view, root, styled);
-    else if (!notable || this.#descends(element, tag, styled)) this.#children(view, styled, scope);
+    if (root && inner) this.#shadowTree(view, root, styled, inner);
+    else if (!notable || this.#descends(element, tag, styled, scope)) this.#children(view, styled, scope);
     out.push(")");
   }
 
@@ -137,10 +144,10 @@ class TreeWalk {
    * @param {Element} element
    * @param {string} tag
    * @param {Styled} parent
-   * @param {Scope} scope
+   * @param {Place} scope
    */
   #skips(element, tag, parent, scope) {
-    if (scope === "field") return tag === "slot" || tag === "style" || element.querySelector("slot") !== null;
+    if (!scope) return tag === "slot" || tag === "style" || element.querySelector("slot") !== null;
     if (!SOURCE_TAGS.includes(tag)) return false;
     if (element instanceof HTMLElement) return !(parent.drawsChildren && element.checkVisibility());
     if (tag === "title") this.#attributes.noteUndrawn(element.textContent);
@@ -150,18 +157,22 @@ class TreeWalk {
   /**
    * @param {Element} element
    * @param {Styled} parent
-   * @param {Scope} scope
+   * @param {Place} scope
+   * @param {boolean} onEdge it is a host or is slotted
    */
-  #style(element, parent, scope) {
+  #style(element, parent, scope, onEdge) {
     const names = this.#attributes;
+    if (!scope) return this.#scopes.document.styles.part(element, names, parent);
+    const { styles } = scope;
     const doubt = this.#motion.doubts.size ? this.#motion.doubts.get(element) : undefined;
     const visited = names.href === "" && names.tag === "a";
-    if (scope === "field") return this.#styles.part(element, names, parent);
-    if (scope === "shadow" || doubt) {
-      return this.#styles.unknown(element, names, [doubt, visited && "visited"].flatMap((why) => (why ? ["?" + why, ""] : [])));
+    if (doubt || onEdge || names.isPart) {
+      const facts = [doubt, visited && "visited"].flatMap((why) => (why ? ["?" + why, ""] : []));
+      const crossing = doubt ? null : this.#scopes.crossing;
+      return crossing ? styles.special(element, names, parent, facts, crossing) : styles.unknown(element, names, facts);
     }
-    if (visited) return this.#styles.visited(element, names, parent);
-    return names.styling ? this.#styles.special(element, names, parent, []) : this.#styles.plain(element, names, parent);
+    if (visited) return styles.visited(element, names, parent);
+    return names.styling ? styles.special(element, names, parent, []) : styles.plain(element, names, parent);
   }
 
   /**
@@ -169,11 +180,12 @@ class TreeWalk {
    * @param {Element} element
    * @param {string} tag
    * @param {Styled} styled
+   * @param {Place} scope
    */
-  #descends(element, tag, styled) {
+  #descends(element, tag, styled, scope) {
     if (FIELD_TAGS.includes(tag)) return this.#noteField(element, tag, styled);
     if (tag === "template" && element instanceof HTMLTemplateElement) this.#attributes.noteUndrawn(element.content.textContent);
-    if (tag === "slot" && element instanceof HTMLSlotElement) return this.#fillSlot(element, styled);
+    if (tag === "slot" && element instanceof HTMLSlotElement) return this.#fillSlot(element, styled, scope?.outer ?? null);
     // An icon's shapes cannot reach outside it.
     const isIcon = tag === "svg" && !/\S/.test(element.textContent) && !copiesText(element);
     return !isIcon || (styled.drawsChildren && getComputedStyle(element).overflow !== "hidden");
@@ -194,20 +206,32 @@ class TreeWalk {
   }
 
   /**
+   * @param {ShadowRoot} root
+   * @param {Place} scope its host's
+   */
+  #enter(root, scope) {
+    this.#motion.still(root);
+    return this.#scopes.enter(root, scope ?? this.#scopes.document, this.nodes.length);
+  }
+
+  /**
+   * Walks a tree that has been entered, and leaves it.
    * @param {Element} host
    * @param {ShadowRoot} root
    * @param {Styled} styled
+   * @param {Scope} inner
    */
-  #shadowTree(host, root, styled) {
-    this.#children(root, styled, "shadow");
+  #shadowTree(host, root, styled, inner) {
+    this.#children(root, styled, inner);
+    this.#scopes.leave();
     const slots = [...root.querySelectorAll("slot")].filter((slot) => slot instanceof HTMLSlotElement);
     const slotted = new Set(slots.flatMap((slot) => slot.assignedNodes()));
     const unslotted = [...host.childNodes].filter((child) => !slotted.has(child));
     if (unslotted.length === 0) return;
-    const undrawn = this.#styles.reader.undrawn("slot", "");
+    const undrawn = this.#reader.undrawn("slot", "");
     this.nodes.push(root);
     this.#out.push(undrawn.record);
-    for (const child of unslotted) this.#node(child, undrawn, "shadow");
+    for (const child of unslotted) this.#node(child, undrawn, inner.outer, false);
     this.#out.push(")");
   }
 
@@ -215,10 +239,11 @@ class TreeWalk {
    * Walks what is assigned to a slot, and says whether its fallback shows instead.
    * @param {HTMLSlotElement} slot
    * @param {Styled} styled
+   * @param {Place} scope the host's
    */
-  #fillSlot(slot, styled) {
+  #fillSlot(slot, styled, scope) {
     const assigned = slot.assignedNodes();
-    for (const child of assigned) this.#node(child, styled, "shadow");
+    for (const child of assigned) this.#node(child, styled, scope, true);
     if (assigned.length) this.#attributes.noteUndrawn(slot.textContent);
     return assigned.length === 0;
   }
