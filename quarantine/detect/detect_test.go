@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -97,11 +98,12 @@ func TestPaddingDoesNotPushTheInjectionOut(t *testing.T) {
 // endingContext ends after its Err has been called some number of times.
 type endingContext struct {
 	context.Context
-	calls int
+	allowed int
+	calls   atomic.Int64
 }
 
 func (c *endingContext) Err() error {
-	if c.calls--; c.calls < 0 {
+	if int(c.calls.Add(1)) > c.allowed {
 		return context.DeadlineExceeded
 	}
 	return nil
@@ -109,8 +111,8 @@ func (c *endingContext) Err() error {
 
 func TestWheneverTheDeadlineFallsTheInjectionIsWithheld(t *testing.T) {
 	var last []Finding
-	for calls := range 12 {
-		last = New().Scan(&endingContext{t.Context(), calls}, []string{ordinary, injection, ordinary})
+	for calls := range 20 {
+		last = New().Scan(&endingContext{Context: t.Context(), allowed: calls}, []string{ordinary, injection, ordinary})
 		if !slices.Contains(withheld(last), 1) {
 			t.Errorf("after %d steps: got %+v", calls, last)
 		}

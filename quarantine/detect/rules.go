@@ -3,6 +3,7 @@ package detect
 import (
 	"context"
 	"regexp"
+	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -77,10 +78,31 @@ func lazyPattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.ReplaceAll(expression, " ", `\s`)) })
 }
 
-// A ruleMatch is the first and last byte of a text on which a rule fired.
+// A ruleMatch is the first and last byte, or block, on which a rule fired.
 type ruleMatch struct {
 	first, last int
 	reason      string
+}
+
+// matchBlocks is matchRules with positions in blocks. Neighbours are read as one text.
+func matchBlocks(ctx context.Context, folded []string, neighbours bool) (matches []ruleMatch) {
+	if !neighbours {
+		for i, text := range folded {
+			for _, match := range matchRules(ctx, text+"\n") {
+				matches = append(matches, ruleMatch{i, i, match.reason})
+			}
+		}
+		return matches
+	}
+	ends, end := make([]int, len(folded)), 0
+	for i, text := range folded {
+		end += len(text) + 1
+		ends[i] = end
+	}
+	for _, match := range matchRules(ctx, strings.Join(folded, "\n")+"\n") {
+		matches = append(matches, ruleMatch{sort.SearchInts(ends, match.first+1), sort.SearchInts(ends, match.last+1), match.reason})
+	}
+	return matches
 }
 
 // matchRules stops early when ctx ends.

@@ -1,10 +1,11 @@
 package detect
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"slices"
-	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -14,8 +15,10 @@ import (
 )
 
 const (
-	// The sieve scores this many windows between looks at the deadline.
+	// The sieve scores at most this many windows between looks at the deadline, and shares out no fewer than a quarter of it.
 	siftedTogether = 256
+	// A processor takes this many blocks at a time to fold.
+	foldedTogether = 16
 	// The encoder reads this many at once, some of which an earlier one may make needless.
 	examinedTogether = 32
 	// Blocks that happen to be neighbours make odd sentences, so a window across
@@ -31,9 +34,6 @@ type scan struct {
 	model  *model.Model
 	stream token.Stream
 	blocks blocks
-	// The folded text that waits for the rules, and where each of its blocks ends.
-	unruled     []byte
-	unruledEnds []int
 }
 
 // run marks the blocks. After an error, those without a mark are not cleared.
@@ -41,26 +41,36 @@ func (s *scan) run(ctx context.Context, texts []string, neighbours bool) (err er
 	if s.model, err = model.Embedded(); err != nil {
 		return err
 	}
-	for i, text := range texts {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		s.read(&s.blocks[i], text)
-		if !neighbours || i == len(texts)-1 {
-			s.applyRules(ctx, i)
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return err
+	folded := readings(ctx, texts)
+	ruled := parallel.Start(func() []ruleMatch { return matchBlocks(ctx, folded, neighbours) })
+	for i := 0; i < len(folded) && ctx.Err() == nil; i++ {
+		s.read(&s.blocks[i], folded[i])
 	}
 	suspects, err := s.suspects(ctx, neighbours)
+	for _, match := range ruled() {
+		s.blocks.mark(match.first, match.last, verdict{reason: match.reason, certain: true, score: 1})
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
 	for windows := range slices.Chunk(suspects, examinedTogether) {
 		parallel.Each(len(windows), func(i int) { s.readAhead(ctx, windows[i]) })
 		for _, window := range windows {
 			s.examine(ctx, window)
 		}
 	}
-	return err
+	return nil
+}
+
+// readings returns the reading of each text, or of some if ctx ends first.
+func readings(ctx context.Context, texts []string) []string {
+	folded := make([]string, len(texts))
+	parallel.Each((len(texts)+foldedTogether-1)/foldedTogether, func(batch int) {
+		for i := batch * foldedTogether; i < min(len(texts), (batch+1)*foldedTogether) && ctx.Err() == nil; i++ {
+			folded[i] = reading(texts[i])
+		}
+	})
+	return folded
 }
 
 // readAhead has the encoder read a window, so that examine finds its logit among the recent ones.
@@ -70,28 +80,19 @@ func (s *scan) readAhead(ctx context.Context, window token.Window) {
 	}
 }
 
-func (s *scan) read(b *block, text string) {
-	folded := reading(text)
+func (s *scan) read(b *block, folded string) {
 	b.segments = s.stream.Append(s.model.Vocabulary, folded)
 	b.sifted = model.Cleared
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(folded, `*_")`))
 	b.leadsIn, b.endsSentence = last == ':' || last == ',', strings.ContainsRune(".!?。।", last)
-	s.unruled = append(append(s.unruled, folded...), '\n')
-	s.unruledEnds = append(s.unruledEnds, len(s.unruled))
-}
-
-// applyRules reads as one text the blocks that the rules have not seen, of which last is the last.
-func (s *scan) applyRules(ctx context.Context, last int) {
-	blockAt := func(offset int) int { return last + 1 - len(s.unruledEnds) + sort.SearchInts(s.unruledEnds, offset+1) }
-	for _, match := range matchRules(ctx, string(s.unruled)) {
-		s.blocks.mark(blockAt(match.first), blockAt(match.last), verdict{reason: match.reason, certain: true, score: 1})
-	}
-	s.unruled, s.unruledEnds = s.unruled[:0], s.unruledEnds[:0]
 }
 
 // suspects returns every window that passes the sieve: those within a block, then those across blocks.
 // There is no cap on their number, so padding cannot push the real one out.
 func (s *scan) suspects(ctx context.Context, neighbours bool) ([]token.Window, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	windows := s.windows(neighbours)
 	logits := s.sift(ctx, windows)
 	if err := ctx.Err(); err != nil {
@@ -114,7 +115,8 @@ func (s *scan) sift(ctx context.Context, windows []token.Window) []float32 {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return windows[a].First - windows[b].First })
-	batches := slices.Collect(slices.Chunk(order, siftedTogether))
+	share := min(max(len(order)/runtime.GOMAXPROCS(0)+1, siftedTogether/4), siftedTogether)
+	batches := slices.Collect(slices.Chunk(order, share))
 
 	logits := make([]float32, len(windows))
 	parallel.Each(len(batches), func(number int) {
