@@ -24,6 +24,7 @@ type cache struct {
 type cacheEntry struct {
 	key     cacheKey
 	reading *reading
+	size    int
 	expiry  *time.Timer
 }
 
@@ -40,6 +41,7 @@ func (c *cache) get(caller string, key cacheKey) *reading {
 
 // put keeps a reading, at the cost of the caller's oldest ones. The newest always stays.
 func (c *cache) put(caller string, key cacheKey, r *reading) {
+	added := &cacheEntry{key: key, reading: r, size: r.content.Size()}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.byCaller == nil {
@@ -47,17 +49,16 @@ func (c *cache) put(caller string, key cacheKey, r *reading) {
 	}
 	c.drop(caller, func(entry *cacheEntry) bool { return entry.key == key })
 
-	size := r.content.Size()
+	size := added.size
 	for _, entry := range c.byCaller[caller] {
-		size += entry.reading.content.Size()
+		size += entry.size
 	}
 	c.drop(caller, func(entry *cacheEntry) bool {
 		over := size > cacheBytesPerCaller
-		size -= entry.reading.content.Size()
+		size -= entry.size
 		return over
 	})
 
-	added := &cacheEntry{key: key, reading: r}
 	added.expiry = time.AfterFunc(cacheLifetime, func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
