@@ -55,16 +55,14 @@ func (s *Server) SetTools(tools ...Tool) {
 }
 
 func (s *Server) handlerFor(tool Tool) server.ToolHandlerFunc {
+	checks := append([]Check{takesObject}, tool.Checks...)
 	return func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
 		call := &Call{Name: tool.Definition.Name, Arguments: request.Params.RawArguments, Request: request}
 		if len(call.Arguments) == 0 || string(call.Arguments) == "null" {
 			call.Arguments = []byte("{}")
 		}
-		if call.Arguments[0] != '{' {
-			return protocol.NewToolResultError("the arguments must be a JSON object"), nil
-		}
 		var result *protocol.CallToolResult
-		err := s.config.Gate.Pass(s.withProgress(ctx, request), call, tool.Checks, func(ctx context.Context) (err error) {
+		err := s.config.Gate.Pass(s.withProgress(ctx, request), call, checks, func(ctx context.Context) (err error) {
 			result, err = tool.Run(ctx, call)
 			return err
 		})
@@ -79,4 +77,11 @@ func (s *Server) handlerFor(tool Tool) server.ToolHandlerFunc {
 		}
 		return result, nil
 	}
+}
+
+func takesObject(_ context.Context, call *Call) error {
+	if call.Arguments[0] != '{' {
+		return &Denial{Rule: "arguments", Message: "the arguments must be a JSON object"}
+	}
+	return nil
 }

@@ -169,6 +169,15 @@ func TestAClientCanCancel(t *testing.T) {
 	}
 }
 
+func TestArgumentsThatAreNoObjectAreDeniedOnTheRecord(t *testing.T) {
+	home := t.TempDir()
+	connect(t, newTestServer(t, home, nil)).expect(echoCall(`"text"`), "must be a JSON object")
+	trail, err := os.ReadFile(filepath.Join(home, "audit", "trail.jsonl"))
+	if err != nil || !bytes.Contains(trail, []byte(`"rule":"arguments"`)) {
+		t.Errorf("the trail is %q, %v", trail, err)
+	}
+}
+
 func TestAFailedAuditWriteDenies(t *testing.T) {
 	s := newTestServer(t, t.TempDir(), nil)
 	notAFolder := filepath.Join(t.TempDir(), "file")
