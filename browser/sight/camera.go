@@ -1,18 +1,13 @@
 package sight
 
 import (
-	"bytes"
 	"context"
 	"image"
-	"image/draw"
-	"image/png"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"picket/internal/parallel"
 	"picket/page"
 )
 
@@ -21,6 +16,7 @@ type camera struct {
 	*survey
 	deadline time.Time
 	scrolled map[*space]point
+	judged   func() error // waits for the last batch, which is judged while the next is photographed
 }
 
 // target is a word and where it is in the window now.
@@ -58,55 +54,92 @@ func (c *camera) examine(ctx context.Context, words []*word) error {
 	if err != nil {
 		return err
 	}
-	var area box
-	for _, t := range targets {
-		if seen := bounds(t.now...).grown(2).within(c.top().root.box); area.empty() {
-			area = seen
-		} else if !seen.empty() {
-			area = bounds(area, seen)
+	area := areaOf(targets, c.top().root.box)
+	if area.empty() {
+		for _, t := range targets {
+			t.sight = page.Obscured
 		}
+		return nil
+	}
+	shot, err := c.frame(ctx, f, area)
+	if err != nil {
+		return err
+	}
+	encoded, err := c.photograph(ctx, shot)
+	if err != nil {
+		return err
+	}
+	before, err := shot.develop(encoded)
+	if err != nil {
+		return err
 	}
 	batches := map[int][]target{}
-	var before *image.RGBA
-	if !area.empty() {
-		if before, err = c.photograph(ctx, f, area); err != nil {
-			return err
-		}
-	}
 	for _, t := range targets {
 		// A box of one colour needs no second look.
-		if before == nil || !t.hasContrast(before) {
-			t.sight = page.Obscured
-		} else {
+		if t.hasContrast(before) {
 			batches[t.batch] = append(batches[t.batch], t)
+		} else {
+			t.sight = page.Obscured
 		}
 	}
 	for _, number := range slices.Sorted(maps.Keys(batches)) {
-		if err := c.compare(ctx, f, batches[number], area, before); err != nil {
+		if err := c.compare(ctx, f, batches[number], shot, before); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *camera) compare(ctx context.Context, f *frame, batch []target, area box, before *image.RGBA) error {
+// areaOf returns a box round the parts of the targets that are in a window.
+func areaOf(targets []target, window box) (area box) {
+	for _, t := range targets {
+		if seen := bounds(t.now...).grown(2).within(window); area.empty() {
+			area = seen
+		} else if !seen.empty() {
+			area = bounds(area, seen)
+		}
+	}
+	return area
+}
+
+// compare photographs a batch without its ink. The verdicts are in once judged has been called.
+func (c *camera) compare(ctx context.Context, f *frame, batch []target, shot framing, before *image.RGBA) error {
 	if time.Now().After(c.deadline) {
 		return nil
 	}
 	if err := f.script.call(ctx, nil, "ink", inkChanges(batch)); err != nil {
 		return err
 	}
-	after, err := c.photograph(ctx, f, area)
+	after, err := c.photograph(ctx, shot)
 	if err != nil {
 		return err
 	}
 	if err := f.script.call(ctx, nil, "ink", []inkChange{}); err != nil {
 		return err
 	}
-	again := before
+	var again []byte
 	if c.nearPicture(batch) {
 		// An animated image changes by itself, and could pass for the words under it.
-		if again, err = c.photograph(ctx, f, area); err != nil {
+		if again, err = c.photograph(ctx, shot); err != nil {
+			return err
+		}
+	}
+	if err := c.judged(); err != nil {
+		return err
+	}
+	c.judged = parallel.Start(func() error { return shot.judge(batch, before, after, again) })
+	return nil
+}
+
+// judge gives verdicts from the photographs without ink and, if one was taken, with it again.
+func (shot framing) judge(batch []target, before *image.RGBA, inkless, reinked []byte) error {
+	after, err := shot.develop(inkless)
+	if err != nil {
+		return err
+	}
+	again := before
+	if reinked != nil {
+		if again, err = shot.develop(reinked); err != nil {
 			return err
 		}
 	}
@@ -183,60 +216,4 @@ func (f *frame) asScrolled(ctx context.Context) (*frame, error) {
 	now := *f
 	now.origin, now.scale = readFramePlace(measured, parent.place(measured.box()))
 	return &now, nil
-}
-
-// photograph returns a part of the window, in the window's coordinates. A frame
-// of another process draws in its own time, so for that it waits for two alike.
-func (c *camera) photograph(ctx context.Context, f *frame, area box) (*image.RGBA, error) {
-	const mostTries = 5
-	part := pixelsOf(area)
-	request, corner, err := c.frameShot(ctx, part)
-	if err != nil {
-		return nil, err
-	}
-	shot, err := c.capture(ctx, request)
-	for try := 1; err == nil && f.script.Session != c.tab.Session() && try < mostTries; try++ {
-		previous := shot
-		if shot, err = c.capture(ctx, request); bytes.Equal(shot, previous) {
-			break
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	decoded, err := png.Decode(bytes.NewReader(shot))
-	if err != nil {
-		return nil, err
-	}
-	picture := image.NewRGBA(part)
-	draw.Draw(picture, part, decoded, part.Min.Sub(corner), draw.Src)
-	return picture, nil
-}
-
-// frameShot asks for as little of the window as holds a part of it, and says where that starts.
-func (c *camera) frameShot(ctx context.Context, part image.Rectangle) (proto.PageCaptureScreenshot, image.Point, error) {
-	request := proto.PageCaptureScreenshot{OptimizeForSpeed: true}
-	// A clip counts from the document's corner, which is uncertain if it scrolls backwards.
-	if c.top().root.least != (point{}) || part.Empty() {
-		return request, image.Point{}, nil
-	}
-	measured, err := c.top().script.measure(ctx, "window")
-	measured.box()
-	offset := readScrolling(measured).offset
-	request.Clip = &proto.PageViewport{
-		X: offset[x] + float64(part.Min.X), Y: offset[y] + float64(part.Min.Y), Width: float64(part.Dx()), Height: float64(part.Dy()), Scale: 1,
-	}
-	return request, part.Min, err
-}
-
-func (c *camera) capture(ctx context.Context, request proto.PageCaptureScreenshot) ([]byte, error) {
-	c.screenshots++
-	var shot struct{ Data []byte }
-	err := c.tab.Session().Do(ctx, request, &shot)
-	return shot.Data, err
-}
-
-func pixelsOf(b box) image.Rectangle {
-	b = b.within(everywhere)
-	return image.Rect(int(math.Round(b.lo[x])), int(math.Round(b.lo[y])), int(math.Round(b.hi[x])), int(math.Round(b.hi[y])))
 }

@@ -35,7 +35,7 @@ func (s *survey) checkPixels(ctx context.Context) error {
 	if _, err := s.tab.Show(ctx); err != nil {
 		return err
 	}
-	c := &camera{survey: s, deadline: s.pixelDeadline(ctx), scrolled: map[*space]point{}}
+	c := &camera{survey: s, deadline: s.pixelDeadline(ctx), scrolled: map[*space]point{}, judged: func() error { return nil }}
 	groups := groupByScroller(words)
 	for pass, anchor := range pixelAnchors {
 		for _, group := range groups {
@@ -98,7 +98,7 @@ func (c *camera) sweep(ctx context.Context, group []*word, anchor float64, again
 			w.tried = append(w.tried, v.shift)
 		}
 	}
-	return nil
+	return c.judged()
 }
 
 // view is a way to scroll the page.

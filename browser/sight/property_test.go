@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -61,6 +62,27 @@ func TestRandomPagesAgainstScreenshots(t *testing.T) {
 	t.Logf("%d pages: %d words seen, %d unseen, %d borderline", *randomPages, tally[plainlySeen], tally[plainlyUnseen], tally[borderline])
 	if tally[plainlySeen]+tally[plainlyUnseen] < tally[borderline] {
 		t.Error("the oracle settles too few words to show anything")
+	}
+}
+
+// Rules are found in another way in each of these places, and none may be missed.
+func TestRandomPagesReadTheSameWhereverTheirRulesAre(t *testing.T) {
+	t.Parallel()
+	for seed := *firstSeed; seed < *firstSeed+uint64(*randomPages); seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			head, body, _ := strings.Cut(newRandomPage(seed).html, "</style>")
+			_, sheet, _ := strings.Cut(head, "<style>")
+			style := "<style>" + sheet + "</style>"
+			want, _ := measured(t, open(t, style+"<div>"+body+"</div>"), Options{})
+			for place, html := range map[string]string{
+				"another site":  `<link rel=stylesheet href="{OTHER}/echo.css?` + url.PathEscape(sheet) + `"><div>` + body + "</div>",
+				"a shadow tree": style + "<div><template shadowrootmode=open>" + style + body + "</template></div>",
+			} {
+				if got, _ := measured(t, open(t, html), Options{}); seenWords(got) != seenWords(want) {
+					t.Errorf("it reads %q with its rules in %s, want %q", seenWords(got), place, seenWords(want))
+				}
+			}
+		})
 	}
 }
 

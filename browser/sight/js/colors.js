@@ -44,12 +44,13 @@ function extremesOf(address) {
   if (!picture.complete || width * height === 0 || width * height > LARGEST_PICTURE) return "";
   const pen = penOfSize(width, height);
   pen.drawImage(picture, 0, 0);
-  let data;
+  let pixels;
   try {
-    data = pen.getImageData(0, 0, width, height).data;
+    pixels = new Uint32Array(pen.getImageData(0, 0, width, height).data.buffer);
   } catch {
     return ""; // from another origin
   }
+  const data = new Uint8Array(Uint32Array.from(new Set(pixels)).buffer); // a texture has few colours
   const low = [255, 255, 255];
   const high = [0, 0, 0];
   let alpha = 0;

@@ -22,9 +22,9 @@ function drawGlyphs(families, slant, text) {
   const pen = penOfSize(GLYPH_CELL, height);
   pen.font = `${slant} ${GLYPH_SIZE}px ${families}`;
   characters.forEach((character, i) => pen.fillText(character, GLYPH_SIZE / 4, GLYPH_CELL * i + GLYPH_SIZE * 1.2));
-  const pixels = pen.getImageData(0, 0, GLYPH_CELL, height).data;
-  const opacities = new Uint8Array(GLYPH_CELL * height);
-  for (let i = 0; i < opacities.length; i++) opacities[i] = pixels[4 * i + 3];
+  // Counted from the first opacity, each is the low byte of a word. A loop would take longer than the drawing.
+  const words = pen.getImageData(0, 0, GLYPH_CELL, height + 1).data.buffer.slice(3, -1);
+  const opacities = new Uint8Array(new Uint32Array(words));
   return characters.map((_, i) => toBase64(opacities.subarray(i * GLYPH_CELL ** 2, (i + 1) * GLYPH_CELL ** 2)));
 }
 

@@ -1,4 +1,4 @@
-/* exported readsFor, everyRead, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, STYLING_ATTRIBUTE */
+/* exported readsFor, everyRead, unmodelledSoFar, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, STYLING_ATTRIBUTE */
 
 // Every CSS property is modelled, harmless or unmodelled. One that is listed
 // nowhere is unmodelled: text under it goes to the pixel check.
@@ -76,6 +76,11 @@ function readsFor(property) {
     readsByProperty.set(property, reads);
   }
   return reads;
+}
+
+/** The unmodelled properties that have been asked about. */
+function unmodelledSoFar() {
+  return [...readsByProperty].filter(([property, reads]) => reads[0] === property && !MODELLED_READS.has(property)).map(([property]) => property);
 }
 
 /** @type {string[] | undefined} */

@@ -1,4 +1,4 @@
-/* global everyRead, unshadowed, ownDocument, inSRGB, MODELLED_READS, FIELD_BREAK */
+/* global unmodelledSoFar, unshadowed, ownDocument, inSRGB, MODELLED_READS, FIELD_BREAK */
 /* exported StyleReader, EVERY_PSEUDO, canvasColor */
 
 /**
@@ -131,17 +131,17 @@ function probe(declarations, read) {
   return result;
 }
 
-/** @type {Map<string, string> | undefined} */
-let initialValues;
+/** Every border resets the first, and a probe costs a layout. */
+const initialValues = new Map([["border-image-outset", "0"]]);
 
 /** @param {string} property an unmodelled one */
 function initialValue(property) {
-  if (property === "border-image-outset") return "0"; // every border resets it, and a probe costs a layout
-  initialValues ??= probe("", (style) => {
-    const unmodelled = everyRead().filter((read) => !MODELLED_READS.has(read));
-    return new Map(unmodelled.map((read) => [read, style.getPropertyValue(read)]));
-  });
-  return initialValues.get(property) ?? "";
+  if (!initialValues.has(property)) {
+    probe("", (style) => {
+      for (const read of [property, ...unmodelledSoFar()]) initialValues.set(read, style.getPropertyValue(read));
+    });
+  }
+  return initialValues.get(property);
 }
 
 /** The colour under a page that paints no background. */
