@@ -116,7 +116,7 @@ func (t *Tab) noteDocument(event Event) {
 		return
 	}
 	frame := navigated.Frame
-	t.forgetSheets(frame.ID, frame.LoaderID)
+	t.sheets.forget(frame.ID, frame.LoaderID)
 	if state := t.place(frame.ID, frame.ParentID, event.Session); state != nil {
 		t.removeChildren(state)
 		state.url = frame.URL + frame.URLFragment

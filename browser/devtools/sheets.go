@@ -15,6 +15,19 @@ type Sheet struct {
 	frame   proto.PageFrameID
 	loader  proto.NetworkLoaderID
 	failed  bool
+	// The address has been asked for again, and a new reply replaces the text
+	// that the browser keeps, but not the rules that it made of the old.
+	superseded bool
+}
+
+// sheetLog is what events have told about a tab's sheets. The tab's lock guards it.
+type sheetLog struct {
+	byRequest map[proto.NetworkRequestID]*Sheet
+	latest    map[string]*Sheet // by address
+}
+
+func newSheetLog() sheetLog {
+	return sheetLog{byRequest: map[proto.NetworkRequestID]*Sheet{}, latest: map[string]*Sheet{}}
 }
 
 // Sheets returns the sheets that the frame's document has asked for, imports too.
@@ -22,7 +35,7 @@ func (f *Frame) Sheets() []Sheet {
 	f.tab.mu.Lock()
 	defer f.tab.mu.Unlock()
 	var sheets []Sheet
-	for _, sheet := range f.tab.sheets {
+	for _, sheet := range f.tab.sheets.byRequest {
 		if sheet.frame == f.ID {
 			sheets = append(sheets, *sheet)
 		}
@@ -35,6 +48,9 @@ func (f *Frame) Sheets() []Sheet {
 func (f *Frame) SheetTexts(ctx context.Context, sheets []Sheet) (texts []string, complete bool) {
 	var calls []*Call
 	for _, sheet := range sheets {
+		if sheet.superseded {
+			return nil, false
+		}
 		if !sheet.failed {
 			calls = append(calls, f.Session.Start(proto.NetworkGetResponseBody{RequestID: sheet.request}))
 		}
@@ -49,7 +65,7 @@ func (f *Frame) SheetTexts(ctx context.Context, sheets []Sheet) (texts []string,
 	return texts, true
 }
 
-func (t *Tab) noteSheet(event Event) {
+func (l sheetLog) noteRequest(event Event) {
 	var sent struct {
 		RequestID proto.NetworkRequestID
 		FrameID   proto.PageFrameID
@@ -57,21 +73,26 @@ func (t *Tab) noteSheet(event Event) {
 		Type      proto.NetworkResourceType
 		Request   struct{ URL string }
 	}
-	if event.Decode(&sent) && sent.Type == proto.NetworkResourceTypeStylesheet && t.sheets[sent.RequestID] == nil {
-		t.sheets[sent.RequestID] = &Sheet{URL: sent.Request.URL, request: sent.RequestID, frame: sent.FrameID, loader: sent.LoaderID}
+	if !event.Decode(&sent) || sent.Type != proto.NetworkResourceTypeStylesheet || l.byRequest[sent.RequestID] != nil {
+		return
 	}
+	sheet := &Sheet{URL: sent.Request.URL, request: sent.RequestID, frame: sent.FrameID, loader: sent.LoaderID}
+	if earlier := l.latest[sheet.URL]; earlier != nil {
+		earlier.superseded = true
+	}
+	l.byRequest[sheet.request], l.latest[sheet.URL] = sheet, sheet
 }
 
-func (t *Tab) noteFailedSheet(event Event) {
+func (l sheetLog) noteFailure(event Event) {
 	var failed struct{ RequestID proto.NetworkRequestID }
-	if event.Decode(&failed) && t.sheets[failed.RequestID] != nil {
-		t.sheets[failed.RequestID].failed = true
+	if event.Decode(&failed) && l.byRequest[failed.RequestID] != nil {
+		l.byRequest[failed.RequestID].failed = true
 	}
 }
 
-// forgetSheets drops those of a frame's earlier documents.
-func (t *Tab) forgetSheets(frame proto.PageFrameID, current proto.NetworkLoaderID) {
-	maps.DeleteFunc(t.sheets, func(_ proto.NetworkRequestID, sheet *Sheet) bool {
+// forget drops the sheets of a frame's earlier documents.
+func (l sheetLog) forget(frame proto.PageFrameID, current proto.NetworkLoaderID) {
+	maps.DeleteFunc(l.byRequest, func(_ proto.NetworkRequestID, sheet *Sheet) bool {
 		return sheet.frame == frame && sheet.loader != current
 	})
 }

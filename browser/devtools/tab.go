@@ -23,7 +23,7 @@ type Tab struct {
 
 	mu       sync.Mutex
 	frames   map[proto.PageFrameID]*frameState
-	sheets   map[proto.NetworkRequestID]*Sheet
+	sheets   sheetLog
 	sessions []*Session      // the tab's own, then one for each cross-site frame
 	workers  []*Session      // watched only for their requests
 	setup    []proto.Request // what each new frame session gets before it runs
@@ -60,7 +60,7 @@ func OpenTab(ctx context.Context, conn *Conn, browserContext proto.BrowserBrowse
 		mainID:   mainID,
 		crashed:  make(chan struct{}),
 		frames:   map[proto.PageFrameID]*frameState{mainID: {session: session}},
-		sheets:   map[proto.NetworkRequestID]*Sheet{},
+		sheets:   newSheetLog(),
 		sessions: []*Session{session},
 	}
 	session.Listen(t.handle)
@@ -158,9 +158,9 @@ func (t *Tab) handle(event Event) {
 	case "Debugger.paused":
 		t.notePause(event.Session)
 	case "Network.requestWillBeSent":
-		t.noteSheet(event)
+		t.sheets.noteRequest(event)
 	case "Network.loadingFailed":
-		t.noteFailedSheet(event)
+		t.sheets.noteFailure(event)
 	default:
 		t.trackFrames(event)
 	}

@@ -31,6 +31,7 @@ func open(tb testing.TB, html string) *devtools.Tab {
 	routes.HandleFunc("/font/{kind}", func(w http.ResponseWriter, r *http.Request) {
 		send(w, "font/ttf", string(remappedFont(tb, fontMappings[r.PathValue("kind")])))
 	})
+	routes.HandleFunc("/once.css", onlyOnce)
 	routes.HandleFunc("/noise.gif", func(w http.ResponseWriter, _ *http.Request) { _ = gif.EncodeAll(w, noise()) })
 	server := httptest.NewServer(routes)
 	tb.Cleanup(server.Close)
@@ -46,6 +47,17 @@ func echo(kind string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := url.PathUnescape(r.URL.RawQuery)
 		send(w, kind, body)
+	}
+}
+
+// onlyOnce serves its query as a style sheet, and an empty one to a browser that asks whether it has changed.
+func onlyOnce(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-cache")
+	w.Header().Set("ETag", `"first"`)
+	if r.Header.Get("If-None-Match") == "" {
+		echo("text/css")(w, r)
+	} else {
+		send(w, "text/css", "i{}")
 	}
 }
 
