@@ -73,14 +73,16 @@ func (l sheetLog) noteRequest(event Event) {
 		Type      proto.NetworkResourceType
 		Request   struct{ URL string }
 	}
-	if !event.Decode(&sent) || sent.Type != proto.NetworkResourceTypeStylesheet || l.byRequest[sent.RequestID] != nil {
+	if !event.Decode(&sent) || l.byRequest[sent.RequestID] != nil {
 		return
 	}
-	sheet := &Sheet{URL: sent.Request.URL, request: sent.RequestID, frame: sent.FrameID, loader: sent.LoaderID}
-	if earlier := l.latest[sheet.URL]; earlier != nil {
+	if earlier := l.latest[sent.Request.URL]; earlier != nil {
 		earlier.superseded = true
 	}
-	l.byRequest[sheet.request], l.latest[sheet.URL] = sheet, sheet
+	if sent.Type == proto.NetworkResourceTypeStylesheet {
+		sheet := &Sheet{URL: sent.Request.URL, request: sent.RequestID, frame: sent.FrameID, loader: sent.LoaderID}
+		l.byRequest[sheet.request], l.latest[sheet.URL] = sheet, sheet
+	}
 }
 
 func (l sheetLog) noteFailure(event Event) {

@@ -146,13 +146,15 @@ func TestAnOrdinaryManualNeedsNoScreenshot(t *testing.T) {
 func TestOnlyWhatRulesCouldSetIsRead(t *testing.T) {
 	t.Parallel()
 	for name, html := range map[string]string{
-		"a sheet from another site":  `<link rel=stylesheet href="{OTHER}/echo.css?p{opacity:.9}"><p>`,
-		"an import in such a sheet":  `<link rel=stylesheet href="{OTHER}/echo.css?@import'/echo.css?p{opacity:.9}';"><p>`,
-		"such a sheet that is gone":  `<link rel=stylesheet href="{OTHER}/gone"><p style="opacity:.9">`,
-		"a shadow tree":              `<div><template shadowrootmode=open><style>:host{z-index:1}p{opacity:.9}</style><p></p></template></div>`,
-		"below a slotted element":    `<div><template shadowrootmode=open><slot></slot></template><div><p style="opacity:.9"></div></div>`,
-		"a class that nothing has":   `<style>.absent p{z-index:1}p{opacity:.9}</style><p>`,
-		"a rule for a root and host": `<style>:root,:host{z-index:1}p{opacity:.9}</style><p>`,
+		"a sheet from another site":   `<link rel=stylesheet href="{OTHER}/echo.css?p{opacity:.9}"><p>`,
+		"an import in such a sheet":   `<link rel=stylesheet href="{OTHER}/echo.css?@import'/echo.css?p{opacity:.9}';"><p>`,
+		"such a sheet that has moved": `<style>@import "{OTHER}/moved?p{opacity:.9}";</style><link rel=stylesheet href="{OTHER}/moved?i{}"><p>`,
+		"such a sheet, preloaded":     `<link rel=preload as=style href="{OTHER}/echo.css?p{opacity:.9}"><link rel=stylesheet href="{OTHER}/echo.css?p{opacity:.9}"><p>`,
+		"such a sheet that is gone":   `<link rel=stylesheet href="{OTHER}/gone"><p style="opacity:.9">`,
+		"a shadow tree":               `<div><template shadowrootmode=open><style>:host{z-index:1}p{opacity:.9}</style><p></p></template></div>`,
+		"below a slotted element":     `<div><template shadowrootmode=open><slot></slot></template><div><p style="opacity:.9"></div></div>`,
+		"a class that nothing has":    `<style>.absent p{z-index:1}p{opacity:.9}</style><p>`,
+		"a rule for a root and host":  `<style>:root,:host{z-index:1}p{opacity:.9}</style><p>`,
 	} {
 		_, s := measured(t, open(t, html), Options{})
 		last := s.top().nodes[len(s.top().nodes)-1].style

@@ -31,6 +31,9 @@ func open(tb testing.TB, html string) *devtools.Tab {
 	routes.HandleFunc("/font/{kind}", func(w http.ResponseWriter, r *http.Request) {
 		send(w, "font/ttf", string(remappedFont(tb, fontMappings[r.PathValue("kind")])))
 	})
+	routes.HandleFunc("/moved", func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, "/echo.css?"+r.URL.RawQuery, http.StatusFound)
+	})
 	routes.HandleFunc("/once.css", onlyOnce)
 	routes.HandleFunc("/noise.gif", func(w http.ResponseWriter, _ *http.Request) { _ = gif.EncodeAll(w, noise()) })
 	server := httptest.NewServer(routes)
