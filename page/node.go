@@ -24,10 +24,11 @@ const (
 type Node struct {
 	Kind  Kind
 	Sight Sight // Text: is it drawn legibly? For an img: is the image drawn?
-	Style Style // Element only
 
 	// Selected marks an element that matches the request's selector.
 	Selected bool
+
+	Style Style // Element only
 
 	Tag      string // lower case
 	Text     string // as in the DOM, white space not yet collapsed
@@ -74,12 +75,14 @@ type Style struct {
 	Monospace   bool
 	Bold        bool
 	Italic      bool
+	Numbering   Numbering
 
 	// These are set on the element that causes them.
 	Struck  bool // line-through
 	Raised  bool // a superscript, by vertical-align or by offset
 	Lowered bool // a subscript, likewise
 	Pinned  bool // position: fixed or sticky
+	Floats  bool // it is out of the flow: a float, or position: absolute
 	Row     bool // a flex or grid container whose items sit side by side
 	Spaced  bool // an inline element with a visible gap (margin or padding) at its sides
 

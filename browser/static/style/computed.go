@@ -43,6 +43,8 @@ type Inherited struct {
 	Bold     bool
 	Italic   bool
 
+	Numbering page.Numbering
+
 	Spaces        Spaces
 	NoWrap        bool
 	BreaksWords   bool

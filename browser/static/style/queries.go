@@ -53,6 +53,7 @@ func (c *Computed) InheritedReading() page.Style {
 		Monospace:   c.Family.Monospace,
 		Bold:        c.Bold,
 		Italic:      c.Italic,
+		Numbering:   c.Numbering,
 		FontSize:    float32(c.FontSize),
 	}
 }
@@ -62,7 +63,8 @@ func (c *Computed) Reading() page.Style {
 	reading := c.InheritedReading()
 	reading.Display, reading.Struck = page.Block, c.Struck
 	reading.Pinned = c.Position == Fixed || c.Position == Sticky
-	reading.Row = c.Display.Flow == Flex && !c.Flex.Column || c.Display.Flow == Grid && c.Grid.Columns.Count > 1
+	reading.Floats = c.Position == Absolute || c.Float != 0 && !c.IsItem
+	reading.Row = c.Display.Flow == TableRow || c.Display.Flow == Flex && !c.Flex.Column || c.Display.Flow == Grid && c.Grid.Columns.Count > 1
 	switch {
 	case c.Display.Flow == None:
 		reading.Display = page.None

@@ -27,6 +27,7 @@ func defineText(t *table) {
 	define(t, "unicode-bidi", func(c *Computed) *bool { return &c.BidiForced }, keywords(map[string]bool{
 		"normal": false, "embed": false, "isolate": false, "plaintext": false, "bidi-override": true, "isolate-override": true,
 	}, "plaintext"))
+	define(t, "list-style list-style-type", func(c *Computed) *page.Numbering { return &c.Numbering }, parseListStyle).inherit().tolerate()
 	defineSpacing(t)
 	defineDecoration(t)
 }
@@ -61,6 +62,13 @@ func parseScheme(_ *environment, values []css.Value) (bool, css.Reading) {
 	}
 	dark := has("dark") && !has("light")
 	return dark, exactIf(!dark)
+}
+
+func parseListStyle(_ *environment, values []css.Value) (numbering page.Numbering, _ css.Reading) {
+	for _, v := range values {
+		numbering = max(numbering, page.NumberingOf(v.Keyword()))
+	}
+	return numbering, exactIf(!css.Contains(values, func(v css.Value) bool { return v.Kind != css.Ident }))
 }
 
 func parseTextColor(e *environment, v css.Value) (page.Color, css.Reading) {

@@ -71,9 +71,6 @@ func defineUnmodelled(t *table) {
 	}).inherit()
 	t.watch("columns column-count column-width -webkit-columns -webkit-column-count -webkit-column-width", readColumns)
 	t.watch("column-rule column-rule-width row-rule row-rule-width rule rule-width", thinnerThan(0.5))
-	t.watch("list-style list-style-type", func(_ *environment, values []css.Value) css.Reading {
-		return exactIf(!css.Contains(values, func(v css.Value) bool { return v.Kind != css.Ident }))
-	}).tolerate()
 }
 
 // readColumns accepts columns that are wide enough for words not to run into each other.
