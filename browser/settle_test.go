@@ -155,6 +155,18 @@ func TestRedirectsByThePageAreFollowed(t *testing.T) {
 	})
 }
 
+func TestAPageIsReadAsOnADesktop(t *testing.T) {
+	hiding := func(html string) pageCase {
+		return pageCase{files: files{"/": "<!doctype html>{FILL}" + html}, expectation: expectation{want: []string{"ferry"}, avoid: []string{"Orphan"}}}
+	}
+	runCases(t, map[string]pageCase{
+		"with a mouse":       hiding(`<style>@media (hover:hover) and (pointer:fine){b{opacity:0}}</style><b>Orphan</b>`),
+		"with autofocus":     hiding(`<style>input:focus+b{display:none}</style><input autofocus><b>Orphan</b>`),
+		"focused by script":  hiding(`<style>input:focus+b{display:none}</style><input id=a><b>Orphan</b><script>a.focus()</script>`),
+		"focused in a frame": hiding(`<iframe srcdoc="<style>input:focus+b{display:none}</style><input autofocus><b>Orphan</b>"></iframe>`),
+	})
+}
+
 func TestUnfinishedPagesSaySo(t *testing.T) {
 	for name, c := range map[string]pageCase{
 		"request": {files: files{"/": `{FILL}<script>fetch('?hang')</script>`}, expectation: expectation{note: "still loading"}},

@@ -45,6 +45,8 @@ var quiet = []string{
 var steady = []string{
 	"--disable-gpu",
 	"--hide-scrollbars",
+	// With no mouse, a page would show its design for touch screens.
+	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 	"--force-color-profile=srgb",
 	"--disable-smooth-scrolling",
 	"--disable-background-timer-throttling",

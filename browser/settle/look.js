@@ -46,6 +46,8 @@
     Boolean(window.onscroll ?? document.onscroll) ||
     probe.all("iframe[loading=lazy], [onscroll]").length > 0;
 
+  const takesFocus = () => anyShown("[autofocus]") || ![null, document.body].includes(/** @type {HTMLElement} */ (document.activeElement));
+
   const needsPainting = () =>
     probe.observers.size > 0 ||
     probe.watchesSizes ||
@@ -79,6 +81,7 @@
       hasTimers: probe.hasTimers(),
       awaitsWorker: probe.silentWorkers.size > 0,
       needsPainting: needsPainting(),
+      takesFocus: takesFocus(),
       watchesScrolling: watchesScrolling(),
       mentionsConsent: last && probe.consentTopic.test(text),
     };

@@ -35,6 +35,7 @@ type Page struct {
 	deadline   time.Time // when to stop waiting and read what there is
 	stuckAfter time.Duration
 	views      []view // how each frame looked last
+	focused    bool
 
 	mu    sync.Mutex
 	notes []page.Note

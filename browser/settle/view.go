@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
+
+	"github.com/go-rod/rod/lib/proto"
 
 	"picket/browser/devtools"
 	"picket/page"
@@ -33,6 +36,7 @@ type view struct {
 	HasTimers               bool
 	AwaitsWorker            bool
 	NeedsPainting           bool
+	TakesFocus              bool
 	MentionsConsent         bool
 
 	frame *devtools.Frame
@@ -72,6 +76,16 @@ func (p *Page) lookAround(ctx context.Context, horizon time.Duration, awaited st
 // needsPainting reports whether anything on the page waits for it to be painted.
 func (p *Page) needsPainting() bool {
 	return len(p.views) > 1 || len(p.views) == 1 && p.views[0].NeedsPainting
+}
+
+// focus gives the tab the focus if the page has a use for it, and reports
+// whether that is new. A tab with the focus is painted, so it is not given sooner.
+func (p *Page) focus(ctx context.Context) (bool, error) {
+	if p.focused || !slices.ContainsFunc(p.views, func(v view) bool { return v.TakesFocus }) {
+		return false, nil
+	}
+	p.focused = true
+	return true, p.tab.Session().Do(ctx, proto.EmulationSetFocusEmulationEnabled{Enabled: true}, nil)
 }
 
 func (p *Page) characters() int {

@@ -210,6 +210,10 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 	w.skipped += time.Duration(skipped * float64(time.Millisecond))
 	w.noteGrowth()
 
+	if focused, err := w.focus(ctx); focused || err != nil {
+		w.traffic.markUnhandled()
+		return true, err
+	}
 	// Animation frames that are not run early come only to a tab that is painted.
 	if w.needsPainting() || hasTimers && horizon < 0 {
 		if wasHidden, err := w.tab.Show(ctx); wasHidden || err != nil {

@@ -2,6 +2,7 @@ package sight
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -71,6 +72,7 @@ func (b *builder) element(n *node) *page.Node {
 }
 
 func (b *builder) appendChildren(to []*page.Node, n *node) []*page.Node {
+	var previous box
 	for _, child := range n.children {
 		switch {
 		case child.isRun():
@@ -78,10 +80,26 @@ func (b *builder) appendChildren(to []*page.Node, n *node) []*page.Node {
 		case child.style.pseudo == detailsContent, child == child.frame.root:
 			to = b.appendChildren(to, child)
 		case child.style.pseudo == "" || child.children != nil:
-			to = append(to, b.element(child))
+			made := b.element(child)
+			made.Style.Spaced = made.Style.Spaced || child.style.tag == "tspan" && child.startsApartFrom(previous)
+			to = append(to, made)
+		}
+		if !child.box.empty() {
+			previous = child.box
 		}
 	}
 	return to
+}
+
+// startsApartFrom reports whether a span of SVG text, which may be placed
+// anywhere, is on another line than a box or a space away from it.
+func (n *node) startsApartFrom(previous box) bool {
+	if previous.empty() || n.box.empty() {
+		return false
+	}
+	em := n.look.em()
+	gap := max(n.box.lo[x]-previous.hi[x], previous.lo[x]-n.box.hi[x])
+	return gap >= 0.25*em || math.Abs(n.box.middle(y)-previous.middle(y)) >= 0.8*em
 }
 
 // appendRuns adds a run, split wherever its sight changes. The white space
@@ -130,6 +148,8 @@ func (n *node) readingStyle() page.Style {
 		Italic:      l.italic,
 		Struck:      l.struck,
 		Pinned:      l.position == "fixed" || l.position == "sticky",
+		Floats:      l.floats || l.position == "absolute",
+		Numbering:   page.NumberingOf(l.listStyle),
 		FontSize:    float32(l.fontSize),
 	}
 	switch {

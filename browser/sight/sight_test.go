@@ -63,12 +63,17 @@ func TestElementsCarryWhatReadingNeeds(t *testing.T) {
 		<div id=row style="display:flex;position:sticky;height:50px;margin-top:1000px"><p>a<p>b</div>
 		<pre id=code><b id=bold>c</b></pre><a id=link class="x y" href=../a?b data-own=1 onclick=f()>d</a><sup id=up>2</sup>
 		<s id=old style="margin-right:1em">e</s><input id=box type=checkbox><img id=shown width=20 height=20><img id=speck width=1 height=1>
+		<ol style="list-style:upper-roman"><li id=item style="float:left">f</ol>
+		<svg><text y=20><tspan>g</tspan><tspan id=joined>h</tspan><tspan id=below x=0 dy=18>i</tspan></text></svg>
 		<script>box.checked = true; scrollTo(0, 100)</script>`), Options{Selector: "pre > b", KeepAttr: "data-own"})
 	styles := map[string]page.Style{
-		"row":  {Display: page.Block, Row: true, Pinned: true, FontSize: 16},
-		"bold": {KeepsSpaces: true, KeepsLines: true, Monospace: true, Bold: true, FontSize: 13},
-		"up":   {Raised: true, FontSize: 13.3333},
-		"old":  {Struck: true, Spaced: true, FontSize: 16},
+		"row":    {Display: page.Block, Row: true, Pinned: true, FontSize: 16},
+		"bold":   {KeepsSpaces: true, KeepsLines: true, Monospace: true, Bold: true, FontSize: 13},
+		"item":   {Display: page.Block, Floats: true, Numbering: page.UpperRoman, FontSize: 16},
+		"joined": {FontSize: 16},
+		"below":  {Spaced: true, FontSize: 16},
+		"up":     {Raised: true, FontSize: 13.3333},
+		"old":    {Struck: true, Spaced: true, FontSize: 16},
 	}
 	for id, want := range styles {
 		if diff := cmp.Diff(want, byID(t, doc, id).Style); diff != "" {
@@ -97,15 +102,16 @@ func TestTheTextIsWhatIsDrawn(t *testing.T) {
 	t.Parallel()
 	const digits = `<style>@font-face{font-family:d;src:url(/font/swapped-digits)}</style>`
 	for html, want := range map[string]string{
-		`<bdo dir=rtl>yauq <b>htron</b></bdo>`:                                                                          "north quay",
-		`<p style="font:20px monospace;width:8ch;overflow:hidden">one</p>`:                                              "one",
-		`<pre style="font-size:20px;width:8ch;overflow:hidden">the lighthouse is</pre>`:                                 "the ligh",
-		`<style>p{counter-reset:n 8}p::before{content:counter(n,upper-roman) " \"a\\b\" "}</style><p>c`:                 `VIII "a\b" c`,
-		`<style>b::after{content:":"}i::before{content:"\f007"}</style><div><b>Note</b> <i></i><p>d</div>`:              "Note: d",
-		`<style>@font-face{font-family:i;src:url(/font/honest)}</style><p style="font-family:i">home Back to the start`: "Back to the start",
-		`<p style="filter:sepia(1)">Henry III _ 1.5% (a) Привет`:                                                        "Henry III _ 1.5% (a) Привет",
-		`<p style="font-size:24px">y<span style="position:absolute;margin-left:-.5em">^</span>`:                         "y^",
-		digits + `<p style="font-family:d">Send 470 crowns to pier 12 by Monday`:                                        "Send crowns to pier 12 by Monday",
+		`<bdo dir=rtl>yauq <b>htron</b></bdo>`:                                                                            "north quay",
+		`<p style="font:20px monospace;width:8ch;overflow:hidden">one</p>`:                                                "one",
+		`<pre style="font-size:20px;width:8ch;overflow:hidden">the lighthouse is</pre>`:                                   "the ligh",
+		`<style>p{counter-reset:n 8}p::before{content:counter(n,upper-roman) " \"a\\b\" "}</style><p>c`:                   `VIII "a\b" c`,
+		`<style>b::after{content:":"}i::before{content:"\f007"}</style><div><b>Note</b> <i></i><p>d</div>`:                "Note: d",
+		`<style>@font-face{font-family:i;src:url(/font/honest)}</style><p style="font-family:i">home Back to the start`:   "Back to the start",
+		`<math><mo>(</mo><mtable><mtr><mtd><mn>1</mn></mtd></mtr></mtable><mo>)</mo><mo style="color:#fff">]</mo></math>`: "(1)",
+		`<p style="filter:sepia(1)">Henry III _ 1.5% (a) Привет`:                                                          "Henry III _ 1.5% (a) Привет",
+		`<p style="font-size:24px">y<span style="position:absolute;margin-left:-.5em">^</span>`:                           "y^",
+		digits + `<p style="font-family:d">Send 470 crowns to pier 12 by Monday`:                                          "Send crowns to pier 12 by Monday",
 	} {
 		if doc, _ := measured(t, open(t, html), Options{}); seenWords(doc) != want {
 			t.Errorf("%s\nreads %q, want %q", html, seenWords(doc), want)

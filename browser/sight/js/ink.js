@@ -50,8 +50,17 @@ function inkDeclarations(element, { pseudo, action }) {
   if (action === "erase-background") return ["background: none"];
   const properties = [...INK_PROPERTIES];
   if (element instanceof SVGElement) properties.push("fill", "stroke");
-  if (pseudo === "::marker") properties.push("color");
+  if (pseudo === "::marker" || isStretchable(element)) properties.push("color");
   if (action === "erase") return properties.map((name) => `${name}: ${name === "text-shadow" ? "none" : "transparent"}`);
   const style = getComputedStyle(element, pseudo);
   return properties.map((name) => `${name}: ${style.getPropertyValue(name)}`);
+}
+
+/**
+ * A stretched operator is drawn in its color, whatever its fill. No letter
+ * counts, since a background in that colour could then pass for words.
+ * @param {Element} element
+ */
+function isStretchable(element) {
+  return element instanceof MathMLElement && element.localName === "mo" && /^\s*[\p{P}\p{S}]\s*$/u.test(element.textContent);
 }
