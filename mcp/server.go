@@ -35,6 +35,7 @@ type Server struct {
 func NewServer(config Config, tools ...Tool) *Server {
 	s := &Server{config: config}
 	config.Hooks.AddBeforeCallTool(s.intake.restore)
+	config.Hooks.AddOnError(s.recordUnknown)
 	options := []server.ServerOption{server.WithToolCapabilities(false), server.WithLogging(), server.WithHooks(&config.Hooks)}
 	s.core = server.NewMCPServer(config.Name, config.Version, append(options, config.Options...)...)
 	s.SetTools(tools...)
@@ -84,4 +85,17 @@ func takesObject(_ context.Context, call *Call) error {
 		return &Denial{Rule: "arguments", Message: "the arguments must be a JSON object"}
 	}
 	return nil
+}
+
+// recordUnknown takes a request that mcp-go has refused through the gate, for its
+// record. The name is the caller's own text, so it is left out.
+func (s *Server) recordUnknown(ctx context.Context, _ any, _ protocol.MCPMethod, _ any, err error) {
+	deny := func(context.Context, *Call) error { return &Denial{Rule: "unknown"} }
+	for name, notFound := range map[string]error{
+		"unknown_tool": server.ErrToolNotFound, "unknown_prompt": server.ErrPromptNotFound, "unknown_resource": server.ErrResourceNotFound,
+	} {
+		if errors.Is(err, notFound) {
+			_ = s.config.Gate.Pass(ctx, &Call{Name: name}, []Check{deny}, nil) // it can only deny
+		}
+	}
 }

@@ -169,12 +169,17 @@ func TestAClientCanCancel(t *testing.T) {
 	}
 }
 
-func TestArgumentsThatAreNoObjectAreDeniedOnTheRecord(t *testing.T) {
-	home := t.TempDir()
-	connect(t, newTestServer(t, home, nil)).expect(echoCall(`"text"`), "must be a JSON object")
-	trail, err := os.ReadFile(filepath.Join(home, "audit", "trail.jsonl"))
-	if err != nil || !bytes.Contains(trail, []byte(`"rule":"arguments"`)) {
-		t.Errorf("the trail is %q, %v", trail, err)
+func TestCallsThatReachNoToolAreDeniedOnTheRecord(t *testing.T) {
+	for _, test := range []struct{ frame, reply, record string }{
+		{echoCall(`"text"`), "must be a JSON object", `"rule":"arguments"`},
+		{strings.Replace(echoCall(`{}`), "echo", "ecko", 1), "not found", `"tool":"unknown_tool"`},
+	} {
+		home := t.TempDir()
+		connect(t, newTestServer(t, home, nil)).expect(test.frame, test.reply)
+		trail, err := os.ReadFile(filepath.Join(home, "audit", "trail.jsonl"))
+		if err != nil || !bytes.Contains(trail, []byte(test.record)) || bytes.Contains(trail, []byte("ecko")) {
+			t.Errorf("after %s the trail is %q, %v", test.frame, trail, err)
+		}
 	}
 }
 

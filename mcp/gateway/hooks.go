@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"picket/canon"
-	"picket/mcp"
 )
 
 // listPatience is how long a client's list waits for the servers to confirm theirs.
@@ -34,7 +32,6 @@ func (g *Gateway) addHooks(hooks *server.Hooks) {
 	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *protocol.ListToolsRequest, result *protocol.ListToolsResult) {
 		result.Tools = slices.DeleteFunc(slices.Clone(result.Tools), isHeld)
 	})
-	hooks.AddOnError(g.recordUnknown)
 	hooks.AddAfterListResourceTemplates(hideFallback)
 	hooks.AddAfterInitialize(func(_ context.Context, _ any, _ *protocol.InitializeRequest, result *protocol.InitializeResult) {
 		result.Instructions = g.instructions()
@@ -42,19 +39,6 @@ func (g *Gateway) addHooks(hooks *server.Hooks) {
 	hooks.AddAfterDiscover(func(_ context.Context, _ any, _ *protocol.DiscoverRequest, result *protocol.DiscoverResult) {
 		result.Instructions = g.instructions()
 	})
-}
-
-// recordUnknown takes a request that mcp-go has refused through the gate, for its
-// record. The name is the caller's own text, so it is left out.
-func (g *Gateway) recordUnknown(ctx context.Context, _ any, _ protocol.MCPMethod, _ any, err error) {
-	deny := func(context.Context, *mcp.Call) error { return &mcp.Denial{Rule: "unknown"} }
-	for name, notFound := range map[string]error{
-		"unknown_tool": server.ErrToolNotFound, "unknown_prompt": server.ErrPromptNotFound, "unknown_resource": server.ErrResourceNotFound,
-	} {
-		if errors.Is(err, notFound) {
-			_ = g.config.Server.Gate.Pass(ctx, &mcp.Call{Name: name}, []mcp.Check{deny}, nil) // it can only deny
-		}
-	}
 }
 
 func (g *Gateway) instructions() string {
