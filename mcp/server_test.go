@@ -116,6 +116,8 @@ func TestBadInputGetsItsCauseAndTheServerGoesOn(t *testing.T) {
 		{echoCall(`{"text":"a","txet":1}`), `unknown argument \"txet\"; this tool takes: text, times`},
 		{echoCall(`{"text":"` + long + `","txet":1}`), `unknown argument \"txet\"`},
 		{echoCall(`{"text":"a","times":"two"}`), `\"times\" does not fit its schema (type: integer)`},
+		{echoCall(`{"text":"a","times":2.5}`), `\"times\" does not fit its schema`},
+		{echoCall(`{"text":"a","times":1e30}`), `\"times\" does not fit its schema`},
 		{echoCall(`{}`), `\"text\" is required`},
 		{echoCall(`"text"`), "must be a JSON object"},
 		{echoCall(`{"` + ticketName + `":"guess"}`), "must be a JSON object"},
@@ -124,6 +126,15 @@ func TestBadInputGetsItsCauseAndTheServerGoesOn(t *testing.T) {
 	} {
 		c.expect(test.frame, test.want)
 		c.expect(echoCall(`{"text":"still here"}`), `"length":10`)
+	}
+}
+
+func TestAnIntegerMayBeSpelledAsAFloat(t *testing.T) {
+	for text, want := range map[string]int{"5": 5, "5.0": 5, "2e4": 20000, "-1.0": -1, "null": 0} {
+		var in echoArguments
+		if err := decodeArguments([]byte(`{"times":`+text+`}`), &in, protocol.ToolInputSchema{}); err != nil || in.Times != want {
+			t.Errorf("%s gave %d, %v", text, in.Times, err)
+		}
 	}
 }
 

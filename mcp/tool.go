@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -69,7 +70,7 @@ func (a Answer) result() (*protocol.CallToolResult, error) {
 }
 
 func decodeArguments(arguments []byte, into any, schema protocol.ToolInputSchema) error {
-	err := json.Unmarshal(arguments, into, frame.Lenient, json.RejectUnknownMembers(true))
+	err := json.Unmarshal(arguments, into, frame.Lenient, json.RejectUnknownMembers(true), json.WithUnmarshalers(json.UnmarshalFunc(decodeInteger)))
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
 		return argumentError(semantic, schema)
 	}
@@ -86,6 +87,15 @@ func decodeArguments(arguments []byte, into any, schema protocol.ToolInputSchema
 		}
 	}
 	return nil
+}
+
+// decodeInteger takes 5.0 and 5e3 too, as JSON Schema does. Some clients hold every number as a float.
+func decodeInteger(text []byte, into *int) error {
+	var number float64
+	if err := json.Unmarshal(text, &number); err != nil {
+		return err
+	}
+	return json.Unmarshal(strconv.AppendFloat(nil, number, 'f', -1, 64), into)
 }
 
 func argumentError(err *json.SemanticError, schema protocol.ToolInputSchema) error {
