@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"picket/internal/caller"
 )
@@ -40,6 +41,8 @@ func ParseTokens(entries []string) ([]Token, error) {
 		switch {
 		case name == "" || secret == "":
 			return nil, errors.New(`each token must read "secret" or "name:secret"`)
+		case strings.ContainsFunc(entry, unicode.IsSpace):
+			return nil, fmt.Errorf("token %d holds white space; put a comma or a line break between tokens", i+1)
 		case slices.ContainsFunc(tokens, func(t Token) bool { return t.name == name || t.digest == token.digest }):
 			return nil, fmt.Errorf("token %d has the name or the secret of an earlier one", i+1)
 		}
@@ -62,7 +65,7 @@ func (a Access) guard(next http.Handler) http.Handler {
 		name, known := a.callerOf(r)
 		if !known {
 			w.Header().Set("WWW-Authenticate", `Bearer realm="picket"`)
-			http.Error(w, "send a token from PICKET_MCP_TOKEN as Authorization: Bearer", http.StatusUnauthorized)
+			http.Error(w, "send a token from PICKET_MCP_TOKEN or the token file, without its name, as Authorization: Bearer SECRET", http.StatusUnauthorized)
 			return
 		}
 		next.ServeHTTP(w, r.WithContext(caller.With(r.Context(), name)))

@@ -2,14 +2,11 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
-	"fmt"
 	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/homefile"
 	"picket/mcp"
 )
 
@@ -56,34 +53,4 @@ func (a *app) serve(ctx context.Context, server *mcp.Server, t transport) error 
 		return err
 	}
 	return server.ListenAndServe(ctx, mcp.HTTPConfig{Address: t.address, Access: mcp.Access{Tokens: tokens, Hosts: a.mcpHosts}})
-}
-
-// tokens returns those of the setting, or else those of the token file.
-func (a *app) tokens() ([]mcp.Token, error) {
-	source, entries := "PICKET_MCP_TOKEN", a.mcpTokens
-	if len(entries) == 0 && a.mcpTokenFile != "" {
-		source = a.mcpTokenFile
-		text, err := readTokenFile(a.mcpTokenFile)
-		if err != nil {
-			return nil, err
-		}
-		if entries = splitList(text); len(entries) == 0 {
-			return nil, fmt.Errorf("%s holds no token; remove it to have one made", source)
-		}
-	}
-	tokens, err := mcp.ParseTokens(entries)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", source, err)
-	}
-	return tokens, nil
-}
-
-func readTokenFile(path string) (string, error) {
-	if _, err := os.Stat(path); os.IsNotExist(err) {
-		if err := homefile.Write(path, []byte(rand.Text()+"\n"), homefile.Private); err != nil {
-			return "", err
-		}
-	}
-	text, err := readTextFile(path)
-	return string(text), err
 }

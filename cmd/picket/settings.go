@@ -23,7 +23,7 @@ type settings struct {
 
 	judgeURL, judgeAPI, judgeModel, judgeKey string
 
-	mcpTokens    []string
+	mcpTokens    string
 	mcpTokenFile string
 	mcpHosts     []string
 	rate         *int

@@ -125,6 +125,9 @@ func (s *settings) readFile(path string) error {
 		if !known || name == "home" {
 			return fmt.Errorf("unknown setting %q; docs/settings.md lists the settings", name)
 		}
+		if _, isTable := value.(map[string]any); isTable && name != "warden_policy" {
+			return fmt.Errorf("%s is no table: write %[1]s = and its value", name)
+		}
 		text, err := textOf(value)
 		if err == nil {
 			err = row.set(text)
