@@ -101,7 +101,7 @@ func (a Addition) checkValue() error {
 	_, header := a.header(value)
 	switch {
 	case len(value) < minValueLength || len(skeletonOf(value)) < minSkeleton:
-		return fmt.Errorf("the value must have %d characters, %d of them letters or digits, or it could not be found and removed from replies", minValueLength, minSkeleton)
+		return fmt.Errorf("the value must have at least %d characters, %d of them letters or digits, or it could not be found and removed from replies", minValueLength, minSkeleton)
 	case len(value) > MaxValueLength:
 		return errors.New("the value is over the limit of 16 KiB")
 	case !utf8.ValidString(value) || strings.Contains(value, "\x00"):

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/VictoriaMetrics/metrics"
@@ -63,6 +64,9 @@ func listen(ctx context.Context, config HTTPConfig) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(config.Address)
 	if err != nil {
 		port = config.Address
+	}
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return nil, fmt.Errorf("cannot listen at %q: give a port, or a host and port, such as :8080", config.Address)
 	}
 	if host == "" {
 		host = "127.0.0.1"

@@ -22,7 +22,7 @@ func auditVerifyCommand(a *app) *cobra.Command {
 		Use:   "verify",
 		Short: "Look for edits, removals and a cut tail",
 		Long:  "Look for edits, removals and a cut tail.\n\nThe exit status is 0 intact, 1 tampered with, 3 error.",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			report, err := audit.Verify(a.home)
 			if err != nil {
@@ -46,7 +46,7 @@ func auditVerifyCommand(a *app) *cobra.Command {
 }
 
 func auditTailCommand(a *app) *cobra.Command {
-	command := &cobra.Command{Use: "tail", Short: "Show the newest records", Args: cobra.NoArgs}
+	command := &cobra.Command{Use: "tail", Short: "Show the newest records", Args: takes(0, 0)}
 	count := command.Flags().IntP("lines", "n", 20, "how many records to show")
 	asJSON := command.Flags().Bool("json", false, "write one JSON object a line")
 	command.RunE = func(command *cobra.Command, _ []string) error {

@@ -40,7 +40,7 @@ func canonSignCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "sign",
 		Short: "Sign the pins that a person made",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			if keyPath == "" {
 				keyPath = filepath.Join(a.home, "signing.key")

@@ -20,7 +20,7 @@ func chromiumCommand(a *app) *cobra.Command {
 		Short: "Serve browsers to a Picket in another container, which names this one in PICKET_CDP",
 		Long: "Serve a DevTools endpoint that starts a confined browser for each connection.\n" +
 			"It asks for no password, so listen only on a network that nothing else can reach.",
-		Args: cobra.NoArgs,
+		Args: takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			options := chromium.Options{Executable: a.browser, NoSandbox: a.noSandbox}
 			return serveBrowsers(command.Context(), address, options, a.logger(slog.LevelInfo))

@@ -14,10 +14,10 @@ import (
 
 func cordonRedactCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
-		Use:     "redact",
+		Use:     "redact < TEXT",
 		Short:   "Copy standard input to standard output, with placeholders for the values",
 		Example: "  picket cordon redact --map ticket.map < ticket.txt",
-		Args:    cobra.NoArgs,
+		Args:    takes(0, 0),
 	}
 	setNames := addSetsFlag(command)
 	mapPath := command.Flags().String("map", "", "keep the values in this `file`, adding to it if it exists")

@@ -12,10 +12,10 @@ import (
 
 func cordonRestoreCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
-		Use:     "restore --map FILE",
+		Use:     "restore --map FILE < TEXT",
 		Short:   "Copy standard input to standard output, with the values put back",
 		Example: "  picket cordon restore --map ticket.map < answer.txt",
-		Args:    cobra.NoArgs,
+		Args:    takes(0, 0),
 	}
 	mapPath := command.Flags().String("map", "", "the `file` that redact --map wrote")
 	command.RunE = func(command *cobra.Command, _ []string) error {

@@ -14,7 +14,7 @@ func cordonServeCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Proxy the OpenAI and Anthropic APIs on loopback: redact requests, restore replies",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 	}
 	config := proxy.Config{Transport: http.DefaultTransport}
 	flags := command.Flags()

@@ -29,7 +29,7 @@ func doctorCommand(a *app) *cobra.Command {
 		Use:   "doctor",
 		Short: "Check this installation, and say how to mend it",
 		Long:  "Check this installation, and say how to mend it. The exit status is 1 if a check fails.",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		PersistentPreRun: func(command *cobra.Command, _ []string) {
 			settingsErr = a.configure(command)
 		},

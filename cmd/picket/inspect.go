@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -17,13 +18,16 @@ func inspectCommand(a *app) *cobra.Command {
 	var request picket.Request
 	var output string
 	command := &cobra.Command{
-		Use:   "inspect URL|FILE|- -o REPORT",
+		Use:   "inspect URL|FILE|- [-o REPORT]",
 		Short: "Write a report of what was kept from the agent, and why",
 		Long: "Write an HTML report for people: the page's screenshot, a box round each withheld item,\n" +
 			"its reason and text, and what the agent received. Do not give the report to an agent.\n\n" +
 			"The exit status is that of observe: 0 allow, 1 quarantine, 2 block, 3 error.",
-		Args: cobra.ExactArgs(1),
+		Args: takes(1, 1),
 		RunE: func(command *cobra.Command, targets []string) error {
+			if output == "-" {
+				return errors.New("the report holds the withheld text, so it is not printed; name a file with -o")
+			}
 			if isSameFile(targets[0], output) {
 				return fmt.Errorf("the report would replace %s, the page that it is about; give another name with -o", output)
 			}

@@ -25,7 +25,7 @@ func keeperBrokerCommand(a *app) *cobra.Command {
 		Short: "Serve a loopback proxy that swaps a token for the secret",
 		Long: "Serve a loopback proxy that swaps a token for the secret. Give a program the broker as its\n" +
 			"base URL, and a token from picket keeper token as its key.",
-		Args: cobra.NoArgs,
+		Args: takes(0, 0),
 	}
 	address := command.Flags().String("listen", "127.0.0.1:7787", "loopback `address`; port 0 picks a free one")
 	addSettingFlags(command.Flags(), "allow_private")

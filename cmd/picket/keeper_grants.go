@@ -14,7 +14,7 @@ import (
 )
 
 func keeperLeasesCommand(a *app) *cobra.Command {
-	command := &cobra.Command{Use: "leases", Short: "List the leases and tokens that can still be used", Args: cobra.NoArgs}
+	command := &cobra.Command{Use: "leases", Short: "List the leases and tokens that can still be used", Args: takes(0, 0)}
 	asJSON := command.Flags().Bool("json", false, "print them as JSON")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		grants, err := a.keeper.Grants()
@@ -51,7 +51,7 @@ func keeperRevokeCommand(a *app) *cobra.Command {
 		var count int
 		if *all && len(args) == 0 {
 			count, err = a.keeper.RevokeAll(command.Context())
-		} else if err = oneName(command, args); err == nil {
+		} else if err = takes(1, 1)(command, args); err == nil {
 			count, err = a.keeper.Revoke(command.Context(), args[0])
 		}
 		if err == nil && count == 0 && !*all {
@@ -76,7 +76,7 @@ func keeperTokenCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "token NAME",
 		Short: "Mint a token that a program can give the broker in place of the secret",
-		Args:  oneName,
+		Args:  takes(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			terms.Name = args[0]
 			token, grant, err := a.keeper.Mint(command.Context(), terms)

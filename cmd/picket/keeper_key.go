@@ -18,7 +18,7 @@ func keeperRekeyCommand(a *app) *cobra.Command {
 		Short: "Encrypt the vault with a new key",
 		Long: "Encrypt the vault with a new key, kept where the old one was unless --key-in names another place.\n" +
 			"In a terminal, --key-in passphrase asks for a new passphrase.",
-		Args: cobra.NoArgs,
+		Args: takes(0, 0),
 	}
 	place := addKeyPlaceFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {

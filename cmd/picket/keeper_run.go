@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -26,7 +25,7 @@ func keeperRunCommand(a *app) *cobra.Command {
   picket keeper run db --env PGPASSWORD -- psql -c 'select 1'`,
 		Args: func(command *cobra.Command, args []string) error {
 			if command.ArgsLenAtDash() != 1 || len(args) < 2 {
-				return fmt.Errorf("usage: %s", command.UseLine())
+				return usageError(command)
 			}
 			return nil
 		},

@@ -23,7 +23,7 @@ func keeperAddCommand(a *app) *cobra.Command {
 		Short: "Add a secret, from standard input or a hidden prompt",
 		Example: `  picket keeper add github --upstream https://api.github.com --method GET,POST
   picket keeper add claude --upstream https://api.anthropic.com --send header:x-api-key < key.txt`,
-		Args: oneName,
+		Args: takes(1, 1),
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&addition.Upstreams, "upstream", nil, "a `URL` that it may be sent to, with all beneath it; repeatable")
@@ -84,7 +84,7 @@ func (a *app) warnOfRefusedUpstreams(command *cobra.Command, upstreams []string)
 }
 
 func keeperListCommand(a *app) *cobra.Command {
-	command := &cobra.Command{Use: "ls", Short: "List the secrets and their bindings", Args: cobra.NoArgs}
+	command := &cobra.Command{Use: "ls", Short: "List the secrets and their bindings", Args: takes(0, 0)}
 	asJSON := command.Flags().Bool("json", false, "print them as JSON")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		secrets, err := a.keeper.List()
@@ -114,7 +114,7 @@ func keeperRemoveCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "rm NAME",
 		Short: "Remove a secret, with its leases and tokens",
-		Args:  oneName,
+		Args:  takes(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if err := a.keeper.Remove(command.Context(), args[0]); err != nil {
 				return err

@@ -67,28 +67,17 @@ func rootCommand(a *app) *cobra.Command {
 			return a.configure(command)
 		},
 	}
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlagError)
 	addSettingFlags(root.PersistentFlags(), "home")
 	root.AddCommand(
 		observeCommand(a), inspectCommand(a), mcpCommand(a), gatewayCommand(a), chromiumCommand(a),
 		wardenCommand(a), canonCommand(a), keeperCommand(a), cordonCommand(a),
 		auditCommand(a), stopCommand(a), resumeCommand(a), doctorCommand(a),
 	)
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	refuseUnknownCommands(completion)
 	return root
-}
-
-// commandGroup returns a command that only holds others, and refuses an unknown one.
-func commandGroup(name, summary string, commands ...*cobra.Command) *cobra.Command {
-	group := &cobra.Command{
-		Use:   name,
-		Short: summary,
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
-	group.AddCommand(commands...)
-	return group
 }
 
 func currentVersion() string {

@@ -16,7 +16,7 @@ func mcpCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve Picket's tools over MCP, on stdio or HTTP",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			// A client that started this process has nobody to crowd out.
 			rate := 0

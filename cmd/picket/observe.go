@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -19,7 +20,7 @@ func observeCommand(a *app) *cobra.Command {
 		Short: "Read pages as an agent would get them",
 		Long: "Read pages as an agent would get them.\n\n" +
 			"The exit status is the worst of the reads: 0 allow, 1 quarantine, 2 block, 3 error.",
-		Args: cobra.MinimumNArgs(1),
+		Args: takes(1, math.MaxInt),
 		RunE: func(command *cobra.Command, targets []string) error {
 			observer, err := a.newObserver()
 			if err != nil {

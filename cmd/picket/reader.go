@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -36,7 +37,11 @@ func (a *app) newJudge() (quarantine.Judge, error) {
 	if a.judgeURL+a.judgeAPI+a.judgeModel+a.judgeKey == "" {
 		return nil, nil
 	}
-	return judge.New(judge.Config{URL: a.judgeURL, API: a.judgeAPI, Model: a.judgeModel, Key: a.judgeKey, Proxy: http.ProxyFromEnvironment})
+	configured, err := judge.New(judge.Config{URL: a.judgeURL, API: a.judgeAPI, Model: a.judgeModel, Key: a.judgeKey, Proxy: http.ProxyFromEnvironment})
+	if err != nil {
+		return nil, fmt.Errorf("%w; its settings are judge_url, judge_api and judge_model", err)
+	}
+	return configured, nil
 }
 
 func (a *app) cacheFolder() string { return filepath.Join(a.home, "cache") }

@@ -18,7 +18,7 @@ func stopCommand(a *app) *cobra.Command {
 		Short: "Stop everything that Picket is doing, until picket resume",
 		Long: "Stop every Picket process on this home folder: calls in flight are cancelled, browsers closed,\n" +
 			"leases and tokens revoked, and child processes ended. All is refused until picket resume.",
-		Args:              cobra.NoArgs,
+		Args:              takes(0, 0),
 		PersistentPreRunE: a.configureForStop,
 	}
 	drill := command.Flags().Bool("drill", false, "time the switch on children of its own, and stop nothing else")
@@ -64,7 +64,7 @@ func resumeCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "resume",
 		Short: "Undo picket stop",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			if a.halt.Check() == nil {
 				_, err := fmt.Fprintln(command.OutOrStdout(), "Picket is not stopped.")

@@ -17,7 +17,7 @@ func wardenApproveCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "approve [ID]",
 		Short: "Allow, once, a call that the gateway refused; with no ID, list those waiting",
-		Args:  cobra.MaximumNArgs(1),
+		Args:  takes(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			store, out := approval.Open(a.home, a.halt), command.OutOrStdout()
 			waiting, err := store.Waiting()

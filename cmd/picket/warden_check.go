@@ -15,7 +15,7 @@ import (
 
 func wardenCheckCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "check [TOOL] INPUT|-",
+		Use:   "check [TOOL] 'INPUT'|-",
 		Short: "Judge one action, without running it",
 		Long: "Judge one action, without running it. TOOL is shell unless it is given. INPUT is a command,\n" +
 			"a URL, a path or a JSON object of arguments, and - reads it from standard input.\n\n" +

@@ -43,7 +43,7 @@ func wardenHookCommand(a *app) *cobra.Command {
 		Short: "Answer Claude Code's PreToolUse hook",
 		Long: "Answer Claude Code's PreToolUse hook on standard input and output. It asks or denies, and says\n" +
 			"nothing of an action that it allows, so Claude Code's own prompts still apply. Any error denies.",
-		Args: func(command *cobra.Command, args []string) error { return refuse(command, cobra.NoArgs(command, args)) },
+		Args: func(command *cobra.Command, args []string) error { return refuse(command, takes(0, 0)(command, args)) },
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			return refuse(command, a.configure(command))
 		},
