@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,8 +62,20 @@ func expandTilde(path string) (string, error) {
 	if first, _, _ := strings.Cut(filepath.ToSlash(path), "/"); first != "~" {
 		return path, nil
 	}
-	userHome, err := os.UserHomeDir()
-	return filepath.Join(userHome, path[1:]), err
+	home, err := userHome()
+	return filepath.Join(home, path[1:]), err
+}
+
+// userHome asks the account, as a shell does, when there is no HOME: canon and the gateway start servers without one.
+func userHome() (string, error) {
+	if home, err := os.UserHomeDir(); err == nil {
+		return home, nil
+	}
+	account, err := user.Current()
+	if err != nil {
+		return "", err
+	}
+	return account.HomeDir, nil
 }
 
 func (s *settings) override(flags *pflag.FlagSet, environment []string) error {
