@@ -5,20 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"picket/browser"
-	"picket/browser/chromium"
 	"picket/browser/egress"
 	"picket/internal/audit"
 	"picket/internal/terminal"
 )
-
-// staleBrowser is an age by which Chromium has had security fixes many times over.
-const staleBrowser = 60 * 24 * time.Hour
 
 // caution is a finding that leaves Picket usable.
 type caution struct{ error }
@@ -97,54 +90,6 @@ func (a *app) checkSettings() error {
 	_, wardenErr := a.newWarden()
 	_, tokensErr := a.tokens()
 	return errors.Join(egressErr, judgeErr, wardenErr, tokensErr)
-}
-
-func (a *app) tryBrowser(ctx context.Context) (version string, err error) {
-	config := a.browserConfig()
-	if config.Guard, err = egress.New(egress.Config{}); err != nil {
-		return "", err
-	}
-	b := browser.New(config)
-	version, err = b.Version(ctx)
-	return version, errors.Join(err, b.Close())
-}
-
-func (e *examination) checkBrowser(context.Context) (string, error) {
-	version, err := e.browserVersion, e.browserErr
-	switch {
-	case errors.Is(err, browser.ErrNoBrowser) && e.browser == "":
-		return "", caution{fmt.Errorf("%w. Until then, pages are read without scripts or layout", err)}
-	case err != nil:
-		return "", err
-	case len(e.cdp) > 0:
-		return version + ", attached through PICKET_CDP", nil
-	}
-	path, err := chromium.Find(e.browser)
-	if err != nil {
-		return "", err
-	}
-	file, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	age := time.Since(file.ModTime())
-	finding := fmt.Sprintf("%s at %s, %.0f days old by its file's date", version, path, age.Hours()/24)
-	if age > staleBrowser {
-		return "", caution{errors.New(finding + "; update it, since it runs strangers' code")}
-	}
-	return finding, nil
-}
-
-func (e *examination) checkSandbox(context.Context) (string, error) {
-	switch {
-	case e.browserErr != nil:
-		return "", caution{errors.New("not checked, since no browser started")}
-	case len(e.cdp) > 0:
-		return "up to whoever started the browser; `picket chromium` keeps it on", nil
-	case e.noSandbox:
-		return "", caution{errors.New("off, so a fault in the browser gives a page this account; unset PICKET_NO_SANDBOX")}
-	}
-	return "on", nil
 }
 
 func (e *examination) checkVault(context.Context) (string, error) {
