@@ -129,7 +129,7 @@ func (s *settings) readFile(path string) error {
 		return err
 	}
 	if version, given := values["version"]; given && version != int64(settingsVersion) {
-		return fmt.Errorf("version must be %d; a newer file needs a newer Picket", settingsVersion)
+		return fmt.Errorf("version must be %d, without quotes; a higher one needs a newer Picket", settingsVersion)
 	}
 	delete(values, "version")
 
