@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -11,6 +12,9 @@ import (
 // ReadPath reads a manifest file, a skill's folder, or a folder of such folders.
 func ReadPath(name string) (*Manifest, error) {
 	manifest, err := readPath(name)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == name {
+		err = failed.Err
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
