@@ -5,11 +5,13 @@ import (
 	"crypto/rand"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
 
 	"picket/internal/frame"
 )
@@ -23,7 +25,8 @@ const (
 // mcp-go, which parses a frame about ten times on its way to a tool: they are
 // swapped for a ticket, and swapped back before the tool is called.
 type intake struct {
-	held sync.Map // ticket → jsontext.Value
+	held       sync.Map     // ticket → jsontext.Value
+	unanswered atomic.Int64 // tool calls
 }
 
 // admit returns the frame to hand to mcp-go.
@@ -32,14 +35,36 @@ func (in *intake) admit(data []byte) ([]byte, *frame.Error) {
 	if refusal != nil {
 		return nil, refusal
 	}
-	if envelope.Method != string(protocol.MethodToolsCall) || len(envelope.Params) < largeParams {
+	if envelope.Method != string(protocol.MethodToolsCall) {
 		return data, nil
 	}
-	lightened, err := in.hold(envelope)
-	if err != nil {
-		return nil, &frame.Error{ID: envelope.ID, Code: protocol.INVALID_PARAMS, Message: `the field "params" must be an object`}
+	if len(envelope.Params) >= largeParams {
+		var err error
+		if data, err = in.hold(envelope); err != nil {
+			return nil, &frame.Error{ID: envelope.ID, Code: protocol.INVALID_PARAMS, Message: `the field "params" must be an object`}
+		}
 	}
-	return lightened, nil
+	in.unanswered.Add(1)
+	return data, nil
+}
+
+func (in *intake) addHooks(hooks *server.Hooks) {
+	hooks.AddBeforeCallTool(in.restore)
+	hooks.AddOnSuccess(func(_ context.Context, _ any, method protocol.MCPMethod, _, _ any) { in.answered(method) })
+	hooks.AddOnError(func(_ context.Context, _ any, method protocol.MCPMethod, _ any, _ error) { in.answered(method) })
+}
+
+func (in *intake) answered(method protocol.MCPMethod) {
+	if method == protocol.MethodToolsCall {
+		in.unanswered.Add(-1)
+	}
+}
+
+// awaitAnswers returns when every tool call has its answer, or patience ends.
+func (in *intake) awaitAnswers(patience time.Duration) {
+	for end := time.Now().Add(patience); in.unanswered.Load() > 0 && time.Now().Before(end); {
+		time.Sleep(5 * time.Millisecond)
+	}
 }
 
 func (in *intake) hold(envelope *frame.Envelope) ([]byte, error) {

@@ -34,7 +34,7 @@ type Server struct {
 // NewServer returns a server with the given tools.
 func NewServer(config Config, tools ...Tool) *Server {
 	s := &Server{config: config}
-	config.Hooks.AddBeforeCallTool(s.intake.restore)
+	s.intake.addHooks(&config.Hooks)
 	config.Hooks.AddOnError(s.recordUnknown)
 	options := []server.ServerOption{server.WithToolCapabilities(false), server.WithLogging(), server.WithHooks(&config.Hooks)}
 	s.core = server.NewMCPServer(config.Name, config.Version, append(options, config.Options...)...)

@@ -161,6 +161,23 @@ func TestAStopCancelsCallsAndRefusesNewOnes(t *testing.T) {
 	c.expect(echoCall(`{"text":"a"}`), "stopped by the kill switch")
 }
 
+func TestPipedCallsAreAnsweredAndAnEndlessOneIsCancelled(t *testing.T) {
+	s := newTestServer(t, t.TempDir(), make(chan struct{}, 1))
+	endless := strings.Replace(echoCall(`{"text":"wait"}`), `"id":7`, `"id":8`, 1)
+	unknown := strings.NewReplacer(`"id":7`, `"id":9`, "echo", "ecko").Replace(echoCall(`{}`))
+	frames := strings.Join([]string{initialize, endless, unknown, echoCall(`{"text":"piped"}`)}, "\n")
+	var replies bytes.Buffer
+	if err := s.ServeStdio(t.Context(), strings.NewReader(frames), &replies); err != nil {
+		t.Fatal(err)
+	}
+	if got := replies.String(); !strings.Contains(got, `"length":5`) || strings.Count(got, "context canceled") != 1 {
+		t.Errorf("the replies are %s", got)
+	}
+	if left := s.intake.unanswered.Load(); left != 0 {
+		t.Errorf("%d calls count as unanswered", left)
+	}
+}
+
 func TestAClientCanCancel(t *testing.T) {
 	waiting := make(chan struct{})
 	s := newTestServer(t, t.TempDir(), waiting)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
@@ -15,6 +16,10 @@ import (
 // reads never keep another tool waiting.
 const stdioWorkers = 100
 
+// endGrace is how long calls may go on once the input has ended. It lets a
+// shell pipe frames in, and is short since the client may have died.
+const endGrace = 3 * time.Second
+
 // ServeStdio serves one client until in ends or ctx is done.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	stdio := server.NewStdioServer(s.core)
@@ -22,7 +27,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	stdio.SetErrorLogger(slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn))
 
 	replies := &outlet{out: out, scrub: s.config.Scrub}
-	err := stdio.Listen(replies.serving(ctx), &admittedFrames{frames: frame.NewReader(in), intake: &s.intake, replies: replies}, replies)
+	frames := &admittedFrames{frames: frame.NewReader(in), intake: &s.intake, replies: replies}
+	err := stdio.Listen(replies.serving(ctx), frames, replies)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
@@ -45,6 +51,7 @@ func (a *admittedFrames) Read(buffer []byte) (int, error) {
 		case errors.Is(err, frame.ErrTooLarge):
 			refusal = frame.Oversized()
 		case err != nil:
+			a.intake.awaitAnswers(endGrace) // mcp-go cancels them when the input ends
 			return 0, err
 		default:
 			data, refusal = a.intake.admit(data)
