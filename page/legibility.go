@@ -53,12 +53,17 @@ func (c Color) luminance() float64 {
 	return 0.2126*linear(c.R) + 0.7152*linear(c.G) + 0.0722*linear(c.B)
 }
 
+// opposed reports whether two colours are so far apart between red and green that
+// letters show at any contrast. The eye has no such acuity between blue and yellow.
+func opposed(a, b Color) bool { return math.Abs((a.R-a.G)-(b.R-b.G)) > 1 }
+
 // Legibility judges plain ink of a drawn size on an opaque background.
 func Legibility(ink, background Color, fontSize float64) Sight {
+	ink = ink.Over(background)
 	switch {
 	case fontSize < MinFontSize:
 		return TooSmall
-	case Contrast(ink.Over(background), background) < MinContrast:
+	case Contrast(ink, background) < MinContrast && !opposed(ink, background):
 		return LowContrast
 	}
 	return Seen

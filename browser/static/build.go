@@ -1,6 +1,7 @@
 package static
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -140,6 +141,9 @@ func (b *builder) enclose(node *page.Node, in place, fill func(*layout.Box)) {
 	}
 	fill(box)
 	node.Children = b.takeNodes(nodes)
+	if s := in.style; s.Display.Flow == style.Flex && s.Flex.Column && node.Tag != "ol" {
+		orderColumn(node.Children, b.openBoxes[boxes:], s.Flex.Reversed)
+	}
 	b.openNodes = append(b.openNodes, node)
 	switch {
 	case in.sight != page.Seen:
@@ -148,6 +152,22 @@ func (b *builder) enclose(node *page.Node, in place, fill func(*layout.Box)) {
 	default:
 		box.Node, box.Children = node, b.takeBoxes(boxes)
 		b.openBoxes = append(b.openBoxes, box)
+	}
+}
+
+// orderColumn puts the items of a flex column in the order in which they are drawn.
+func orderColumn(items []*page.Node, boxes []*layout.Box, reversed bool) {
+	if slices.ContainsFunc(boxes, func(box *layout.Box) bool { return box.Style.Flex.Order != 0 }) {
+		order := map[*page.Node]int{}
+		for _, box := range boxes {
+			if box.Kind != layout.Text {
+				order[box.Node] = box.Style.Flex.Order
+			}
+		}
+		slices.SortStableFunc(items, func(a, b *page.Node) int { return cmp.Compare(order[a], order[b]) })
+	}
+	if reversed {
+		slices.Reverse(items)
 	}
 }
 

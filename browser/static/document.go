@@ -56,10 +56,11 @@ type builder struct {
 	selected []*selector.Selector
 	matcher  selector.Matcher
 
-	slots       map[*dom.Element][]dom.Child // what is assigned to each slot
-	openDetails map[string]bool
-	viewport    viewport   // of the drawing being built
-	unrendered  layout.Box // stands in for the box of an element that has none
+	slots        map[*dom.Element][]dom.Child // what is assigned to each slot
+	openDetails  map[string]bool
+	pictureSizes map[*style.Computed][2]float64
+	viewport     viewport   // of the drawing being built
+	unrendered   layout.Box // stands in for the box of an element that has none
 }
 
 // document reads a page or a frame. The box is nil if nothing is rendered.
@@ -69,7 +70,10 @@ func (r *reading) document(html string, base *url.URL, window css.Window, depth 
 		return nil, nil, err
 	}
 	r.nodesLeft -= parsed.NodeCount
-	b := &builder{reading: r, dom: parsed, base: base, depth: depth, slots: map[*dom.Element][]dom.Child{}, openDetails: map[string]bool{}}
+	b := &builder{
+		reading: r, dom: parsed, base: base, depth: depth,
+		slots: map[*dom.Element][]dom.Child{}, openDetails: map[string]bool{}, pictureSizes: map[*style.Computed][2]float64{},
+	}
 	b.readMetadata()
 	if err := b.compileSelector(); err != nil {
 		return nil, nil, err

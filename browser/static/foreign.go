@@ -34,12 +34,20 @@ func (b *builder) svg(e *dom.Element, box *layout.Box, in place) place {
 		return in
 	}
 	b.needsBrowser = b.needsBrowser || in.sight == page.Seen
-	box.Doubtful = box.Doubtful || in.style.StrokeWidth > max(1, in.style.FontSize/16)
+	s := in.style
+	box.Doubtful = box.Doubtful || s.Stroked && s.StrokeWidth > s.FontSize/16 || !isPlainInDrawing(s)
 	switch e.Tag {
 	case "text":
-		box.Doubtful = box.Doubtful || !in.mute || !b.viewport.holds(e, in.style.FontSize)
-		in.mute = false
-	case "g", "a", "tspan":
+		box.Doubtful = box.Doubtful || !in.mute || !b.viewport.holds(e, s)
+		if in.mute = false; in.sight == page.Seen {
+			b.viewport.line = box
+		}
+	case "g":
+		box.Doubtful = box.Doubtful || !in.mute
+	case "a", "tspan":
+		if line := b.viewport.line; !in.mute && line != nil && in.sight == page.Seen && stretchesLine(s, line.Style) {
+			line.Doubtful = true
+		}
 	default:
 		box.Doubtful, in.mute = true, e.Tag != "foreignobject" && in.mute
 	}
@@ -50,10 +58,21 @@ func (b *builder) svg(e *dom.Element, box *layout.Box, in place) place {
 	return in
 }
 
+// isPlainInDrawing is false for the styles that the estimate would apply as it does in HTML, and SVG does not.
+func isPlainInDrawing(s *style.Computed) bool {
+	return !s.Transformation().Set && s.Display.Flow != style.Contents && s.Background.Color.A == 0 && s.Background.Images == nil
+}
+
+// stretchesLine reports whether a part of a line of text may put it, or the rest, elsewhere.
+func stretchesLine(part, line *style.Computed) bool {
+	return part.Anchor != line.Anchor || part.Drop != line.Drop || part.FontSize > 1.25*line.FontSize ||
+		part.LetterSpacing > line.LetterSpacing || part.WordSpacing > line.WordSpacing
+}
+
 func (b *builder) drawing(e *dom.Element, box *layout.Box, in place) {
 	box.Kind, box.Width, box.Height = layout.Replaced, embeddedWidth, embeddedHeight
 	box.Paints = hasShapes(e)
-	box.Doubtful = box.Doubtful || e.Has("transform") || b.dom.AnimatesAfar
+	box.Doubtful = box.Doubtful || e.Has("transform") || e.Has("systemLanguage") || e.Has("requiredExtensions") || b.dom.AnimatesAfar
 	if in.sight != page.Seen {
 		return
 	}
@@ -71,18 +90,25 @@ func (b *builder) drawing(e *dom.Element, box *layout.Box, in place) {
 	if in.style.Height.Set {
 		b.viewport.height = in.style.Height.Of(embeddedHeight)
 	}
+	if !box.Paints {
+		box.Drawing = &layout.Drawing{Width: b.viewport.width, Height: b.viewport.height}
+	}
 	view := numbers(e.Attr("viewBox"))
 	if len(view) != 4 || view[2] <= 0 || view[3] <= 0 {
+		box.Doubtful = box.Doubtful || e.Has("viewBox") && !box.Paints
 		return
 	}
-	box.Zoom = b.viewport.width / view[2]
+	zoom := b.viewport.width / view[2]
 	if in.style.Height.Set {
-		box.Zoom = min(box.Zoom, b.viewport.height/view[3])
+		zoom = min(zoom, b.viewport.height/view[3])
 	}
-	if box.Zoom = max(box.Zoom, 1e-6); !sized {
+	if box.Drawing != nil {
+		*box.Drawing = layout.Drawing{Width: zoom * view[2], Height: zoom * view[3], Zoom: max(zoom, 1e-6)}
+	}
+	if !sized {
 		box.Width, box.Height = min(view[2], embeddedWidth), min(view[2], embeddedWidth)*view[3]/view[2]
 	}
-	b.viewport = viewport{view[0], view[1], view[2], view[3], box.Paints || e.Has("preserveAspectRatio")}
+	b.viewport = viewport{x: view[0], y: view[1], width: view[2], height: view[3], shapes: box.Paints || e.Has("preserveAspectRatio")}
 }
 
 // hasShapes reports whether anything but text is drawn inside e.
@@ -126,27 +152,23 @@ func spillOf(drawing *dom.Element) float64 {
 type viewport struct {
 	x, y, width, height float64
 	shapes              bool
+
+	line *layout.Box // the text element being built
 }
 
-func (v viewport) holds(text *dom.Element, fontSize float64) bool {
+// holds reports whether a line of text lies inside.
+func (v viewport) holds(text *dom.Element, s *style.Computed) bool {
 	x, y := numbers(cmp.Or(text.Attr("x"), "0")), numbers(cmp.Or(text.Attr("y"), "0"))
-	if v.shapes || len(x) != 1 || len(y) != 1 {
+	if v.shapes || len(x) != 1 || len(y) != 1 || s.RightToLeft || s.Vertical {
 		return false
 	}
 	letters := len([]rune(text.Text()))
 	for inner := range text.Descendants() {
 		letters += len([]rune(inner.Text()))
 	}
-	width := float64(letters) * fontSize / 2
-	left := x[0]
-	for e := text; e != nil && !e.IsHTML(); e = e.Parent {
-		if anchor := e.Attr("text-anchor") + e.Attr("style"); strings.Contains(anchor, "end") {
-			left = x[0] - width
-		} else if strings.Contains(anchor, "middle") {
-			left = x[0] - width/2
-		}
-	}
-	return left >= v.x && left+width <= v.x+v.width && y[0]-fontSize*0.6 >= v.y && y[0] <= v.y+v.height
+	width := float64(letters) * (s.FontSize/2 + max(0, s.LetterSpacing) + max(0, s.WordSpacing))
+	left, base := x[0]-s.Anchor*width, y[0]+s.Drop*s.FontSize
+	return left >= v.x && left+width <= v.x+v.width && base-s.FontSize*0.6 >= v.y && base <= v.y+v.height
 }
 
 // numbers reads a list of plain numbers, and returns nil if it holds anything else.
@@ -166,7 +188,7 @@ func numbers(list string) []float64 {
 func (b *builder) math(e *dom.Element, box *layout.Box, in place) place {
 	b.needsBrowser = b.needsBrowser || in.sight == page.Seen
 	in.mute = !css.Among("mi mn mo ms mtext", e.Tag)
-	moved := e.Tag == "mpadded" && len(e.Node.Attr) > 0 || e.Tag == "mspace" && e.First != nil
+	moved := e.Tag == "mpadded" && len(e.Node.Attr) > 0 || e.Tag == "mspace" && e.First != nil || e.Tag == "annotation-xml"
 	box.Doubtful = box.Doubtful || moved
 	return in
 }

@@ -1,6 +1,7 @@
 package static
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -27,8 +28,8 @@ func (b *builder) generated(e *dom.Element, s *style.Computed, in place) {
 	node.Tag, node.Style, node.Sight = "span", s.Reading(), page.Seen
 	b.enclose(node, in, func(box *layout.Box) {
 		if picture {
-			const guessedSize = 16
-			box.Kind, box.Paints, box.Width, box.Height = layout.Replaced, true, guessedSize, guessedSize
+			size := b.pictureSize(s)
+			box.Kind, box.Paints, box.Width, box.Height = layout.Replaced, true, size[0], size[1]
 		}
 		b.text(text, in)
 	})
@@ -37,9 +38,22 @@ func (b *builder) generated(e *dom.Element, s *style.Computed, in place) {
 	}
 }
 
+// pictureSize measures generated content once for each style, however many elements have it.
+func (b *builder) pictureSize(s *style.Computed) [2]float64 {
+	const guessedSize = 16
+	size, known := b.pictureSizes[s]
+	if !known {
+		picture := s.Content[slices.IndexFunc(s.Content, isPicture)]
+		size[0], size[1] = embeddedSize(picture.Text, guessedSize)
+		b.pictureSizes[s] = size
+	}
+	return size
+}
+
 // generatedContent returns the words of a content property. Counters and icons are left out.
 func generatedContent(e *dom.Element, content []css.Value) (text string, picture bool) {
 	var words strings.Builder
+	counts := false
 	for _, v := range content {
 		switch {
 		case words.Len() > page.MaxTextBytes:
@@ -53,7 +67,12 @@ func generatedContent(e *dom.Element, content []css.Value) (text string, picture
 			words.WriteString(e.Attr(v.Args[0].Keyword()))
 		case isPicture(v):
 			picture = true
+		case v.Kind == css.Function && strings.HasPrefix(v.Text, "counter"):
+			counts = true
 		}
+	}
+	if counts && !strings.ContainsFunc(words.String(), unicode.IsLetter) {
+		return "", picture // the dot after a number
 	}
 	return strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Co, r) {

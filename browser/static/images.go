@@ -8,6 +8,9 @@ import (
 	_ "image/gif" // the formats that backgrounds come in
 	_ "image/jpeg"
 	_ "image/png"
+	"strings"
+
+	"golang.org/x/net/html"
 
 	"picket/browser/static/layout"
 	"picket/browser/static/style"
@@ -62,6 +65,30 @@ func (m *images) load(url string) layout.Picture {
 		return layout.Picture{Fill: layout.Anything}
 	}
 	return m.examine(content)
+}
+
+// embeddedSize returns the natural size of an image that its address holds, or else a guess.
+func embeddedSize(url string, guess float64) (width, height float64) {
+	if !style.IsData(url) {
+		return guess, guess
+	}
+	_, content, _ := style.DecodeData(url)
+	if size, _, err := image.DecodeConfig(bytes.NewReader(content)); err == nil {
+		return float64(size.Width), float64(size.Height)
+	}
+	width, height = guess, guess
+	tokens := html.NewTokenizer(bytes.NewReader(content[max(0, bytes.Index(content, []byte("<svg"))):]))
+	tokens.Next()
+	for _, attr := range tokens.Token().Attr {
+		switch size := numbers(strings.TrimSuffix(attr.Val, "px")); {
+		case len(size) != 1:
+		case attr.Key == "width":
+			width = size[0]
+		case attr.Key == "height":
+			height = size[0]
+		}
+	}
+	return width, height
 }
 
 func (m *images) examine(content []byte) layout.Picture {

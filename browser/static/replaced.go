@@ -18,6 +18,9 @@ const (
 	embeddedHeight = 150
 )
 
+// bodyMargin is what the estimate gives a frame's body, in pixels.
+const bodyMargin = 8
+
 // maxFrameDepth bounds frames inside frames.
 const maxFrameDepth = 4
 
@@ -31,7 +34,11 @@ func (b *builder) replaced(e *dom.Element, styles style.Styles, box *layout.Box,
 	case "img":
 		const brokenImage = 16
 		box.Kind, box.Picture = layout.Replaced, cmp.Or(e.Attr("src"), e.Attr("srcset"))
-		box.Width, box.Height = number(e, "width", brokenImage), number(e, "height", brokenImage)
+		width, height := float64(brokenImage), float64(brokenImage)
+		if in.sight == page.Seen && (!e.Has("width") || !e.Has("height")) {
+			width, height = embeddedSize(box.Picture, brokenImage)
+		}
+		box.Width, box.Height = number(e, "width", width), number(e, "height", height)
 		return true
 	case "noscript", "noembed", "noframes":
 		if e.Tag == "noscript" && b.scriptsOff {
@@ -99,7 +106,8 @@ func (b *builder) frame(e *dom.Element, box *layout.Box, in place) {
 	}
 	b.openNodes = append(b.openNodes, root)
 	if rootBox != nil {
-		box.Doubtful = box.Doubtful || in.style.Hidden || in.style.DarkScheme || e.Has("csp")
+		box.Doubtful = box.Doubtful || in.style.Hidden || in.style.DarkScheme || e.Has("csp") ||
+			max(number(e, "marginwidth", 0), number(e, "marginheight", 0)) > bodyMargin
 		b.openBoxes = append(b.openBoxes, rootBox)
 	}
 }

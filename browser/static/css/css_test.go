@@ -57,7 +57,9 @@ func TestMediaQueries(t *testing.T) {
 		"(width > 1px) and (height > 1px) or (color)": css.No,
 		"(-webkit-min-device-pixel-ratio: 2)":         css.No,
 		"(min-resolution: 96dpi)":                     css.Yes,
-		"screen and (hover: hover)":                   css.Maybe,
+		"screen and (hover: hover)":                   css.Yes,
+		"(pointer: coarse)":                           css.No,
+		"(color-gamut: p3)":                           css.Maybe,
 		"print and (hover: hover)":                    css.No,
 	} {
 		if got := window.Matches(css.Parse(query)); got != want {

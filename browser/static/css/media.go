@@ -67,6 +67,10 @@ var preferences = map[string]string{
 	"forced-colors":          "none",
 	"orientation":            "landscape",
 	"display-mode":           "browser",
+	"hover":                  "hover",
+	"any-hover":              "hover",
+	"pointer":                "fine",
+	"any-pointer":            "fine",
 }
 
 func (w Window) feature(test Value) Truth {
@@ -78,6 +82,9 @@ func (w Window) feature(test Value) Truth {
 	if IsForeign(name) || strings.HasPrefix(args[len(args)-1].Raw, `0\`) { // hacks for other browsers
 		return w.meaningless()
 	}
+	if len(args) == 1 && Among("hover any-hover pointer any-pointer", name) {
+		return Yes
+	}
 	if len(args) < 3 {
 		return Maybe
 	}
@@ -88,7 +95,7 @@ func (w Window) feature(test Value) Truth {
 		if Keyword(args[2:]) == actual {
 			return Yes
 		}
-		if !slices.Contains([]string{"dark", "reduce", "more", "active", "portrait"}, Keyword(args[2:])) {
+		if !slices.Contains([]string{"dark", "reduce", "more", "active", "portrait", "none", "coarse"}, Keyword(args[2:])) {
 			return w.meaningless()
 		}
 		return No

@@ -34,7 +34,7 @@ type Box struct {
 	Width, Height float64 // the natural size of a Replaced or Frame box
 	Picture       string  // the address of the image that it draws
 	Spill         float64 // how many times its own size what it Paints may reach
-	Zoom          float64 // a further factor on the size of its text, if not zero
+	Drawing       *Drawing
 
 	Kind     Kind
 	Paints   bool // it draws something whose colours are not known
@@ -59,6 +59,12 @@ type Box struct {
 	firstRun, afterRun int        // the numbers of the runs inside it
 }
 
+// Drawing is the size in pixels that an SVG with text was taken to have, and its scale at that size.
+type Drawing struct {
+	Width, Height float64
+	Zoom          float64 // zero if it does not scale to fit
+}
+
 type rect struct {
 	left, top, right, bottom float64
 }
@@ -72,6 +78,10 @@ func (r rect) grown(x, y float64) rect { return rect{r.left - x, r.top - y, r.ri
 
 func (r rect) within(other rect) rect {
 	return rect{max(r.left, other.left), max(r.top, other.top), min(r.right, other.right), min(r.bottom, other.bottom)}
+}
+
+func (r rect) union(other rect) rect {
+	return rect{min(r.left, other.left), min(r.top, other.top), max(r.right, other.right), max(r.bottom, other.bottom)}
 }
 
 func (r rect) contains(other rect) bool {
@@ -120,7 +130,7 @@ func (b *Box) paddingBox() rect {
 // withoutCorners returns the part of an area of b that its rounded corners surely leave.
 func (b *Box) withoutCorners(area rect) rect {
 	const bite, negligible = 1 - math.Sqrt2/2, 4
-	radius := b.Style.Radius
+	radius := b.Style.LargestRadius()
 	across, down := min(radius.Of(area.width()), area.width()/2), min(radius.Of(area.height()), area.height()/2)
 	if radius.Percent == 0 {
 		across, down = min(across, down), min(across, down)

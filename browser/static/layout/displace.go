@@ -74,6 +74,22 @@ func (in *setting) turn(b *Box, degrees float64) {
 	in.turned, in.group, in.slack = true, b, in.slack+area.top-swept.top
 }
 
+// fitDrawing takes in that a drawing may have less room than its own attributes give it.
+func (in *setting) fitDrawing(b *Box) {
+	s, d := b.Style, b.Drawing
+	width := b.area.width()
+	if !s.Width.Set {
+		width = b.limitWidth(in.inner.width(), space{width: in.inner.width()})
+	}
+	share := min(1, width/max(d.Width, 1))
+	if s.Height.Set || s.MaxHeight.Set {
+		share = min(share, b.area.height()/max(d.Height, 1))
+	}
+	if in.doubt(d.Zoom == 0 && share < 1); d.Zoom > 0 {
+		in.zoom *= d.Zoom * share
+	}
+}
+
 func relativeOffset(start, end style.Size, basis float64) float64 {
 	if start.Set {
 		return start.Of(basis)
@@ -84,8 +100,16 @@ func relativeOffset(start, end style.Size, basis float64) float64 {
 // applyEffects takes in what b does to itself and to everything inside it.
 func (in *setting) applyEffects(b *Box, area rect) {
 	s := b.Style
-	if in.zoom *= s.Zoom; b.Zoom > 0 {
-		in.zoom *= b.Zoom
+	if in.zoom *= s.Zoom; b.Drawing != nil {
+		in.fitDrawing(b)
+	}
+	if s.Realigns() {
+		const slop = 48
+		room := area
+		if s.Aligned[style.JustifySelf] {
+			room = area.union(in.onPage(in.inner))
+		}
+		in.doubt(room.right > in.clip.right+slop || s.Aligned[style.AlignSelf] && area.bottom > in.clip.bottom+slop)
 	}
 	if s.Filter.Recolors {
 		in.filters++
@@ -98,7 +122,7 @@ func (in *setting) applyEffects(b *Box, area rect) {
 	if s.ClipPath.Empty || s.Clip.Empty && s.OutOfFlow() {
 		in.veil = page.Clipped
 	}
-	in.doubt(b.Doubtful || s.Doubtful() || s.Collapses || in.filters > 1 || s.Outline.Drawn && s.Outline.Offset < -nudge)
+	in.doubt(b.Doubtful || s.Doubtful() || s.Filter.Cast > 0 || s.Collapses || in.filters > 1 || s.Outline.Drawn && s.Outline.Offset < -nudge && s.Outline.Width > hairline)
 	if cut := s.ClipPath.Insets; s.ClipPath.Set {
 		in.doubt(b.isInline()) // its box is that of its first line alone
 		kept := rect{

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"math"
+
 	"picket/browser/static/style"
 	"picket/page"
 )
@@ -41,6 +43,13 @@ func spanning(colors ...page.Color) Fill {
 		}
 	}
 	return f
+}
+
+// nearInGrey reports whether a filter that drains colour may leave the two alike. It weighs the channels as they are encoded.
+func (f Fill) nearInGrey(other Fill) bool {
+	const distinct = 0.25
+	level := func(c page.Color) float64 { return 0.2126*c.R + 0.7152*c.G + 0.0722*c.B }
+	return min(math.Abs(level(f[0])-level(other[0])), math.Abs(level(f[1])-level(other[1]))) < distinct
 }
 
 func (f Fill) isClear() bool { return f[0].A == 0 && f[1].A == 0 }

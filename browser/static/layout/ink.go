@@ -100,7 +100,7 @@ func (j *judge) compare(r *run, ink, back Fill) page.Sight {
 	const strongContrast, rounding = 3, 0.03
 	v := j.verdictOn([2]Fill{ink, back})
 	j.proved = j.proved && math.Abs(v.contrast-page.MinContrast) > rounding
-	if r.filtered && v.contrast < strongContrast {
+	if r.filtered && (v.contrast < strongContrast || ink.nearInGrey(back)) {
 		return page.Undecided
 	}
 	return v.sight
@@ -127,7 +127,8 @@ func compareRanges(ink, back Fill) verdict {
 		lighter[end] = brightness(ink[end]) > brightness(back[end])
 	}
 	v := verdict{sight: sights[0], contrast: min(page.Contrast(ink[0], back[0]), page.Contrast(ink[1], back[1]))}
-	if sights[0] != sights[1] || v.sight == page.Seen && lighter[0] != lighter[1] {
+	byHueAlone := v.contrast < page.MinContrast && (ink[0] != ink[1] || back[0] != back[1])
+	if sights[0] != sights[1] || v.sight == page.Seen && (lighter[0] != lighter[1] || byHueAlone) {
 		v.sight = page.Undecided // somewhere between the two ends, the ink vanishes
 	}
 	return v

@@ -129,8 +129,11 @@ func (b *Box) arrangeGrid(inner space, x, y float64) float64 {
 		columns = 1
 	}
 	cell := space{inner.width / float64(columns), unknownHeight}
-	if columns > 1 {
-		cell.width = max(cell.width, grid.Columns.Fixed.Of(inner.width)/float64(columns))
+	track := grid.Columns.Fixed.Of(inner.width) / float64(max(1, grid.Columns.Count))
+	if grid.Across && grid.Rows.Count <= 1 && track > 0 {
+		columns, cell.width = len(b.Children), track
+	} else if columns > 1 {
+		cell.width = max(cell.width, track)
 	}
 	rows := grid.Rows.Fixed.Of(max(0, inner.height))
 	named := slices.ContainsFunc(b.Children, func(child *Box) bool { return child.Style.Grid.Row >= "A" })
@@ -142,7 +145,8 @@ func (b *Box) arrangeGrid(inner space, x, y float64) float64 {
 			child.moveTo(x, y)
 			continue
 		}
-		child.size(cell, false)
+		left := grid.Columns.Offset(child.Style.Grid.Column, inner.width)
+		child.size(space{max(cell.width-left, min(track, cell.width)), unknownHeight}, false)
 		squeezed := grid.Rows.Squeezed || grid.Columns.Squeezed
 		child.Doubtful = child.Doubtful || squeezed && (child.Style.OverflowY != style.Spills || b.Style.OverflowY != style.Spills)
 		_, down := child.margins(cell)
@@ -158,7 +162,8 @@ func (b *Box) arrangeGrid(inner space, x, y float64) float64 {
 		if column == 0 {
 			top = bottom + min(bottom, 1)*b.Style.RowGap
 		}
-		child.moveTo(x+float64(column)*cell.width+child.margin(style.Left, cell), y+top+child.margin(style.Top, cell))
+		top = max(top, grid.Rows.Offset(child.Style.Grid.Row, max(0, inner.height)))
+		child.moveTo(x+left+float64(column)*cell.width+child.margin(style.Left, cell), y+top+child.margin(style.Top, cell))
 		child.leeway = max(0, rows-top-child.area.height())
 		taken[place], column, bottom = child, (column+1)%columns, max(bottom, top+child.area.height()+down)
 	}

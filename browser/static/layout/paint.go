@@ -133,9 +133,13 @@ func (j *judge) paintEdges(b *Box, in *setting, at spot) {
 			j.addPatch(b, in, strip, Anything)
 		}
 	}
-	if at.group = b; s.BorderImageSpills {
+	if at.group = b; s.BorderImageSpills || s.StrayUnderline() {
 		const guessedOutset = 200
 		at.area = area.grown(guessedOutset, guessedOutset)
+		j.addPatch(b, in, at, Anything)
+	}
+	if cast := s.Filter.Cast; cast > 0 {
+		at.area = area.grown(cast, cast)
 		j.addPatch(b, in, at, Anything)
 	}
 	for _, shadow := range s.Shadows {
@@ -172,6 +176,17 @@ func (j *judge) addPatch(b *Box, in *setting, at spot, fill Fill) {
 	if in.turned || b.Style.Turned() {
 		side := math.Hypot(at.area.width(), at.area.height())
 		at.area, at.group = at.area.grown((side-at.area.width())/2, (side-at.area.height())/2), b
+	}
+	if zoom := b.Style.Zoom; zoom > 1 {
+		at.area.right, at.area.bottom = at.area.left+zoom*at.area.width(), at.area.top+zoom*at.area.height()
+	}
+	across, down := b.Style.SizeUnknown()
+	widest := at.area.union(in.onPage(in.inner))
+	if across {
+		at.area.left, at.area.right, fill = widest.left, widest.right, fill.orNothing()
+	}
+	if down {
+		at.area.top, at.area.bottom, fill = widest.top, widest.bottom, fill.orNothing()
 	}
 	if b.Style.Adrift() && !at.area.isSpeck() {
 		at.area, at.group = in.clip, b

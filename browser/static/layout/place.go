@@ -10,6 +10,8 @@ const (
 	reach = 1e7
 	// nudge is the largest move that cannot put a box over a letter.
 	nudge = 6
+	// hairline is the widest line that letters show through.
+	hairline = 2
 	// fontHeight is a font's ascent and descent together, in ems.
 	fontHeight = 1.15
 	// drift is the error allowed for in an estimated distance.

@@ -30,6 +30,11 @@ func (j *judge) addRun(b *Box, in *setting) {
 		b.firstRun, b.afterRun = len(j.runs), len(j.runs)+1
 		j.addPatch(b, in, at, solid(s.Color).orNothing())
 	}
+	if cast := s.CastShadow; b.text.solid && !s.Hidden && cast > 0 {
+		shadow := in.spotAt(area.grown(cast, cast), at.depth)
+		shadow.group = b
+		j.addPatch(b, in, shadow, Anything.orNothing())
+	}
 	if sight := in.placement(b, area, size); sight != page.Seen {
 		j.decide(b, sight)
 		return

@@ -62,6 +62,7 @@ func (r *Resolver) cascade(normal []match, parent *Computed) *Computed {
 	for c.phase = schemePhase; c.phase <= mainPhase; c.phase <<= 1 {
 		style.FontSize = style.drawnFontSize()
 		c.units.Em, c.palette = style.FontSize, css.Palette{Current: style.Color, Dark: style.DarkScheme}
+		c.mathDepth = style.MathDepth
 		c.run()
 	}
 	style.Conditional = style.Conditional || style.unsure != longhandSet{}

@@ -26,15 +26,18 @@ type Computed struct {
 
 // Inherited holds the properties that pass from an element to its children.
 type Inherited struct {
-	Color       page.Color
-	OtherColor  Paint // a colour that a rule may or may not give instead
-	TextFill    Paint
-	TextStroke  Stroke
-	Halo        Paint // the colour of a text shadow that is sharp enough to read
+	Color      page.Color
+	OtherColor Paint // a colour that a rule may or may not give instead
+	TextFill   Paint
+	TextStroke Stroke
+	TextShadow
 	SVGFill     Paint
 	FillOpacity float64
 	DarkScheme  bool
 	StrokeWidth float64
+	Stroked     bool
+	Anchor      float64 // the share of SVG text that lies left of its x
+	Drop        float64 // how many ems below its y the baseline of SVG text lies
 	Visibility
 
 	FontSize float64 // as drawn
@@ -44,6 +47,7 @@ type Inherited struct {
 	Italic   bool
 
 	Numbering page.Numbering
+	MathDepth int // in how many scripts it lies
 
 	Spaces        Spaces
 	NoWrap        bool
@@ -74,7 +78,8 @@ type Own struct {
 	Width, Height       Size
 	MinWidth, MinHeight Size
 	MaxWidth, MaxHeight Size
-	Radius              css.Length // the largest of any corner
+	Radius              css.Length    // the largest of any corner
+	Corners             [4]css.Length // as set one by one
 	BorderBox           bool
 	AspectRatio         float64
 
@@ -85,8 +90,9 @@ type Own struct {
 	LineClamp      int
 	Clip, ClipPath Cut
 
-	Flex FlexStyle
-	Grid GridStyle
+	Aligned [alignKinds]bool
+	Flex    FlexStyle
+	Grid    GridStyle
 
 	RowGap, ColumnGap float64
 
@@ -126,6 +132,12 @@ const (
 type Paint struct {
 	page.Color
 	Set bool
+}
+
+// TextShadow is what matters about the shadows of letters.
+type TextShadow struct {
+	Halo       Paint   // the colour of one that is sharp enough to read
+	CastShadow float64 // how far from the letters they reach
 }
 
 // Stroke is the outline of letters.
@@ -213,7 +225,7 @@ func initialStyle() *Computed {
 	zero := Size{Set: true}
 	return &Computed{
 		Inherited: Inherited{
-			Color: black, SVGFill: Paint{black, true}, FillOpacity: 1,
+			Color: black, SVGFill: Paint{black, true}, FillOpacity: 1, StrokeWidth: 1,
 			FontSize: css.DefaultFontSize, Size: FontSize{Pixels: css.DefaultFontSize},
 			LineHeight: normalLineHeight,
 		},

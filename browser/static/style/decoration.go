@@ -14,7 +14,7 @@ func defineDecoration(t *table) {
 	define(t, "-webkit-text-stroke-width", func(c *Computed) *float64 { return &c.TextStroke.Width }, single(parseTextStroke)).inherit()
 	define(t, "-webkit-text-stroke-color", func(c *Computed) *Paint { return &c.TextStroke.Paint }, single(parsePaint)).inherit()
 	t.shorthand("-webkit-text-stroke", "-webkit-text-stroke-width -webkit-text-stroke-color", expandTextStroke)
-	define(t, "text-shadow", func(c *Computed) *Paint { return &c.Halo }, parseTextShadow).inherit()
+	define(t, "text-shadow", func(c *Computed) *TextShadow { return &c.TextShadow }, parseTextShadow).inherit()
 	define(t, "content", func(c *Computed) *[]css.Value { return &c.Content }, parseContent)
 }
 
@@ -81,27 +81,28 @@ func expandTextStroke(e *environment, values []css.Value) ([][]css.Value, css.Re
 }
 
 // parseTextShadow accepts a few shadows near their text. Many can blot it out.
-func parseTextShadow(e *environment, values []css.Value) (Paint, css.Reading) {
+func parseTextShadow(e *environment, values []css.Value) (TextShadow, css.Reading) {
 	shadows, reading := parseShadows(e, values)
 	if len(shadows) == 0 {
-		return Paint{}, reading
+		return TextShadow{}, reading
 	}
-	var halo Paint
+	var all TextShadow
 	inkLike := 0
 	for _, shadow := range shadows {
 		offset := max(math.Abs(shadow.X), math.Abs(shadow.Y))
 		if shadow.Inset || shadow.Spread != 0 {
-			return Paint{}, css.Invalid
+			return TextShadow{}, css.Invalid
 		}
 		if shadow.Blur <= 1 && offset <= 1 && len(shadows) == 1 && e.palette.Current.A == 0 || shadow.Blur <= 1 && offset == 1 {
-			halo = Paint{shadow.Color, true}
+			all.Halo = Paint{shadow.Color, true}
 		}
+		all.CastShadow = max(all.CastShadow, shadow.Reach())
 		distinct := shadow.Blur < e.units.Em/4 && offset > e.units.Em/10
 		if distinct && shadow.Color.A > 0.5 && page.Contrast(shadow.Color, e.palette.Current) < page.MinContrast {
 			inkLike++
 		}
 	}
-	return halo, max(reading, knownIf(len(shadows) <= 8 && inkLike < 2))
+	return all, max(reading, knownIf(len(shadows) <= 8 && inkLike < 2))
 }
 
 func parseContent(_ *environment, values []css.Value) ([]css.Value, css.Reading) {

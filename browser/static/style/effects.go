@@ -25,6 +25,7 @@ type Outline struct {
 type Filter struct {
 	Set      bool
 	Fade     float64 // one minus the opacity
+	Cast     float64 // how far a dense shadow reaches, if far enough to cover letters
 	Recolors bool
 	Inverts  bool
 }
@@ -135,7 +136,10 @@ func parseFilter(e *environment, values []css.Value) (Filter, css.Reading) {
 func (f *Filter) add(e *environment, v css.Value) bool {
 	if v.Text == "drop-shadow" {
 		shadow, reading := parseShadow(e, v.Args)
-		return reading == css.Exact && (shadow.Reach() <= HarmlessReach || shadow.Color.A <= 0.5)
+		if shadow.Reach() > HarmlessReach && shadow.Color.A > 0.5 {
+			f.Cast += shadow.Reach()
+		}
+		return reading == css.Exact
 	}
 	if len(v.Args) != 1 {
 		return false

@@ -15,6 +15,8 @@ type environment struct {
 	fonts   map[string]bool
 	base    *url.URL
 	quirks  bool
+
+	mathDepth int
 }
 
 // length also takes a bare number as pixels in quirks mode.

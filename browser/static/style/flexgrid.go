@@ -1,6 +1,7 @@
 package style
 
 import (
+	"strconv"
 	"strings"
 
 	"picket/browser/static/css"
@@ -22,10 +23,20 @@ type Direction struct {
 	Column, Reversed bool
 }
 
+// The alignments that are noted, but not laid out.
+const (
+	AlignSelf = iota
+	JustifySelf
+	justifyItems
+	alignLines
+	alignKinds
+)
+
 // GridStyle holds the properties of a grid container and of its items.
 type GridStyle struct {
 	Columns, Rows Tracks
 	Column, Row   string // where an item starts; "" when placed automatically
+	Across        bool   // items fill columns, not rows
 }
 
 // Tracks is what matters about the rows or the columns of a grid.
@@ -33,6 +44,15 @@ type Tracks struct {
 	Count    int
 	Fixed    css.Length // the sum of those that have a size
 	Squeezed bool       // one may be too small for a line of text
+}
+
+// Offset returns how far the tracks that have a size put a numbered line from the first.
+func (t Tracks) Offset(line string, room float64) float64 {
+	number, err := strconv.ParseUint(line, 10, 16)
+	if err != nil || number == 0 || t.Count == 0 {
+		return 0
+	}
+	return float64(number-1) * t.Fixed.Of(room) / float64(t.Count)
 }
 
 func defineFlex(t *table) {
@@ -45,6 +65,15 @@ func defineFlex(t *table) {
 	define(t, "justify-content -webkit-justify-content", func(c *Computed) *float64 { return &c.Flex.Justify }, parseAlignment).tolerate()
 	define(t, "align-items align-content place-items place-content -webkit-align-items",
 		func(c *Computed) *float64 { return &c.Flex.Align }, parseAlignment).tolerate()
+	for kind, names := range [...]string{
+		AlignSelf: "align-self -webkit-align-self", JustifySelf: "justify-self place-self",
+		justifyItems: "justify-items", alignLines: "text-align-last -webkit-box-pack",
+	} {
+		define(t, names, func(c *Computed) *bool { return &c.Aligned[kind] }, func(e *environment, values []css.Value) (bool, css.Reading) {
+			share, _ := parseAlignment(e, values)
+			return share > 0, exactIf(values[0].Keyword() == "legacy")
+		}).tolerate()
+	}
 	define(t, "flex-grow -webkit-flex-grow", func(c *Computed) *float64 { return &c.Flex.Grow }, single(parseFactor)).tolerate()
 	define(t, "flex-shrink -webkit-flex-shrink", func(c *Computed) *bool { return &c.Flex.Rigid },
 		single(func(e *environment, v css.Value) (bool, css.Reading) {
@@ -129,6 +158,9 @@ func defineGrid(t *table) {
 	define(t, "grid-template-columns grid-auto-columns", func(c *Computed) *Tracks { return &c.Grid.Columns }, parseTracks).tolerate()
 	define(t, "grid-template-rows grid-auto-rows", func(c *Computed) *Tracks { return &c.Grid.Rows }, parseTracks).tolerate()
 	t.shorthand("grid grid-template", "grid-template-rows grid-template-columns", expandSlashes)
+	define(t, "grid-auto-flow", func(c *Computed) *bool { return &c.Grid.Across }, func(_ *environment, values []css.Value) (bool, css.Reading) {
+		return css.Contains(values, func(v css.Value) bool { return v.Keyword() == "column" }), css.Rough
+	}).tolerate()
 	define(t, "grid-row-start grid-row", func(c *Computed) *string { return &c.Grid.Row }, parseGridLine).tolerate()
 	define(t, "grid-column-start grid-column", func(c *Computed) *string { return &c.Grid.Column }, parseGridLine).tolerate()
 	t.shorthand("grid-area", "grid-row-start grid-column-start", func(e *environment, values []css.Value) ([][]css.Value, css.Reading) {

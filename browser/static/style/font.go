@@ -1,6 +1,7 @@
 package style
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -30,12 +31,14 @@ var normalLineHeight = LineHeight{Factor: 1.15}
 const (
 	monospaceDefaultSize = 13
 	largestPlainFont     = 100
+	scriptScale          = 0.71 // for each level of math-depth
 	// Chromium raises a size that derives from the default to at least this.
 	smallestRelativeFont = 6
 )
 
 func defineFont(t *table) {
 	define(t, "font-family", func(c *Computed) *Family { return &c.Family }, parseFamily).inherit().tolerate().during(schemePhase)
+	define(t, "math-depth", func(c *Computed) *int { return &c.MathDepth }, parseMathDepth).inherit().during(schemePhase)
 	define(t, "font-size", func(c *Computed) *FontSize { return &c.Size }, single(parseFontSize)).inherit().tolerate().during(fontPhase)
 	define(t, "font-weight", func(c *Computed) *bool { return &c.Bold }, single(parseWeight)).inherit().tolerate()
 	define(t, "font-style", func(c *Computed) *bool { return &c.Italic }, parseFontStyle).inherit().tolerate()
@@ -64,6 +67,7 @@ func parseFontSize(e *environment, v css.Value) (FontSize, css.Reading) {
 	case keyword == "larger":
 		size.Pixels *= 1.2
 	case keyword == "math":
+		size.Pixels *= math.Pow(scriptScale, float64(e.mathDepth-e.parent.MathDepth))
 		reading = css.Rough
 	case sizeKeywords[keyword] != 0:
 		size = FontSize{Pixels: sizeKeywords[keyword]}
@@ -79,6 +83,18 @@ func parseFontSize(e *environment, v css.Value) (FontSize, css.Reading) {
 	}
 	borderline := size.Pixels > 0 && size.Pixels < smallestRelativeFont+2 && !css.IsAbsolute(v)
 	return size, max(reading, exactIf(!borderline && size.Pixels <= largestPlainFont))
+}
+
+func parseMathDepth(e *environment, values []css.Value) (int, css.Reading) {
+	const deepest = 20
+	v, base := values[0], 0
+	if v.Keyword() == "auto-add" {
+		return e.parent.MathDepth + 1, css.Rough
+	}
+	if v.Kind == css.Function && v.Text == "add" && len(v.Args) == 1 {
+		v, base = v.Args[0], e.parent.MathDepth
+	}
+	return base + int(v.Number), knownIf(len(values) == 1 && v.Kind == css.Number && v.Number >= 0 && v.Number <= deepest)
 }
 
 func parseFamily(e *environment, values []css.Value) (Family, css.Reading) {

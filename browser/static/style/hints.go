@@ -20,6 +20,10 @@ func (r *Resolver) hints(e *dom.Element) string {
 		hints = "color:" + r.bodyColor + ";font-size:medium;line-height:normal;white-space:normal;font-weight:400;font-style:normal;"
 	case e.Tag == "a" && r.linkColor != "" && e.Has("href"):
 		hints = r.linkColor
+	case e.Tag == "td" || e.Tag == "th":
+		hints = cellPadding(e)
+	case e.Node.Namespace == "math" && e.Parent != nil:
+		hints = "font-size:math;" + scriptHint(e)
 	}
 	for i := range e.Node.Attr {
 		name, value := e.Node.Attr[i].Key, e.Node.Attr[i].Val
@@ -52,28 +56,70 @@ func htmlHint(e *dom.Element, name, value string) string {
 			return "background-image:url(" + strconv.Quote(CleanAddress(value)) + ");"
 		}
 	case "color", "text":
+		if e.Tag == "hr" && name == "color" {
+			return legacyColor("background-color", value)
+		}
 		if e.Tag == "font" && name == "color" || e.Tag == "body" && name == "text" {
 			return legacyColor("color", value)
 		}
 	case "face", "size":
+		if e.Tag == "hr" && name == "size" {
+			return dimension("height", value)
+		}
 		return fontHint(e, name, value)
 	case "width", "height":
-		if css.Among("img table td th iframe video canvas embed object hr marquee", e.Tag) {
+		if css.Among("img table tr td th iframe video canvas embed object hr marquee", e.Tag) {
 			return dimension(name, value)
 		}
+	case "hspace", "vspace", "cellspacing", "border":
+		return spacingHint(e, name, value)
 	case "dir":
 		return oneOf("direction", value, "ltr rtl")
 	case "align":
 		if css.Among("img table iframe", e.Tag) {
 			return oneOf("float", value, "left right")
 		}
-		return oneOf("text-align", value, "left center right")
+		return oneOf("text-align", value, "left center right") + blockAlignment(css.Lower(value))
 	case "nowrap":
 		if css.Among("td th", e.Tag) {
 			return "white-space:nowrap;"
 		}
 	}
 	return ""
+}
+
+func blockAlignment(side string) string {
+	if side == "center" || side == "right" {
+		return "justify-items:legacy " + side + ";"
+	}
+	return ""
+}
+
+func spacingHint(e *dom.Element, name, value string) string {
+	switch {
+	case name == "cellspacing" && e.Tag == "table":
+		return dimension("border-spacing", value)
+	case !css.Among("img iframe embed object marquee table", e.Tag) || e.Tag == "table" && name != "border":
+	case name == "hspace":
+		return dimension("margin-inline", value)
+	case name == "vspace":
+		return dimension("margin-block", value)
+	case name == "border" && strings.Trim(value, "0") != "":
+		return "border-style:solid;" + dimension("border-width", value)
+	}
+	return ""
+}
+
+// cellPadding returns what a cell takes from its table.
+func cellPadding(cell *dom.Element) string {
+	table := cell.Parent
+	for table != nil && css.Among("tr tbody thead tfoot", table.Tag) {
+		table = table.Parent
+	}
+	if table == nil || table.Tag != "table" {
+		return ""
+	}
+	return dimension("padding", table.Attr("cellpadding"))
 }
 
 func oneOf(property, value, allowed string) string {
@@ -141,11 +187,34 @@ func svgHint(e *dom.Element, name, value string) string {
 			value += "px"
 		}
 		return declare(name, value)
-	case "fill", "fill-opacity", "stroke-width", "opacity", "display", "visibility", "color", "font-family", "font-weight", "direction",
-		"unicode-bidi", "writing-mode", "baseline-shift", "clip-path", "mask", "filter":
+	case "fill", "fill-opacity", "stroke", "stroke-width", "opacity", "display", "visibility", "color", "font-family", "font-weight", "direction",
+		"unicode-bidi", "writing-mode", "baseline-shift", "clip-path", "mask", "filter",
+		"text-anchor", "dominant-baseline", "alignment-baseline":
 		return declare(name, value)
 	}
 	return ""
+}
+
+// scriptHint gives the scripts, indexes and fractions of a formula their depth.
+func scriptHint(e *dom.Element) string {
+	switch outer := e.Parent; {
+	case outer.Tag == "mfrac" && !isDisplayed(outer.Parent):
+		return "math-depth:add(1);"
+	case outer.First == e:
+	case css.Among("msub msup msubsup mmultiscripts munder mover munderover", outer.Tag):
+		return "math-depth:add(1);"
+	case outer.Tag == "mroot":
+		return "math-depth:add(2);"
+	}
+	return ""
+}
+
+// isDisplayed reports whether e is the main line of a formula that stands alone, where fractions keep their size.
+func isDisplayed(e *dom.Element) bool {
+	for e != nil && css.Among("mrow semantics", e.Tag) {
+		e = e.Parent
+	}
+	return e != nil && e.Tag == "math" && e.Attr("display") == "block"
 }
 
 func mathHint(name, value string) string {
@@ -156,10 +225,17 @@ func mathHint(name, value string) string {
 		return declare("background-color", value)
 	case "mathsize":
 		return declare("font-size", value)
+	case "lspace":
+		return declare("margin-left", value)
+	case "rspace":
+		return declare("margin-right", value)
+	case "width", "height":
+		return declare(name, value)
 	case "scriptlevel":
-		if value != "0" && value != "1" {
-			return "font-size:unreadable();"
+		if strings.HasPrefix(value, "+") {
+			value = "add(" + value + ")"
 		}
+		return declare("math-depth", value)
 	}
 	return ""
 }

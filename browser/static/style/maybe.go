@@ -1,8 +1,11 @@
 package style
 
 import (
+	"math"
 	"reflect"
 	"slices"
+
+	"picket/page"
 )
 
 // consider handles a declaration that only a browser could say applies. One
@@ -26,10 +29,17 @@ func (c *cascade) consider(d *declaration, value variable) {
 		after.Position = Relative // offsets, if there are any, are then taken to apply
 		return
 	}
+	if d.property.longhands[0] == registry().byName["transform"].longhands[0] && onlySways(&before, after) {
+		*after = before
+		return
+	}
 	vanishes := after.Display.Flow == None && before.Display.Flow != None || after.Hidden && !before.Hidden || after.Opacity < before.Opacity
 	appears := after.Display.Flow != None && before.Display.Flow == None || before.Hidden && !after.Hidden || after.Opacity > before.Opacity
 	mild := !slices.ContainsFunc(d.property.longhands, func(h *longhand) bool { return !h.mild })
 	if mild && !vanishes && !appears && !shrinks(&before, after) && after.unsure.without(before.unsure) == (longhandSet{}) {
+		if after.OutOfFlow() { // it may cover text at the larger size
+			before.Width, before.Height = larger(before.Width, after.Width), larger(before.Height, after.Height)
+		}
 		*after = before
 		return
 	}
@@ -37,6 +47,22 @@ func (c *cascade) consider(d *declaration, value variable) {
 		*after = before
 	}
 	c.doubt(d.property)
+}
+
+func larger(was, is Size) Size {
+	if was.Set && is.Of(page.WindowWidth) > was.Of(page.WindowWidth) {
+		return is
+	}
+	return was
+}
+
+// onlySways reports whether a change leaves the box within a few pixels of its place, as a gentle animation does.
+func onlySways(before, after *Computed) bool {
+	isSlight := func(t Transform) bool {
+		return t.Degrees == 0 && t.ScaleX == 1 && t.ScaleY == 1 && t.X.Percent == 0 && t.Y.Percent == 0 &&
+			math.Abs(t.X.Pixels) <= HarmlessReach && math.Abs(t.Y.Pixels) <= HarmlessReach
+	}
+	return after.unsure == before.unsure && isSlight(before.Transform) && isSlight(after.Transform)
 }
 
 // shrinks reports whether a change to a mild property took it to a value that can hide text.

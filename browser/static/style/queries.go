@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"picket/browser/static/css"
 	"picket/page"
 )
 
@@ -75,8 +76,11 @@ func (c *Computed) Reading() page.Style {
 	default:
 		return reading
 	}
-	const gap, lift = 2, 0.15 // pixels; ems
+	const gap, lift, column = 2, 0.15, 3 // pixels; ems; ems
 	reading.Spaced = max(c.Margin[Left].Pixels+c.Padding[Left].Pixels, c.Margin[Right].Pixels+c.Padding[Right].Pixels) >= gap
+	if c.Display.InLine && max(c.Width.Of(page.WindowWidth), c.MinWidth.Of(page.WindowWidth)) >= column*c.FontSize {
+		reading.Spaced = true
+	}
 	direction := float64(c.Baseline)
 	if rise := c.Inset[Bottom].Pixels - c.Inset[Top].Pixels; c.Position == Relative && math.Abs(rise) > lift*c.FontSize {
 		direction = rise
@@ -95,6 +99,37 @@ func (c *Computed) unsureOf(names ...string) bool {
 func (c *Computed) PaintsUnknown() bool {
 	return c.unsureOf("background-color", "background-image", "backdrop-filter", "border-image-source", "border-image-slice", "box-shadow") ||
 		c.unsureOf("filter", "mix-blend-mode", "opacity") && (c.Background.Color.A > 0 || c.Background.Images != nil)
+}
+
+// SizeUnknown reports on which axes a positioned box may be of any size, as when it spans an anchor.
+func (c *Computed) SizeUnknown() (across, down bool) {
+	if c.unsure == (longhandSet{}) || !c.OutOfFlow() || c.unsureOf("position") {
+		return false, false
+	}
+	spans := func(start, end int) bool {
+		from, to := c.unsureOf(sideNames[start][0]), c.unsureOf(sideNames[end][0])
+		return from && (to || c.Inset[end].Set) || to && c.Inset[start].Set
+	}
+	placed := c.unsureOf("position-area")
+	return !c.Width.Set && (placed || c.unsureOf("width") || spans(Left, Right)),
+		!c.Height.Set && (placed || c.unsureOf("height") || spans(Top, Bottom))
+}
+
+// StrayUnderline reports whether a thick underline may lie over another line.
+func (c *Computed) StrayUnderline() bool {
+	return c.unsureOf("text-decoration-thickness") && c.unsureOf("text-underline-offset")
+}
+
+// Realigns reports whether the box, or what is in it, is aligned in a way that the estimate leaves out.
+func (c *Computed) Realigns() bool { return c.Aligned != [alignKinds]bool{} || c.RightToLeft }
+
+// LargestRadius returns the radius of the roundest corner.
+func (c *Computed) LargestRadius() css.Length {
+	largest := c.Radius
+	for _, corner := range c.Corners {
+		largest = css.Length{Pixels: max(largest.Pixels, corner.Pixels), Percent: max(largest.Percent, corner.Percent)}
+	}
+	return largest
 }
 
 // Adrift reports whether the box may be anywhere, such as at an anchor or along a path.

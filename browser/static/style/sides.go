@@ -49,6 +49,10 @@ func defineSides(t *table) {
 		t.shorthand(prefix+"-inline"+suffix, fmt.Sprintf(pair, "left", "right"), expandPair)
 	}
 	define(t, "border-radius -webkit-border-radius", func(c *Computed) *css.Length { return &c.Radius }, parseRadius).tolerate()
+	for corner, names := range [4][2]string{{"top-left", "start-start"}, {"top-right", "start-end"}, {"bottom-right", "end-end"}, {"bottom-left", "end-start"}} {
+		aliases := fmt.Sprintf("border-%s-radius -webkit-border-%[1]s-radius border-%s-radius", names[0], names[1])
+		define(t, aliases, func(c *Computed) *css.Length { return &c.Corners[corner] }, parseRadius).tolerate()
+	}
 	t.shorthand("border", borderParts("top", "right", "bottom", "left"), expandLines(4))
 	t.shorthand("border-block", borderParts("top", "bottom"), expandLines(2))
 	t.shorthand("border-inline", borderParts("left", "right"), expandLines(2))

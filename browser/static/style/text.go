@@ -16,6 +16,12 @@ func defineText(t *table) {
 	define(t, "fill", func(c *Computed) *Paint { return &c.SVGFill }, parseFill).inherit()
 	define(t, "fill-opacity", func(c *Computed) *float64 { return &c.FillOpacity }, single(parseOpacity)).inherit()
 	define(t, "stroke-width", func(c *Computed) *float64 { return &c.StrokeWidth }, single(parseStrokeWidth)).inherit()
+	define(t, "stroke", func(c *Computed) *bool { return &c.Stroked }, func(_ *environment, values []css.Value) (bool, css.Reading) {
+		return css.Keyword(values) != "none", css.Exact
+	}).inherit().tolerate()
+	define(t, "text-anchor", func(c *Computed) *float64 { return &c.Anchor },
+		keywords(map[string]float64{"start": 0, "middle": 0.5, "end": 1}, "")).inherit()
+	define(t, "dominant-baseline alignment-baseline", func(c *Computed) *float64 { return &c.Drop }, parseDrop).inherit()
 	define(t, "visibility", func(c *Computed) *Visibility { return &c.Visibility },
 		keywords(map[string]Visibility{"visible": {}, "hidden": {Hidden: true}, "collapse": {true, true}}, "collapse")).inherit().tolerate()
 	define(t, "direction", func(c *Computed) *bool { return &c.RightToLeft },
@@ -97,6 +103,20 @@ func parseStrokeWidth(e *environment, v css.Value) (float64, css.Reading) {
 		return v.Number, css.Exact
 	}
 	return e.units.Em, css.Exact
+}
+
+func parseDrop(_ *environment, values []css.Value) (float64, css.Reading) {
+	switch css.Keyword(values) {
+	case "auto", "alphabetic", "baseline":
+		return 0, css.Exact
+	case "middle", "central", "mathematical":
+		return 0.35, css.Rough
+	case "hanging", "text-before-edge", "text-top", "before-edge":
+		return 0.9, css.Rough
+	case "ideographic", "text-after-edge", "text-bottom", "after-edge":
+		return -0.25, css.Rough
+	}
+	return 0, css.Unread(values...)
 }
 
 func parseOpacity(e *environment, v css.Value) (float64, css.Reading) {

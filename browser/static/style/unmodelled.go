@@ -1,6 +1,7 @@
 package style
 
 import (
+	"math"
 	"strings"
 
 	"picket/browser/static/css"
@@ -15,7 +16,7 @@ const inert = "accent-color border-collapse border-color border-top-color border
 	" object-fit orphans osx-font-smoothing outline-color page-break- pointer-events print-color-adjust" +
 	" quotes resize scroll-behavior scroll-margin scroll-margin- scroll-padding scroll-padding- tap-highlight-color" +
 	" text-decoration-color text-decoration-skip-ink text-decoration-style text-rendering text-size-adjust text-transform" +
-	" text-underline- touch-action transition transition- user-select widows"
+	" text-underline-position touch-action transition transition- user-select widows"
 
 // isInert reports whether a property that is not modelled provably does nothing
 // to text. Any other needs a browser.
@@ -42,15 +43,16 @@ func defineUnmodelled(t *table) {
 	}
 	for names, harmless := range map[string]string{
 		"-webkit-mask-box-image -webkit-mask-box-image-source": "none",
-		"mix-blend-mode":                            "normal",
-		"offset offset-path":                        "none",
-		"position-area":                             "none",
-		"position-visibility":                       "always anchors-visible",
-		"border-shape":                              "none",
-		"-webkit-box-reflect":                       "none",
+		"mix-blend-mode":      "normal",
+		"offset offset-path":  "none",
+		"position-area":       "none",
+		"position-visibility": "always anchors-visible",
+		"corner-shape corner-top-left-shape corner-top-right-shape corner-bottom-left-shape corner-bottom-right-shape": "round squircle square",
+		"border-shape":        "none",
+		"-webkit-box-reflect": "none",
 		"text-combine-upright -webkit-text-combine": "none",
-		"baseline-shift":                            "baseline sub super 0",
-		"text-fit":                                  "none",
+		"baseline-shift": "baseline sub super 0",
+		"text-fit":       "none",
 	} {
 		t.watch(names, only(harmless))
 	}
@@ -62,6 +64,13 @@ func defineUnmodelled(t *table) {
 		last := values[len(values)-1]
 		return knownIf(last.Kind == css.Ident || last.Kind == css.Number && last.Number >= 0.4 && last.Number <= 1)
 	}).inherit()
+	t.watch("text-underline-offset", func(e *environment, values []css.Value) css.Reading {
+		offset, reading := e.units.Length(values[0])
+		if values[0].Kind == css.Ident || reading < css.Unknown && math.Abs(offset.Of(e.units.Em)) <= max(e.units.Em, css.DefaultFontSize) {
+			return css.Exact
+		}
+		return css.Unknown
+	}).inherit().tolerate()
 	t.watch("tab-size", func(e *environment, values []css.Value) css.Reading {
 		size, reading := e.units.Length(values[0])
 		if values[0].Kind == css.Number && values[0].Number <= 16 || reading == css.Exact && size.Pixels <= 8*e.units.Em {
