@@ -44,10 +44,21 @@ func (s *clutterSweep) visit(n *page.Node, inCode bool) {
 		case (inCode || shape.IsBlock(child)) && isGutter(child, isRow && precedesCode(n.Children[i+1:])),
 			(inCode || s.thorough) && isCopyButton(child),
 			s.thorough && isEditLink(child, n):
-			s.dropped[child] = true
+			s.drop(child)
 		default:
 			s.visit(child, inCode)
 		}
+	}
+}
+
+// drop empties a cell, whose place keeps the others in their columns, and drops anything else whole.
+func (s *clutterSweep) drop(n *page.Node) {
+	if n.Tag != "td" {
+		s.dropped[n] = true
+		return
+	}
+	for _, child := range n.Children {
+		s.dropped[child] = true
 	}
 }
 
@@ -125,10 +136,10 @@ func isNumberLiteral(n *page.Node) bool {
 }
 
 // dropLineNumbers drops the numbers of a code block in which every line starts
-// with its own number, from 1, in a node of its own.
+// with its own number in a node of its own: from 1, or from any if it floats.
 func (s *clutterSweep) dropLineNumbers(code *page.Node) {
 	var numbers []*page.Node
-	atLineStart, hasCode := true, false
+	atLineStart, hasCode, first := true, false, 1
 	for n := range code.All() {
 		if shape.IsBlock(n) && hasCode || n.Tag == "br" {
 			atLineStart, hasCode = true, false
@@ -136,9 +147,14 @@ func (s *clutterSweep) dropLineNumbers(code *page.Node) {
 		if atLineStart && isNumberLiteral(n) {
 			return
 		}
+		if n.Style.Floats && n != code && len(numbers) == 0 {
+			if number, err := strconv.Atoi(shape.Label(n, longControl)); err == nil {
+				first = number
+			}
+		}
 		switch text := strings.TrimSpace(n.Text); {
 		case text == "":
-		case (atLineStart || !hasCode) && text == strconv.Itoa(len(numbers)+1):
+		case (atLineStart || !hasCode) && text == strconv.Itoa(first+len(numbers)):
 			numbers, atLineStart, hasCode = append(numbers, n), false, false
 		case atLineStart:
 			return

@@ -3,10 +3,12 @@ package quarantine
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"picket/internal/fold"
 	"picket/internal/slab"
 	"picket/page"
+	"picket/page/flow"
 )
 
 // seenCopier copies the part of a tree that a person can see. It shares the subtrees that need no change.
@@ -37,7 +39,7 @@ func (c *seenCopier) element(n, holder *page.Node) (seen *page.Node, shows bool)
 		switch {
 		case child.Kind == page.Text && child.Sight == page.Seen:
 			c.addRuns(child, holder)
-			shows = shows || !isBlank(child.Text)
+			shows = shows || strings.ContainsFunc(child.Text, isInked)
 		case child.Kind == page.Element && isDrawn(child):
 			copied, childShows := c.element(child, holder)
 			c.open = append(c.open, copied)
@@ -46,6 +48,7 @@ func (c *seenCopier) element(n, holder *page.Node) (seen *page.Node, shows bool)
 	}
 	children := c.open[first:]
 	c.open = c.open[:first]
+	flow.Arrange(n, children, c.editable)
 	if !hasTargets(n) && slices.Equal(children, n.Children) {
 		return n, shows
 	}
@@ -59,6 +62,11 @@ func (c *seenCopier) element(n, holder *page.Node) (seen *page.Node, shows bool)
 		}
 	}
 	return seen, shows
+}
+
+func isInked(r rune) bool {
+	const blankBraille = '\u2800'
+	return !unicode.IsSpace(r) && r != blankBraille
 }
 
 func isDrawn(element *page.Node) bool {
@@ -90,6 +98,15 @@ func (c *seenCopier) noteSmuggled(text string, holder *page.Node) {
 	}
 	last := &c.smuggled[len(c.smuggled)-1]
 	last.text = append(last.text, text...)
+}
+
+// editable returns a seen node that may be changed. One with targets is a copy
+// already, and a second copy would escape their screening.
+func (c *seenCopier) editable(n *page.Node) *page.Node {
+	if hasTargets(n) {
+		return n
+	}
+	return c.clone(n)
 }
 
 func (c *seenCopier) clone(n *page.Node) *page.Node {

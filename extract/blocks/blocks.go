@@ -91,6 +91,30 @@ func (l Line) Followed(marker string) Line {
 	return Line{Text: l.Text, Runs: append(runs, Run{End: len(l.Text), Style: Own})}
 }
 
+// from returns the line without its first bytes.
+func (l Line) from(start int) Line {
+	var runs []Run
+	for _, run := range l.Runs {
+		if run.End -= start; run.End > 0 {
+			runs = append(runs, run)
+		}
+	}
+	return Line{Text: l.Text[start:], Runs: runs}
+}
+
+// after returns the line with a word of Picket's before it.
+func (l Line) after(word string) Line {
+	if l.Text != "" {
+		word += " "
+	}
+	runs := []Run{{End: len(word), Style: Own}}
+	for _, run := range l.Runs {
+		run.End += len(word)
+		runs = append(runs, run)
+	}
+	return Line{Text: word + l.Text, Runs: runs}
+}
+
 // Unlinked returns the line without its links.
 func (l Line) Unlinked() Line {
 	var runs []Run

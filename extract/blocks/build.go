@@ -60,6 +60,7 @@ type scope struct {
 	list       *listState
 	language   string // named by a wrapper of code
 	inMenu     bool
+	inForm     bool
 	inSelected bool
 }
 
@@ -104,8 +105,9 @@ func (b *builder) enter(n *page.Node, s scope) scope {
 	if n.Style.Struck || n.Tag == "del" || n.Tag == "s" || n.Tag == "strike" {
 		s.style |= Struck
 	}
-	if isInlineCode(n, s.parent) {
+	if isInlineCode(n, s.parent) && s.style&Monospace == 0 {
 		s.style |= Monospace
+		b.line.apart = b.line.pending != noGap // two pieces of code are not one with a space in it
 	}
 	if n.Attr("role") == "tab" {
 		b.line.separate(lineGap)
@@ -119,6 +121,7 @@ func (b *builder) enter(n *page.Node, s scope) scope {
 	}
 	if shape.IsBlock(n) {
 		s.inMenu = s.inMenu || n.Tag == "nav" || n.Attr("role") == "navigation"
+		s.inForm = s.inForm || n.Tag == "form" || n.Tag == "fieldset"
 		s.language = inheritedLanguage(n, s.language)
 	}
 	return s

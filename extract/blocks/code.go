@@ -40,6 +40,10 @@ func (b *builder) addCode(n *page.Node, s scope) {
 func (b *builder) addCodeToLine(code string, s scope) {
 	for line := range strings.Lines(code) {
 		b.line.separate(s.joiner)
+		if words := strings.TrimLeft(line, " \t"); s.joiner == lineGap && !b.line.isEmpty() && words != line && !isBlank(words) {
+			b.line.addWords(line[:len(line)-len(words)], Monospace, "")
+			line = words
+		}
 		b.addStyled(line, Monospace, s)
 	}
 	b.line.separate(s.joiner)
@@ -85,7 +89,7 @@ func (c *codeText) addLine(n *page.Node) {
 	before := len(c.bytes)
 	c.afterBlock = false
 	c.addChildren(n)
-	if len(c.bytes) == before && strings.Contains(n.Attr("class"), "line") {
+	if len(c.bytes) == before && (n.Tag == "li" || strings.Contains(n.Attr("class"), "line")) {
 		c.bytes = append(c.bytes, '\n')
 	}
 	c.endLine()

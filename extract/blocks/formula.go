@@ -11,6 +11,9 @@ import (
 const (
 	picturedFormulaMarker = "[picket: formula drawn as an image]"
 
+	// prescripts stands for the element that parts the scripts after a base from those before it.
+	prescripts = "\x00"
+
 	// maxFormulaDepth bounds how often a formula's text is copied on its way up.
 	maxFormulaDepth = 64
 )
@@ -64,6 +67,8 @@ func linear(n *page.Node, depth int) string {
 	switch {
 	case n.Kind == page.Text:
 		return n.Text
+	case n.Tag == "mprescripts":
+		return prescripts
 	case depth > maxFormulaDepth:
 		return n.SeenText()
 	case n.Tag == "span":
@@ -116,8 +121,10 @@ func linearMathML(tag string, parts []string) (text string, isLayout bool) {
 		return scripted(parts[0], parts[1], ""), true
 	case (tag == "msubsup" || tag == "munderover") && count == 3:
 		return scripted(parts[0], parts[1], parts[2]), true
+	case tag == "mmultiscripts" && count > 0:
+		return multiscripted(parts), true
 	case tag == "mroot" && count == 2:
-		return grouped(parts[0]) + "^{1/" + grouped(parts[1]) + "}", true
+		return " " + grouped(parts[0]) + "^{1/" + grouped(parts[1]) + "}", true
 	case tag == "msqrt":
 		return root(strings.Join(parts, "")), true
 	case tag == "mfenced":
@@ -162,6 +169,20 @@ func scripted(base, below, above string) string {
 		base = grouped(base)
 	}
 	return base + script("_", below) + script("^", above)
+}
+
+// multiscripted arranges a base and its pairs of a subscript and a superscript.
+func multiscripted(parts []string) string {
+	var before, after strings.Builder
+	side := &after
+	for i := 1; i+1 < len(parts); i += 2 {
+		if parts[i] == prescripts {
+			side, i = &before, i-1
+			continue
+		}
+		side.WriteString(scripted("", parts[i], parts[i+1]))
+	}
+	return " " + before.String() + parts[0] + after.String()
 }
 
 func script(sign, text string) string {

@@ -78,7 +78,7 @@ func (b *builder) addLeaf(n *page.Node, s scope) bool {
 		b.addRule(s)
 	case n.Tag == "img":
 		b.addImage(n, s)
-	case n.Tag == "input" && n.Attr("type") == "checkbox":
+	case n.Tag == "input" && (n.Attr("type") == "checkbox" || n.Attr("type") == "radio"):
 		b.addCheckbox(n, s)
 	case n.Tag == "rt" && shape.IsShort(n, longScript) && !b.line.endsInOpener():
 		b.addRubyText(n, s)
@@ -100,12 +100,13 @@ func (b *builder) addRule(s scope) {
 	}
 }
 
-// addCheckbox shows the state of a box in a list or a table. Elsewhere a
-// checkbox is as often the hidden switch of a menu.
+// addCheckbox shows the state of a checkbox or a radio button in a list, a table,
+// a form or a label. Elsewhere one is as often the hidden switch of a menu.
 func (b *builder) addCheckbox(n *page.Node, s scope) {
 	_, checked := n.LookupAttr("checked")
+	b.line.separate(spaceGap)
 	switch {
-	case s.nesting == 0 && s.joiner != lineGap && s.parent.Tag != "label":
+	case s.nesting == 0 && s.joiner != lineGap && s.parent.Tag != "label" && !s.inForm:
 	case shape.Find(s.parent, shape.IsText) == nil && s.joiner != lineGap:
 	case checked:
 		b.addOwn("[x]")
@@ -131,8 +132,12 @@ func (b *builder) addScript(n *page.Node, s scope) bool {
 	if b.line.isEmpty() && n.Tag != "sup" && n.Tag != "sub" {
 		return false // with nothing before it, it is only nudged into place
 	}
-	if anchor := shape.Find(n, func(child *page.Node) bool { return child.Tag == "a" }); anchor != nil {
+	anchor := shape.Find(n, func(child *page.Node) bool { return child.Tag == "a" })
+	if anchor != nil {
 		s.link = b.linkOf(anchor)
+	}
+	if (anchor != nil || s.parent.Tag == "a") && b.line.endsInRaisedNumber() {
+		b.line.separate(spaceGap) // notes 1 and 2 are not note 12
 	}
 	text := linearChildren(n)
 	if mayForgeMarker(text) {

@@ -24,11 +24,16 @@ type lineBuilder struct {
 	text    []byte
 	runs    []Run
 	pending gap
+	apart   bool // the text to come is a run of its own, even in the last one's style
 }
 
 func (l *lineBuilder) isEmpty() bool { return len(l.text) == 0 }
 
 func (l *lineBuilder) endsInLink() bool { return !l.isEmpty() && l.runs[len(l.runs)-1].Href != "" }
+
+func (l *lineBuilder) endsInRaisedNumber() bool {
+	return !l.isEmpty() && l.runs[len(l.runs)-1].Style&Superscript != 0 && unicode.IsDigit(rune(l.text[len(l.text)-1]))
+}
 
 func (l *lineBuilder) endsInOpener() bool {
 	last, _ := utf8.DecodeLastRune(l.text)
@@ -87,7 +92,9 @@ func (l *lineBuilder) addWords(words string, style Style, href string) {
 	}
 	l.pending = noGap
 	l.text = append(l.text, words...)
-	if last := len(l.runs) - 1; last >= 0 && l.runs[last].Style == style && l.runs[last].Href == href {
+	apart := l.apart
+	l.apart = false
+	if last := len(l.runs) - 1; last >= 0 && !apart && l.runs[last].Style == style && l.runs[last].Href == href {
 		l.runs[last].End = len(l.text)
 		return
 	}

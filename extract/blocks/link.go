@@ -3,6 +3,8 @@ package blocks
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"picket/extract/shape"
 	"picket/page"
@@ -85,9 +87,23 @@ func isHarmless(address string, schemes ...string) bool {
 	return false
 }
 
+// isEmoji reports whether the text of an image is one emoji, which sites draw as a picture of itself.
+func isEmoji(alt string) bool {
+	const longest, joiner = 32, '\u200d'
+	first, _ := utf8.DecodeRuneInString(alt)
+	return len(alt) <= longest && alt != "" && unicode.Is(unicode.So, first) && !strings.ContainsFunc(alt, func(r rune) bool {
+		isPictograph := r >= '\u2600' && r <= '\u27bf' || r >= '\U0001f300' && r <= '\U0001faff'
+		return !isPictograph && r != joiner && r != '\ufe0f'
+	})
+}
+
 // addImage names an image in a link to it, which no client fetches by itself.
 func (b *builder) addImage(n *page.Node, s scope) {
 	alt, src := strings.TrimSpace(n.Attr("alt")), n.Attr("src")
+	if isEmoji(alt) {
+		b.line.add(alt, 0, "")
+		return
+	}
 	if !b.options.Images {
 		if isFormulaImage(n) {
 			b.addPicturedFormula()

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"slices"
 	"strconv"
 
 	"picket/extract/shape"
@@ -17,7 +18,7 @@ type listState struct {
 
 func (b *builder) addList(n *page.Node, s scope) {
 	s.nesting++
-	s.list = numberingOf(n)
+	s.list = countOf(n)
 	children := b.childrenOf(n, s)
 
 	list := Block{Kind: List, Ordered: n.Tag == "ol", Children: children[:0]}
@@ -31,12 +32,17 @@ func (b *builder) addList(n *page.Node, s scope) {
 			b.add(child)
 		}
 	}
-	if len(list.Children) > 0 {
-		b.add(list)
+	if len(list.Children) == 0 {
+		return
 	}
+	dropOwnMarkers(&list, n.Style.Row || !slices.ContainsFunc(n.Children, shape.IsBlock))
+	if numbering := numberingOf(n); numbering != 0 {
+		spellMarkers(&list, numbering)
+	}
+	b.add(list)
 }
 
-func numberingOf(list *page.Node) *listState {
+func countOf(list *page.Node) *listState {
 	state := &listState{next: 1, step: 1}
 	if _, reversed := list.LookupAttr("reversed"); reversed {
 		state.next, state.step = 0, -1

@@ -41,10 +41,19 @@ func (b *builder) addTable(n *page.Node, s scope) bool {
 		grid = withoutSpans(rows)
 	}
 	grid = slices.DeleteFunc(grid, isIdleRow)
-	if len(grid) > 0 {
+	switch last := b.lastBlock(); {
+	case len(grid) == 0:
+	case last != nil && isHeaderOf(last, grid):
+		last.Rows = append(last.Rows, grid...)
+	default:
 		b.add(Block{Kind: Table, Rows: grid, HasHeader: isHeader(grid[0])})
 	}
 	return true
+}
+
+// isHeaderOf reports whether a table is only the header of the rows after it, as where those scroll under it.
+func isHeaderOf(table *Block, rows [][]Cell) bool {
+	return table.HasHeader && len(table.Rows) == 1 && len(table.Rows[0]) == len(rows[0]) && !isHeader(rows[0])
 }
 
 func isFilledDataCell(cell *page.Node) bool {
@@ -95,7 +104,7 @@ func spread(rows [][]Cell, sources []shape.Row) (grid [][]Cell, fits bool) {
 				if budget < 0 {
 					return nil, false
 				}
-				grid[y+height] = cover(grid[y+height], x, cell)
+				grid[y+height] = cover(grid[y+height], x, cell, cell.Header && len(row) > 1)
 			}
 			cell.Rows = height
 			grid[y][x] = cell
@@ -105,15 +114,15 @@ func spread(rows [][]Cell, sources []shape.Row) (grid [][]Cell, fits bool) {
 	return grid, true
 }
 
-// cover marks the places that cell spans in one row. A header is repeated over
-// each of its columns, and any cell down its rows.
-func cover(row []Cell, x int, cell Cell) []Cell {
+// cover marks the places that cell spans in one row. It is repeated down its
+// rows, and over each of its columns if it names them.
+func cover(row []Cell, x int, cell Cell, namesColumns bool) []Cell {
 	for len(row) < x+cell.Columns {
 		row = append(row, Cell{Columns: 1, Rows: 1})
 	}
 	for i := range cell.Columns {
 		row[x+i] = Cell{Covered: true, Header: cell.Header}
-		if (i == 0 || cell.Header) && len(cell.Line.Text) <= longRepeat && len(cell.Line.Runs) <= 2 {
+		if (i == 0 || namesColumns) && len(cell.Line.Text) <= longRepeat && len(cell.Line.Runs) <= 2 {
 			row[x+i].Line = cell.Line
 		}
 	}

@@ -37,7 +37,7 @@ func (w *lineWriter) writeBlocks(list []blocks.Block, inItem bool) {
 		if i > 0 {
 			w.separate(!isTight(&list[i-1], block, inItem))
 		}
-		w.writeBlock(block, i > 0 && list[i-1].Kind == blocks.Term)
+		w.writeBlock(block, i > 0 && (list[i-1].Kind == blocks.Term || list[i-1].Kind == blocks.Definition))
 	}
 }
 

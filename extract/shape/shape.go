@@ -72,7 +72,10 @@ func IsCodeBlock(n *page.Node) bool {
 	case "pre", "xmp", "listing", "plaintext":
 		return n.Style.Monospace || n.Style.KeepsSpaces
 	case "code", "samp":
-		return IsBlock(n) || n.Style.KeepsSpaces && Find(n, spansLines) != nil
+		return IsBlock(n) || n.Style.KeepsSpaces && Find(n, spansLines) != nil || isIndentedByHand(n)
+	}
+	if n.Style.Monospace && IsBlock(n) && isIndentedByHand(n) {
+		return true
 	}
 	if !n.Style.KeepsSpaces || n.Style.Display == page.Inline {
 		return false
@@ -84,6 +87,17 @@ func IsCodeBlock(n *page.Node) bool {
 		return false
 	}
 	return Find(n, isProseStructure) == nil
+}
+
+// isIndentedByHand reports whether n has lines that no-break spaces indent, and no sign of prose.
+func isIndentedByHand(n *page.Node) bool {
+	hasLines := false
+	return Find(n, func(node *page.Node) bool {
+		hasLines = hasLines || node != n && (node.Tag == "br" || IsBlock(node))
+		return hasLines && strings.HasPrefix(strings.TrimLeft(ascii.Window(node.Text, 0, longLine), " \n"), "\u00a0")
+	}) != nil && Find(n, func(node *page.Node) bool {
+		return node != n && (isProseStructure(node) || isLink(node) || IsCell(node))
+	}) == nil
 }
 
 func isLink(n *page.Node) bool { return n.Tag == "a" }
