@@ -55,6 +55,7 @@ type Box struct {
 	lines              int
 	indent             float64    // where a run's first line starts
 	leeway             float64    // how much lower than estimated it may be, for alignment that is not modelled
+	underFloat         float64    // how far up its background may reach, under the floats before it
 	escaped            [2]float64 // the top and bottom margins of its children that count as its own
 	firstRun, afterRun int        // the numbers of the runs inside it
 }

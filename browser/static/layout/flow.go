@@ -151,6 +151,7 @@ func (f *flow) addAtom(b *Box) {
 }
 
 func (f *flow) addBlock(b *Box) {
+	afterFloat, floatTop := f.endsInFloat, f.y
 	f.endLine()
 	s, parent := b.Style, f.container.Style
 	inColumn := parent.Display.Flow == style.Flex
@@ -176,6 +177,9 @@ func (f *flow) addBlock(b *Box) {
 	}
 	if inColumn && f.blocks > 0 {
 		above += parent.RowGap
+	}
+	if afterFloat && !s.Clears && s.Display.Flow == style.Block && s.OverflowY == style.Spills {
+		b.underFloat = f.y + above - floatTop
 	}
 	b.moveTo(f.left+x, f.top+f.y+above)
 	f.x, f.y, f.pendingMargin = 0, f.y+above+b.area.height(), collapse(b.margin(style.Bottom, f.inner), b.escaped[1])

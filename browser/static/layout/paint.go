@@ -70,6 +70,11 @@ func (j *judge) paint(b *Box, in *setting, area rect) {
 		j.paintInline(b, in, in.spotAt(area, d), fill)
 	} else {
 		j.addPatch(b, in, in.spotAt(area, d), fill)
+		if b.underFloat > 0 {
+			under := in.spotAt(rect{area.left, area.top - b.underFloat, area.right, area.top}, d)
+			under.group = b
+			j.addPatch(b, in, under, fill.orNothing())
+		}
 		j.paintSticky(b, in, in.spotAt(area, d), fill)
 		j.paintReplaced(b, in, in.spotAt(area, d))
 	}

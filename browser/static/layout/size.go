@@ -107,6 +107,7 @@ func (b *Box) sizeTo(width, height float64, in space) {
 	b.alignContent(height - content)
 	const tolerance = 8
 	b.overlaps = b.overlaps || s.OverflowY == style.Spills && content-down > height+tolerance
+	b.Doubtful = b.Doubtful || s.OverflowY == style.Spills && content > height+tolerance && s.Border(style.Bottom) > nudge
 	b.area, b.container = rect{right: width, bottom: height}, true
 }
 

@@ -24,6 +24,9 @@ func defineBox(t *table) {
 	define(t, "position", func(c *Computed) *Position { return &c.Position }, keywords(map[string]Position{
 		"static": Static, "relative": Relative, "sticky": Sticky, "absolute": Absolute, "fixed": Fixed,
 	}, "sticky absolute fixed"))
+	define(t, "clear", func(c *Computed) *bool { return &c.Clears }, keywords(map[string]bool{
+		"none": false, "left": true, "right": true, "both": true, "inline-start": true, "inline-end": true,
+	}, "")).tolerate()
 	define(t, "float", func(c *Computed) *float64 { return &c.Float }, keywords(map[string]float64{
 		"none": 0, "left": -1, "inline-start": -1, "right": 1, "inline-end": 1,
 	}, "left right inline-start inline-end")).tolerate()

@@ -66,6 +66,7 @@ type Own struct {
 	Display  Display
 	Position Position
 	Float    float64 // -1 for left, 1 for right
+	Clears   bool
 	ZIndex   Level
 
 	IsItem    bool // of a flex or grid container

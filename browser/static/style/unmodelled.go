@@ -11,7 +11,7 @@ import (
 // ends in a hyphen stands for all that start with it.
 const inert = "accent-color border-collapse border-color border-top-color border-right-color border-bottom-color" +
 	" border-left-color border-inline-color border-block-color border-inline-start-color border-inline-end-color" +
-	" break- caption-side caret- clear counter- cursor font-display font-feature-settings font-kerning font-optical-sizing" +
+	" break- caption-side caret- counter- cursor font-display font-feature-settings font-kerning font-optical-sizing" +
 	" font-smoothing font-stretch font-synthesis font-variant font-variant- hyphens image-rendering list-style-position" +
 	" object-fit orphans osx-font-smoothing outline-color page-break- pointer-events print-color-adjust" +
 	" quotes resize scroll-behavior scroll-margin scroll-margin- scroll-padding scroll-padding- tap-highlight-color" +
