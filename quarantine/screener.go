@@ -33,6 +33,8 @@ func NewScreener(judge Judge) *Screener {
 type Options struct {
 	// Task is what the agent is trying to do, for the judge.
 	Task string
+	// Expanded says that panels were opened in turn, so boxes from different moments do not give an order.
+	Expanded bool
 	// Witness, if set, is shown the text of each withheld item. It is for
 	// people: nothing that it receives may be passed to an agent.
 	Witness func(Evidence)
@@ -64,7 +66,7 @@ func (s *Screener) Screen(ctx context.Context, doc *page.Document, options Optio
 	safe := &Safe{screener: s, options: options, status: doc.Status, engine: doc.Engine, hidden: map[string]int{}}
 	safe.note(doc.Notes...)
 
-	var copier seenCopier
+	copier := seenCopier{expanded: options.Expanded}
 	safe.root, _ = copier.element(doc.Root, doc.Root)
 
 	unseen := parallel.Start(func() unseenReport { return s.scanUnseen(ctx, doc, copier.smuggled) })

@@ -13,6 +13,7 @@ import (
 
 // seenCopier copies the part of a tree that a person can see. It shares the subtrees that need no change.
 type seenCopier struct {
+	expanded bool
 	// smuggled is what code points that draw nothing spelled, by the element that held them.
 	smuggled []smuggledText
 	// targets are the copies whose attributes have yet to be screened.
@@ -49,6 +50,9 @@ func (c *seenCopier) element(n, holder *page.Node) (seen *page.Node, shows bool)
 	children := c.open[first:]
 	c.open = c.open[:first]
 	flow.Arrange(n, children, c.editable)
+	if !c.expanded {
+		flow.SortDownwards(n, children)
+	}
 	if !hasTargets(n) && slices.Equal(children, n.Children) {
 		return n, shows
 	}

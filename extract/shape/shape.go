@@ -94,7 +94,7 @@ func isIndentedByHand(n *page.Node) bool {
 	hasLines := false
 	return Find(n, func(node *page.Node) bool {
 		hasLines = hasLines || node != n && (node.Tag == "br" || IsBlock(node))
-		return hasLines && strings.HasPrefix(strings.TrimLeft(ascii.Window(node.Text, 0, longLine), " \n"), "\u00a0")
+		return hasLines && strings.HasPrefix(strings.TrimLeft(ascii.Window(node.Text, 0, longLine), " \n"), "\u00a0\u00a0")
 	}) != nil && Find(n, func(node *page.Node) bool {
 		return node != n && (isProseStructure(node) || isLink(node) || IsCell(node))
 	}) == nil

@@ -37,7 +37,9 @@ func Arrange(parent *page.Node, children []*page.Node, edit Editor) {
 			children[i].Style.Spaced = true
 		}
 	}
-	sortDownwards(parent, children)
+	if parent.Tag == "table" {
+		slices.SortStableFunc(children, func(a, b *page.Node) int { return groupRank(a) - groupRank(b) })
+	}
 }
 
 func isBlock(n *page.Node) bool { return n.Style.Display == page.Block }
@@ -59,7 +61,8 @@ func (edit Editor) inlineFloats(parent *page.Node, children []*page.Node) {
 		if !floats(child) {
 			continue
 		}
-		if text, isSmall := label(child); isSmall {
+		// In code, no space may stand between a caption and the first word.
+		if text, isSmall := label(child); isSmall && (!parent.Style.KeepsSpaces || !strings.ContainsFunc(text, unicode.IsLetter)) {
 			letters := strings.TrimLeftFunc(text, unicode.IsPunct)
 			isDropCap := utf8.RuneCountInString(letters) == 1 && child.Style.FontSize > 1.5*parent.Style.FontSize
 			children[i] = edit.inlined(child, text != "" && !isDropCap)
@@ -77,7 +80,7 @@ func (edit Editor) inlineLoneLabel(children []*page.Node) {
 	words := ""
 	for _, child := range children {
 		text, isSmall := label(child)
-		if !isSmall || text != "" && words != "" {
+		if !isSmall || text != "" && words != "" || hasLines(child) {
 			return
 		}
 		words += text
@@ -85,6 +88,17 @@ func (edit Editor) inlineLoneLabel(children []*page.Node) {
 	for i, child := range children {
 		children[i] = edit.inlined(child, utf8.RuneCountInString(words) > 1)
 	}
+}
+
+// hasLines reports whether a small subtree has several blocks of text.
+func hasLines(n *page.Node) bool {
+	blocks := 0
+	for node := range n.All() {
+		if isBlock(node) && slices.ContainsFunc(node.Children, isInlineText) {
+			blocks++
+		}
+	}
+	return blocks > 1
 }
 
 // inlined returns a small subtree with its blocks made inline.

@@ -9,12 +9,10 @@ import (
 	"picket/page"
 )
 
-// sortDownwards puts blocks that are drawn one above another in that order.
+// SortDownwards puts blocks that are drawn one above another in that order.
 // Columns keep the order of the source, which is the better guide to what matters.
-func sortDownwards(parent *page.Node, children []*page.Node) {
+func SortDownwards(parent *page.Node, children []*page.Node) {
 	switch parent.Tag {
-	case "table":
-		slices.SortStableFunc(children, func(a, b *page.Node) int { return groupRank(a) - groupRank(b) })
 	case "body", "main", "article", "section", "div", "header", "figure", "form", "fieldset", "ul", "li": // not the parts of a formula
 		if !climbs(children) {
 			return
