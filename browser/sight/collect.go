@@ -63,10 +63,10 @@ func (s *survey) collectFrame(ctx context.Context, source *devtools.Frame, paren
 	if f.script, err = startScript(ctx, source); err != nil {
 		return nil, err
 	}
-	runs, blots, pictures := s.runs, s.blots, s.pictures
+	runs, blots, lined, pictures := s.runs, s.blots, s.lined, s.pictures
 	if err := s.readFrame(ctx, f); err != nil {
 		f.script.release()
-		s.runs, s.blots, s.pictures = runs, blots, pictures
+		s.runs, s.blots, s.lined, s.pictures = runs, blots, lined, pictures
 		return nil, err
 	}
 	if f.host != nil {

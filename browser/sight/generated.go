@@ -112,7 +112,7 @@ func (n *node) needsSnapshot() bool {
 	if n.generates() == "" || n.style.pseudo == "::backdrop" || l.invisible || l.faded == 0 {
 		return false
 	}
-	paints := l.paints() || l.outlined || l.shadows != "" || l.paintsAnywhere
+	paints := l.paints() || l.outlined || l.shadows != "" || l.paintsAnywhere || n.generatesStrayLines()
 	return paints || n.children != nil
 }
 

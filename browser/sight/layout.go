@@ -127,6 +127,9 @@ func (s *survey) resolve(n *node, boxed *[]*node) (calm bool) {
 func (s *survey) resolveRun(run *node) {
 	run.look = run.parent.look
 	run.sight = run.look.sightByStyle()
+	if run.linesStray() {
+		s.lined = append(s.lined, run)
+	}
 	switch {
 	case run.look.skipsContents && run.look.unrendered == page.Undecided:
 		run.sight = page.NotRendered

@@ -20,8 +20,8 @@ type inherited struct {
 	invisible                  bool   // by visibility
 	disguised                  bool   // drawn as discs
 	textShadow                 string
-	thickLine, farLine         float64 // an underline's thickness and offset
 	listStyle                  string
+	decoration
 
 	unrendered page.Sight // why nothing here has a box, or Undecided
 	effects
@@ -111,6 +111,7 @@ func newLook(parent *look, s *style) *look {
 		}
 		l.set(v.name, v.value)
 	}
+	l.addLine(s)
 	l.conclude(s, parent)
 	return l
 }
@@ -207,10 +208,6 @@ func (l *look) flowsPlainly() bool {
 }
 
 func (l *look) keepsLines() bool { return l.spaces != "collapse" && l.spaces != "preserve-spaces" }
-
-func (l *look) plainLines() bool {
-	return l.thickLine <= 0.2*l.fontSize && math.Abs(l.farLine) <= 0.5*l.fontSize
-}
 
 // level reports whether the lines of text run from side to side.
 func (l *look) level() bool { return l.transform.level() && !l.sideways }

@@ -1,7 +1,6 @@
 package sight
 
 import (
-	"math"
 	"strings"
 
 	"picket/page"
@@ -49,6 +48,9 @@ func (n *node) addPainters() {
 	}
 	if l.paintsAnywhere {
 		n.paint(n.around, painter{box: everywhere, strength: 1})
+	}
+	if n.generatesStrayLines() {
+		n.paintDecoration(n.box)
 	}
 	if l.paintsUnknown || n.want() == wantFrame {
 		n.paint(n.around, painter{box: n.box, strength: 1, isFill: true})
@@ -127,12 +129,6 @@ func (n *node) paintShadow(shadow string, scale float64) {
 func (n *node) paintLines() {
 	l := n.look
 	reach, strength := spread(l.textShadow), l.ink.A
-	if !l.plainLines() {
-		reach = l.thickLine + math.Abs(l.farLine)
-		if math.IsNaN(reach) {
-			reach = page.WindowHeight
-		}
-	}
 	if reach > 0 || l.doubtful {
 		strength = 1
 	}

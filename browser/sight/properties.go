@@ -54,10 +54,9 @@ func (l *look) setText(name, value string) bool {
 	case "text-decoration-line":
 		l.struck = strings.Contains(value, "line-through")
 	case "text-decoration-thickness":
-		// An ancestor's line is drawn through its descendants, whatever they set.
 		l.thickLine = max(l.thickLine, spacing(value))
 	case "text-underline-offset":
-		l.farLine = spacing(value)
+		l.farLine = max(l.farLine, math.Abs(spacing(value)))
 	case "list-style-type":
 		l.listStyle = value
 	case "vertical-align":

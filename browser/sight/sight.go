@@ -44,6 +44,7 @@ type survey struct {
 	runs     []*node       // text that style alone does not hide
 	pictures []*node       // elements that may show an animated image
 	blots    []*node       // text that cannot be read, but could cover other text
+	lined    []*node       // text whose underlines or strikes could cover other text
 	marks    []*node       // generated punctuation, which is judged with the word beside it
 	nodes    int
 
@@ -65,7 +66,7 @@ func (s *survey) measure(ctx context.Context) (*page.Document, error) {
 			f.script.release()
 		}
 	}()
-	steps := []func(context.Context) error{s.collect, s.prove, s.checkFonts, s.checkPixels, s.judgeMarks}
+	steps := []func(context.Context) error{s.collect, s.paintStrayLines, s.prove, s.checkFonts, s.checkPixels, s.judgeMarks}
 	if s.options.Screenshot {
 		steps = append(steps, s.locateHidden)
 	}
