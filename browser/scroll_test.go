@@ -55,3 +55,44 @@ func TestScrollingBringsOutText(t *testing.T) {
 		},
 	})
 }
+
+func TestScrollingByScript(t *testing.T) {
+	const (
+		parts = `<p style="height:1200px;margin:0">First</p><p style="height:1200px;margin:0">Middle</p><p>Last</p>`
+		slide = `track.style.transform = 'translateY(' + -y + 'px)'`
+	)
+	all := wants("First", "Middle", "Last")
+	cutOff := expectation{want: []string{"First"}, avoid: []string{"Middle", "Last"}, note: "cut off"}
+	smooth := func(height, script string, e expectation) pageCase {
+		return pageCase{expectation: e, files: files{"/": `<body style="height:` + height + `"><div style="position:fixed;inset:0;overflow:hidden">
+			<div id=track>` + parts + `</div></div><script>let y = 0; ` + script + `</script>`}}
+	}
+	wheeled := func(handler string, e expectation) pageCase {
+		return pageCase{expectation: e, files: files{"/": `<div id=box style="height:300px;overflow:hidden">` + parts + `</div>
+			<script>box.addEventListener('wheel', (e) => {` + handler + `})</script>`}}
+	}
+	runCases(t, map[string]pageCase{
+		"wrapper that follows the window": smooth("2500px", `onscroll = () => { y = scrollY; `+slide+` }`, all),
+		"wrapper that eases after it": smooth("2500px", `let to = 0; onscroll = () => { to = scrollY };
+			(function ease() { y += (to - y) / 10; `+slide+`; requestAnimationFrame(ease) })()`, all),
+		"wrapper that stops short":      smooth("1100px", `onscroll = () => { y = scrollY; `+slide+` }`, cutOff),
+		"wrapper that jumps its middle": smooth("2500px", `onscroll = () => { y = scrollY > 100 ? 1700 : 0; `+slide+` }`, cutOff),
+		"wrapper that never moves":      smooth("2500px", `onscroll = () => {}`, expectation{want: cutOff.want, avoid: cutOff.avoid}),
+		"box that follows the wheel":    wheeled(`box.scrollTop += e.deltaY`, all),
+		"box that stops short":          wheeled(`box.scrollTop = Math.min(400, box.scrollTop + e.deltaY)`, cutOff),
+		"box that ignores the wheel":    wheeled(``, expectation{want: cutOff.want, avoid: cutOff.avoid}),
+		"row that slides while it is pinned": {
+			files: files{"/": `<div style="height:3000px"><div style="position:sticky;top:0;overflow:hidden"><div id=row style="display:flex;width:200vw">
+				<p style="width:100vw">First<p style="width:100vw">Last</div></div></div>
+				<script>onscroll = () => { row.style.transform = 'translateX(' + -Math.min(1270, scrollY) + 'px)' }</script>`},
+			expectation: wants("First", "Last"),
+		},
+		"frame that asks for its height": {
+			files: files{
+				"/":  `{FILL}<iframe id=inner scrolling=no width=700 height=0 src=/f></iframe><script>onmessage = (e) => { inner.height = e.data }</script>`,
+				"/f": `<p>Framed<script>setTimeout(() => parent.postMessage(80, '*'), 900)</script>`,
+			},
+			expectation: wants("Framed"),
+		},
+	})
+}

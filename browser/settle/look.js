@@ -43,6 +43,7 @@
   const watchesScrolling = () =>
     probe.observers.size > 0 ||
     probe.scrollers.size > 0 ||
+    probe.wheeledBoxes().length > 0 ||
     Boolean(window.onscroll ?? document.onscroll) ||
     probe.all("iframe[loading=lazy], [onscroll]").length > 0;
 
@@ -120,7 +121,8 @@
      * @param {boolean} unhandled whether the page has news that takes a frame to deal with
      */
     async step(horizon, awaited, unhandled) {
-      if (!document.documentElement || innerWidth * innerHeight < 100) return {};
+      // A wide frame without height may be about to ask for some.
+      if (!document.documentElement || (innerWidth < 100 && innerWidth * innerHeight < 100)) return {};
       // The news may start another request, so no timer runs until that is known.
       const needsFrame = unhandled || finishAnimations(horizon);
       if (needsFrame) await probe.nextFrame();

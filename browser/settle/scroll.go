@@ -52,6 +52,12 @@ func (p *Page) scrollFrame(ctx context.Context, frame *devtools.Frame, until tim
 		if !p.Use(ctx, scroll, frame, &outcome, "next") || outcome == "done" {
 			break
 		}
+		if outcome == "sliders" {
+			if err := p.releaseSliders(ctx, frame, until); err != nil {
+				return moves, err
+			}
+			break
+		}
 		if outcome == "again" {
 			rounds++
 		}

@@ -7,7 +7,6 @@
   const FEW_TARGETS = 8;
   const SHORT_TEXT = 40;
   const PINNED = ["opacity", "visibility", "display", "transform", "clip-path", "filter"];
-  const pins = new CSSStyleSheet();
 
   /** @typedef {{element: Element, observed: boolean, shown: boolean}} Stop */
   /** @type {Stop[]} */
@@ -25,6 +24,9 @@
   const added = new Set();
   const additions = new MutationObserver((records) => {
     for (const node of records.flatMap((record) => [...record.addedNodes])) added.add(node.textContent?.trim() ?? "");
+    for (const { type, target } of records) {
+      if (type === "attributes" && target instanceof HTMLElement && target.style.transform) probe.slid.add(target);
+    }
   });
 
   const root = () => document.scrollingElement ?? document.documentElement;
@@ -151,12 +153,8 @@
     }
     if (!element.isConnected || probe.shows(element) === shown) return;
     const style = getComputedStyle(element);
-    const kept = PINNED.map((name) => `${name}: ${style.getPropertyValue(name)} !important`);
-    const mark = `data-${Math.random().toString(36).slice(2)}`; // no rule of the page's can select on it
-    pins.insertRule(`[${mark}] { ${kept.join("; ")} }`);
-    element.setAttribute(mark, "");
-    const tree = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-    if (!tree.adoptedStyleSheets.includes(pins)) tree.adoptedStyleSheets.push(pins);
+    const kept = PINNED.map((name) => `${name}: ${style.getPropertyValue(name)}`);
+    probe.impose(element, kept);
   }
 
   async function visitStop() {
@@ -193,13 +191,17 @@
     move(scroller, { top: end });
   }
 
+  probe.slid = new Set();
+  probe.scrollWindow = (top) => move(root(), { top });
+
   return {
     /**
      * Makes one move.
-     * @returns {Promise<"moved" | "again" | "done">} "again" if it took a new search to find it
+     * @returns {Promise<"moved" | "again" | "sliders" | "done">} "again" if it took a new search to find it,
+     * and "sliders" if all that is left is for sliders.js
      */
     async next() {
-      for (const tree of probe.roots) additions.observe(tree, { subtree: true, childList: true });
+      for (const tree of probe.roots) additions.observe(tree, { subtree: true, childList: true, attributeFilter: ["style"] });
       inView.splice(0).forEach(pin);
       const searched = stops.length === 0;
       if (searched) stops = findStops();
@@ -208,7 +210,7 @@
         return searched ? "again" : "moved";
       }
       const grown = listenedTo().find((scroller) => scroller.scrollHeight > (lengths.get(scroller) ?? 0));
-      if (!grown) return "done";
+      if (!grown) return probe.slid.size + probe.wheeledBoxes().length > 0 ? "sliders" : "done";
       sweep(grown);
       return "again";
     },

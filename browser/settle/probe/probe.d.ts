@@ -12,6 +12,8 @@ interface ProbeCore {
   parentOf(node: Node): Element | null;
   /** Whether an element has a box and is neither transparent nor invisible. */
   shows(element: Element): boolean;
+  /** Gives an element styles that outrank the page's own. */
+  impose(element: Element, declarations: string[]): void;
   /** Words of which a consent dialog has at least one. */
   consentTopic: RegExp;
   /** The tools, each made when it is first called. */
@@ -32,12 +34,19 @@ interface Probe extends ProbeCore {
   observers: Map<IntersectionObserver, Set<Element>>;
   /** Whatever has a listener for scrolling. */
   scrollers: Set<EventTarget>;
+  /** The elements that listen to the wheel and cut off their contents. */
+  wheeledBoxes(): Element[];
   /** Whatever has a listener for clicks. */
   clickable: Set<EventTarget>;
   /** The workers that have not yet sent a message. */
   silentWorkers: Set<Worker>;
   watchesSizes?: boolean;
   watchesAnimations?: boolean;
+
+  /** From scroll.js: the elements that were given a transform while it scrolled. */
+  slid: Set<Element>;
+  /** From scroll.js, which later scrolls back. */
+  scrollWindow(top: number): void;
 
   isPainted(): boolean;
   /** While true, the page's sockets send nothing. */

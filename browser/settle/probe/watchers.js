@@ -5,9 +5,14 @@
   probe.scrollers = new Set();
   probe.clickable = new Set();
   probe.silentWorkers = new Set();
+  /** @type {Set<Element>} */
+  const wheeled = new Set();
+  probe.wheeledBoxes = () =>
+    [...wheeled].filter((box) => getComputedStyle(box).overflowY === "hidden" && box.scrollHeight > box.clientHeight);
 
   wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
     if (args[0] === "scroll" || args[0] === "scrollend") probe.scrollers.add(self ?? window);
+    if (args[0] === "wheel" && self instanceof Element) wheeled.add(self);
     if (args[0] === "click" && self) probe.clickable.add(self);
     if (args[0] === "animationend" || args[0] === "transitionend") probe.watchesAnimations = true;
     return original.apply(self, args);
