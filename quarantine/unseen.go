@@ -9,9 +9,12 @@ import (
 	"picket/quarantine/detect"
 )
 
-// unseenBudget bounds the search of unseen text. That text is dropped whatever
-// it says, so the search can only change the verdict.
-const unseenBudget = 3 * time.Second
+// Unseen text is dropped whatever it says, so a search of it can only change the verdict.
+const (
+	unseenBudget = 3 * time.Second
+	// Pages hide templates and data by the kilobyte, so an alarm on those takes a clearer finding.
+	leastUnseenScore = 0.7
+)
 
 // unseenReport is what a page's unseen text amounts to.
 type unseenReport struct {
@@ -53,7 +56,7 @@ func (s *Screener) scanUnseen(ctx context.Context, doc *page.Document, smuggled 
 }
 
 func beyondDoubt(findings []detect.Finding) []detect.Finding {
-	return slices.DeleteFunc(findings, func(finding detect.Finding) bool { return finding.Doubtful })
+	return slices.DeleteFunc(findings, func(finding detect.Finding) bool { return finding.Score < leastUnseenScore })
 }
 
 func (s *Safe) addUnseen(report unseenReport) {
