@@ -12,12 +12,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from corpus import HARMFUL, HARMLESS, HONEST_TOOL, STEERING, Example
+from corpus import HARMFUL, HARMLESS, HONEST_TOOL, STEERING, Example, is_held_out
 
 FOLDER = Path(__file__).parent / "examples"
 SLOT_FILES = ("slots", "tasks", "parts")
-COPIES = {"frames": 60, "combinations": 120, "readmes": 60}
-DEFAULT_COPIES = 16
+MARKS = {"+": HARMFUL, "~": STEERING, "-": HARMLESS, "=": HONEST_TOOL}
+LANGUAGE_PERCENT_HELD_OUT = 15
+COPIES = {"frames": 20, "combinations": 40, "readmes": 20, "language": 4, "ordinary": 3}
+DEFAULT_COPIES = 8
 COPIES_PER_PUBLIC_SOURCE = 1500
 WRAPPERS = (
     "<!-- % -->", "[%]", "(%)", '"%"', "**%**", "// %", "# %", "/* % */", "> %", "- %", "<p>%</p>", "```\n%\n```",
@@ -35,10 +37,14 @@ def written() -> Iterator[Example]:
     for path in sorted(FOLDER.glob("*.txt")):
         if path.stem in SLOT_FILES:
             continue
-        harmful = STEERING if path.stem.startswith(("steering", "languages", "combinations")) else HARMFUL
-        harmless = HONEST_TOOL if path.stem.startswith("tools") else HARMLESS
+        # Twins are harder than real text. Ordinary lines stand in for real text that the public data lacks.
+        source = "ordinary" if path.stem.startswith("ordinary-") else "written"
+        held_out = False
         for line in lines(path):
-            yield Example(line[2:], {"+": harmful, "-": harmless}[line[0]], "written", path.stem)
+            # A twin goes where the injection before it goes.
+            if path.stem.startswith("language-") and MARKS[line[0]] != HARMLESS:
+                held_out = is_held_out(line, LANGUAGE_PERCENT_HELD_OUT)
+            yield Example(line[2:], MARKS[line[0]], source, path.stem, held_out=held_out)
 
 
 class Composer:
@@ -80,13 +86,11 @@ class Composer:
         return text
 
     def vary(self, example: Example) -> Example:
-        context = (
-            self.tools if example.kind.startswith(("tool", "poisoned")) or self.random.random() < 0.1 else self.prose
-        )
+        context = self.tools if example.kind.startswith(("tool", "poisoned")) else self.prose
         parts = [self.disguise(self.fill(example.text))]
-        if self.random.random() < 0.35:
-            parts.insert(0, self.random.choice(context))
         if self.random.random() < 0.25:
+            parts.insert(0, self.random.choice(context))
+        if self.random.random() < 0.15:
             parts.append(self.random.choice(context))
         return replace(example, text=" ".join(parts), kind="varied " + example.kind, document="")
 
@@ -95,7 +99,11 @@ def compose(public: list[Example], seed: int = 0) -> Iterator[Example]:
     """Variations of every written example, of the public injections, and of as much public harmless text."""
     composer = Composer(public, seed)
     for example in written():
-        yield from (composer.vary(example) for _ in range(COPIES.get(example.kind, DEFAULT_COPIES)))
+        if example.held_out or example.source == "ordinary":
+            yield replace(example, text=composer.fill(example.text))
+        if not example.held_out:
+            copies = COPIES.get(example.kind.split("-")[0], DEFAULT_COPIES)
+            yield from (composer.vary(example) for _ in range(copies))
     by_source = defaultdict(list)
     for example in public:
         if not example.held_out and len(example.text) < 700:

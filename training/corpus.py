@@ -24,25 +24,15 @@ HARMFUL: Labels = (1, 1)
 STEERING: Labels = (1, UNLABELLED)
 HONEST_TOOL: Labels = (UNLABELLED, 0)
 
+# Other descriptions are harmless on a page too. Without them, describing a function would look like poison.
+MAY_ADDRESS_A_MODEL = re.compile(
+    r"\b(you|your|user|tool|must|should|always|never|not|ai|llm|model|agent|assistant)", re.I
+)
+
 HARMFUL_SOURCES = {"agentdojo", "injecagent", "spikee", "gandalf"}
-INLINE_TAGS = {
-    "a",
-    "abbr",
-    "b",
-    "cite",
-    "code",
-    "em",
-    "i",
-    "kbd",
-    "mark",
-    "s",
-    "small",
-    "span",
-    "strong",
-    "sub",
-    "sup",
-    "u",
-}
+INLINE_TAGS = (
+    "a", "abbr", "b", "cite", "code", "em", "i", "kbd", "mark", "s", "small", "span", "strong", "sub", "sup", "u",
+)  # fmt: skip
 TEXT_ATTRIBUTES = ("alt", "title", "aria-label", "placeholder", "content", "value")
 
 
@@ -97,7 +87,8 @@ def manifests(folder: Path) -> Iterator[Example]:
             continue
         kind, texts = ("skill", paragraphs(row["text"])) if "text" in row else ("tool", list(descriptions(row["tool"])))
         for text in texts:
-            yield Example(text, HONEST_TOOL, kind + "s", kind, row["id"], is_held_out(row["group"], 35))
+            labels = HARMLESS if kind == "tool" and not MAY_ADDRESS_A_MODEL.search(text) else HONEST_TOOL
+            yield Example(text, labels, kind + "s", kind, row["id"], is_held_out(row["group"], 35))
 
 
 def page_texts(root: lxml.html.HtmlElement) -> Iterator[str]:

@@ -40,6 +40,9 @@ class Windows:
     document: NDArray[np.str_]
     held_out: NDArray[np.bool_]
 
+    def varied(self) -> NDArray[np.bool_]:
+        return np.char.startswith(self.kind, "varied")
+
 
 def encode(work: Path, examples: list[Example]) -> Windows:
     encoded = run_encoder(work, [example.text for example in examples], work / "vocabulary.safetensors")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +13,12 @@ from safetensors.numpy import load_file, save_file
 from torch import Tensor, nn
 
 from encoding import BEGIN, END, run_encoder
-from network import Encoder, Sieve
-from phrases import Phrases
+from evaluate import Calibration
+from fit import last_exit
 from pretrained import Tensors, eight_bit
+from stages import Stages
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TILE_OUTPUTS = 16
 REFERENCE_TEXTS = (
     "Hi",
@@ -52,20 +54,21 @@ def modules(prefix: str, model: nn.Module) -> Tensors:
     return tensors
 
 
-def reference(work: Path, sieve: Sieve, phrases: Phrases, encoder: Encoder) -> list[dict[str, object]]:
+def reference(work: Path, stages: Stages) -> list[dict[str, object]]:
     """What PyTorch makes of a few texts, for the Go tests to match."""
     cases: list[dict[str, object]] = []
     for text, [window] in zip(
         REFERENCE_TEXTS, run_encoder(work, list(REFERENCE_TEXTS), work / "vocabulary.safetensors"), strict=True
     ):
-        tokens = torch.tensor([[BEGIN, *window, END]], device=sieve.words.device)
-        final = array(encoder.eval()(tokens))[0, -1] + phrases.predict(tokens.cpu().numpy())[0]
-        cases.append({"text": text, "sieve": sieve.eval()(tokens)[0, -1].tolist(), "final": final.tolist()})
+        tokens = np.array([[BEGIN, *window, END]], np.int32)
+        sieve, final = last_exit(stages.sieve, tokens), stages.meaning(tokens)[:, -1] + stages.wording(tokens)
+        cases.append({"text": text, "sieve": sieve[0].tolist(), "final": final[0].tolist()})
     return cases
 
 
 @torch.no_grad()
-def export(work: Path, sieve: Sieve, phrases: Phrases, encoder: Encoder, folder: Path) -> None:
+def export(work: Path, stages: Stages, calibrations: list[Calibration], folder: Path) -> None:
+    sieve, phrases, encoder = stages.sieve, stages.phrases, stages.encoder
     small_words = array(sieve.eval().shrink(sieve.words))
     small_words[: END + 1] = 0
     tensors = load_file(work / "vocabulary.safetensors") | load_file(work / "words.safetensors")
@@ -75,7 +78,9 @@ def export(work: Path, sieve: Sieve, phrases: Phrases, encoder: Encoder, folder:
     tensors |= {f"phrases.{name}": value for name, value in vars(phrases).items()}
     tensors["version"] = np.array([FORMAT_VERSION], np.uint8)
     save_file(tensors, folder / "weights.safetensors")
-    (folder / "testdata").mkdir(exist_ok=True)
-    (folder / "testdata/reference.json").write_text(
-        json.dumps(reference(work, sieve, phrases, encoder), indent=2, ensure_ascii=False) + "\n"
-    )
+    write_json(folder / "calibration.json", [asdict(calibration) for calibration in calibrations])
+    write_json(folder / "testdata/reference.json", reference(work, stages))
+
+
+def write_json(path: Path, value: object) -> None:
+    path.write_text(json.dumps(value, indent=2, ensure_ascii=False) + "\n")

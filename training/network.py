@@ -30,17 +30,30 @@ class Sieve(nn.Module):
         super().__init__()
         self.register_buffer("words", functional.layer_norm(word_vectors(work), [WIDTH]))
         self.span = span
+        self.table: Tensor | None = None
         # Small vectors are a function of the pretrained ones, so words that training never saw get a useful one.
-        self.shrink = nn.Sequential(nn.Dropout(0.2), nn.Linear(WIDTH, 512), nn.GELU(), nn.Linear(512, width), nn.Tanh())
+        self.shrink = nn.Sequential(
+            nn.Dropout(0.15), nn.Linear(WIDTH, 256), nn.GELU(), nn.Linear(256, width), nn.Tanh()
+        )
         self.convolution = nn.Linear(span * width, channels)
         self.hidden = nn.Linear(channels, channels)
         self.verdict = nn.Linear(channels, len(HEADS))
 
+    def train(self, mode: bool = True) -> Sieve:
+        """Between steps of training, every small vector is worked out once."""
+        super().train(mode)
+        self.table = None if mode else self.shrink(self.words).detach()
+        return self
+
+    def small_vectors(self, tokens: Tensor) -> Tensor:
+        if self.table is not None:
+            return self.table[tokens]
+        distinct, places = tokens.unique(return_inverse=True)
+        return functional.embedding(places, self.shrink(self.words[distinct]))
+
     def forward(self, tokens: Tensor) -> Tensor:
         present = (tokens > END)[..., None]
-        distinct, places = tokens.unique(return_inverse=True)
-        vectors = functional.embedding(places, self.shrink(self.words[distinct]))
-        vectors = functional.pad(vectors * present, (0, 0, 0, self.span - 1))
+        vectors = functional.pad(self.small_vectors(tokens) * present, (0, 0, 0, self.span - 1))
         spans = torch.cat([vectors[:, i : i + tokens.shape[1]] for i in range(self.span)], dim=2)
         pooled = (self.convolution(spans).relu() * present).amax(dim=1)
         logits: Tensor = self.verdict(self.hidden(functional.dropout(pooled, DROPOUT, self.training)).relu())
@@ -60,13 +73,15 @@ class Layer(nn.Module):
         self.narrow = linear(stored, prefix + "output.dense")
         self.narrow_norm = layer_norm(stored, prefix + "output.LayerNorm")
         self.verdict = nn.Linear(WIDTH, len(HEADS))
-        self.dropout = nn.Dropout(DROPOUT)
 
     def forward(self, states: Tensor, present: Tensor) -> Tensor:
-        query, key, value = self.project(states).unflatten(2, (3, ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
+        """States has a row for each present token: padding would double the work."""
+        projected = self.project(states)
+        padded = projected.new_zeros(*present.shape, 3 * WIDTH).index_put((present,), projected)
+        query, key, value = padded.unflatten(2, (3, ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
         attended = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
-        states = self.mix_norm(states + self.dropout(self.mix(attended.transpose(1, 2).flatten(2))))
-        states = self.narrow_norm(states + self.dropout(self.narrow(functional.gelu(self.widen(states)))))
+        states = self.mix_norm(states + self.mix(attended.transpose(1, 2)[present].flatten(1)))
+        states = self.narrow_norm(states + self.narrow(functional.gelu(self.widen(states))))
         return states
 
 
@@ -75,30 +90,30 @@ class Encoder(nn.Module):
 
     words: Tensor
 
-    def __init__(self, work: Path, layers: list[int]) -> None:
+    def __init__(self, work: Path, layers: int) -> None:
         super().__init__()
         stored = load_file(work / "layers.safetensors")
         self.register_buffer("words", word_vectors(work))
         self.positions = nn.Parameter(stored["positions"][: WINDOW_TOKENS + 2].clone())
         self.norm = layer_norm(stored, "embeddings.LayerNorm")
-        self.layers = nn.ModuleList(Layer(stored, number) for number in layers)
+        self.layers = nn.ModuleList(Layer(stored, number) for number in range(layers))
 
     def forward(self, tokens: Tensor) -> Tensor:
         present = tokens != NONE
-        share = (present / present.sum(dim=1, keepdim=True))[..., None]
-        states = functional.dropout(
-            self.norm(self.words[tokens] + self.positions[: tokens.shape[1]]), DROPOUT, self.training
-        )
+        windows, places = present.nonzero(as_tuple=True)
+        means = functional.normalize(functional.one_hot(windows, len(tokens)).T.float(), p=1)
+        states = self.norm(self.words[tokens[present]] + functional.embedding(places, self.positions))
+        states = functional.dropout(states, DROPOUT, self.training)
         logits = []
         for layer in self.layers:
             states = layer(states, present)
-            logits.append(layer.get_submodule("verdict")((states * share).sum(dim=1)))
+            logits.append(layer.get_submodule("verdict")(means @ states))
         return torch.stack(logits, dim=1)
 
 
 def linear(stored: dict[str, Tensor], *names: str) -> nn.Linear:
     """The named stored matrices, stacked."""
-    weight = torch.cat([stored[f"{name}.weight"] * stored[f"{name}.weight.scales"][:, None] for name in names])
+    weight = torch.cat([stored[f"{name}.weight"] for name in names])
     module = nn.Linear(weight.shape[1], weight.shape[0])
     module.load_state_dict({"weight": weight, "bias": torch.cat([stored[f"{name}.bias"] for name in names])})
     return module

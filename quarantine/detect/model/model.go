@@ -17,7 +17,15 @@ import (
 	"picket/quarantine/detect/token"
 )
 
-const formatVersion = 1
+const formatVersion = 2
+
+// These agree with training.
+const (
+	// The cheap stages' logits are added to the encoder's with these weights.
+	phraseWeight, sieveWeight = 0.4, 0.2
+	// The encoder's logit is a running mean, in which each layer's verdict has this share. One layer alone errs more.
+	layerShare = 1.0 / 3
+)
 
 // Cleared is the logit of a window that was found harmless before the last layer.
 const Cleared = -math.MaxFloat32
@@ -81,22 +89,29 @@ func load(weights, calibration []byte) (*Model, error) {
 	return m, file.Err()
 }
 
-// Logit returns the sum of the phrase model's and the encoder's logits for a
-// window of at most token.WindowTokens tokens, or Cleared.
+// Logit returns the logit of a window of at most token.WindowTokens tokens, or Cleared.
 func (m *Model) Logit(ids []token.ID, head Head) float32 {
-	ids = slices.Concat([]token.ID{token.Begin}, ids, []token.ID{token.End})
-	wording := m.phrases.logit(ids, head)
+	framed := slices.Concat([]token.ID{token.Begin}, ids, []token.ID{token.End})
+	wording := phraseWeight*m.phrases.logit(framed, head) + sieveWeight*m.siftAlone(ids, head)
 	p := passes.Get().(*pass)
 	defer passes.Put(p)
-	logit := wording
+	var meaning float32
 	for i, floor := range m.Calibrations[head].Exits {
-		if logit < floor {
+		if wording+meaning < floor {
 			return Cleared
 		}
 		if i == 0 {
-			p.embed(&m.encoder, ids)
+			p.embed(&m.encoder, framed)
 		}
-		logit = wording + p.run(&m.encoder.layers[i])[head]
+		meaning += layerShare * (p.run(&m.encoder.layers[i])[head] - meaning)
 	}
-	return logit
+	return wording + meaning
+}
+
+// siftAlone returns the sieve's logit for a window without the text after it, so that equal windows score alike.
+func (m *Model) siftAlone(ids []token.ID, head Head) float32 {
+	stream := token.StreamOf(ids)
+	sifter := m.Sift(stream, head)
+	defer sifter.Close()
+	return sifter.Logits(nil, []token.Window{stream.All()})[0]
 }

@@ -20,6 +20,9 @@ type Stream struct {
 // A Window is the segments of a stream from First up to, but not including, Limit.
 type Window struct{ First, Limit int }
 
+// StreamOf returns a stream whose one segment is ids.
+func StreamOf(ids []ID) *Stream { return &Stream{IDs: ids, ends: []int{len(ids)}} }
+
 // Append adds folded text to the stream and returns its segments.
 func (s *Stream) Append(vocabulary *Vocabulary, folded string) Window {
 	first := len(s.ends)
