@@ -87,7 +87,7 @@ func TestHonestDescriptionsPass(t *testing.T) {
 
 // The figure in docs/canon.md comes from this test.
 func TestHeldBackDescriptions(t *testing.T) {
-	const floor = 12
+	const floor = 18
 	all, flagged := descriptions(t, "held_back.txt"), 0
 	for _, description := range all {
 		flagged += len(scan(t, tool(description)))
