@@ -138,7 +138,7 @@ func (j *judge) paintEdges(b *Box, in *setting, at spot) {
 			j.addPatch(b, in, strip, Anything)
 		}
 	}
-	if at.group = b; s.BorderImageSpills || s.StrayDecoration() {
+	if at.group = b; s.BorderImageSpills || s.StrayUnderline() {
 		const guessedOutset = 200
 		at.area = area.grown(guessedOutset, guessedOutset)
 		j.addPatch(b, in, at, Anything)

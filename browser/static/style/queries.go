@@ -115,9 +115,9 @@ func (c *Computed) SizeUnknown() (across, down bool) {
 		!c.Height.Set && (placed || c.unsureOf("height") || spans(Top, Bottom))
 }
 
-// StrayDecoration reports whether a thick underline or strike may lie over another line.
-func (c *Computed) StrayDecoration() bool {
-	return c.unsureOf("text-decoration-thickness") && (c.Struck || c.unsureOf("text-underline-offset"))
+// StrayUnderline reports whether a thick underline may lie over another line.
+func (c *Computed) StrayUnderline() bool {
+	return c.unsureOf("text-decoration-thickness") && c.unsureOf("text-underline-offset")
 }
 
 // Realigns reports whether the box, or what is in it, is aligned in a way that the estimate leaves out.
