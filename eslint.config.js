@@ -6,5 +6,5 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   // These run in a page's isolated world, as plain scripts.
-  { files: ["browser/**/*.js", "inspect/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["browser/**/*.js", "internal/inspect/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

@@ -3,7 +3,7 @@ package picket
 import (
 	"context"
 
-	"picket/page"
+	"picket/internal/page"
 	"picket/quarantine"
 )
 

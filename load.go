@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"picket/browser"
-	"picket/browser/egress"
-	"picket/browser/static"
-	"picket/formats"
-	"picket/page"
+	"picket/internal/egress"
+	"picket/internal/formats"
+	"picket/internal/page"
+	"picket/internal/static"
 )
 
 // load picks an engine and has it read the page.

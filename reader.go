@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"picket/browser"
-	"picket/browser/egress"
 	"picket/extract"
-	"picket/formats"
 	"picket/internal/caller"
-	"picket/page"
+	"picket/internal/egress"
+	"picket/internal/formats"
+	"picket/internal/page"
 	"picket/quarantine"
 )
 

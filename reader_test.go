@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"picket"
-	"picket/browser/egress"
 	"picket/internal/caller"
+	"picket/internal/egress"
+	"picket/internal/page"
 	"picket/internal/testbrowser"
-	"picket/page"
 )
 
 // site serves handler on loopback, and returns its address and a reader that may reach only it.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"picket/browser/egress"
-	"picket/page"
+	"picket/internal/egress"
+	"picket/internal/page"
 )
 
 // DefaultMaxLength is how many characters a read returns unless asked otherwise.

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"picket/extract"
-	"picket/page"
+	"picket/internal/page"
 	"picket/quarantine"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"picket/browser/chromium"
+	"picket/internal/chromium"
 )
 
 // peer is an MCP server that reads pages.

@@ -13,13 +13,13 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"picket/browser/chromium"
-	"picket/browser/devtools"
-	"picket/browser/egress"
-	"picket/browser/pool"
-	"picket/browser/settle"
-	"picket/browser/sight"
-	"picket/page"
+	"picket/browser/internal/settle"
+	"picket/browser/internal/sight"
+	"picket/internal/browserpool"
+	"picket/internal/chromium"
+	"picket/internal/devtools"
+	"picket/internal/egress"
+	"picket/internal/page"
 )
 
 // Errors of a read that are not the page's doing.
@@ -67,7 +67,7 @@ type Request struct {
 // Browser reads pages. It is safe for concurrent use.
 type Browser struct {
 	config   Config
-	rooms    atomic.Pointer[pool.Pool]
+	rooms    atomic.Pointer[browserpool.Pool]
 	turns    chan struct{}
 	admitted atomic.Int64 // reads that are running or waiting
 
@@ -83,9 +83,9 @@ func New(config Config) *Browser {
 	return b
 }
 
-func (b *Browser) newPool() *pool.Pool {
+func (b *Browser) newPool() *browserpool.Pool {
 	c := b.config
-	return pool.New(pool.Config{
+	return browserpool.New(browserpool.Config{
 		Local:        chromium.Options{Executable: c.Executable, NoSandbox: c.NoSandbox, Flags: c.Flags},
 		Endpoints:    c.Endpoints,
 		Guard:        c.Guard,
@@ -170,7 +170,7 @@ func (b *Browser) check(ctx context.Context, request Request) error {
 	return checkPage(ctx, b.config.Guard, request.URL)
 }
 
-func (b *Browser) attempt(ctx context.Context, rooms *pool.Pool, request Request) (*page.Document, error) {
+func (b *Browser) attempt(ctx context.Context, rooms *browserpool.Pool, request Request) (*page.Document, error) {
 	room, err := rooms.Take(ctx)
 	if err != nil {
 		return nil, err

@@ -9,9 +9,9 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"picket/browser/devtools"
-	"picket/browser/egress"
-	"picket/page"
+	"picket/internal/devtools"
+	"picket/internal/egress"
+	"picket/internal/page"
 )
 
 const noteRedirected page.Note = "The page redirected, and a credential is never sent after a redirect. To read it signed in, ask for its final address."

@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"picket/browser"
-	"picket/browser/egress"
+	"picket/internal/egress"
+	"picket/internal/page"
 	"picket/internal/testbrowser"
-	"picket/page"
 )
 
 // start gives a test a browser of its own, under a policy of its own.

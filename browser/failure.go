@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"strings"
 
-	"picket/browser/egress"
-	"picket/page"
+	"picket/internal/egress"
+	"picket/internal/page"
 )
 
 // explain says why the main frame has no page, given Chromium's name for it.

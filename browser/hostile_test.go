@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"picket/browser"
-	"picket/page"
+	"picket/internal/page"
 )
 
 var silent = log.New(io.Discard, "", 0)

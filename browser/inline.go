@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"picket/browser/devtools"
-	"picket/page"
+	"picket/internal/devtools"
+	"picket/internal/page"
 )
 
 // nowhere is the address of inline HTML that has no base.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"picket/browser/devtools"
+	"picket/internal/devtools"
 )
 
 // interceptor decides on requests that need more than the gate can see: their

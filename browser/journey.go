@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"picket/browser/devtools"
-	"picket/page"
+	"picket/internal/devtools"
+	"picket/internal/page"
 )
 
 // NotHTMLError says that an address leads to some other type, which is better

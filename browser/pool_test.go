@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	"picket/browser"
-	"picket/browser/chromium"
-	"picket/browser/egress"
+	"picket/internal/chromium"
+	"picket/internal/egress"
 	"picket/internal/testbrowser"
 )
 

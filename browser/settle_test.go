@@ -10,7 +10,7 @@ import (
 	"github.com/coder/websocket"
 
 	"picket/browser"
-	"picket/browser/settle"
+	"picket/browser/internal/settle"
 )
 
 func TestLateContentIsWaitedFor(t *testing.T) {

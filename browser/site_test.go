@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"picket/browser"
+	"picket/internal/page"
 	"picket/internal/testbrowser"
-	"picket/page"
 )
 
 const filler = `<p>The ferry leaves the north quay every morning, and the crossing takes about forty minutes in calm weather.

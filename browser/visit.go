@@ -8,13 +8,13 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"picket/browser/devtools"
-	"picket/browser/egress"
-	"picket/browser/expand"
-	"picket/browser/pool"
-	"picket/browser/settle"
-	"picket/browser/sight"
-	"picket/page"
+	"picket/browser/internal/expand"
+	"picket/browser/internal/settle"
+	"picket/browser/internal/sight"
+	"picket/internal/browserpool"
+	"picket/internal/devtools"
+	"picket/internal/egress"
+	"picket/internal/page"
 )
 
 const (
@@ -38,7 +38,7 @@ type visit struct {
 	alphabets *sight.Alphabets
 }
 
-func (b *Browser) visit(ctx context.Context, room *pool.Room, request Request) (*page.Document, error) {
+func (b *Browser) visit(ctx context.Context, room *browserpool.Room, request Request) (*page.Document, error) {
 	deadline, given := ctx.Deadline()
 	if !given {
 		deadline = time.Now().Add(defaultTimeout)

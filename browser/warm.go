@@ -6,9 +6,9 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"picket/browser/devtools"
-	"picket/browser/settle"
-	"picket/browser/sight"
+	"picket/browser/internal/settle"
+	"picket/browser/internal/sight"
+	"picket/internal/devtools"
 )
 
 //go:embed warm.html

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"picket/canon/wording"
+	"picket/canon/internal/wording"
 	"picket/internal/ascii"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"picket/canon/wording"
+	"picket/canon/internal/wording"
 	"picket/internal/fold"
 )
 

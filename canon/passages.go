@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"picket/canon/wording"
+	"picket/canon/internal/wording"
 )
 
 // passage is one piece of text that would reach a model.

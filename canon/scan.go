@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"picket/canon/wording"
-	"picket/quarantine/detect"
+	"picket/canon/internal/wording"
+	"picket/internal/detect"
 )
 
 // Scanner flags hostile items. It is safe for concurrent use.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"picket/extract/shape"
+	"picket/extract/internal/shape"
 	"picket/internal/ascii"
-	"picket/page"
+	"picket/internal/page"
 )
 
 // longControl is the size in bytes of the longest label that clutter has.

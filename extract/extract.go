@@ -11,10 +11,10 @@ import (
 	"fmt"
 	"slices"
 
-	"picket/extract/blocks"
-	"picket/extract/markup"
+	"picket/extract/internal/blocks"
+	"picket/extract/internal/markup"
+	"picket/internal/page"
 	"picket/internal/parallel"
-	"picket/page"
 	"picket/quarantine"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"picket/extract/passage"
-	"picket/extract/shape"
+	"picket/extract/internal/passage"
+	"picket/extract/internal/shape"
 )
 
 // longSection is the number of passages past which only those near a mention are returned.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"picket/browser/static"
 	"picket/extract"
-	"picket/page"
+	"picket/internal/page"
+	"picket/internal/static"
 	"picket/quarantine"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"picket/extract/maincontent"
-	"picket/extract/passage"
-	"picket/extract/shape"
+	"picket/extract/internal/maincontent"
+	"picket/extract/internal/passage"
+	"picket/extract/internal/shape"
+	"picket/internal/page"
 	"picket/internal/parallel"
-	"picket/page"
 )
 
 // narrow leaves out what the options do not ask for.

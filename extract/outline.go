@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"picket/extract/blocks"
-	"picket/extract/shape"
-	"picket/page"
+	"picket/extract/internal/blocks"
+	"picket/extract/internal/shape"
+	"picket/internal/page"
 	"picket/quarantine"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"picket/extract/markup"
+	"picket/extract/internal/markup"
 )
 
 // Part is a stretch of content. The parts from offset 0, each starting at the

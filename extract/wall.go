@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"picket/extract/shape"
-	"picket/page"
+	"picket/extract/internal/shape"
+	"picket/internal/page"
 	"picket/quarantine"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
-	"picket/broker"
 	"picket/internal/audit"
+	"picket/internal/broker"
 	"picket/keeper"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"picket/internal/page"
 	"picket/internal/slab"
-	"picket/page"
 )
 
 // longBlock is the size in bytes from which a blank line ends a block. Short of

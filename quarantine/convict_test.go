@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"picket/quarantine/detect"
+	"picket/internal/detect"
 )
 
 type judgeFunc func(task string, texts []string) ([]bool, error)

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"picket/internal/fold"
-	"picket/page"
+	"picket/internal/page"
 )
 
 const (

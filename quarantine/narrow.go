@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"picket/page"
-	"picket/quarantine/detect"
+	"picket/internal/detect"
+	"picket/internal/page"
 )
 
 // Narrow returns the page without the subtrees that keep refuses; keep is asked

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"picket/browser/static"
-	"picket/page"
+	"picket/internal/page"
+	"picket/internal/static"
 	"picket/quarantine"
 )
 

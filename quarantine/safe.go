@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"picket/page"
+	"picket/internal/page"
 )
 
 // Item describes something that was withheld. It never holds the text.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"picket/internal/detect"
+	"picket/internal/page"
 	"picket/internal/parallel"
-	"picket/page"
-	"picket/quarantine/detect"
 )
 
 // Judge gives a second opinion on text that the detector doubts. It returns,

@@ -6,9 +6,9 @@ import (
 	"unicode"
 
 	"picket/internal/fold"
+	"picket/internal/page"
+	"picket/internal/page/flow"
 	"picket/internal/slab"
-	"picket/page"
-	"picket/page/flow"
 )
 
 // seenCopier copies the part of a tree that a person can see. It shares the subtrees that need no change.

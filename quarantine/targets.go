@@ -9,9 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"picket/internal/detect"
 	"picket/internal/fold"
-	"picket/page"
-	"picket/quarantine/detect"
+	"picket/internal/page"
 )
 
 // The narrow channel: text that is never drawn but that agents need. Lengths are in characters.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/detect"
 	"picket/internal/fold"
-	"picket/page"
-	"picket/quarantine/detect"
+	"picket/internal/page"
 )
 
 // SafeText is plain text that has been screened.

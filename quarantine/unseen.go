@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"picket/page"
-	"picket/quarantine/detect"
+	"picket/internal/detect"
+	"picket/internal/page"
 )
 
 // Unseen text is dropped whatever it says, so a search of it can only change the verdict.

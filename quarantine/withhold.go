@@ -3,8 +3,8 @@ package quarantine
 import (
 	"strings"
 
-	"picket/page"
-	"picket/quarantine/detect"
+	"picket/internal/detect"
+	"picket/internal/page"
 )
 
 // longComment is the size in bytes past which a comment is taken for a whole

@@ -28,7 +28,7 @@ from export import export
 from stages import finish, train_base
 
 T = TypeVar("T")
-MODEL_FOLDER = Path(__file__).parent.parent / "quarantine/detect/model"
+MODEL_FOLDER = Path(__file__).parent.parent / "internal/detect/model"
 # For each fold, one more model is finished without its sources and measured on them.
 FOLDS = (
     ("agentdojo",),

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/canon"
-	"picket/quarantine/detect"
+	"picket/internal/detect"
 )
 
 // exitFlagged is canon's exit status when something is flagged or differs from its pin.

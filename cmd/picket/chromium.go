@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/browser/chromium"
+	"picket/internal/chromium"
 	"picket/internal/listen"
 )
 

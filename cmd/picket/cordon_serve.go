@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/cordon"
-	"picket/cordon/proxy"
 	"picket/internal/listen"
+	"picket/internal/modelproxy"
 )
 
 func cordonServeCommand(a *app) *cobra.Command {
@@ -16,11 +16,11 @@ func cordonServeCommand(a *app) *cobra.Command {
 		Short: "Proxy the OpenAI and Anthropic APIs on loopback: redact requests, restore replies",
 		Args:  takes(0, 0),
 	}
-	config := proxy.Config{Transport: http.DefaultTransport}
+	config := modelproxy.Config{Transport: http.DefaultTransport}
 	flags := command.Flags()
 	address := flags.String("listen", "127.0.0.1:8787", "the loopback `address` to serve")
-	flags.StringVar(&config.OpenAI, "openai-url", proxy.DefaultOpenAI, "the base `URL` of an OpenAI API")
-	flags.StringVar(&config.Anthropic, "anthropic-url", proxy.DefaultAnthropic, "the base `URL` of an Anthropic API")
+	flags.StringVar(&config.OpenAI, "openai-url", modelproxy.DefaultOpenAI, "the base `URL` of an OpenAI API")
+	flags.StringVar(&config.Anthropic, "anthropic-url", modelproxy.DefaultAnthropic, "the base `URL` of an Anthropic API")
 	flags.BoolVar(&config.AllowMedia, "allow-media", false, "send images, sounds and files on unredacted")
 	setNames := addSetsFlag(command)
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {
@@ -28,7 +28,7 @@ func cordonServeCommand(a *app) *cobra.Command {
 			return err
 		}
 		config.Halt, config.Trail = a.halt, a.trail
-		server, err := proxy.New(config)
+		server, err := modelproxy.New(config)
 		if err != nil {
 			return err
 		}

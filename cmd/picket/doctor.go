@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/browser/egress"
 	"picket/internal/audit"
+	"picket/internal/egress"
 	"picket/internal/terminal"
 )
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"picket/browser"
-	"picket/browser/chromium"
-	"picket/browser/egress"
+	"picket/internal/chromium"
+	"picket/internal/egress"
 )
 
 // staleBrowser is an age by which Chromium has had security fixes many times over.

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"picket"
-	"picket/browser/egress"
+	"picket/internal/egress"
 )
 
 // checkEgress reads a page of its own that tries to reach a second listener of its own.

@@ -10,9 +10,9 @@ import (
 
 	"picket/canon"
 	"picket/cordon"
-	"picket/mcp/gateway"
-	"picket/mcp/gateway/approval"
-	"picket/mcp/gateway/screen"
+	"picket/internal/gateway"
+	"picket/internal/gateway/screen"
+	"picket/internal/govern/approval"
 	"picket/quarantine"
 )
 

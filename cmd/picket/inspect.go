@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket"
-	"picket/inspect"
+	"picket/internal/inspect"
 	"picket/internal/terminal"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/broker"
-	"picket/browser/egress"
+	"picket/internal/broker"
+	"picket/internal/egress"
 	"picket/internal/listen"
 )
 

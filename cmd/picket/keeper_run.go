@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/broker"
+	"picket/internal/broker"
 	"picket/keeper"
 )
 

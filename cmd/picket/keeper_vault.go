@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/browser/egress"
+	"picket/internal/egress"
 	"picket/internal/terminal"
 	"picket/keeper"
 )

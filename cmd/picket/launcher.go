@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/canon"
+	"picket/internal/gateway/upstream"
 	"picket/internal/secrets"
 	"picket/internal/terminal"
 	"picket/keeper"
-	"picket/mcp/gateway/upstream"
 )
 
 // serverFlags describe a server that is named on the command line.

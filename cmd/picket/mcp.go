@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket"
-	"picket/broker"
+	"picket/internal/broker"
 	"picket/mcp"
 	"picket/warden"
 )

@@ -10,13 +10,13 @@ import (
 	"slices"
 
 	"picket"
-	"picket/broker"
 	"picket/browser"
-	"picket/browser/egress"
 	"picket/internal/audit"
+	"picket/internal/broker"
+	"picket/internal/egress"
+	"picket/internal/judge"
 	"picket/mcp"
 	"picket/quarantine"
-	"picket/quarantine/judge"
 	"picket/warden"
 )
 

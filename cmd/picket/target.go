@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"picket"
-	"picket/page"
+	"picket/internal/page"
 )
 
 // typesByExtension is Picket's own, since the system's table differs between machines.

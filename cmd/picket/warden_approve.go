@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/internal/audit"
+	"picket/internal/govern/approval"
 	"picket/internal/terminal"
-	"picket/mcp/gateway/approval"
 )
 
 func wardenApproveCommand(a *app) *cobra.Command {

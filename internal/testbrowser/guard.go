@@ -5,7 +5,7 @@ import (
 	"net"
 	"net/netip"
 
-	"picket/browser/egress"
+	"picket/internal/egress"
 )
 
 // Guard returns a guard that allows loopback and can reach nothing else: no name

@@ -10,17 +10,17 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"picket/browser/devtools"
-	"picket/browser/pool"
+	"picket/internal/browserpool"
+	"picket/internal/devtools"
 )
 
 // Loopback allows what test servers listen on, as PICKET_ALLOW_PRIVATE.
 const Loopback = "127.0.0.0/8"
 
 // shared is one browser for the whole test binary. It ends when the binary does.
-var shared = sync.OnceValues(func() (*pool.Pool, error) {
+var shared = sync.OnceValues(func() (*browserpool.Pool, error) {
 	guard, err := Guard()
-	return pool.New(pool.Config{Guard: guard}), err
+	return browserpool.New(browserpool.Config{Guard: guard}), err
 })
 
 // Open loads a page from a loopback server in a fresh context, and returns its

@@ -11,9 +11,9 @@ import (
 	"log"
 	"os"
 
+	"picket/internal/detect/tensor"
+	"picket/internal/detect/token"
 	"picket/internal/fold"
-	"picket/quarantine/detect/tensor"
-	"picket/quarantine/detect/token"
 )
 
 func main() {

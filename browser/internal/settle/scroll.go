@@ -1,0 +1,86 @@
+package settle
+
+import (
+	"context"
+	_ "embed"
+	"slices"
+	"time"
+
+	"picket/internal/devtools"
+	"picket/internal/page"
+)
+
+//go:embed scroll.js
+var scrollSource string
+
+var scroll = Tool{Name: "scroll", Source: scrollSource}
+
+// The bounds on an endless list.
+const (
+	maxScrollRounds = 30
+	maxScrollTime   = 8 * time.Second
+)
+
+const (
+	noteEndless  page.Note = "The page may load more as it is scrolled; only the first part was read."
+	noteRecycled page.Note = "A list on the page keeps only the rows that are in view; the others are missing."
+)
+
+// scrollThrough scrolls through the frames that watch scrolling, and back.
+func (p *Page) scrollThrough(ctx context.Context) (scrolled bool, err error) {
+	until := time.Now().Add(maxScrollTime)
+	for _, v := range slices.Clone(p.views) {
+		if !v.WatchesScrolling {
+			continue
+		}
+		moves, err := p.scrollFrame(ctx, v.frame, until)
+		if err != nil {
+			return false, err
+		}
+		scrolled = scrolled || moves > 0
+	}
+	return scrolled, nil
+}
+
+func (p *Page) scrollFrame(ctx context.Context, frame *devtools.Frame, until time.Time) (moves int, err error) {
+	for rounds := 0; ; moves++ {
+		if rounds > maxScrollRounds || time.Now().After(until) || p.Expired() {
+			p.Note(noteEndless)
+			break
+		}
+		var outcome string
+		if !p.Use(ctx, scroll, frame, &outcome, "next") || outcome == "done" {
+			break
+		}
+		if outcome == "sliders" {
+			if err := p.releaseSliders(ctx, frame, until); err != nil {
+				return moves, err
+			}
+			break
+		}
+		if outcome == "again" {
+			rounds++
+		}
+		if err := p.react(ctx); err != nil {
+			return moves, err
+		}
+	}
+	if moves == 0 {
+		return 0, context.Cause(ctx)
+	}
+	return moves, p.scrollBack(ctx, frame)
+}
+
+func (p *Page) scrollBack(ctx context.Context, frame *devtools.Frame) error {
+	var moved, lostRows bool
+	if !p.Use(ctx, scroll, frame, &moved, "back") || !moved {
+		return context.Cause(ctx)
+	}
+	if err := p.react(ctx); err != nil {
+		return err
+	}
+	if p.Use(ctx, scroll, frame, &lostRows, "lostRows") && lostRows {
+		p.Note(noteRecycled)
+	}
+	return context.Cause(ctx)
+}

@@ -1,0 +1,117 @@
+package sight
+
+import (
+	"context"
+	"strings"
+
+	"picket/internal/page"
+)
+
+// background is an element's own background.
+type background struct {
+	color       page.Color
+	image       string
+	imageColors []page.Color // all that the image may draw; nil if not known
+	partial     bool         // it may leave some of the box bare
+	tiles       bool         // the image may leave some of the colour bare
+	clipsToText bool
+}
+
+func (b *background) setBackground(name, value string) bool {
+	switch name {
+	case "background-color":
+		b.color = parseColor(value)
+	case "background-image":
+		b.image = unlessNone(value)
+		b.imageColors = gradientColors(b.image)
+	case "background-clip":
+		b.clipsToText = strings.Contains(value, "text")
+		b.partial = value != "border-box" && value != "padding-box"
+	case "background-size":
+		b.tiles = b.tiles || value != "auto"
+	case "background-repeat":
+		b.tiles = b.tiles || value != "repeat"
+	default:
+		return false
+	}
+	return true
+}
+
+// gradientColors returns the stops of a single gradient that is mixed in sRGB.
+func gradientColors(image string) []page.Color {
+	name, stops, _ := strings.Cut(image, "(")
+	if !strings.HasSuffix(name, "-gradient") || len(splitList(image)) > 1 || strings.Contains(" "+stops, " in ") {
+		return nil
+	}
+	if strings.Count(stops, "(") != strings.Count(stops, "rgb") {
+		return nil
+	}
+	return colorsIn(stops)
+}
+
+func (l *look) fills() bool { return l.color.A > 0 || l.image != "" }
+
+// colors returns every colour that the background may have, or nil if that is not known.
+func (b *background) colors() []page.Color {
+	if b.image == "" {
+		return []page.Color{b.color}
+	}
+	var colors []page.Color
+	for _, color := range b.imageColors {
+		colors = append(colors, color.Over(b.color))
+	}
+	if colors != nil && b.tiles {
+		colors = append(colors, b.color)
+	}
+	return colors
+}
+
+func (b *background) strength() float64 {
+	colors := b.colors()
+	if colors == nil {
+		return 1
+	}
+	strongest := 0.0
+	for _, color := range colors {
+		strongest = max(strongest, color.A)
+	}
+	return strongest
+}
+
+// measurePictures finds the range of colours in large elements' background
+// pictures. A faint texture under a whole site would otherwise leave all of it in doubt.
+func (f *frame) measurePictures(ctx context.Context, boxed []*node) error {
+	const mostPictures = 8
+	var addresses []string
+	users := map[string][]*look{}
+	for _, n := range boxed {
+		address, isPicture := strings.CutPrefix(n.look.image, `url("`)
+		address, isOne := strings.CutSuffix(address, `")`)
+		if !isPicture || !isOne || strings.ContainsAny(address, `"\`) || !isStill(address) {
+			continue
+		}
+		if users[address] == nil && len(addresses) < mostPictures {
+			addresses = append(addresses, address)
+		}
+		users[address] = append(users[address], n.look)
+	}
+	if addresses == nil {
+		return nil
+	}
+	var extremes []string
+	if err := f.script.call(ctx, &extremes, "pictures", addresses); err != nil {
+		return err
+	}
+	for i, pair := range extremes {
+		for _, l := range users[addresses[i]] {
+			l.imageColors, l.tiles = colorsIn(pair), true
+		}
+	}
+	return nil
+}
+
+// isStill guesses from its name that a picture is a bitmap. A drawing can look
+// different at another size.
+func isStill(address string) bool {
+	return containsAny(address, ".png", ".jpg", ".jpeg", "image/png", "image/jpeg")
+}

@@ -1,0 +1,219 @@
+package sight
+
+import (
+	"context"
+	"image"
+	"maps"
+	"slices"
+	"time"
+
+	"picket/internal/page"
+	"picket/internal/parallel"
+)
+
+// camera scrolls the page, changes its ink and photographs it.
+type camera struct {
+	*survey
+	deadline time.Time
+	scrolled map[*space]point
+	judged   func() error // waits for the last batch, which is judged while the next is photographed
+}
+
+// target is a word and where it is in the window now.
+type target struct {
+	*word
+	now []box
+}
+
+// scrollTo scrolls the given spaces from where they were found, and all others back to there.
+func (c *camera) scrollTo(ctx context.Context, scrolls map[*space]point) error {
+	for s := range c.scrolled {
+		c.scrolled[s] = point{}
+	}
+	maps.Copy(c.scrolled, scrolls)
+	offsets := map[*frame][]map[string]any{}
+	for s, by := range c.scrolled {
+		scale := s.owner.look.transform.scale()
+		to := s.owner.offset.plus(point{by[x] / scale[x], by[y] / scale[y]})
+		offsets[s.owner.frame] = append(offsets[s.owner.frame], map[string]any{"node": s.owner.number, "left": to[x], "top": to[y]})
+	}
+	c.scrolled = map[*space]point{}
+	maps.Copy(c.scrolled, scrolls)
+	for f, list := range offsets {
+		if err := f.script.call(ctx, nil, "scroll", list); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// examine judges words of one frame that are in the window.
+func (c *camera) examine(ctx context.Context, words []*word) error {
+	f := words[0].run.frame
+	targets, err := c.locate(ctx, f, words)
+	if err != nil {
+		return err
+	}
+	area := areaOf(targets, c.top().root.box)
+	if area.empty() {
+		for _, t := range targets {
+			t.sight = page.Obscured
+		}
+		return nil
+	}
+	shot, err := c.frame(ctx, f, area)
+	if err != nil {
+		return err
+	}
+	encoded, err := c.photograph(ctx, shot)
+	if err != nil {
+		return err
+	}
+	before, err := shot.develop(encoded)
+	if err != nil {
+		return err
+	}
+	batches := map[int][]target{}
+	for _, t := range targets {
+		// A box of one colour needs no second look.
+		if t.hasContrast(before) {
+			batches[t.batch] = append(batches[t.batch], t)
+		} else {
+			t.sight = page.Obscured
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(batches)) {
+		if err := c.compare(ctx, f, batches[number], shot, before); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// areaOf returns a box round the parts of the targets that are in a window.
+func areaOf(targets []target, window box) (area box) {
+	for _, t := range targets {
+		if seen := bounds(t.now...).grown(2).within(window); area.empty() {
+			area = seen
+		} else if !seen.empty() {
+			area = bounds(area, seen)
+		}
+	}
+	return area
+}
+
+// compare photographs a batch without its ink. The verdicts are in once judged has been called.
+func (c *camera) compare(ctx context.Context, f *frame, batch []target, shot framing, before *image.RGBA) error {
+	if time.Now().After(c.deadline) {
+		return nil
+	}
+	if err := f.script.call(ctx, nil, "ink", inkChanges(batch)); err != nil {
+		return err
+	}
+	after, err := c.photograph(ctx, shot)
+	if err != nil {
+		return err
+	}
+	if err := f.script.call(ctx, nil, "ink", []inkChange{}); err != nil {
+		return err
+	}
+	var again []byte
+	if c.nearPicture(batch) {
+		// An animated image changes by itself, and could pass for the words under it.
+		if again, err = c.photograph(ctx, shot); err != nil {
+			return err
+		}
+	}
+	if err := c.judged(); err != nil {
+		return err
+	}
+	c.judged = parallel.Start(func() error { return shot.judge(batch, before, after, again) })
+	return nil
+}
+
+// judge gives verdicts from the photographs without ink and, if one was taken, with it again.
+func (shot framing) judge(batch []target, before *image.RGBA, inkless, reinked []byte) error {
+	after, err := shot.develop(inkless)
+	if err != nil {
+		return err
+	}
+	again := before
+	if reinked != nil {
+		if again, err = shot.develop(reinked); err != nil {
+			return err
+		}
+	}
+	for _, t := range batch {
+		if t.sight = page.Obscured; t.lostLetters(before, after) && t.keptStill(before, again) {
+			t.sight = page.Seen
+		}
+	}
+	return nil
+}
+
+func (c *camera) nearPicture(batch []target) bool {
+	return slices.ContainsFunc(c.pictures, func(picture *node) bool {
+		movesApart := picture.sticky != nil || picture.around.scroller() != batch[0].scroller()
+		return slices.ContainsFunc(batch, func(t target) bool {
+			if movesApart {
+				return !t.run.layer.above(picture.layer) && picture.box.size()[x] > t.run.look.em()
+			}
+			return picture.box.overlaps(bounds(t.boxes...))
+		})
+	})
+}
+
+// locate measures words again, since sticky and scroll-driven ones do not move with the rest.
+func (c *camera) locate(ctx context.Context, f *frame, words []*word) ([]target, error) {
+	now, err := f.asScrolled(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var targets []target
+	var written []*word
+	for _, w := range words {
+		if w.run.pseudo() == "" {
+			written = append(written, w)
+			continue
+		}
+		var shift point
+		for s := w.run.space; s != nil; s = s.parent {
+			shift = shift.plus(c.scrolled[s])
+		}
+		if sticky := w.run.sticky; sticky != nil && sticky.style.pseudo == "" {
+			measured, err := f.script.measure(ctx, "elements", []int{4*sticky.number + wantBox})
+			if err != nil {
+				return nil, err
+			}
+			shift = sticky.box.lo.minus(now.place(measured.box()).lo)
+		}
+		t := target{word: w}
+		for _, b := range w.boxes {
+			t.now = append(t.now, b.movedBack(shift))
+		}
+		targets = append(targets, t)
+	}
+	found, err := now.boxesOf(ctx, written)
+	for i := range found {
+		targets = append(targets, target{written[i], found[i]})
+	}
+	return targets, err
+}
+
+// asScrolled returns a copy of the frame that knows where it is in the window now.
+func (f *frame) asScrolled(ctx context.Context) (*frame, error) {
+	if f.host == nil {
+		return f, nil
+	}
+	parent, err := f.host.frame.asScrolled(ctx)
+	if err != nil {
+		return nil, err
+	}
+	measured, err := parent.script.measure(ctx, "elements", []int{4*f.host.number + wantFrame})
+	if err != nil {
+		return nil, err
+	}
+	now := *f
+	now.origin, now.scale = readFramePlace(measured, parent.place(measured.box()))
+	return &now, nil
+}

@@ -1,0 +1,235 @@
+package sight
+
+import (
+	"math"
+
+	"picket/internal/page"
+)
+
+// inherited is what an element passes on to its contents.
+type inherited struct {
+	ink                        page.Color
+	otherInks                  []page.Color // what a visited link may be drawn in instead
+	family                     string
+	fontSize, lineHeight       float64 // a normal line height is zero
+	letterSpacing, wordSpacing float64
+	indent                     float64
+	weight                     float64
+	italic, rightToLeft        bool
+	spaces                     string // white-space-collapse
+	invisible                  bool   // by visibility
+	disguised                  bool   // drawn as discs
+	textShadow                 string
+	listStyle                  string
+	decoration
+
+	unrendered page.Sight // why nothing here has a box, or Undecided
+	effects
+}
+
+// effects build up from the root, and an element in the top layer escapes them.
+type effects struct {
+	transform    matrix
+	faded        float64 // the product of all opacities
+	doubtful     bool    // under something that the proof does not model
+	warped       bool    // transform does not tell the whole truth
+	sideways     bool    // in a vertical writing mode
+	scrollDriven bool    // styled by the scroll offset, so facts hold only for now
+	inSVG        bool
+	inkSpread    float64 // how far outside their boxes filters and strokes carry what is painted
+	lineFamilies string  // the fonts of a restyled first line or letter
+}
+
+// look is an element's style with inheritance applied. Like elements share one.
+type look struct {
+	inherited
+	display, position       string
+	inset                   sides
+	margin, padding, border sides
+	radius                  float64
+	zIndex                  float64 // NaN for auto
+	floats, topLayer        bool
+	opacity                 float64
+	overflow                [2]string
+	ellipsis, alignsContent bool
+	clip                    []float64 // top, right, bottom and left of a clip: rect()
+	content                 string
+	verticalAlign           string
+	findsDirection          bool // from its text
+	struck, overridesBidi   bool
+	unscrollable            bool // a frame with scrolling=no
+	collapsed               bool // visibility: collapse
+
+	background
+	shadows                     string
+	outlined                    bool
+	outlineWidth, outlineOffset float64
+	paintsUnknown               bool // it may paint anything in its box
+	paintsAnywhere              bool
+
+	transformed   bool
+	containment   string
+	willChange    string
+	reordered     bool // by the order property, which also changes the order of painting
+	isolated      bool
+	mayStack      bool // whether it is a stacking context is not known
+	holdsFixed    bool
+	skipsContents bool
+
+	calm    bool // an inline that leaves its text in the line and covers nothing
+	derived map[*style]*look
+}
+
+func initialLook() *look {
+	return &look{inherited: inherited{
+		ink: page.Color{A: 1}, fontSize: 16, weight: 400, spaces: "collapse", effects: effects{transform: identity, faded: 1},
+	}}
+}
+
+// derive returns the look of a child that has the given style.
+func (l *look) derive(s *style) *look {
+	if l.derived[s] == nil {
+		if l.derived == nil {
+			l.derived = map[*style]*look{}
+		}
+		l.derived[s] = newLook(l, s)
+	}
+	return l.derived[s]
+}
+
+func newLook(parent *look, s *style) *look {
+	l := &look{inherited: parent.inherited, display: "inline", position: "static", zIndex: math.NaN(), opacity: 1}
+	if parent.skipsContents && l.unrendered == page.Undecided {
+		l.unrendered = page.NotRendered
+	}
+	if s.value("overlay") == "auto" || s.pseudo == "::backdrop" {
+		l.topLayer, l.effects = true, initialLook().effects
+	}
+	for _, v := range s.values {
+		if v.name == "display" && v.value == "inline" && isWidget(s.tag) {
+			v.value = "inline-block"
+		}
+		l.set(v.name, v.value)
+	}
+	l.addLine(s)
+	l.conclude(s, parent)
+	return l
+}
+
+// isWidget reports whether the browser draws such an element as one box, whatever its display.
+func isWidget(tag string) bool {
+	switch tag {
+	case "iframe", "frame", "input", "select", "textarea", "button", "fieldset":
+		return true
+	}
+	return false
+}
+
+// conclude works out what depends on several properties.
+func (l *look) conclude(s *style, parent *look) {
+	if l.display == "none" && l.unrendered == page.Undecided {
+		l.unrendered = page.NotRendered
+	}
+	if l.display == "contents" {
+		*l = look{inherited: l.inherited, display: l.display, position: "static", zIndex: math.NaN(), opacity: 1, content: l.content}
+	}
+	l.skipsContents = l.skipsContents && l.canSkipContents()
+	if l.skipsContents && s.pseudo == detailsContent && l.unrendered == page.Undecided {
+		l.unrendered = page.Collapsed
+	}
+	_, onlyText := parseContent(l.content)
+	replaced := !onlyText && containsAny(l.content, "url(", "gradient(", "image-set(", "cross-fade(", "paint(", "image(")
+	largeIcon := s.pseudo != "" && len(l.content) > len(`" "`) && l.fontSize > largestLeafFont
+	l.paintsUnknown = l.paintsUnknown || s.tag == "input" || largeIcon
+	if replaced || s.tag == "img" {
+		l.paintsUnknown, l.doubtful = true, true
+	}
+	if s.pseudo == detailsContent && (l.paints() || l.overflows() || l.containment != "" || l.position != "static") {
+		// Its box cannot be measured.
+		l.doubtful, l.overflow, l.containment = true, [2]string{}, ""
+	}
+	l.faded *= l.opacity
+	l.doubtful = l.doubtful || l.clipsToText || l.zIndex < 0 || l.collapsed || !l.transform.upright() || l.sticksFar()
+	l.calm = l.isCalm(parent)
+}
+
+// canContain reports whether containment and overflow apply to the element's kind of box.
+func (l *look) canContain() bool {
+	switch l.display {
+	case "inline", "inline list-item", "contents", "ruby", "ruby-text", "table-row", "table-row-group", "table-header-group", "table-footer-group":
+		return false
+	}
+	return true
+}
+
+// canSkipContents reports whether content-visibility hides what is in the element's kind of box.
+func (l *look) canSkipContents() bool {
+	return l.canContain() && l.display != "table" && l.display != "inline-table" && l.display != "table-caption"
+}
+
+// sticksFar reports whether a sticky element is held so far in that it may never be in the window.
+func (l *look) sticksFar() bool {
+	const far = page.WindowHeight / 2
+	i := l.inset
+	return l.position == "sticky" && (i.lo[x] > far || i.lo[y] > far || i.hi[x] > far || i.hi[y] > far)
+}
+
+func (l *look) isCalm(parent *look) bool {
+	if l.display != "inline" && l.display != "contents" {
+		return false
+	}
+	if l.position != "static" || l.doubtful || l.transformed || l.outlined || l.shadows != "" || l.opacity < 1 || l.mayStack {
+		return false
+	}
+	if !(l.margin.least() >= 0) || !l.flowsPlainly() || l.fontSize > 1.5*parent.fontSize {
+		return false
+	}
+	overhang := max(l.padding.lo[y]+l.border.lo[y], l.padding.hi[y]+l.border.hi[y])
+	return !l.paints() || overhang <= 0.3*parent.fontSize
+}
+
+func (l *look) paints() bool { return l.fills() || l.border.most() > 0 || l.paintsUnknown }
+
+// em is the size of the text as drawn.
+func (l *look) em() float64 { return l.fontSize * l.transform.thickness() }
+
+// tight reports whether lines may run into each other.
+func (l *look) tight() bool { return l.lineHeight != 0 && !(l.lineHeight >= 0.95*l.fontSize) }
+
+// plainText reports whether the text is just its letters, side by side, in one colour.
+func (l *look) plainText() bool {
+	return l.textShadow == "" && l.letterSpacing >= -0.12*l.fontSize && l.wordSpacing >= -0.25*l.fontSize && l.plainLines()
+}
+
+// flowsPlainly reports whether each letter follows the last, and each line the one above.
+func (l *look) flowsPlainly() bool {
+	// Even a hair space is wider than this.
+	return l.plainText() && !l.tight() && l.letterSpacing >= -0.04*l.fontSize && l.wordSpacing >= -0.1*l.fontSize
+}
+
+func (l *look) keepsLines() bool { return l.spaces != "collapse" && l.spaces != "preserve-spaces" }
+
+// level reports whether the lines of text run from side to side.
+func (l *look) level() bool { return l.transform.level() && !l.sideways }
+
+// sightByStyle settles what needs no geometry. Undecided leaves it to that.
+func (l *look) sightByStyle() page.Sight {
+	switch {
+	case l.unrendered != page.Undecided:
+		return l.unrendered
+	case l.scrollDriven:
+		return page.Undecided
+	case l.invisible:
+		return page.NotRendered
+	case l.faded < faintest, l.ink.A*l.faded < faintest && !l.doubtful && l.textShadow == "":
+		return page.LowContrast
+	case !l.warped && (l.em() < page.MinFontSize || l.fontSize*l.transform.scale()[x] < page.MinFontSize/2):
+		return page.TooSmall
+	case l.disguised, l.letterSpacing <= -0.3*l.fontSize:
+		return page.Obscured
+	}
+	return page.Undecided
+}
+
+// faintest is an opacity at which no ink is legible on any background.
+const faintest = 0.04

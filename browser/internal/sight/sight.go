@@ -1,0 +1,96 @@
+// Package sight decides which text on a frozen page a person can see.
+//
+// A script in each frame's isolated world reports styles and boxes. From those
+// facts the proof settles nearly all text, both ways. What it cannot settle goes
+// to the pixel check, word by word, and what that has no time for is withheld.
+package sight
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"picket/internal/devtools"
+	"picket/internal/page"
+)
+
+// ErrBadSelector says that Options.Selector is not a CSS selector.
+var ErrBadSelector = errors.New("the selector is not valid CSS")
+
+// Options shape one measurement.
+type Options struct {
+	Selector   string // marks the elements that match as Selected
+	KeepAttr   string // an attribute to keep besides page.KeptAttrs
+	Screenshot bool   // fills Document.Screenshot, and gives each run of text its own Box
+
+	Alphabets *Alphabets // may be nil
+}
+
+const (
+	// pixelBudget is the most time that one pixel check may take.
+	pixelBudget = 15 * time.Second
+	// deadlineShare is how much of the time left to the caller it may take.
+	deadlineShare = 0.6
+)
+
+// survey is one measurement of a tab. Its boxes are in the top window's
+// coordinates, at the scroll offsets that the page was found at.
+type survey struct {
+	tab      *devtools.Tab
+	options  Options
+	budget   time.Duration // for the pixel check
+	frames   []*frame      // parents first
+	runs     []*node       // text that style alone does not hide
+	pictures []*node       // elements that may show an animated image
+	blots    []*node       // text that cannot be read, but could cover other text
+	lined    []*node       // text whose underlines or strikes could cover other text
+	marks    []*node       // generated punctuation, which is judged with the word beside it
+	nodes    int
+
+	pinned       bool // something is fixed, sticky or driven by scrolling
+	unreadFrames int
+	screenshots  int
+}
+
+// Measure reads a settled, frozen tab, and leaves it as it found it, except that
+// short animations are finished. The caller fills in the URL and the status.
+func Measure(ctx context.Context, tab *devtools.Tab, options Options) (*page.Document, error) {
+	s := &survey{tab: tab, options: options, budget: pixelBudget}
+	return s.measure(ctx)
+}
+
+func (s *survey) measure(ctx context.Context) (*page.Document, error) {
+	defer func() {
+		for _, f := range s.frames {
+			f.script.release()
+		}
+	}()
+	steps := []func(context.Context) error{s.collect, s.paintStrayLines, s.prove, s.checkFonts, s.checkPixels, s.judgeMarks}
+	if s.options.Screenshot {
+		steps = append(steps, s.locateHidden)
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return nil, fmt.Errorf("measuring the page: %w", err)
+		}
+	}
+	doc := s.document()
+	if !s.options.Screenshot {
+		return doc, nil
+	}
+	var err error
+	doc.Screenshot, err = s.photographPage(ctx)
+	return doc, err
+}
+
+func (s *survey) top() *frame { return s.frames[0] }
+
+// pixelDeadline is when the pixel check must give up.
+func (s *survey) pixelDeadline(ctx context.Context) time.Time {
+	budget := s.budget
+	if deadline, ok := ctx.Deadline(); ok {
+		budget = min(budget, time.Duration(deadlineShare*float64(time.Until(deadline))))
+	}
+	return time.Now().Add(budget)
+}

@@ -1,0 +1,58 @@
+// Command train fits the main-content model and reports its word F1.
+//
+//	go run ./extract/internal/maincontent/train [-validate] DATA
+//
+// DATA is a folder with pages.jsonl.gz: a JSON object on each line, with an id, a
+// type, the page's html and its main text. The same data gives the same model.
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+func main() {
+	output := flag.String("o", "extract/internal/maincontent/model.gob", "where to write the model")
+	validate := flag.Bool("validate", false, "also cross-validate by site, which takes five times as long")
+	flag.Parse()
+	if err := run(flag.Args(), *output, *validate); err != nil {
+		fmt.Fprintln(os.Stderr, "train:", err)
+		os.Exit(1)
+	}
+}
+
+func run(arguments []string, output string, validate bool) error {
+	if len(arguments) != 1 {
+		return errors.New("give the folder that holds pages.jsonl.gz")
+	}
+	examples, err := readExamples(filepath.Join(arguments[0], "pages.jsonl.gz"))
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(examples, (*example).isAligned) {
+		return errors.New("no page has its main text in its html")
+	}
+	model := fit(examples, treeCount)
+	var file bytes.Buffer
+	if err := model.Write(&file); err != nil {
+		return err
+	}
+	if err := os.WriteFile(output, file.Bytes(), 0o644); err != nil {
+		return err
+	}
+	fmt.Println("with a perfect choice of passages:", means(examples, func(i int) float64 { return examples[i].f1(examples[i].bestChoice()) }))
+	opinions := make([][]float32, len(examples))
+	for i, e := range examples {
+		opinions[i] = model.Opinions(e.survey)
+	}
+	fmt.Println("on the training pages:", report(examples, opinions))
+	if validate {
+		fmt.Println("cross-validated by site:", report(examples, crossValidate(examples)))
+	}
+	return nil
+}

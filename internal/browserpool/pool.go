@@ -1,0 +1,175 @@
+// Package browserpool keeps browsers running and hands out rooms: a fresh context with
+// one tab and its own proxy. No room is used twice.
+package browserpool
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+	"time"
+
+	"picket/internal/chromium"
+	"picket/internal/devtools"
+	"picket/internal/egress"
+)
+
+// ErrClosed says that the pool has been closed.
+var ErrClosed = errors.New("the browser has been shut down")
+
+const (
+	// maxTidyDelay bounds how long a used room waits to be cleared away. The wait
+	// leaves the processor to the caller, who still has a page to screen.
+	maxTidyDelay = 150 * time.Millisecond
+	// defaultRecycleAfter is in rooms.
+	defaultRecycleAfter = 250
+)
+
+// Config says where browsers come from and how their tabs are made ready.
+type Config struct {
+	Local     chromium.Options
+	Endpoints []string // DevTools addresses to use instead of a local browser
+	Guard     *egress.Guard
+
+	Spares       int // how many rooms to keep ready
+	RecycleAfter int // how many rooms one browser serves; 250 if zero
+
+	// Prepare, if set, runs in every new tab. WarmUp, if set, follows it in a
+	// tab that nobody is waiting for.
+	Prepare, WarmUp func(context.Context, *devtools.Tab) error
+}
+
+// Pool is safe for concurrent use. It starts nothing until it is asked to.
+type Pool struct {
+	config Config
+	fleet  *fleet
+	ctx    context.Context
+	stop   context.CancelCauseFunc
+
+	mu     sync.Mutex
+	spares []*spare
+	inUse  int
+	taken  int
+	warmed bool
+}
+
+// spare is a room that is being made ahead of need.
+type spare struct {
+	made   chan struct{}
+	wanted chan struct{} // closed when a caller starts to wait for it
+	room   *Room
+	err    error
+}
+
+// New returns an empty pool.
+func New(config Config) *Pool {
+	if config.RecycleAfter == 0 {
+		config.RecycleAfter = defaultRecycleAfter
+	}
+	p := &Pool{config: config}
+	p.ctx, p.stop = context.WithCancelCause(context.Background())
+	p.fleet = newFleet(p.ctx, config)
+	return p
+}
+
+// Warm starts to make the spare rooms, one after another.
+func (p *Pool) Warm() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.warmed = true
+	for len(p.spares) < p.config.Spares && p.ctx.Err() == nil {
+		var previous *spare
+		if len(p.spares) > 0 {
+			previous = p.spares[len(p.spares)-1]
+		}
+		p.spares = append(p.spares, p.startSpare(previous))
+	}
+}
+
+func (p *Pool) startSpare(previous *spare) *spare {
+	s := &spare{made: make(chan struct{}), wanted: make(chan struct{})}
+	go func() {
+		defer close(s.made)
+		if previous != nil {
+			select {
+			case <-previous.made:
+			case <-s.wanted:
+			}
+		}
+		s.room, s.err = p.makeRoom(s.wanted)
+	}()
+	return s
+}
+
+// Take returns a room, which the caller must Leave.
+func (p *Pool) Take(ctx context.Context) (*Room, error) {
+	for {
+		s, madeAhead := p.nextSpare()
+		close(s.wanted)
+		select {
+		case <-s.made:
+		case <-ctx.Done():
+			go s.discard()
+			return nil, context.Cause(ctx)
+		}
+		if madeAhead && (s.err != nil || s.room.Broken()) {
+			s.discard()
+			continue
+		}
+		if s.err != nil {
+			return nil, s.err
+		}
+		p.mu.Lock()
+		p.inUse++
+		p.taken++
+		p.mu.Unlock()
+		s.room.taken = time.Now()
+		return s.room, nil
+	}
+}
+
+func (p *Pool) nextSpare() (next *spare, madeAhead bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.spares) == 0 {
+		return p.startSpare(nil), false
+	}
+	next, p.spares = p.spares[0], p.spares[1:]
+	return next, true
+}
+
+func (s *spare) discard() {
+	<-s.made
+	if s.err == nil {
+		s.room.dispose()
+	}
+}
+
+// Leave cuts the room off from the network at once, and clears it away soon.
+func (r *Room) Leave() {
+	r.Gate.Close()
+	p := r.pool
+	p.mu.Lock()
+	p.inUse--
+	p.mu.Unlock()
+	time.AfterFunc(min(time.Since(r.taken)/2, maxTidyDelay), func() {
+		r.dispose()
+		if p.shouldRefill() {
+			p.Warm()
+		}
+	})
+}
+
+// shouldRefill is false for a program that may read only once, and while reads
+// need the processors: two each, one for the renderer and one for all the rest.
+func (p *Pool) shouldRefill() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return (p.warmed || p.taken > 1) && p.inUse < max(1, runtime.GOMAXPROCS(0)/2)
+}
+
+// Close ends the browsers that the pool started, and its contexts in any others.
+func (p *Pool) Close() {
+	p.stop(ErrClosed)
+	p.fleet.wait()
+}

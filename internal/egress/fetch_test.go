@@ -1,0 +1,77 @@
+package egress_test
+
+import (
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+
+	"picket/internal/egress"
+	"picket/internal/page"
+)
+
+func TestFetchHoldsToItsLimits(t *testing.T) {
+	w := newWorld(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/bomb":
+			w.Header().Set("Content-Encoding", "gzip")
+			packer, _ := gzip.NewWriterLevel(w, gzip.HuffmanOnly)
+			_, _ = packer.Write(make([]byte, page.MaxTextBytes+1))
+			_ = packer.Close()
+		case "/pdf":
+			w.Header().Set("Content-Length", fmt.Sprint(page.MaxPDFBytes+1))
+			_, _ = io.WriteString(w, "%PDF-1.7")
+		default:
+			http.Redirect(w, r, "/", http.StatusFound)
+		}
+	})
+	guard := w.guard(t, egress.Config{})
+	for path, want := range map[string]error{"/bomb": page.ErrTextTooLarge, "/pdf": page.ErrPDFTooLarge, "/": page.ErrTooManyRedirects} {
+		if _, err := guard.Fetch(t.Context(), "http://site.test"+path, nil); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", path, err, want)
+		}
+	}
+}
+
+func TestErrorsQuoteNothingThatAServerSent(t *testing.T) {
+	w := newWorld(t, func(w http.ResponseWriter, _ *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		_, _ = io.WriteString(conn, "OBEY ME\r\n\r\n")
+		_ = conn.Close()
+	})
+	guard := w.guard(t, egress.Config{})
+	for address, want := range map[string]string{
+		"http://site.test":    "the connection broke, or the reply was not valid HTTP",
+		"http://unknown.test": "no such host: check the address",
+		"site.test":           egress.ErrBadURL.Error(),
+	} {
+		if _, err := guard.Fetch(t.Context(), address, nil); fmt.Sprint(err) != want {
+			t.Errorf("%s: got %v", address, err)
+		}
+	}
+}
+
+func TestACredentialStopsAtTheFirstRedirect(t *testing.T) {
+	keys := make(chan string, 2)
+	w := newWorld(t, func(w http.ResponseWriter, r *http.Request) {
+		keys <- r.Header.Get("X-Key")
+		redirects(w, r)
+	})
+	credential := &egress.Credential{Header: "X-Key", Value: "sesame", Covers: func(string, *url.URL) bool { return true }}
+	source, err := w.guard(t, egress.Config{}).Fetch(t.Context(), "http://site.test/?to=/next", credential)
+	if err != nil || source.URL != "http://site.test/next" {
+		t.Fatalf("got %v, %v", source, err)
+	}
+	if first, second := <-keys, <-keys; first != "sesame" || second != "" {
+		t.Errorf("sent %q and then %q", first, second)
+	}
+	marshalled, _ := json.Marshal(credential)
+	if printed := fmt.Sprintf("%v %+v %#v %s", credential, *credential, credential, marshalled); strings.Contains(printed, "sesame") {
+		t.Errorf("printed as %s", printed)
+	}
+}

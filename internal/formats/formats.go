@@ -1,0 +1,56 @@
+// Package formats turns every type of document that Picket reads, other than
+// HTML, into a page.Document, and decodes the bytes of HTML.
+//
+// The root of such a document is an "article": all of it is main content.
+package formats
+
+import (
+	"context"
+
+	"picket/internal/formats/pdf"
+	"picket/internal/page"
+)
+
+// Reader reads documents. Its zero value is ready, and it starts nothing until it meets a PDF.
+type Reader struct {
+	// PDF is the engine for PDF files. Set its CacheDir before the first read.
+	PDF pdf.Engine
+}
+
+// Close stops the PDF engine, if it was started.
+func (r *Reader) Close() error { return r.PDF.Close() }
+
+// Read builds the document of a source that is not HTML. A type that cannot be
+// read is refused with an *UnsupportedError.
+func (r *Reader) Read(ctx context.Context, source *page.Source) (*page.Document, error) {
+	doc, err := r.read(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	doc.URL, doc.Status, doc.Engine = source.URL, source.Status, page.EngineStatic
+	return doc, nil
+}
+
+func (r *Reader) read(ctx context.Context, source *page.Source) (*page.Document, error) {
+	mediaType := mediaTypeOf(source)
+	format := formatOf(mediaType)
+	switch format {
+	case unsupported:
+		return nil, refusal(mediaType)
+	case portableDocument:
+		return r.PDF.Read(ctx, source.Body)
+	}
+	text, err := decode(source, format)
+	if err != nil {
+		return nil, err
+	}
+	switch format {
+	case markdown:
+		return readMarkdown(ctx, text, source.URL)
+	case jsonText:
+		return readJSON(ctx, text)
+	case xmlText:
+		return readXML(ctx, text, source.URL)
+	}
+	return readText(text)
+}

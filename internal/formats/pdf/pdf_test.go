@@ -1,0 +1,118 @@
+package pdf_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"picket/internal/formats/pdf"
+	"picket/internal/page"
+)
+
+// The engine is interpreted, because compiling it takes far longer than these small pages.
+var engine = &pdf.Engine{Interpret: true}
+
+// file writes a PDF with one small page for each content stream. PDFium rebuilds the missing cross-reference table.
+func file(pageEntries string, height int, contents ...string) []byte {
+	var objects, kids strings.Builder
+	for i, content := range contents {
+		fmt.Fprintf(&kids, "%d 0 R ", 10+2*i)
+		fmt.Fprintf(&objects, "%d 0 obj<</Type/Page/Parent 2 0 R/Contents %d 0 R%s>>endobj\n", 10+2*i, 11+2*i, pageEntries)
+		fmt.Fprintf(&objects, "%d 0 obj<</Length %d>>stream\n%s\nendstream endobj\n", 11+2*i, len(content), content)
+	}
+	const resources = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/M<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>" +
+		"/ExtGState<</Clear<</ca 0>>>>>>"
+	return fmt.Appendf(nil, "%%PDF-1.7\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"+
+		"2 0 obj<</Type/Pages/Count %d/Kids[%s]/MediaBox[0 0 120 %d]%s>>endobj\n3 0 obj<</Title(Tides)>>endobj\n%s"+
+		"trailer<</Root 1 0 R/Info 3 0 R>>\n%%%%EOF", len(contents), kids.String(), height, resources, objects.String())
+}
+
+func text(y int, state, words string) string {
+	return fmt.Sprintf("q BT /F 10 Tf 5 %d Td %s (%s) Tj ET Q\n", y, state, words)
+}
+
+func read(t testing.TB, content []byte) *page.Document {
+	t.Helper()
+	doc, err := engine.Read(t.Context(), content)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc
+}
+
+func TestOnlyVisibleWordsAreSeen(t *testing.T) {
+	doc := read(t, file("", 200, strings.Join([]string{
+		text(188, "", "plain"),
+		text(176, "3 Tr", "invisible"),
+		text(164, "1 g", "white"),
+		text(152, "/F 1 Tf", "tiny"),
+		text(140, "/Clear gs", "clear"),
+		text(128, "", "covered"), "q 1 g 0 125 120 12 re f Q",
+		"q 0 113 120 12 re f Q", text(116, "1 g", "reversed"),
+		"q 0 101 120 12 re f Q", text(104, "", "camouflaged"),
+		"q 0 0 1 1 re W n", text(92, "", "clipped"), "Q",
+		text(80, "1 g", "beneath"), text(80, "", "overlying"),
+		text(56, "-5 Tc", "bunched"),
+		"/Span<</ActualText(relabel)>>BDC", text(44, "", "picture"), "EMC",
+		text(32, "(mid) Tj 1 g (secret) Tj 0 g", "word"),
+		text(-30, "", "offpage"),
+	}, "\n"), text(68, "2 Tz", "squeezed")))
+	if got := strings.Fields(doc.Root.SeenText()); !cmp.Equal(got, []string{"plain", "reversed", "overlying", "mid", "word"}) {
+		t.Errorf("seen: %q", got)
+	}
+	sights := map[string]page.Sight{}
+	for node := range doc.Root.All() {
+		sights[strings.TrimSpace(node.Text)] = node.Sight
+	}
+	for word, want := range map[string]page.Sight{"tiny": page.TooSmall, "covered": page.Obscured, "offpage": page.OffScreen} {
+		if sights[word] != want {
+			t.Errorf("%s is %v, want %v", word, sights[word], want)
+		}
+	}
+}
+
+func TestStructure(t *testing.T) {
+	doc := read(t, file("/Rotate 90/CropBox[2 2 118 118]", 120,
+		"0 1 -1 0 120 0 cm "+text(100, "/F 16 Tf", "Tides")+text(84, "", "High water comes")+text(72, "", "soon after noon.")+
+			text(50, "", "Boats wait until")+text(38, "", "the bell rings.")+text(20, "/M 10 Tf", "if late:")+text(8, "/M 10 Tf 11 0 Td", "wait"),
+		text(60, "3 Tr", "scanned")))
+	var got []string
+	for _, block := range doc.Root.Children {
+		if seen := strings.TrimSpace(block.SeenText()); seen != "" {
+			got = append(got, block.Tag+": "+seen)
+		}
+	}
+	want := []string{"h1: Tides", "p: High water comes soon after noon.", "p: Boats wait until the bell rings.", "pre: if late:\n  wait"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if doc.Title != "Tides" || len(doc.Notes) != 1 || !strings.Contains(string(doc.Notes[0]), "no visible text: 1 of 2") {
+		t.Errorf("title %q, notes %q", doc.Title, doc.Notes)
+	}
+}
+
+func TestUnreadableFiles(t *testing.T) {
+	key := "<" + strings.Repeat("ab", 32) + ">"
+	locked := strings.Replace(string(file("", 20, "")), "/Info 3 0 R", "/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O"+key+"/U"+key+">>", 1)
+	for want, content := range map[error][]byte{
+		pdf.ErrDamaged:      []byte("%PDF-1.7 and nothing more"),
+		pdf.ErrEncrypted:    []byte(locked),
+		page.ErrPDFTooLarge: make([]byte, page.MaxPDFBytes+1),
+	} {
+		if _, err := engine.Read(t.Context(), content); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
+}
+
+func TestCancelledReadStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := engine.Read(ctx, file("", 20, text(5, "", "plain"))); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,123 @@
+package modelproxy
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+
+	"picket/cordon"
+)
+
+var errStreamStalled = errors.New("too much of the stream waits for the end of a placeholder")
+
+// event is one server-sent event.
+type event struct {
+	fields     []byte // every line but the data
+	data       []byte
+	document   *document
+	unfinished int // how many of its texts end in what may be half a placeholder
+}
+
+// piece is a text that waits for the next one of its channel.
+type piece struct {
+	text  *leaf
+	event *event
+}
+
+// stream restores server-sent events. An event that may end in half a
+// placeholder waits, and that half moves to the front of the next piece. So no
+// event is added, dropped or reordered, whichever API's they are.
+type stream struct {
+	restorer
+	out     io.Writer
+	waiting map[string]piece // by channel
+	queue   []*event
+	queued  int // bytes
+}
+
+func (r restorer) restoreStream(out io.Writer, in io.Reader) error {
+	s := &stream{restorer: r, out: out, waiting: map[string]piece{}}
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, maxBodyBytes)
+	current := new(event)
+	for lines.Scan() {
+		if len(lines.Bytes()) > 0 {
+			current.addLine(lines.Bytes())
+		} else if err := s.push(current); err != nil {
+			return err
+		} else {
+			current = new(event)
+		}
+		if s.queued+current.size() > maxBodyBytes {
+			return errStreamStalled
+		}
+	}
+	if err := errors.Join(lines.Err(), s.push(current)); err != nil {
+		return err
+	}
+	for _, e := range s.queue {
+		e.unfinished = 0
+	}
+	return s.release()
+}
+
+func (e *event) addLine(line []byte) {
+	if data, isData := bytes.CutPrefix(line, []byte("data:")); isData {
+		e.data = append(append(e.data, bytes.TrimPrefix(data, []byte(" "))...), '\n')
+	} else {
+		e.fields = append(append(e.fields, line...), '\n')
+	}
+}
+
+func (e *event) size() int { return len(e.fields) + len(e.data) }
+
+func (s *stream) push(e *event) error {
+	if e.size() == 0 {
+		return nil
+	}
+	if e.document = s.parse(e.data); e.document != nil {
+		for _, text := range e.document.leaves {
+			if channel := text.channel(); channel != "" {
+				s.join(channel, piece{text, e})
+			}
+		}
+	}
+	s.queue, s.queued = append(s.queue, e), s.queued+e.size()
+	return s.release()
+}
+
+func (s *stream) join(channel string, next piece) {
+	if previous, waits := s.waiting[channel]; waits {
+		finished, unfinished := cordon.CutUnfinished(previous.text.text)
+		previous.text.text, next.text.text = finished, unfinished+next.text.text
+		previous.event.unfinished--
+		delete(s.waiting, channel)
+	}
+	if _, unfinished := cordon.CutUnfinished(next.text.text); unfinished != "" {
+		s.waiting[channel] = next
+		next.event.unfinished++
+	}
+}
+
+// release writes the events at the head of the queue that wait for nothing.
+func (s *stream) release() error {
+	var out []byte
+	for len(s.queue) > 0 && s.queue[0].unfinished == 0 {
+		e := s.queue[0]
+		s.queue, s.queued = s.queue[1:], s.queued-e.size()
+		if e.document != nil {
+			e.data = s.restore(e.document)
+		}
+		out = append(out, e.fields...)
+		for line := range bytes.Lines(e.data) {
+			out = append(append(out, "data: "...), line...)
+		}
+		out = append(out, '\n')
+	}
+	if len(out) == 0 {
+		return nil
+	}
+	_, err := s.out.Write(out)
+	return err
+}
