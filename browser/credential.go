@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"picket/internal/address"
 	"picket/internal/devtools"
 	"picket/internal/egress"
 	"picket/internal/page"
@@ -48,7 +49,7 @@ func allOfOrigin(tab *devtools.Tab, id proto.PageFrameID, target *url.URL) bool 
 		if frame.Parent != nil && (frame.URL == "" || strings.HasPrefix(frame.URL, "about:")) {
 			continue
 		}
-		if origin, err := url.Parse(frame.URL); err != nil || !egress.SameOrigin(origin, target) {
+		if address.OriginOf(frame.URL) != address.Origin(target) {
 			return false
 		}
 	}

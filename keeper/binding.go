@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -73,10 +72,11 @@ func normalUpstream(text string) (string, error) {
 	if err != nil || upstream.User != nil || upstream.RawQuery+upstream.Fragment != "" || !isPlainPath(upstream.Path) {
 		return "", errors.New("an upstream must look like https://api.example.com or https://example.com/api, with no user or query")
 	}
-	origin, host, err := originOf(upstream)
+	origin := httpOrigin(upstream)
+	host, _ := address.ParseHost(upstream.Hostname()) // Valid if there is an origin.
 	switch {
-	case err != nil:
-		return "", fmt.Errorf("an upstream %w", err)
+	case origin == "":
+		return "", errors.New("an upstream must start with https:// or http:// and a host")
 	case host.Class() == address.Metadata:
 		return "", errors.New("an upstream cannot be a cloud metadata service")
 	case upstream.Scheme == "http" && host.Class() == address.Public && strings.ContainsAny(host.String(), ".:"):
@@ -85,15 +85,12 @@ func normalUpstream(text string) (string, error) {
 	return origin + strings.TrimRight(upstream.EscapedPath(), "/"), nil
 }
 
-// originOf returns scheme://host[:port] in its one spelling.
-func originOf(target *url.URL) (string, address.Host, error) {
-	host, err := address.ParseHost(target.Hostname())
-	defaultPort := map[string]string{"http": "80", "https": "443"}[target.Scheme]
-	if err != nil || defaultPort == "" || strings.Contains(host.String(), "*") {
-		return "", host, errors.New("must start with https:// or http:// and a host")
+// httpOrigin is empty for a WebSocket's address too, which carries no secret.
+func httpOrigin(target *url.URL) string {
+	if !strings.HasPrefix(target.Scheme, "http") {
+		return ""
 	}
-	authority := strings.TrimSuffix(net.JoinHostPort(host.String(), target.Port()), ":")
-	return target.Scheme + "://" + strings.TrimSuffix(authority, ":"+defaultPort), host, nil
+	return address.Origin(target)
 }
 
 func checkSend(send string) error {
@@ -139,8 +136,8 @@ func (b Binding) covers(method string, target *url.URL) error {
 	if !slices.Contains(allowed, method) {
 		return fmt.Errorf("the secret is bound to the methods %s", strings.Join(allowed, ", "))
 	}
-	origin, _, err := originOf(target)
-	if err != nil || target.User != nil {
+	origin := httpOrigin(target)
+	if origin == "" || target.User != nil {
 		return errors.New("the URL must start with https:// or http:// and a host, with no user")
 	}
 	reaches := func(upstream string) bool {
@@ -185,8 +182,9 @@ func (b Binding) narrowed(host string) []string {
 	return slices.DeleteFunc(slices.Clone(b.Upstreams), func(upstream string) bool {
 		own, _ := url.Parse(upstream) // It was parsed when it was added.
 		wanted := &url.URL{Scheme: own.Scheme, Host: host}
-		origin, parsed, err := originOf(wanted)
-		sameHost := wanted.Port() == "" && parsed.String() == own.Hostname()
-		return host != "" && (err != nil || !sameHost && origin != own.Scheme+"://"+own.Host)
+		if wanted.Port() == "" && own.Port() != "" {
+			wanted.Host += ":" + own.Port()
+		}
+		return host != "" && address.Origin(wanted) != address.Origin(own)
 	})
 }

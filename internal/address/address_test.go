@@ -77,3 +77,20 @@ func FuzzParseHost(f *testing.F) {
 		}
 	})
 }
+
+func TestOriginHasOneSpelling(t *testing.T) {
+	for text, want := range map[string]string{
+		"HTTPS://u:p@Example.COM.:0443/a?b#c": "https://example.com",
+		"http://example.com:443":              "http://example.com:443",
+		"http://0x7f.1:8080/":                 "http://127.0.0.1:8080",
+		"wss://[::1]/socket":                  "https://[::1]",
+		"ftp://example.com:80":                "",
+		"http://example.com:65536":            "",
+		"about:blank":                         "",
+		"/path":                               "",
+	} {
+		if got := address.OriginOf(text); got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}

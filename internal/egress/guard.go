@@ -115,13 +115,6 @@ func (d destination) String() string {
 	return net.JoinHostPort(d.host.String(), strconv.Itoa(int(d.port)))
 }
 
-// SameOrigin reports whether two URLs share scheme, host and port.
-func SameOrigin(a, b *url.URL) bool {
-	first, errFirst := destinationOf(a)
-	second, errSecond := destinationOf(b)
-	return errFirst == nil && errSecond == nil && first == second
-}
-
 // HasAllowlist reports whether only listed hosts may be opened as pages.
 func (g *Guard) HasAllowlist() bool { return len(g.allowlist) > 0 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 
 	"picket/canon"
+	"picket/internal/address"
 	"picket/internal/frame"
 )
 
@@ -67,7 +68,7 @@ func (checkedTransport) RoundTrip(request *http.Request) (*http.Response, error)
 
 func staysOnOrigin(response *http.Response) bool {
 	next, err := response.Location()
-	return err == nil && next.Scheme == response.Request.URL.Scheme && next.Host == response.Request.URL.Host
+	return err == nil && address.Origin(next) == address.Origin(response.Request.URL)
 }
 
 func checkedBody(body io.ReadCloser) (io.ReadCloser, error) {
