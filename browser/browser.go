@@ -67,7 +67,7 @@ type Request struct {
 // Browser reads pages. It is safe for concurrent use.
 type Browser struct {
 	config   Config
-	rooms    atomic.Pointer[browserpool.Pool]
+	pool     atomic.Pointer[browserpool.Pool]
 	turns    chan struct{}
 	admitted atomic.Int64 // reads that are running or waiting
 
@@ -79,7 +79,7 @@ func New(config Config) *Browser {
 	config.Parallel = cmp.Or(config.Parallel, max(minParallel, 2*runtime.GOMAXPROCS(0)))
 	config.Queue = cmp.Or(config.Queue, defaultQueue)
 	b := &Browser{config: config, turns: make(chan struct{}, config.Parallel)}
-	b.rooms.Store(b.newPool())
+	b.pool.Store(b.newPool())
 	return b
 }
 
@@ -108,26 +108,26 @@ func (b *Browser) Available() bool {
 
 // Warm starts the browser and prepares tabs, in the background. Without it, tabs
 // are prepared ahead only from the second read on.
-func (b *Browser) Warm() { b.rooms.Load().Warm() }
+func (b *Browser) Warm() { b.pool.Load().Warm() }
 
 // Version starts or attaches to a browser, and returns its product and version.
 func (b *Browser) Version(ctx context.Context) (string, error) {
-	room, err := b.rooms.Load().Take(ctx)
+	fresh, err := b.pool.Load().Take(ctx)
 	if err != nil {
 		return "", err
 	}
-	defer room.Leave()
+	defer fresh.Close()
 	var version proto.BrowserGetVersionResult
-	err = room.Tab.Session().Do(ctx, proto.BrowserGetVersion{}, &version)
+	err = fresh.Tab.Session().Do(ctx, proto.BrowserGetVersion{}, &version)
 	return version.Product, err
 }
 
 // Reset is Close, after which the next read starts afresh. Reads in progress fail.
-func (b *Browser) Reset() { b.rooms.Swap(b.newPool()).Close() }
+func (b *Browser) Reset() { b.pool.Swap(b.newPool()).Close() }
 
 // Close ends the browser if it was started here, and otherwise only its tabs.
 func (b *Browser) Close() error {
-	b.rooms.Load().Close()
+	b.pool.Load().Close()
 	return nil
 }
 
@@ -140,7 +140,7 @@ func (b *Browser) Read(ctx context.Context, request Request) (*page.Document, er
 	if err := b.check(ctx, request); err != nil {
 		return nil, err
 	}
-	rooms := b.rooms.Load() // a read does not outlive a Reset
+	pool := b.pool.Load() // a read does not outlive a Reset
 	admitted := b.admitted.Add(1)
 	defer b.admitted.Add(-1)
 	if admitted > int64(b.config.Parallel+b.config.Queue) {
@@ -153,7 +153,7 @@ func (b *Browser) Read(ctx context.Context, request Request) (*page.Document, er
 		return nil, context.Cause(ctx)
 	}
 	for range 2 {
-		if doc, err := b.attempt(ctx, rooms, request); !errors.Is(err, devtools.ErrGone) {
+		if doc, err := b.attempt(ctx, pool, request); !errors.Is(err, devtools.ErrGone) {
 			return doc, err
 		}
 	}
@@ -170,15 +170,15 @@ func (b *Browser) check(ctx context.Context, request Request) error {
 	return checkPage(ctx, b.config.Guard, request.URL)
 }
 
-func (b *Browser) attempt(ctx context.Context, rooms *browserpool.Pool, request Request) (*page.Document, error) {
-	room, err := rooms.Take(ctx)
+func (b *Browser) attempt(ctx context.Context, pool *browserpool.Pool, request Request) (*page.Document, error) {
+	fresh, err := pool.Take(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer room.Leave()
-	doc, err := b.visit(ctx, room, request)
+	defer fresh.Close()
+	doc, err := b.readIn(ctx, fresh, request)
 	// A dying browser fails in many ways, and may leave a page half loaded.
-	if room.Broken() && ctx.Err() == nil {
+	if fresh.Broken() && ctx.Err() == nil {
 		return nil, devtools.ErrGone
 	}
 	return doc, err

@@ -29,12 +29,12 @@ func (i *interceptor) getsCredential(p *paused, first bool) bool {
 		return false
 	}
 	if p.RedirectedRequestID != "" {
-		if p.ResourceType == proto.NetworkResourceTypeDocument && p.FrameID == i.journey.mainFrame {
+		if p.ResourceType == proto.NetworkResourceTypeDocument && p.FrameID == i.navigation.mainFrame {
 			i.page.Note(noteRedirected)
 		}
 		return false
 	}
-	return first || allOfOrigin(i.tab, p.FrameID, target)
+	return first || allOfOrigin(i.cdp, p.FrameID, target)
 }
 
 // allOfOrigin reports whether a frame and those round it share the target's

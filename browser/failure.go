@@ -12,19 +12,19 @@ import (
 )
 
 // explain says why the main frame has no page, given Chromium's name for it.
-func (v *visit) explain(failure string) error {
-	stage, _ := v.journey.stages()
+func (t *tab) explain(failure string) error {
+	latest, _ := t.navigation.current()
 	code := strings.TrimPrefix(failure, "net::")
-	if target, err := url.Parse(stage.url); err == nil {
-		if err := v.gate.Failure(target); err != nil && stage.url != "" {
+	if target, err := url.Parse(latest.url); err == nil {
+		if err := t.context.Gate.Failure(target); err != nil && latest.url != "" {
 			return err
 		}
 	}
 	switch {
 	case code == "ERR_ABORTED":
-		return &NotHTMLError{URL: stage.first} // a download, or no content
-	case code == "ERR_HTTP_RESPONSE_CODE_FAILURE" && stage.status != 0:
-		return statusFailure(stage.status)
+		return &NotHTMLError{URL: latest.first} // a download, or no content
+	case code == "ERR_HTTP_RESPONSE_CODE_FAILURE" && latest.status != 0:
+		return statusFailure(latest.status)
 	case code == "ERR_INVALID_AUTH_CREDENTIALS":
 		return statusFailure(http.StatusUnauthorized)
 	case code == "ERR_UNSAFE_REDIRECT", code == "ERR_UNKNOWN_URL_SCHEME":

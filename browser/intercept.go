@@ -14,7 +14,7 @@ import (
 // method, their frame, or their path under TLS. An ordinary read needs none of
 // that, and does not pay for it.
 type interceptor struct {
-	*visit
+	*tab
 	ctx      context.Context
 	signedIn chan struct{} // a place for each request that Picket makes for the page
 	started  atomic.Bool   // the first request has been seen
@@ -40,10 +40,10 @@ var everyRequest = proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URL
 func (i *interceptor) start(ctx context.Context) error {
 	switch {
 	case i.HTML != "" || i.Credential != nil || i.Expand:
-		return i.tab.Apply(ctx, everyRequest)
+		return i.cdp.Apply(ctx, everyRequest)
 	case i.guard.HasAllowlist():
 		pages := []*proto.FetchRequestPattern{{ResourceType: proto.NetworkResourceTypeDocument}}
-		return i.tab.Session().Do(ctx, proto.FetchEnable{Patterns: pages}, nil)
+		return i.cdp.Session().Do(ctx, proto.FetchEnable{Patterns: pages}, nil)
 	}
 	return nil
 }
@@ -57,7 +57,7 @@ func (i *interceptor) decide(event devtools.Event) {
 
 func (i *interceptor) answer(p *paused) proto.Request {
 	first := !i.started.Swap(true)
-	opensPage := p.ResourceType == proto.NetworkResourceTypeDocument && p.FrameID == i.journey.mainFrame
+	opensPage := p.ResourceType == proto.NetworkResourceTypeDocument && p.FrameID == i.navigation.mainFrame
 	switch {
 	case i.HTML != "":
 		return i.answerInline(p, first)

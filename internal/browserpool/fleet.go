@@ -15,7 +15,7 @@ const (
 	restInterval = 15 * time.Second
 )
 
-// fleet spreads rooms over browsers in turn, and replaces those that have died
+// fleet spreads contexts over browsers in turn, and replaces those that have died
 // or served long enough.
 type fleet struct {
 	ctx     context.Context
@@ -94,7 +94,7 @@ func (f *fleet) inOrder() []source {
 	return slices.Concat(ready[first:], ready[:first], resting)
 }
 
-// place counts one more room in a source's instance, starting one if need be.
+// place counts one more context in a source's instance, starting one if need be.
 func (f *fleet) place(from source) (*instance, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -113,7 +113,7 @@ func (f *fleet) place(from source) (*instance, error) {
 	return i, nil
 }
 
-// retire gives an instance no further rooms.
+// retire gives an instance no further contexts.
 func (f *fleet) retire(i *instance) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -1,5 +1,5 @@
-// Package browserpool keeps browsers running and hands out rooms: a fresh context with
-// one tab and its own proxy. No room is used twice.
+// Package browserpool keeps browsers running and hands out fresh browser contexts,
+// each with one tab and its own proxy. None is used twice.
 package browserpool
 
 import (
@@ -18,10 +18,10 @@ import (
 var ErrClosed = errors.New("the browser has been shut down")
 
 const (
-	// maxTidyDelay bounds how long a used room waits to be cleared away. The wait
+	// maxDisposeDelay bounds how long a used context waits to be cleared away. The wait
 	// leaves the processor to the caller, who still has a page to screen.
-	maxTidyDelay = 150 * time.Millisecond
-	// defaultRecycleAfter is in rooms.
+	maxDisposeDelay = 150 * time.Millisecond
+	// defaultRecycleAfter is in contexts.
 	defaultRecycleAfter = 250
 )
 
@@ -31,8 +31,8 @@ type Config struct {
 	Endpoints []string // DevTools addresses to use instead of a local browser
 	Guard     *egress.Guard
 
-	Spares       int // how many rooms to keep ready
-	RecycleAfter int // how many rooms one browser serves; 250 if zero
+	Spares       int // how many contexts to keep ready
+	RecycleAfter int // how many contexts one browser serves; 250 if zero
 
 	// Prepare, if set, runs in every new tab. WarmUp, if set, follows it in a
 	// tab that nobody is waiting for.
@@ -53,12 +53,12 @@ type Pool struct {
 	warmed bool
 }
 
-// spare is a room that is being made ahead of need.
+// spare is a context that is being made ahead of need.
 type spare struct {
-	made   chan struct{}
-	wanted chan struct{} // closed when a caller starts to wait for it
-	room   *Room
-	err    error
+	made    chan struct{}
+	wanted  chan struct{} // closed when a caller starts to wait for it
+	context *Context
+	err     error
 }
 
 // New returns an empty pool.
@@ -72,7 +72,7 @@ func New(config Config) *Pool {
 	return p
 }
 
-// Warm starts to make the spare rooms, one after another.
+// Warm starts to make the spare contexts, one after another.
 func (p *Pool) Warm() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -96,13 +96,13 @@ func (p *Pool) startSpare(previous *spare) *spare {
 			case <-s.wanted:
 			}
 		}
-		s.room, s.err = p.makeRoom(s.wanted)
+		s.context, s.err = p.makeContext(s.wanted)
 	}()
 	return s
 }
 
-// Take returns a room, which the caller must Leave.
-func (p *Pool) Take(ctx context.Context) (*Room, error) {
+// Take returns a context, which the caller must Close.
+func (p *Pool) Take(ctx context.Context) (*Context, error) {
 	for {
 		s, madeAhead := p.nextSpare()
 		close(s.wanted)
@@ -112,7 +112,7 @@ func (p *Pool) Take(ctx context.Context) (*Room, error) {
 			go s.discard()
 			return nil, context.Cause(ctx)
 		}
-		if madeAhead && (s.err != nil || s.room.Broken()) {
+		if madeAhead && (s.err != nil || s.context.Broken()) {
 			s.discard()
 			continue
 		}
@@ -123,8 +123,8 @@ func (p *Pool) Take(ctx context.Context) (*Room, error) {
 		p.inUse++
 		p.taken++
 		p.mu.Unlock()
-		s.room.taken = time.Now()
-		return s.room, nil
+		s.context.taken = time.Now()
+		return s.context, nil
 	}
 }
 
@@ -141,19 +141,19 @@ func (p *Pool) nextSpare() (next *spare, madeAhead bool) {
 func (s *spare) discard() {
 	<-s.made
 	if s.err == nil {
-		s.room.dispose()
+		s.context.dispose()
 	}
 }
 
-// Leave cuts the room off from the network at once, and clears it away soon.
-func (r *Room) Leave() {
-	r.Gate.Close()
-	p := r.pool
+// Close cuts the context off from the network at once, and clears it away soon.
+func (c *Context) Close() {
+	c.Gate.Close()
+	p := c.pool
 	p.mu.Lock()
 	p.inUse--
 	p.mu.Unlock()
-	time.AfterFunc(min(time.Since(r.taken)/2, maxTidyDelay), func() {
-		r.dispose()
+	time.AfterFunc(min(time.Since(c.taken)/2, maxDisposeDelay), func() {
+		c.dispose()
 		if p.shouldRefill() {
 			p.Warm()
 		}

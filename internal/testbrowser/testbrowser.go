@@ -50,13 +50,13 @@ func Open(tb testing.TB, url string) *devtools.Tab {
 // Blank returns an empty tab in a fresh context that can reach loopback.
 func Blank(tb testing.TB) *devtools.Tab {
 	tb.Helper()
-	rooms, err := shared()
+	pool, err := shared()
 	must(tb, err)
-	room, err := rooms.Take(tb.Context())
+	fresh, err := pool.Take(tb.Context())
 	must(tb, err)
-	tb.Cleanup(room.Leave)
-	room.Gate.Open()
-	return room.Tab
+	tb.Cleanup(fresh.Close)
+	fresh.Gate.Open()
+	return fresh.Tab
 }
 
 func must(tb testing.TB, err error) {

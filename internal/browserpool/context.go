@@ -12,25 +12,25 @@ import (
 	"picket/internal/egress"
 )
 
-const roomTimeout = 20 * time.Second
+const contextTimeout = 20 * time.Second
 
-// Room is one tab in a context of its own, whose only way out is its gate.
-type Room struct {
+// Context is a browser context with one tab, whose only way out is its gate.
+type Context struct {
 	Tab  *devtools.Tab
 	Gate *egress.Gate // not yet open
 
 	pool     *Pool
 	instance *instance
-	context  proto.BrowserBrowserContextID
+	id       proto.BrowserBrowserContextID
 	taken    time.Time
 }
 
-// Gone is closed when the room's browser has died.
-func (r *Room) Gone() <-chan struct{} { return r.instance.conn.Done() }
+// Gone is closed when the context's browser has died.
+func (c *Context) Gone() <-chan struct{} { return c.instance.conn.Done() }
 
-// Broken reports whether the room's tab or browser has died.
-func (r *Room) Broken() bool {
-	return isClosed(r.Tab.Crashed()) || isClosed(r.Gone())
+// Broken reports whether the context's tab or browser has died.
+func (c *Context) Broken() bool {
+	return isClosed(c.Tab.Crashed()) || isClosed(c.Gone())
 }
 
 func isClosed(signal <-chan struct{}) bool {
@@ -42,54 +42,54 @@ func isClosed(signal <-chan struct{}) bool {
 	}
 }
 
-// makeRoom skips the warm-up if the room is already wanted by then.
-func (p *Pool) makeRoom(wanted <-chan struct{}) (*Room, error) {
+// makeContext skips the warm-up if the context is already wanted by then.
+func (p *Pool) makeContext(wanted <-chan struct{}) (*Context, error) {
 	instance, err := p.fleet.enter()
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(p.ctx, roomTimeout)
+	ctx, cancel := context.WithTimeout(p.ctx, contextTimeout)
 	defer cancel()
-	room := &Room{pool: p, instance: instance}
-	err = room.open(ctx)
+	c := &Context{pool: p, instance: instance}
+	err = c.open(ctx)
 	if err == nil && p.config.Prepare != nil {
-		err = p.config.Prepare(ctx, room.Tab)
+		err = p.config.Prepare(ctx, c.Tab)
 	}
 	if err == nil && p.config.WarmUp != nil && !isClosed(wanted) {
-		err = p.config.WarmUp(ctx, room.Tab)
+		err = p.config.WarmUp(ctx, c.Tab)
 	}
 	if err != nil {
-		room.dispose()
+		c.dispose()
 		return nil, fmt.Errorf("opening a browser tab: %w", err)
 	}
-	return room, nil
+	return c, nil
 }
 
-func (r *Room) open(ctx context.Context) (err error) {
-	if r.Gate, err = r.pool.config.Guard.Listen(r.instance.gateHost); err != nil {
+func (c *Context) open(ctx context.Context) (err error) {
+	if c.Gate, err = c.pool.config.Guard.Listen(c.instance.gateHost); err != nil {
 		return err
 	}
-	browser := r.instance.conn.Browser()
+	browser := c.instance.conn.Browser()
 	created, err := proto.TargetCreateBrowserContext{
 		DisposeOnDetach: true,
-		ProxyServer:     r.Gate.URL(),
+		ProxyServer:     c.Gate.URL(),
 		ProxyBypassList: "<-loopback>", // or loopback would skip the proxy
 	}.Call(browser.With(ctx))
 	if err != nil {
 		return err
 	}
-	r.context = created.BrowserContextID
+	c.id = created.BrowserContextID
 	noDownloads := browser.Start(proto.BrowserSetDownloadBehavior{
-		Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: r.context,
+		Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id,
 	})
-	if r.Tab, err = devtools.OpenTab(ctx, r.instance.conn, r.context); err != nil {
+	if c.Tab, err = devtools.OpenTab(ctx, c.instance.conn, c.id); err != nil {
 		return err
 	}
-	r.instance.closePopups(r.context, r.Tab)
+	c.instance.closePopups(c.id, c.Tab)
 	if err := noDownloads.Wait(ctx, nil); err != nil {
 		return err
 	}
-	return r.signInToGate(ctx)
+	return c.signInToGate(ctx)
 }
 
 var errGateUnreachable = errors.New("the browser cannot reach Picket's proxy: " +
@@ -97,9 +97,9 @@ var errGateUnreachable = errors.New("the browser cannot reach Picket's proxy: " 
 
 // signInToGate answers one challenge from the gate. The context remembers the
 // password from then on, and no page can read it.
-func (r *Room) signInToGate(ctx context.Context) error {
-	session := r.Tab.Session()
-	r.Tab.Listen(func(event devtools.Event) {
+func (c *Context) signInToGate(ctx context.Context) error {
+	session := c.Tab.Session()
+	c.Tab.Listen(func(event devtools.Event) {
 		var paused struct{ RequestID proto.FetchRequestID }
 		switch {
 		case event.Method == "Fetch.requestPaused" && event.Decode(&paused):
@@ -110,17 +110,17 @@ func (r *Room) signInToGate(ctx context.Context) error {
 				AuthChallengeResponse: &proto.FetchAuthChallengeResponse{
 					Response: proto.FetchAuthChallengeResponseResponseProvideCredentials,
 					Username: egress.GateUser,
-					Password: r.Gate.Password(),
+					Password: c.Gate.Password(),
 				},
 			})
 		}
 	})
-	defer r.Tab.Listen(nil)
+	defer c.Tab.Listen(nil)
 	if err := session.Do(ctx, proto.FetchEnable{HandleAuthRequests: true}, nil); err != nil {
 		return err
 	}
-	err := r.Tab.Main().CallAsPage(ctx, nil, `() => fetch("http://gate.invalid/", {mode: "no-cors", credentials: "include"})`)
-	if errors.Is(err, devtools.ErrScript) && !r.Broken() {
+	err := c.Tab.Main().CallAsPage(ctx, nil, `() => fetch("http://gate.invalid/", {mode: "no-cors", credentials: "include"})`)
+	if errors.Is(err, devtools.ErrScript) && !c.Broken() {
 		return errGateUnreachable
 	}
 	if err != nil {
@@ -129,20 +129,20 @@ func (r *Room) signInToGate(ctx context.Context) error {
 	return session.Do(ctx, proto.FetchDisable{}, nil)
 }
 
-func (r *Room) dispose() {
-	if r.Gate != nil {
-		r.Gate.Close()
+func (c *Context) dispose() {
+	if c.Gate != nil {
+		c.Gate.Close()
 	}
-	if r.context != "" {
-		ctx, cancel := context.WithTimeout(r.pool.ctx, roomTimeout)
+	if c.id != "" {
+		ctx, cancel := context.WithTimeout(c.pool.ctx, contextTimeout)
 		defer cancel()
-		if r.instance.conn.Browser().Do(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: r.context}, nil) != nil {
-			r.pool.fleet.retire(r.instance) // it still holds the page
+		if c.instance.conn.Browser().Do(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: c.id}, nil) != nil {
+			c.pool.fleet.retire(c.instance) // it still holds the page
 		}
-		r.instance.tabs.Delete(r.context)
+		c.instance.tabs.Delete(c.id)
 	}
-	if r.Tab != nil {
-		r.Tab.Release()
+	if c.Tab != nil {
+		c.Tab.Release()
 	}
-	r.pool.fleet.leave(r.instance)
+	c.pool.fleet.leave(c.instance)
 }
