@@ -104,10 +104,9 @@ func (p *picture) frame(box page.Rect) *page.Rect {
 	if p == nil || box == (page.Rect{}) {
 		return nil
 	}
-	left, top := max(0, box.X-margin), max(0, box.Y-margin)
-	right, bottom := min(float32(p.Width), box.X+box.Width+margin), min(float32(p.Height), box.Y+box.Height+margin)
-	if right <= left || bottom <= top {
+	box = box.Grown(margin).Intersect(page.RectAt(0, 0, float64(p.Width), float64(p.Height)))
+	if box.Empty() {
 		return nil
 	}
-	return &page.Rect{X: left, Y: top, Width: right - left, Height: bottom - top}
+	return &box
 }

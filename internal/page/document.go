@@ -59,20 +59,3 @@ func (d *Document) NoteIf(applies bool, format string, numbers ...any) {
 		d.Notes = append(d.Notes, Note(fmt.Sprintf(format, numbers...)))
 	}
 }
-
-// Rect is a box in CSS pixels from the top left corner of the top document.
-type Rect struct {
-	X, Y, Width, Height float32
-}
-
-// Union returns the smallest box that holds both. The zero Rect holds nothing.
-func (r Rect) Union(other Rect) Rect {
-	if r == (Rect{}) {
-		return other
-	}
-	if other == (Rect{}) {
-		return r
-	}
-	x, y := min(r.X, other.X), min(r.Y, other.Y)
-	return Rect{x, y, max(r.X+r.Width, other.X+other.Width) - x, max(r.Y+r.Height, other.Y+other.Height) - y}
-}

@@ -23,7 +23,7 @@ type refresh struct {
 // load waits for the page, and then for any page that it refreshes to.
 func (p *Page) load(ctx context.Context, options Options) error {
 	for {
-		if err := p.wait(ctx, loadPatience, ""); err != nil {
+		if err := p.wait(ctx, loadTimeouts, ""); err != nil {
 			return err
 		}
 		next, main := p.traffic.takeRefresh(), p.tab.Main()

@@ -107,7 +107,7 @@ func (p *Page) Settle(ctx context.Context, options Options) error {
 		}
 	}
 	if options.WaitFor != "" && p.presence() == absent {
-		if err := p.wait(ctx, loadPatience, options.WaitFor); err != nil {
+		if err := p.wait(ctx, loadTimeouts, options.WaitFor); err != nil {
 			return err
 		}
 	}
@@ -134,14 +134,14 @@ func (p *Page) Act(ctx context.Context, action func()) error {
 }
 
 // react waits for what a click or a scroll has set off.
-func (p *Page) react(ctx context.Context) error { return p.wait(ctx, reactPatience, "") }
+func (p *Page) react(ctx context.Context) error { return p.wait(ctx, reactTimeouts, "") }
 
 func (p *Page) conclude(options Options) error {
-	flight := p.traffic.snapshot()
-	if flight.unstyled {
+	state := p.traffic.snapshot()
+	if state.unstyled {
 		return ErrUnstyled
 	}
-	if main := p.views[0]; flight.overdue || main.Busy || main.Sparse && main.Placeholder {
+	if main := p.views[0]; state.overdue || main.Busy || main.Sparse && main.Placeholder {
 		p.Note(noteLoading)
 	}
 	if options.WaitFor != "" && p.presence() == absent {

@@ -21,12 +21,12 @@ var (
 	clockSource string
 	//go:embed probe/watchers.js
 	watchersSource string
-	//go:embed probe/manners.js
-	mannersSource string
-	//go:embed look.js
-	lookSource string
+	//go:embed probe/unattended.js
+	unattendedSource string
+	//go:embed status.js
+	statusSource string
 
-	look = Tool{Name: "look", Source: lookSource}
+	status = Tool{Name: "status", Source: statusSource}
 )
 
 // Prepare makes a tab's later documents ready to be settled. They are not
@@ -34,7 +34,7 @@ var (
 func Prepare(ctx context.Context, tab *devtools.Tab) error {
 	tab.Hide(ctx)
 	probe := expression(coreSource) + "();"
-	for _, part := range []string{clockSource, watchersSource, mannersSource} {
+	for _, part := range []string{clockSource, watchersSource, unattendedSource} {
 		probe += expression(part) + "(__picket);"
 	}
 	return tab.Apply(ctx, proto.PageAddScriptToEvaluateOnNewDocument{Source: probe, RunImmediately: true})
@@ -43,7 +43,7 @@ func Prepare(ctx context.Context, tab *devtools.Tab) error {
 // WarmUp has a prepared tab compile what most reads run.
 func WarmUp(ctx context.Context, tab *devtools.Tab) error {
 	main := tab.Main()
-	return cmp.Or(look.call(ctx, main, nil, "step", 0, "", false), consent.call(ctx, main, nil, "answer"), scroll.call(ctx, main, nil, "next"))
+	return cmp.Or(status.call(ctx, main, nil, "step", 0, "", false), consent.call(ctx, main, nil, "answer"), scroll.call(ctx, main, nil, "next"))
 }
 
 // Tool is a script that runs beside a page's own. Its source is one expression:

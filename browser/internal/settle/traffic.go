@@ -14,22 +14,22 @@ import (
 // How long something in flight is waited for. What is absent, such as video,
 // beacons and prefetches, cannot change the text.
 const (
-	contentPatience = 6 * time.Second
-	channelPatience = time.Second // an open socket or stream may never speak
-	endlessPatience = time.Hour   // only the read's own deadline ends it
+	contentTimeout = 6 * time.Second
+	channelTimeout = time.Second // an open socket or stream may never speak
+	endlessTimeout = time.Hour   // only the read's own deadline ends it
 )
 
-var patienceByType = map[proto.NetworkResourceType]time.Duration{
-	proto.NetworkResourceTypeDocument:    contentPatience,
-	proto.NetworkResourceTypeScript:      contentPatience,
-	proto.NetworkResourceTypeXHR:         contentPatience,
-	proto.NetworkResourceTypeFetch:       contentPatience,
-	proto.NetworkResourceTypeFont:        contentPatience,
-	proto.NetworkResourceTypeImage:       contentPatience / 2,
-	proto.NetworkResourceTypeEventSource: channelPatience,
-	proto.NetworkResourceTypeWebSocket:   channelPatience,
+var timeoutByType = map[proto.NetworkResourceType]time.Duration{
+	proto.NetworkResourceTypeDocument:    contentTimeout,
+	proto.NetworkResourceTypeScript:      contentTimeout,
+	proto.NetworkResourceTypeXHR:         contentTimeout,
+	proto.NetworkResourceTypeFetch:       contentTimeout,
+	proto.NetworkResourceTypeFont:        contentTimeout,
+	proto.NetworkResourceTypeImage:       contentTimeout / 2,
+	proto.NetworkResourceTypeEventSource: channelTimeout,
+	proto.NetworkResourceTypeWebSocket:   channelTimeout,
 	// Without its style sheet, a page would show text that the sheet hides.
-	proto.NetworkResourceTypeStylesheet: endlessPatience,
+	proto.NetworkResourceTypeStylesheet: endlessTimeout,
 }
 
 // A request counts as polling once its address has been asked for so often. With
@@ -133,15 +133,15 @@ func (t *traffic) signal() {
 }
 
 func (t *traffic) start(n *notice) {
-	patience, matters := patienceByType[n.Type]
+	timeout, matters := timeoutByType[n.Type]
 	if !matters {
 		return
 	}
-	polling := t.isPolling(n.Request.URL) && patience != endlessPatience
+	polling := t.isPolling(n.Request.URL) && timeout != endlessTimeout
 	if n.Type == proto.NetworkResourceTypeDocument && n.FrameID == t.mainFrame {
-		patience, polling = endlessPatience, false
+		timeout, polling = endlessTimeout, false
 	}
-	t.pending[n.RequestID] = &pending{n.Type, n.FrameID, n.LoaderID, polling, time.Now().Add(patience)}
+	t.pending[n.RequestID] = &pending{n.Type, n.FrameID, n.LoaderID, polling, time.Now().Add(timeout)}
 }
 
 func (t *traffic) isPolling(address string) bool {
@@ -171,12 +171,12 @@ func (t *traffic) finish(n *notice) {
 // expectFrame covers the moment between a script's navigation and its request.
 func (t *traffic) expectFrame(n *notice) {
 	if n.Disposition == "currentTab" && t.pending[string(n.FrameID)] == nil {
-		t.pending[string(n.FrameID)] = &pending{frame: n.FrameID, giveUp: time.Now().Add(channelPatience / 4)}
+		t.pending[string(n.FrameID)] = &pending{frame: n.FrameID, giveUp: time.Now().Add(channelTimeout / 4)}
 	}
 }
 
 func (t *traffic) startFrame(n *notice) {
-	t.pending[string(n.FrameID)] = &pending{frame: n.FrameID, giveUp: time.Now().Add(contentPatience / 2)}
+	t.pending[string(n.FrameID)] = &pending{frame: n.FrameID, giveUp: time.Now().Add(contentTimeout / 2)}
 }
 
 func (t *traffic) stopFrame(n *notice) {

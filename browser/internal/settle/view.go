@@ -23,7 +23,7 @@ const (
 	shown
 )
 
-// view is what look.js says of one frame.
+// view is what status.js says of one frame.
 type view struct {
 	Ran     bool    // timers were run
 	Skipped float64 // by so many ms
@@ -42,8 +42,8 @@ type view struct {
 	frame *devtools.Frame
 }
 
-// lookAround steps every frame at once. A negative horizon runs no timer.
-func (p *Page) lookAround(ctx context.Context, horizon time.Duration, awaited string) error {
+// stepFrames steps every frame at once. A negative horizon runs no timer.
+func (p *Page) stepFrames(ctx context.Context, horizon time.Duration, awaited string) error {
 	milliseconds := horizon.Milliseconds()
 	if horizon < 0 {
 		milliseconds = -time.Hour.Milliseconds() // not even one that is overdue
@@ -59,7 +59,7 @@ func (p *Page) lookAround(ctx context.Context, horizon time.Duration, awaited st
 	var group sync.WaitGroup
 	for i, frame := range frames {
 		views[i].frame = frame
-		group.Go(func() { p.Use(ctx, look, frame, &views[i], "step", milliseconds, awaited, unhandled) })
+		group.Go(func() { p.Use(ctx, status, frame, &views[i], "step", milliseconds, awaited, unhandled) })
 	}
 	group.Wait()
 	p.views = views

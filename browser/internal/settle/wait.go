@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// patience says how long one wait may go on. Its horizons are on the page's
+// timeouts says how long one wait may go on. Its horizons are on the page's
 // clock, which is the real one plus whatever was skipped.
-type patience struct {
+type timeouts struct {
 	quiet       time.Duration // horizon for timers and polls, from the last progress
 	sparse      time.Duration // the same for a page with little text
 	placeholder time.Duration // the same while something says that it is loading
@@ -17,19 +17,19 @@ type patience struct {
 }
 
 var (
-	loadPatience = patience{
+	loadTimeouts = timeouts{
 		quiet: 2600 * time.Millisecond, sparse: 5200 * time.Millisecond, placeholder: 15 * time.Second, changing: 20 * time.Second,
 		shell: 8 * time.Second, limit: 12 * time.Second,
 	}
-	reactPatience = patience{
+	reactTimeouts = timeouts{
 		quiet: 1100 * time.Millisecond, placeholder: 5 * time.Second, changing: 6 * time.Second,
 		limit: 7 * time.Second,
 	}
 )
 
 const (
-	// glanceInterval is how often a page is looked at while no event can be expected.
-	glanceInterval = 40 * time.Millisecond
+	// pollInterval is how often a page is looked at while no event can be expected.
+	pollInterval = 40 * time.Millisecond
 	// stallInterval is how long a load may go on with no request in flight.
 	stallInterval = 100 * time.Millisecond
 	// minGrowth is how many more characters count as progress, so that a ticking clock does not.
@@ -39,19 +39,19 @@ const (
 // waiter is the state of one wait.
 type waiter struct {
 	*Page
-	patience
+	timeouts
 	awaited string // a selector that is waited for until the deadline
 
 	started    time.Time
 	skipped    time.Duration
 	progressAt time.Duration // on the page's clock
 	longest    int           // the most characters that the page has had
-	last       flight
+	last       trafficState
 }
 
-// wait returns when the page is quiet, or patience or time has run out.
-func (p *Page) wait(ctx context.Context, patience patience, awaited string) error {
-	w := waiter{Page: p, patience: patience, awaited: awaited, started: time.Now(), longest: p.characters()}
+// wait returns when the page is quiet, or its time has run out.
+func (p *Page) wait(ctx context.Context, limits timeouts, awaited string) error {
+	w := waiter{Page: p, timeouts: limits, awaited: awaited, started: time.Now(), longest: p.characters()}
 	for {
 		if err := w.awaitTraffic(ctx); err != nil {
 			return err
@@ -63,10 +63,10 @@ func (p *Page) wait(ctx context.Context, patience patience, awaited string) erro
 		if ran || w.trafficMoved() {
 			continue
 		}
-		if time.Since(w.started) >= w.glancing() {
+		if time.Since(w.started) >= w.idleTimeout() {
 			return nil
 		}
-		if err := w.pause(ctx, time.Now().Add(glanceInterval)); err != nil {
+		if err := w.pause(ctx, time.Now().Add(pollInterval)); err != nil {
 			return err
 		}
 	}
@@ -98,13 +98,13 @@ func (w *waiter) expectsMore() bool {
 	return len(w.views) > 0 && w.views[0].Blank || w.awaited != "" && w.presence() != shown
 }
 
-// glancing is how long to keep looking at a page that has nothing left to run.
+// idleTimeout is how long to keep looking at a page that has nothing left to run.
 // Its text may still come from a worker, a frame or an animation.
-func (w *waiter) glancing() time.Duration {
+func (w *waiter) idleTimeout() time.Duration {
 	main := w.views[0]
 	switch {
 	case w.awaited != "" && w.presence() == absent:
-		return endlessPatience
+		return endlessTimeout
 	case !main.Scripted:
 		return 0
 	case main.Sparse && (main.Busy || main.Placeholder):
@@ -118,7 +118,7 @@ func (w *waiter) glancing() time.Duration {
 }
 
 // busyUntil is how long the requests in flight are worth waiting for.
-func (w *waiter) busyUntil(f flight) time.Time {
+func (w *waiter) busyUntil(f trafficState) time.Time {
 	until := f.fresh
 	if pollsEnd := time.Now().Add(w.horizon()); f.polling.Before(pollsEnd) {
 		until = later(until, f.polling)
@@ -161,7 +161,7 @@ func (w *waiter) awaitTraffic(ctx context.Context) error {
 
 // pauseForLoad is pause, except that it shows a tab whose load is held up by no
 // request. A hidden tab puts off its videos, and the load event waits for them.
-func (w *waiter) pauseForLoad(ctx context.Context, f flight, until time.Time) error {
+func (w *waiter) pauseForLoad(ctx context.Context, f trafficState, until time.Time) error {
 	stalled := time.Now().Add(stallInterval)
 	if f.requests > 0 || f.essential || until.Before(stalled) {
 		return w.pause(ctx, until)
@@ -200,7 +200,7 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 	if w.last.reloads {
 		horizon = -1 // its timer would only load it again
 	}
-	if err := w.lookAround(ctx, horizon, w.awaited); err != nil {
+	if err := w.stepFrames(ctx, horizon, w.awaited); err != nil {
 		return false, err
 	}
 	ran, hasTimers, skipped := false, false, 0.0

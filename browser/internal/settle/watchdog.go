@@ -45,13 +45,13 @@ func (p *Page) stopStuckScripts(ctx context.Context) (stop func()) {
 
 // watch follows the session of which frame is the top.
 func (p *Page) watch(ctx context.Context, frame *devtools.Frame) {
-	for patience := p.stuckAfter; ; {
-		asking, cancel := context.WithTimeout(ctx, patience)
+	for timeout := p.stuckAfter; ; {
+		asking, cancel := context.WithTimeout(ctx, timeout)
 		err := frame.Session.Do(asking, proto.RuntimeEvaluate{Expression: "0"}, nil)
 		cancel()
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			p.unstick(frame)
-			patience = watchInterval
+			timeout = watchInterval
 		} else if errors.Is(err, devtools.ErrGone) || !pause.For(ctx, watchInterval) {
 			return
 		}

@@ -20,14 +20,14 @@ func (f *frame) arrangeRoot() {
 	f.page = f.window.nest(root, root.box)
 	f.window.beyond, f.page.beyond = page.OffScreen, page.OffScreen
 	overflow := [2]string{"auto", "auto"}
-	if source := f.propagator((*look).overflows); source != nil {
-		for axis, kind := range source.look.overflow {
+	if source := f.propagator((*computedStyle).overflows); source != nil {
+		for axis, kind := range source.css.overflow {
 			if kind != "" {
 				overflow[axis] = kind
 			}
 		}
 	}
-	if f.host != nil && f.host.look.unscrollable {
+	if f.host != nil && f.host.css.unscrollable {
 		overflow = [2]string{}
 	}
 	f.page.allowScrolling(overflow, f.scale)
@@ -36,13 +36,13 @@ func (f *frame) arrangeRoot() {
 
 // propagator returns the element whose overflow or background is the whole
 // window's: the root if it has one, or else the body.
-func (f *frame) propagator(has func(*look) bool) *node {
+func (f *frame) propagator(has func(*computedStyle) bool) *node {
 	html := f.root.firstChild("")
-	if html == nil || has(html.look) {
+	if html == nil || has(html.css) {
 		return html
 	}
 	body := html.firstChild("body")
-	if body == nil || !has(body.look) || html.look.containment != "" || body.look.containment != "" {
+	if body == nil || !has(body.css) || html.css.containment != "" || body.css.containment != "" {
 		return nil
 	}
 	return body
@@ -51,33 +51,33 @@ func (f *frame) propagator(has func(*look) bool) *node {
 // firstChild finds a rendered element with the given tag, or with any.
 func (n *node) firstChild(tag string) *node {
 	for _, child := range n.children {
-		if !child.isRun() && (tag == "" || child.style.tag == tag) && child.look.unrendered == page.Undecided {
+		if !child.isRun() && (tag == "" || child.style.tag == tag) && child.css.unrendered == page.Undecided {
 			return child
 		}
 	}
 	return nil
 }
 
-func (l *look) overflows() bool { return l.overflow != [2]string{} }
+func (l *computedStyle) overflows() bool { return l.overflow != [2]string{} }
 
-func (l *look) containsPaint() bool {
+func (l *computedStyle) containsPaint() bool {
 	return l.canContain() && containsAny(l.containment, "paint", "content", "strict")
 }
 
-func (l *look) containsLayout() bool {
+func (l *computedStyle) containsLayout() bool {
 	return l.containsPaint() || l.canContain() && strings.Contains(l.containment, "layout")
 }
 
 // containsFixed reports whether fixed descendants are placed in the element, and not in the window.
-func (l *look) containsFixed() bool {
+func (l *computedStyle) containsFixed() bool {
 	foretold := containsAny(l.willChange, "transform", "translate", "scale", "rotate", "perspective", "filter", "contain", "offset")
 	return l.transformed || l.holdsFixed || l.containsLayout() || foretold
 }
 
 // clips reports whether the element cuts off what overflows it.
 func (n *node) clips() bool {
-	l := n.look
-	if n.style.tag == "svg" && !n.parent.look.inSVG {
+	l := n.css
+	if n.style.tag == "svg" && !n.parent.css.inSVG {
 		return l.overflows()
 	}
 	if l.inSVG || !l.canContain() || n.style.tag == "img" {
@@ -87,14 +87,14 @@ func (n *node) clips() bool {
 		return l.containsPaint()
 	}
 	if tag := n.style.tag; tag == "html" || tag == "body" {
-		return n != n.frame.propagator((*look).overflows)
+		return n != n.frame.propagator((*computedStyle).overflows)
 	}
 	return true
 }
 
 // arrange finds the spaces and the layer of an element whose ancestors have theirs.
 func (n *node) arrange(turn int) {
-	l, outer := n.look, n.parent.placement
+	l, outer := n.css, n.parent.placement
 	if l.topLayer {
 		outer = n.frame.root.placement
 	}
@@ -128,11 +128,11 @@ func (n *node) arrange(turn int) {
 }
 
 func (n *node) overflowSpace() *space {
-	l := n.look
+	l := n.css
 	view := n.paddingBox()
 	for axis, kind := range l.overflow {
 		if kind == "" && !l.containsPaint() {
-			view.lo[axis], view.hi[axis] = everywhere.lo[axis], everywhere.hi[axis]
+			view.Min[axis], view.Max[axis] = everywhere.Min[axis], everywhere.Max[axis]
 		}
 	}
 	inner := n.around.nest(n, view)
@@ -156,13 +156,13 @@ func (n *node) inInput() bool {
 
 // clipRect is the box of a clip: rect(), whose edges count from the top left corner.
 func (n *node) clipRect() box {
-	view, scale := n.box, n.look.transform.scale()
-	if !n.look.transform.upright() {
+	view, scale := n.box, n.css.transform.scale()
+	if !n.css.transform.upright() {
 		return everywhere
 	}
-	for i, edge := range []*float64{&view.lo[y], &view.hi[x], &view.hi[y], &view.lo[x]} {
-		if axis := 1 - i%2; !math.IsNaN(n.look.clip[i]) {
-			*edge = n.box.lo[axis] + n.look.clip[i]*scale[axis]
+	for i, edge := range []*float64{&view.Min[y], &view.Max[x], &view.Max[y], &view.Min[x]} {
+		if axis := 1 - i%2; !math.IsNaN(n.css.clip[i]) {
+			*edge = n.box.Min[axis] + n.css.clip[i]*scale[axis]
 		}
 	}
 	return view
@@ -170,9 +170,9 @@ func (n *node) clipRect() box {
 
 // coversItself reports whether the padding of an inline's later lines may hide its earlier ones.
 func (n *node) coversItself() bool {
-	l := n.look
-	oneLine := 1.5*l.fontSize + l.padding.lo[y] + l.padding.hi[y] + l.border.lo[y] + l.border.hi[y]
-	return l.display == "inline" && l.paints() && n.want() != wantFrame && !(n.box.size()[y] <= oneLine)
+	l := n.css
+	oneLine := 1.5*l.fontSize + l.padding.Min[y] + l.padding.Max[y] + l.border.Min[y] + l.border.Max[y]
+	return l.display == "inline" && l.paints() && n.want() != wantFrame && !(n.box.Height() <= oneLine)
 }
 
 func containsAny(value string, words ...string) bool {

@@ -11,74 +11,74 @@ import (
 const (
 	// mostOutcomes bounds the pairs of colours that one run is judged against.
 	mostOutcomes = 32
-	// ampleContrast is needed where the colours are known only roughly.
-	ampleContrast = 1.3 * page.MinContrast
-	// contrastPerVeil is how much more is needed for each unit of veil.
-	contrastPerVeil = 5
+	// roughContrast is needed where the colours are known only roughly.
+	roughContrast = 1.3 * page.MinContrast
+	// contrastPerOpacity is how much more is needed for each unit of unknown paint.
+	contrastPerOpacity = 5
 )
 
-// sheet is an ancestor of some text, and how its background lies under that text.
-type sheet struct {
+// underlay is an ancestor of some text, and how its background lies under that text.
+type underlay struct {
 	*node
 	touches, spans bool
 }
 
-// sheetsUnder yields, from the inside out, the ancestors of text that have a
+// underlaysOf yields, from the inside out, the ancestors of text that have a
 // background or an opacity, and each frame's root.
-func sheetsUnder(text *node, b box) iter.Seq[sheet] {
-	return func(yield func(sheet) bool) {
+func underlaysOf(text *node, b box) iter.Seq[underlay] {
+	return func(yield func(underlay) bool) {
 		in := text.space
 		for n := text; n != nil; n = n.parent {
 			scrolled := false
 			for in != nil && in.owner == n {
 				if in.scrolls() {
-					b, scrolled = b.movedBack(in.scrollFor(b, anchors[0])), true
+					b, scrolled = b.MovedBack(in.scrollFor(b, anchors[0])), true
 				}
-				b, in = b.within(in.view), in.parent
+				b, in = b.Intersect(in.view), in.parent
 			}
 			if n.isRun() {
 				continue
 			}
-			if (n.look.fills() || n.look.opacity < 1 || n == n.frame.root) && !yield(n.sheetUnder(text, b, scrolled)) {
+			if (n.css.fills() || n.css.opacity < 1 || n == n.frame.root) && !yield(n.underlayOf(text, b, scrolled)) {
 				return
 			}
-			if n.look.topLayer {
+			if n.css.topLayer {
 				return // it is painted apart from its ancestors
 			}
 		}
 	}
 }
 
-func (n *node) sheetUnder(text *node, b box, scrolled bool) sheet {
-	l := n.look
+func (n *node) underlayOf(text *node, b box, scrolled bool) underlay {
+	l := n.css
 	switch {
-	case n == n.frame.root || !l.fills() || l.invisible || n == n.frame.propagator((*look).fills):
-		return sheet{node: n}
-	case n.owner != n: // a calm inline, which has no measured box
-		return sheet{n, true, n.placement == text.placement && text.look.fontSize <= 1.25*l.fontSize && !l.partial && !text.shiftedIn(n)}
+	case n == n.frame.root || !l.fills() || l.invisible || n == n.frame.propagator((*computedStyle).fills):
+		return underlay{node: n}
+	case n.owner != n: // a plain inline, which has no measured box
+		return underlay{n, true, n.placement == text.placement && text.css.fontSize <= 1.25*l.fontSize && !l.partial && !text.shiftedIn(n)}
 	}
 	area := n.paddingBox()
-	spans := area.holds(b) && !l.partial && (l.radius == 0 || scrolled || !area.nearCorner(b, l.radius))
+	spans := area.Holds(b) && !l.partial && (l.radius == 0 || scrolled || !nearCorner(area, b, l.radius))
 	if strings.HasPrefix(l.display, "table-") && l.display != "table-cell" {
 		spans = false // rows paint only behind their cells
 	}
-	return sheet{n, n.box.overlaps(b), spans}
+	return underlay{n, n.box.Overlaps(b), spans}
 }
 
 // shiftedIn reports whether text may be raised or lowered out of an inline ancestor's background.
 func (n *node) shiftedIn(inline *node) bool {
 	for ; n != inline; n = n.parent {
-		if align := n.look.verticalAlign; !n.isRun() && align != "" && align != "baseline" {
+		if align := n.css.verticalAlign; !n.isRun() && align != "" && align != "baseline" {
 			return true
 		}
 	}
 	return false
 }
 
-// shieldOf finds the nearest ancestor whose background hides all that lies under the text.
-func shieldOf(text *node, b box) *node {
-	for s := range sheetsUnder(text, b) {
-		if s.spans && s.look.color.A == 1 && s.look.faded == 1 && s.owner == s.node {
+// opaqueBackgroundOf finds the nearest ancestor whose background hides all that lies under the text.
+func opaqueBackgroundOf(text *node, b box) *node {
+	for s := range underlaysOf(text, b) {
+		if s.spans && s.css.color.A == 1 && s.css.faded == 1 && s.owner == s.node {
 			return s.node
 		}
 	}
@@ -86,14 +86,14 @@ func shieldOf(text *node, b box) *node {
 }
 
 // outcome is a colour that a pixel of a letter may have, and that of the pixel beside it.
-type outcome struct{ ink, paper page.Color }
+type outcome struct{ ink, behind page.Color }
 
 // over lays each outcome on each colour.
 func over(outcomes []outcome, colors []page.Color) []outcome {
 	var laid []outcome
 	for _, o := range outcomes {
 		for _, color := range colors {
-			if next := (outcome{o.ink.Over(color), o.paper.Over(color)}); !slices.Contains(laid, next) {
+			if next := (outcome{o.ink.Over(color), o.behind.Over(color)}); !slices.Contains(laid, next) {
 				laid = append(laid, next)
 			}
 		}
@@ -103,21 +103,21 @@ func over(outcomes []outcome, colors []page.Color) []outcome {
 
 // outcomesOf composes a run's ink with everything under it. It returns nil if some of that is not known.
 func outcomesOf(run *node, b box, under []page.Color) []outcome {
-	outcomes := []outcome{{ink: run.look.ink}}
-	for _, ink := range run.look.otherInks {
-		outcomes = append(outcomes, outcome{ink: ink.Faded(run.look.ink.A)})
+	outcomes := []outcome{{ink: run.css.ink}}
+	for _, ink := range run.css.otherInks {
+		outcomes = append(outcomes, outcome{ink: ink.Faded(run.css.ink.A)})
 	}
-	for s := range sheetsUnder(run, b) {
+	for s := range underlaysOf(run, b) {
 		var colors []page.Color
 		switch {
-		case !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.paper.A < 1 }):
+		case !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.behind.A < 1 }):
 			colors = []page.Color{{}}
 		case s.node == s.frame.root:
 			colors = s.frame.canvasColors()
 		case s.spans:
-			colors = s.look.colors()
-		case s.touches && s.look.colors() != nil:
-			colors = append(s.look.colors(), page.Color{})
+			colors = s.css.colors()
+		case s.touches && s.css.colors() != nil:
+			colors = append(s.css.colors(), page.Color{})
 		case !s.touches:
 			colors = []page.Color{{}}
 		}
@@ -125,23 +125,23 @@ func outcomesOf(run *node, b box, under []page.Color) []outcome {
 			return nil
 		}
 		for i, o := range outcomes {
-			outcomes[i] = outcome{o.ink.Faded(s.look.opacity), o.paper.Faded(s.look.opacity)}
+			outcomes[i] = outcome{o.ink.Faded(s.css.opacity), o.behind.Faded(s.css.opacity)}
 		}
 	}
-	if len(under) > mostOutcomes || under != nil && run.look.otherInks != nil {
+	if len(under) > mostOutcomes || under != nil && run.css.otherInks != nil {
 		return nil
 	}
 	for _, o := range slices.Clone(outcomes) {
 		for _, color := range under {
-			paper := color.Over(o.paper)
-			outcomes = append(outcomes, outcome{run.look.ink.Faded(run.look.faded).Over(paper), paper})
+			behind := color.Over(o.behind)
+			outcomes = append(outcomes, outcome{run.css.ink.Faded(run.css.faded).Over(behind), behind})
 		}
 	}
 	return outcomes
 }
 
 func (n *node) onImage() bool {
-	for n != nil && n.look.image == "" {
+	for n != nil && n.css.image == "" {
 		n = n.parent
 	}
 	return n != nil
@@ -150,11 +150,11 @@ func (n *node) onImage() bool {
 // canvasColors returns what a frame may have behind its root element, or nil if that is not known.
 func (f *frame) canvasColors() []page.Color {
 	colors := []page.Color{{}}
-	if source := f.propagator((*look).fills); source != nil {
-		if source.look.doubtful || source.look.faded != f.root.look.faded || source.look.invisible {
+	if source := f.propagator((*computedStyle).fills); source != nil {
+		if source.css.doubtful || source.css.faded != f.root.css.faded || source.css.invisible {
 			return nil
 		}
-		colors = source.look.colors()
+		colors = source.css.colors()
 	}
 	if f.host == nil {
 		for i := range colors {
@@ -170,18 +170,18 @@ func sightOn(run *node, b box, c cover) page.Sight {
 	if outcomes == nil {
 		return page.Undecided
 	}
-	if only := outcomes[0]; len(outcomes) == 1 && c.veil == 0 && only.paper.A == 1 {
-		return page.Legibility(only.ink, only.paper, run.look.em())
+	if only := outcomes[0]; len(outcomes) == 1 && c.unknownPaint == 0 && only.behind.A == 1 {
+		return page.Legibility(only.ink, only.behind, run.css.em())
 	}
 	needed := page.MinContrast
-	if c.rough || c.tinted || c.veil > 0 || run.onImage() {
-		needed = ampleContrast + contrastPerVeil*c.veil
+	if c.rough || c.tinted || c.unknownPaint > 0 || run.onImage() {
+		needed = roughContrast + contrastPerOpacity*c.unknownPaint
 	}
 	black := page.Color{A: 1}
-	darker := func(o outcome) bool { return page.Contrast(o.ink, black) < page.Contrast(o.paper, black) }
+	darker := func(o outcome) bool { return page.Contrast(o.ink, black) < page.Contrast(o.behind, black) }
 	for _, o := range outcomes {
-		// A blend of papers on either side of the ink could match it.
-		if o.paper.A < 1 || page.Contrast(o.ink, o.paper) < needed || darker(o) != darker(outcomes[0]) {
+		// A blend of backgrounds on either side of the ink could match it.
+		if o.behind.A < 1 || page.Contrast(o.ink, o.behind) < needed || darker(o) != darker(outcomes[0]) {
 			return page.Undecided
 		}
 	}

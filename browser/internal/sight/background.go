@@ -49,7 +49,7 @@ func gradientColors(image string) []page.Color {
 	return colorsIn(stops)
 }
 
-func (l *look) fills() bool { return l.color.A > 0 || l.image != "" }
+func (l *computedStyle) fills() bool { return l.color.A > 0 || l.image != "" }
 
 // colors returns every colour that the background may have, or nil if that is not known.
 func (b *background) colors() []page.Color {
@@ -83,9 +83,9 @@ func (b *background) strength() float64 {
 func (f *frame) measurePictures(ctx context.Context, boxed []*node) error {
 	const mostPictures = 8
 	var addresses []string
-	users := map[string][]*look{}
+	users := map[string][]*computedStyle{}
 	for _, n := range boxed {
-		address, isPicture := strings.CutPrefix(n.look.image, `url("`)
+		address, isPicture := strings.CutPrefix(n.css.image, `url("`)
 		address, isOne := strings.CutSuffix(address, `")`)
 		if !isPicture || !isOne || strings.ContainsAny(address, `"\`) || !isStill(address) {
 			continue
@@ -93,7 +93,7 @@ func (f *frame) measurePictures(ctx context.Context, boxed []*node) error {
 		if users[address] == nil && len(addresses) < mostPictures {
 			addresses = append(addresses, address)
 		}
-		users[address] = append(users[address], n.look)
+		users[address] = append(users[address], n.css)
 	}
 	if addresses == nil {
 		return nil

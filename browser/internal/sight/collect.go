@@ -27,11 +27,11 @@ type frame struct {
 
 // place maps a box from the frame's window to the top window.
 func (f *frame) place(b box) box {
-	return box{b.lo.times(f.scale).plus(f.origin), b.hi.times(f.scale).plus(f.origin)}
+	return box{Min: b.Min.Times(f.scale).Plus(f.origin), Max: b.Max.Times(f.scale).Plus(f.origin)}
 }
 
 // collect reads every frame into one tree, and lays it out.
-func (s *survey) collect(ctx context.Context) error {
+func (s *measurement) collect(ctx context.Context) error {
 	found := map[*devtools.Frame]*frame{}
 	for _, source := range s.tab.Frames() {
 		parent := found[source.Parent]
@@ -52,7 +52,7 @@ func (s *survey) collect(ctx context.Context) error {
 }
 
 // collectFrame returns nil for a frame whose element is not in the tree.
-func (s *survey) collectFrame(ctx context.Context, source *devtools.Frame, parent *frame) (*frame, error) {
+func (s *measurement) collectFrame(ctx context.Context, source *devtools.Frame, parent *frame) (*frame, error) {
 	f := &frame{scale: point{1, 1}}
 	var err error
 	if parent != nil {
@@ -63,10 +63,10 @@ func (s *survey) collectFrame(ctx context.Context, source *devtools.Frame, paren
 	if f.script, err = startScript(ctx, source); err != nil {
 		return nil, err
 	}
-	runs, blots, lined, pictures := s.runs, s.blots, s.lined, s.pictures
+	runs, illegible, lined, pictures := s.runs, s.illegible, s.lined, s.pictures
 	if err := s.readFrame(ctx, f); err != nil {
 		f.script.release()
-		s.runs, s.blots, s.lined, s.pictures = runs, blots, lined, pictures
+		s.runs, s.illegible, s.lined, s.pictures = runs, illegible, lined, pictures
 		return nil, err
 	}
 	if f.host != nil {
@@ -98,19 +98,19 @@ type walked struct {
 
 // readFrame walks a frame and lays it out. Few pages have closed shadow roots,
 // so it asks about those beside the walk, and starts again if there are some.
-func (s *survey) readFrame(ctx context.Context, f *frame) error {
+func (s *measurement) readFrame(ctx context.Context, f *frame) error {
 	markup := f.script.startMarkup()
 	found, err := s.walk(ctx, f)
 	if err != nil {
 		return err
 	}
-	if err := s.plant(f, found); err != nil {
+	if err := s.buildTree(f, found); err != nil {
 		return err
 	}
 	closed, err := f.script.openClosedRoots(ctx, markup)
 	if err == nil && closed {
 		if found, err = s.walk(ctx, f); err == nil {
-			err = s.plant(f, found)
+			err = s.buildTree(f, found)
 		}
 	}
 	if err != nil {
@@ -125,7 +125,7 @@ func (s *survey) readFrame(ctx context.Context, f *frame) error {
 	return s.layOut(ctx, f)
 }
 
-func (s *survey) walk(ctx context.Context, f *frame) (found walked, err error) {
+func (s *measurement) walk(ctx context.Context, f *frame) (found walked, err error) {
 	options := map[string]any{
 		"keep":     append(slices.Clone(page.KeptAttrs), s.options.KeepAttr),
 		"selector": s.options.Selector,
@@ -141,8 +141,8 @@ func (s *survey) walk(ctx context.Context, f *frame) (found walked, err error) {
 	return found, err
 }
 
-// plant gives a frame a new tree.
-func (s *survey) plant(f *frame, found walked) error {
+// buildTree gives a frame a new tree.
+func (s *measurement) buildTree(f *frame, found walked) error {
 	f.title, f.canvas, f.fonts = found.Title, parseColor(found.Canvas), found.Fonts
 	f.tree = tree{root: &node{frame: f, parent: f.host, number: -1, style: &style{tag: "div"}}}
 	if err := f.read(found.Records); err != nil {

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// thinVeil is how much unknown paint, summed as opacity, well-contrasted text can bear.
-	thinVeil = 0.3
+	// bearableOpacity is how much unknown paint, summed as opacity, well-contrasted text can bear.
+	bearableOpacity = 0.3
 	// mostPainters bounds the work for one box, on a page built to make it slow.
 	mostPainters = 5000
 )
@@ -18,25 +18,25 @@ var leastView = point{3, 1}
 
 // cover is what other elements paint where some text is.
 type cover struct {
-	text   *node // a run, or a leaf that stands for all of its runs
-	shield *node // the nearest opaque background behind the text, if any
+	text   *node // a run, or a text block that stands for all of its runs
+	opaque *node // the nearest opaque background behind the text, if any
 
-	veil     float64      // the summed opacity of paint of unknown colour or order
-	under    []page.Color // known colours that lie below the text
-	rough    bool         // one of those only bounds a picture or a gradient
-	tinted   bool         // one of those is translucent
-	stuck    bool         // the cover moves with the text, so no scrolling helps
-	examined int
+	unknownPaint float64      // the summed opacity of paint of unknown colour or order
+	under        []page.Color // known colours that lie below the text
+	rough        bool         // one of those only bounds a picture or a gradient
+	tinted       bool         // one of those is translucent
+	stuck        bool         // the cover moves with the text, so no scrolling helps
+	examined     int
 }
 
-func (c *cover) clear() bool { return c.veil <= thinVeil }
+func (c *cover) clear() bool { return c.unknownPaint <= bearableOpacity }
 
 // coverOf returns the least cover of a box at any of the places to which it can be scrolled.
 func coverOf(text *node, b box) cover {
-	shield := shieldOf(text, b)
+	opaque := opaqueBackgroundOf(text, b)
 	var c cover
 	for _, anchor := range anchors {
-		c = cover{text: text, shield: shield}
+		c = cover{text: text, opaque: opaque}
 		c.gather(b, anchor)
 		if c.clear() || c.stuck {
 			break
@@ -56,16 +56,16 @@ func (c *cover) gather(b box, anchor float64) {
 			return
 		}
 		resting := b
-		b = b.movedBack(s.scrollFor(b, anchor))
+		b = b.MovedBack(s.scrollFor(b, anchor))
 		moved = moved || s.scrolls()
 		if !c.fits(b, s) {
-			c.veil = 1
+			c.unknownPaint = 1
 			return
 		}
-		b = b.within(s.view)
+		b = b.Intersect(s.view)
 		for _, held := range s.stickies {
-			if held.held.overlaps(b) && held.container.overlaps(resting) && !c.text.within(held.node.sticky) && !held.node.sticky.hiddenBy(c) {
-				c.veil = 1
+			if held.held.Overlaps(b) && held.container.Overlaps(resting) && !c.text.within(held.node.sticky) && !held.node.sticky.hiddenBy(c) {
+				c.unknownPaint = 1
 				return
 			}
 		}
@@ -74,9 +74,9 @@ func (c *cover) gather(b box, anchor float64) {
 
 // fits reports whether b can be read in the view, by scrolling along it if it is long.
 func (c *cover) fits(b box, s *space) bool {
-	for axis := range b.lo {
-		roomy := s.back[axis]+s.ahead[axis] > 0 && s.view.size()[axis] >= leastView[axis]*c.text.look.em()
-		if !s.view.holdsAlong(axis, b) && !roomy && !c.grazes(b, s, axis) {
+	for axis := range b.Min {
+		roomy := s.back[axis]+s.ahead[axis] > 0 && s.view.Size()[axis] >= leastView[axis]*c.text.css.em()
+		if !s.view.HoldsAlong(axis, b) && !roomy && !c.grazes(b, s, axis) {
 			return false
 		}
 	}
@@ -85,23 +85,23 @@ func (c *cover) fits(b box, s *space) bool {
 
 // grazes reports whether b is a word that loses only a little at its side.
 func (c *cover) grazes(b box, s *space, axis int) bool {
-	return axis == x && c.text.words != nil && b.within(s.view).size()[x] >= mostOfAWord*b.size()[x]
+	return axis == x && c.text.words != nil && b.Intersect(s.view).Width() >= mostOfAWord*b.Width()
 }
 
 func (c *cover) gatherIn(s *space, b box, except *space) {
 	for p := range s.painters.near(b) {
 		if c.examined++; c.examined > mostPainters {
-			c.veil = 1
+			c.unknownPaint = 1
 		}
 		if !c.clear() {
 			return
 		}
 		switch {
-		case !p.box.overlaps(b):
+		case !p.box.Overlaps(b):
 		case p.inner == nil:
 			c.add(p)
 		case p.inner != except:
-			c.gatherIn(p.inner, b.within(p.box), nil)
+			c.gatherIn(p.inner, b.Intersect(p.box), nil)
 		}
 	}
 }
@@ -113,21 +113,21 @@ func (c *cover) add(p *painter) {
 	case p.node.hiddenBy(c):
 	case p.colors != nil && c.text.paintedAfter(p) && !c.tinted:
 		// Colours that show through each other can add up to any other.
-		c.rough = c.rough || p.node.look.image != ""
-		c.tinted = slices.ContainsFunc(p.colors, func(color page.Color) bool { return color.A > 0 && color.A*p.node.look.faded < 1 })
+		c.rough = c.rough || p.node.css.image != ""
+		c.tinted = slices.ContainsFunc(p.colors, func(color page.Color) bool { return color.A > 0 && color.A*p.node.css.faded < 1 })
 		for _, color := range p.colors {
-			c.under = append(c.under, color.Faded(p.node.look.faded))
+			c.under = append(c.under, color.Faded(p.node.css.faded))
 		}
 	default:
 		// A thin rule hides only its share of a letter.
-		em, size := min(c.text.look.em(), 16), p.box.size()
-		c.veil += p.strength * min(1, size[x]/em, 2*size[y]/em)
+		em, size := min(c.text.css.em(), 16), p.box.Size()
+		c.unknownPaint += p.strength * min(1, size[x]/em, 2*size[y]/em)
 	}
 }
 
 // hiddenBy reports whether the text's own opaque background lies over what n paints.
 func (n *node) hiddenBy(c *cover) bool {
-	return c.shield != nil && !n.layer.inside(c.shield.layer) && c.shield.layer.above(n.layer)
+	return c.opaque != nil && !n.layer.inside(c.opaque.layer) && c.opaque.layer.above(n.layer)
 }
 
 // within reports whether n is outer or one of its descendants.
@@ -141,7 +141,7 @@ func (n *node) within(outer *node) bool {
 // sitsOn reports whether an element's background is surely painted before n's
 // text. An inline's may be painted after that of a block inside it.
 func (n *node) sitsOn(element *node) bool {
-	if element.look.display == "inline" && element.want() != wantFrame {
+	if element.css.display == "inline" && element.want() != wantFrame {
 		return n.owner == element
 	}
 	return n.within(element)

@@ -26,7 +26,7 @@ type decoration struct {
 }
 
 // addLine allows for the line that an element asks for, or that the browser gives it.
-func (l *look) addLine(s *style) {
+func (l *computedStyle) addLine(s *style) {
 	line := s.value("text-decoration-line")
 	byDefault := s.tag == "a" || s.tag == "u" || s.tag == "ins" || s.tag == "abbr" || s.tag == "acronym"
 	if line == "none" || line == "" && !byDefault {
@@ -35,31 +35,31 @@ func (l *look) addLine(s *style) {
 	l.lined, l.thickLine = true, max(l.thickLine, autoThickness*l.fontSize)
 }
 
-func (l *look) plainLines() bool {
+func (l *computedStyle) plainLines() bool {
 	return l.thickLine <= 0.2*l.fontSize && l.farLine <= 0.5*l.fontSize
 }
 
 // linesStray reports whether a run's lines may lie where the boxes of its words do not tell.
 func (n *node) linesStray() bool {
-	l := n.look
+	l := n.css
 	if !l.lined || n.pseudo() != "" || l.unrendered != page.Undecided || l.invisible && !l.scrollDriven {
 		return false
 	}
 	drawn := n.text
-	if l.spaces == "collapse" && l.fontSize <= largestLeafFont && l.letterSpacing+l.wordSpacing <= l.fontSize {
+	if l.spaces == "collapse" && l.fontSize <= largestBlockFont && l.letterSpacing+l.wordSpacing <= l.fontSize {
 		drawn = strings.Trim(drawn, " \t\r\n") // what is left of these is too short to hide a word
 	}
-	return !l.plainLines() || l.ink.A <= thinVeil || drawn != strings.TrimSpace(drawn)
+	return !l.plainLines() || l.ink.A <= bearableOpacity || drawn != strings.TrimSpace(drawn)
 }
 
 // generatesStrayLines is linesStray for a pseudo-element, whose spaces make no run.
 func (n *node) generatesStrayLines() bool {
-	l := n.look
+	l := n.css
 	return n.generates() != "" && l.content != `""` && l.lined && !l.plainLines()
 }
 
 // paintStrayLines records where such lines may be.
-func (s *survey) paintStrayLines(ctx context.Context) error {
+func (s *measurement) paintStrayLines(ctx context.Context) error {
 	var spans []*word
 	for _, run := range s.lined {
 		spans = append(spans, &word{run: run, end: len(run.text), units: [2]int{0, countUnits(run.text)}})
@@ -74,7 +74,7 @@ func (s *survey) paintStrayLines(ctx context.Context) error {
 }
 
 func (n *node) paintDecoration(lines ...box) {
-	l := n.look
+	l := n.css
 	reach := spread(l.textShadow)
 	if !l.plainLines() {
 		reach += wavyReach*l.thickLine + l.farLine
@@ -83,8 +83,8 @@ func (n *node) paintDecoration(lines ...box) {
 		reach = page.WindowHeight
 	}
 	for _, line := range lines {
-		if !line.empty() {
-			n.paint(n.space, painter{box: line.grown(reach), strength: 1})
+		if !line.Empty() {
+			n.paint(n.space, painter{box: line.Grown(reach), strength: 1})
 		}
 	}
 }

@@ -10,14 +10,14 @@ import (
 	"picket/internal/page"
 )
 
-// builder turns the survey's nodes into the page's.
+// builder turns the measurement's nodes into the page's.
 type builder struct {
 	slab      []page.Node
 	scrolled  point // from the top window's coordinates to the document's
 	undecided int   // words
 }
 
-func (s *survey) document() *page.Document {
+func (s *measurement) document() *page.Document {
 	top := s.top()
 	b := builder{scrolled: top.root.offset}
 	doc := &page.Document{Engine: page.EngineBrowser, Title: top.title, Root: b.element(top.root)}
@@ -47,11 +47,10 @@ func (b *builder) new(n page.Node) *page.Node {
 }
 
 func (b *builder) rect(from box) page.Rect {
-	if from.empty() {
+	if from.Empty() {
 		return page.Rect{}
 	}
-	corner, size := from.lo.plus(b.scrolled), from.size()
-	return page.Rect{X: float32(corner[x]), Y: float32(corner[y]), Width: float32(size[x]), Height: float32(size[y])}
+	return from.Moved(b.scrolled)
 }
 
 func (b *builder) element(n *node) *page.Node {
@@ -65,7 +64,7 @@ func (b *builder) element(n *node) *page.Node {
 		made.Sight = n.pictureSight()
 	}
 	made.Children = b.appendChildren(make([]*page.Node, 0, len(n.children)), n)
-	if n.look.overridesBidi && n.look.rightToLeft {
+	if n.css.overridesBidi && n.css.rightToLeft {
 		reverse(made)
 	}
 	return made
@@ -84,7 +83,7 @@ func (b *builder) appendChildren(to []*page.Node, n *node) []*page.Node {
 			made.Style.Spaced = made.Style.Spaced || child.style.tag == "tspan" && child.startsApartFrom(previous)
 			to = append(to, made)
 		}
-		if !child.box.empty() {
+		if !child.box.Empty() {
 			previous = child.box
 		}
 	}
@@ -94,12 +93,12 @@ func (b *builder) appendChildren(to []*page.Node, n *node) []*page.Node {
 // startsApartFrom reports whether a span of SVG text, which may be placed
 // anywhere, is on another line than a box or a space away from it.
 func (n *node) startsApartFrom(previous box) bool {
-	if previous.empty() || n.box.empty() {
+	if previous.Empty() || n.box.Empty() {
 		return false
 	}
-	em := n.look.em()
-	gap := max(n.box.lo[x]-previous.hi[x], previous.lo[x]-n.box.hi[x])
-	return gap >= 0.25*em || math.Abs(n.box.middle(y)-previous.middle(y)) >= 0.8*em
+	em := n.css.em()
+	gap := max(n.box.Min[x]-previous.Max[x], previous.Min[x]-n.box.Max[x])
+	return gap >= 0.25*em || math.Abs(n.box.Middle(y)-previous.Middle(y)) >= 0.8*em
 }
 
 // appendRuns adds a run, split wherever its sight changes. The white space
@@ -110,7 +109,7 @@ func (b *builder) appendRuns(to []*page.Node, run *node) []*page.Node {
 	}
 	if len(run.words) == 0 {
 		where := run.box
-		if run.leaf && where.empty() {
+		if run.textBlock && where.Empty() {
 			where = run.contents
 		}
 		return append(to, b.new(page.Node{Kind: page.Text, Text: run.text, Sight: run.sight, Box: b.rect(where)}))
@@ -139,7 +138,7 @@ func (b *builder) appendRuns(to []*page.Node, run *node) []*page.Node {
 }
 
 func (n *node) readingStyle() page.Style {
-	l := n.look
+	l := n.css
 	s := page.Style{
 		KeepsSpaces: l.spaces == "preserve" || l.spaces == "break-spaces",
 		KeepsLines:  l.keepsLines(),
@@ -163,7 +162,7 @@ func (n *node) readingStyle() page.Style {
 		s.Display = page.Block
 	}
 	if s.Display == page.Inline || s.Display == page.InlineBox {
-		s.Spaced = max(l.margin.lo[x]+l.padding.lo[x], l.margin.hi[x]+l.padding.hi[x]) >= 0.25*l.fontSize
+		s.Spaced = max(l.margin.Min[x]+l.padding.Min[x], l.margin.Max[x]+l.padding.Max[x]) >= 0.25*l.fontSize
 		rise := l.rise()
 		s.Raised, s.Lowered = rise >= 0.2*l.fontSize && rise > 0, rise <= -0.15*l.fontSize && rise < 0
 	}
@@ -172,7 +171,7 @@ func (n *node) readingStyle() page.Style {
 }
 
 // rise is how far an inline is lifted from the baseline.
-func (l *look) rise() float64 {
+func (l *computedStyle) rise() float64 {
 	switch {
 	case l.verticalAlign == "super":
 		return l.fontSize
@@ -181,7 +180,7 @@ func (l *look) rise() float64 {
 	case strings.HasSuffix(l.verticalAlign, "px"):
 		return pixels(l.verticalAlign)
 	case l.position == "relative":
-		return -l.inset.lo[y]
+		return -l.inset.Min[y]
 	}
 	return 0
 }
@@ -189,11 +188,11 @@ func (l *look) rise() float64 {
 func (n *node) itemsSideBySide() bool {
 	var previous box
 	for _, child := range n.children {
-		if child.box.empty() || child.look.position == "absolute" && !child.isRun() {
+		if child.box.Empty() || child.css.position == "absolute" && !child.isRun() {
 			continue
 		}
-		if !previous.empty() {
-			return child.box.lo[y] < previous.hi[y]-slack && previous.lo[y] < child.box.hi[y]-slack
+		if !previous.Empty() {
+			return child.box.Min[y] < previous.Max[y]-slack && previous.Min[y] < child.box.Max[y]-slack
 		}
 		previous = child.box
 	}
@@ -203,13 +202,13 @@ func (n *node) itemsSideBySide() bool {
 // pictureSight says whether an image is drawn at a size and a place where it can be seen.
 func (n *node) pictureSight() page.Sight {
 	const smallest = 8
-	l := n.look
+	l := n.css
 	switch {
 	case l.unrendered != page.Undecided || l.invisible || n.around == nil:
 		return max(l.unrendered, page.NotRendered)
 	case l.faded < 0.1:
 		return page.LowContrast
-	case min(n.box.size()[x], n.box.size()[y]) < smallest:
+	case min(n.box.Width(), n.box.Height()) < smallest:
 		return page.TooSmall
 	}
 	if r := n.around.reach(n.box); r.none() {

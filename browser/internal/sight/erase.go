@@ -33,10 +33,10 @@ func inkChanges(batch []target) []inkChange {
 	var keep func(n *node)
 	keep = func(n *node) {
 		for _, child := range n.children {
-			if child.isRun() || erased[child] || child.frame != n.frame || child.look.unrendered != page.Undecided {
+			if child.isRun() || erased[child] || child.frame != n.frame || child.css.unrendered != page.Undecided {
 				continue
 			}
-			elsewhere := child.space == batch[0].run.space && child.sticky == nil && child.leaf && !child.contents.overlaps(area)
+			elsewhere := child.space == batch[0].run.space && child.sticky == nil && child.textBlock && !child.contents.Overlaps(area)
 			if !elsewhere && slices.ContainsFunc(child.children, (*node).isRun) {
 				change(child, "keep")
 			}

@@ -17,8 +17,8 @@ const (
 	mostGlyphs = 300
 	// ligatureWidth is the share of its letters' width under which a word has become an icon.
 	ligatureWidth = 0.65
-	// ruinedShare is the share of bad letters at which none of a font is trusted.
-	ruinedShare = 1.0 / 3
+	// untrustedShare is the share of bad letters at which none of a font is trusted.
+	untrustedShare = 1.0 / 3
 
 	italic = "italic "
 )
@@ -32,29 +32,29 @@ type font struct {
 
 // checkFonts withholds words that a downloaded font draws as nothing, as an
 // icon, or as other letters.
-func (s *survey) checkFonts(ctx context.Context) error {
+func (s *measurement) checkFonts(ctx context.Context) error {
 	users := map[font][]*node{}
-	byLook := map[*look][]font{}
+	byStyle := map[*computedStyle][]font{}
 	for _, run := range s.runs {
 		if len(run.frame.fonts) == 0 || run.sight != page.Seen && run.sight != page.Undecided {
 			continue
 		}
-		fonts, ok := byLook[run.look]
+		fonts, ok := byStyle[run.css]
 		if !ok {
-			fonts = run.frame.downloadedFonts(run.look)
-			byLook[run.look] = fonts
+			fonts = run.frame.downloadedFonts(run.css)
+			byStyle[run.css] = fonts
 		}
 		for _, f := range fonts {
 			users[f] = append(users[f], run)
 		}
 	}
 	// The browser draws the later fonts while the first are judged.
-	var trials []trial
+	var checks []fontCheck
 	for f, runs := range users {
-		trials = append(trials, f.startTrial(runs))
+		checks = append(checks, f.startCheck(runs))
 	}
 	known := s.options.Alphabets.references()
-	for _, t := range trials {
+	for _, t := range checks {
 		deceives, err := t.judge(ctx, known)
 		if err != nil {
 			return err
@@ -66,7 +66,7 @@ func (s *survey) checkFonts(ctx context.Context) error {
 	return nil
 }
 
-func (f *frame) downloadedFonts(l *look) []font {
+func (f *frame) downloadedFonts(l *computedStyle) []font {
 	slant := strconv.Itoa(int(l.weight))
 	if l.italic {
 		slant = italic + slant
@@ -105,8 +105,8 @@ func (n *node) withhold(deceives func(word string) bool) {
 	}
 }
 
-// trial is the examination of one font.
-type trial struct {
+// fontCheck is the examination of one font.
+type fontCheck struct {
 	font
 	runs    []*node
 	letters drawing
@@ -114,14 +114,14 @@ type trial struct {
 	widths  *devtools.Call
 }
 
-func (f font) startTrial(runs []*node) trial {
+func (f font) startCheck(runs []*node) fontCheck {
 	characters, words := inventory(runs)
 	letters := f.frame.script.startDrawing(f.families, specimen{f.slant, string(characters)})
-	return trial{f, runs, letters, words, f.frame.script.start("words", f.families, f.slant, words)}
+	return fontCheck{f, runs, letters, words, f.frame.script.start("words", f.families, f.slant, words)}
 }
 
 // judge returns a test for the words of the font's runs.
-func (t trial) judge(ctx context.Context, known references) (func(string) bool, error) {
+func (t fontCheck) judge(ctx context.Context, known references) (func(string) bool, error) {
 	drawn, err := t.letters.glyphs(ctx)
 	if err != nil {
 		return nil, err
@@ -139,10 +139,10 @@ func (t trial) judge(ctx context.Context, known references) (func(string) bool, 
 	for i, width := range widths {
 		icons[t.words[i]] = width < ligatureWidth
 	}
-	ruined := float64(len(bad)) > ruinedShare*float64(len(drawn))
+	untrusted := float64(len(bad)) > untrustedShare*float64(len(drawn))
 	return func(word string) bool {
 		private := !strings.ContainsFunc(word, func(r rune) bool { return !unicode.Is(unicode.Co, r) })
-		return private || icons[word] || strings.ContainsFunc(word, func(r rune) bool { return bad[r] || ruined && isLetterOrDigit(r) })
+		return private || icons[word] || strings.ContainsFunc(word, func(r rune) bool { return bad[r] || untrusted && isLetterOrDigit(r) })
 	}, nil
 }
 

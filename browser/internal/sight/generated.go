@@ -31,7 +31,7 @@ type piece struct {
 
 // generate returns a node for one of an element's pseudo-elements, or nil for a bullet.
 func (n *node) generate(part *style) *node {
-	l := n.look.derive(part)
+	l := n.css.derive(part)
 	pseudo := &node{frame: n.frame, parent: n, number: n.number, style: part}
 	content := l.content
 	if part.pseudo == "::marker" && content == "" {
@@ -81,14 +81,14 @@ func (n *node) markedRun() *node {
 		if next = children[0]; n.pseudo() == "::after" {
 			next = children[len(children)-1]
 		}
-		if next.isRun() && next.look.ink == n.look.ink && !n.look.fills() && strings.TrimSpace(next.text) != "" {
+		if next.isRun() && next.css.ink == n.css.ink && !n.css.fills() && strings.TrimSpace(next.text) != "" {
 			return next
 		}
 	}
 	return nil
 }
 
-func (s *survey) judgeMarks(context.Context) error {
+func (s *measurement) judgeMarks(context.Context) error {
 	for _, mark := range s.marks {
 		run := mark.markedRun()
 		switch {
@@ -108,7 +108,7 @@ func (n *node) needsSnapshot() bool {
 	if n.isRun() {
 		return n.pseudo() != ""
 	}
-	l := n.look
+	l := n.css
 	if n.generates() == "" || n.style.pseudo == "::backdrop" || l.invisible || l.faded == 0 {
 		return false
 	}
@@ -124,7 +124,7 @@ func (f *frame) measureGenerated(ctx context.Context, nodes []*node) error {
 	f.snapped = true
 	var hosts []int
 	for _, n := range f.nodes {
-		if !n.isRun() && len(n.style.parts) > 0 && n.look.unrendered == page.Undecided {
+		if !n.isRun() && len(n.style.parts) > 0 && n.css.unrendered == page.Undecided {
 			hosts = append(hosts, n.number)
 		}
 	}
@@ -166,12 +166,12 @@ func (n *node) estimate(w *word) []box {
 	var boxes []box
 	for _, p := range n.generated.pieces {
 		from, to := max(w.units[0], p.units[0]), min(w.units[1], p.units[1])
-		if from >= to || p.box.empty() {
+		if from >= to || p.box.Empty() {
 			continue
 		}
 		b := p.box
-		if each := b.size()[x] / float64(p.units[1]-p.units[0]); n.look.level() && n.look.transform[0] > 0 && !n.look.rightToLeft {
-			b.lo[x], b.hi[x] = b.lo[x]+each*float64(from-p.units[0]), b.lo[x]+each*float64(to-p.units[0])
+		if each := b.Width() / float64(p.units[1]-p.units[0]); n.css.level() && n.css.transform[0] > 0 && !n.css.rightToLeft {
+			b.Min[x], b.Max[x] = b.Min[x]+each*float64(from-p.units[0]), b.Min[x]+each*float64(to-p.units[0])
 		}
 		boxes = append(boxes, n.frame.place(b))
 	}

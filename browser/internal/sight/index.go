@@ -19,12 +19,12 @@ const (
 )
 
 func bandsOf(b box) (first, last int) {
-	b = b.within(everywhere)
-	return int(math.Floor(b.lo[y] / bandHeight)), int(math.Floor(b.hi[y] / bandHeight))
+	b = b.Intersect(everywhere)
+	return int(math.Floor(b.Min[y] / bandHeight)), int(math.Floor(b.Max[y] / bandHeight))
 }
 
 func (ix *index) add(p *painter) {
-	if p.box.empty() {
+	if p.box.Empty() {
 		return
 	}
 	first, last := bandsOf(p.box)
@@ -51,7 +51,7 @@ func (ix *index) near(b box) iter.Seq[*painter] {
 		first, last := bandsOf(b)
 		for band := range ix.between(first, last) {
 			for _, p := range ix.bands[band] {
-				if (band == first || p.box.lo[y] >= float64(band*bandHeight)) && !yield(p) {
+				if (band == first || p.box.Min[y] >= float64(band*bandHeight)) && !yield(p) {
 					return
 				}
 			}

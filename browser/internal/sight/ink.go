@@ -28,9 +28,9 @@ func (t target) bands() []image.Rectangle {
 	var bands []image.Rectangle
 	_, letters := t.count()
 	for _, b := range t.now {
-		if em := t.em(b); letters > 0 && t.run.look.level() && b.size()[y] < 1.7*em {
-			margin := point{0, max(0, b.size()[y]/2-0.45*em)}
-			b = b.inset(sides{margin, margin})
+		if em := t.em(b); letters > 0 && t.run.css.level() && b.Height() < 1.7*em {
+			margin := point{0, max(0, b.Height()/2-0.45*em)}
+			b = b.Inset(margin, margin)
 		}
 		bands = append(bands, pixelsOf(b))
 	}
@@ -39,10 +39,10 @@ func (t target) bands() []image.Rectangle {
 
 // em is the size of the word's letters in one of its boxes.
 func (t target) em(b box) float64 {
-	l := t.run.look
-	across := b.size()[y]
+	l := t.run.css
+	across := b.Height()
 	if !l.level() {
-		across = min(across, b.size()[x])
+		across = min(across, b.Width())
 	}
 	if l.warped || l.lineFamilies != "" || l.scrollDriven {
 		return across / 1.2
@@ -77,17 +77,17 @@ func (t target) lostLetters(before, after *image.RGBA) bool {
 	characters, letters := t.count()
 	length := 0.0
 	for _, b := range t.now {
-		length += b.size()[x]
+		length += b.Width()
 	}
 	d := difference{before, after}
 	var cells, inked, solid int
 	for i, band := range t.bands() {
 		em := t.em(t.now[i])
-		share := int(math.Round(float64(characters) * t.now[i].size()[x] / length))
+		share := int(math.Round(float64(characters) * t.now[i].Width() / length))
 		for _, cell := range t.cells(band, share) {
 			found := d.inkIn(cell, max(1, int(em/16)))
 			cells++
-			if letters == 0 && found.depth > 0 || found.sharp && found.extent(t.run.look.level()) >= max(3, shortestInk*em) {
+			if letters == 0 && found.depth > 0 || found.sharp && found.extent(t.run.css.level()) >= max(3, shortestInk*em) {
 				inked++
 			}
 			if found.solid {
@@ -104,13 +104,13 @@ func (t target) lostLetters(before, after *image.RGBA) bool {
 // cells divides a band into parts of about two letters each.
 func (t target) cells(band image.Rectangle, characters int) []image.Rectangle {
 	count := max(1, characters/2)
-	if l := t.run.look; !l.level() || l.warped {
+	if l := t.run.css; !l.level() || l.warped {
 		count = min(count, 2)
 	}
 	cells := make([]image.Rectangle, count)
 	for i := range cells {
 		cells[i] = band
-		if t.run.look.level() || band.Dx() >= band.Dy() {
+		if t.run.css.level() || band.Dx() >= band.Dy() {
 			cells[i].Min.X, cells[i].Max.X = band.Min.X+band.Dx()*i/count, band.Min.X+band.Dx()*(i+1)/count
 		} else {
 			cells[i].Min.Y, cells[i].Max.Y = band.Min.Y+band.Dy()*i/count, band.Min.Y+band.Dy()*(i+1)/count

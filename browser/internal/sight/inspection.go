@@ -12,11 +12,11 @@ import (
 const tallestScreenshot = 12000
 
 // locateHidden measures the runs that their style alone hides, so that a report can point at them.
-func (s *survey) locateHidden(ctx context.Context) error {
+func (s *measurement) locateHidden(ctx context.Context) error {
 	var hidden []*word
 	for _, f := range s.frames {
 		for _, n := range f.nodes {
-			if n.isRun() && n.look != nil && n.look.unrendered == page.Undecided && n.sight != page.Seen && n.lines == nil {
+			if n.isRun() && n.css != nil && n.css.unrendered == page.Undecided && n.sight != page.Seen && n.lines == nil {
 				hidden = append(hidden, n.whole())
 			}
 		}
@@ -30,8 +30,8 @@ func (s *survey) locateHidden(ctx context.Context) error {
 	return nil
 }
 
-// photographPage returns a PNG of the page from its top left corner.
-func (s *survey) photographPage(ctx context.Context) ([]byte, error) {
+// screenshotPage returns a PNG of the page from its top left corner.
+func (s *measurement) screenshotPage(ctx context.Context) ([]byte, error) {
 	if _, err := s.tab.Show(ctx); err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func (l *layer) nest(inner layer) *layer {
 }
 
 func (n *node) layerIn(outer *layer, turn int) *layer {
-	l := n.look
+	l := n.css
 	positioned := l.position != "static"
 	ordered := !math.IsNaN(l.zIndex) && (positioned || n.isFlexOrGridItem())
 	switch {
@@ -54,16 +54,16 @@ func (n *node) layerIn(outer *layer, turn int) *layer {
 
 func (n *node) isFlexOrGridItem() bool {
 	parent := n.parent
-	for parent.look.display == "contents" {
+	for parent.css.display == "contents" {
 		parent = parent.parent
 	}
-	return containsAny(parent.look.display, "flex", "grid")
+	return containsAny(parent.css.display, "flex", "grid")
 }
 
 // isPlainBlock reports whether an element's background is painted in the first
 // phase of its layer, before any text.
 func (n *node) isPlainBlock() bool {
-	l := n.look
+	l := n.css
 	return (l.display == "block" || l.display == "list-item") && !l.floats && !l.paintsUnknown && !isWidget(n.style.tag) && !n.isFlexOrGridItem()
 }
 

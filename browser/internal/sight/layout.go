@@ -18,15 +18,15 @@ const (
 	wantFrame
 )
 
-// placement is where an element with a box of its own lies. Calm inlines and
+// placement is where an element with a box of its own lies. Plain inlines and
 // runs of text share their parent's.
 type placement struct {
 	owner *node
 
-	// leaf says that the element holds only calm inlines, so that all of its text
+	// textBlock says that the element holds only plain inlines, so that all of its text
 	// lies in contents and need not be measured. Most of a page is settled so.
-	leaf     bool
-	contents box
+	textBlock bool
+	contents  box
 	scrolling
 
 	frameOrigin, frameScale point // of the document that it shows
@@ -41,13 +41,13 @@ type placement struct {
 	risky     bool  // it may cover its own text
 }
 
-// layOut gives every node of a frame its look, and then measures and places it.
-func (s *survey) layOut(ctx context.Context, f *frame) error {
-	f.root.look = f.startingLook()
+// layOut gives every node of a frame its computed style, and then measures and places it.
+func (s *measurement) layOut(ctx context.Context, f *frame) error {
+	f.root.css = f.startingStyle()
 	f.root.placement = &placement{owner: f.root}
 	var boxed []*node
 	s.resolve(f.root, &boxed)
-	if f.root.look.unrendered != page.Undecided {
+	if f.root.css.unrendered != page.Undecided {
 		return nil
 	}
 	if err := f.measureElements(ctx, boxed); err != nil {
@@ -60,7 +60,7 @@ func (s *survey) layOut(ctx context.Context, f *frame) error {
 		return err
 	}
 	f.arrangeRoot()
-	reordered := slices.ContainsFunc(boxed, func(n *node) bool { return n.look.reordered })
+	reordered := slices.ContainsFunc(boxed, func(n *node) bool { return n.css.reordered })
 	for i, n := range boxed {
 		if reordered {
 			n.arrange(0)
@@ -71,20 +71,20 @@ func (s *survey) layOut(ctx context.Context, f *frame) error {
 		if n.mayMove() {
 			s.pictures = append(s.pictures, n)
 		}
-		s.pinned = s.pinned || n.look.position == "fixed" || n.sticky != nil || n.look.scrollDriven
+		s.pinned = s.pinned || n.css.position == "fixed" || n.sticky != nil || n.css.scrollDriven
 	}
 	return nil
 }
 
-// startingLook is what a frame's root element inherits: only the effects on its host.
-func (f *frame) startingLook() *look {
-	l := initialLook()
+// startingStyle is what a frame's root element inherits: only the effects on its host.
+func (f *frame) startingStyle() *computedStyle {
+	l := initialStyle()
 	l.display, l.position, l.opacity = "block", "static", 1
 	if f.host == nil {
 		return l
 	}
-	host := f.host.look
-	if host.unrendered != page.Undecided || host.invisible || host.skipsContents || f.host.box.empty() {
+	host := f.host.css
+	if host.unrendered != page.Undecided || host.invisible || host.skipsContents || f.host.box.Empty() {
 		l.unrendered = max(host.unrendered, page.NotRendered)
 		return l
 	}
@@ -96,68 +96,68 @@ func (f *frame) startingLook() *look {
 	return l
 }
 
-// resolve works out looks below an element, adds pseudo-elements, and lists the
-// elements that have a box of their own. It reports whether all were calm.
-func (s *survey) resolve(n *node, boxed *[]*node) (calm bool) {
+// resolve works out computed styles below an element, adds pseudo-elements, and lists the
+// elements that have a box of their own. It reports whether all were plain inlines.
+func (s *measurement) resolve(n *node, boxed *[]*node) (plainInline bool) {
 	n.addParts()
-	calm = true
+	plainInline = true
 	for _, child := range n.children {
 		child.placement = n.placement
 		if child.isRun() {
 			s.resolveRun(child)
 			continue
 		}
-		child.look = n.look.derive(child.style)
-		if child.look.unrendered != page.Undecided {
+		child.css = n.css.derive(child.style)
+		if child.css.unrendered != page.Undecided {
 			s.resolve(child, boxed)
 			continue
 		}
 		if !child.staysInLine() {
 			child.placement = &placement{owner: child}
 			*boxed = append(*boxed, child)
-			child.leaf = s.resolve(child, boxed) && child.canBeLeaf() && !s.options.Screenshot
-			calm = false
+			child.textBlock = s.resolve(child, boxed) && child.canBeTextBlock() && !s.options.Screenshot
+			plainInline = false
 		} else if !s.resolve(child, boxed) {
-			calm = false
+			plainInline = false
 		}
 	}
-	return calm
+	return plainInline
 }
 
-func (s *survey) resolveRun(run *node) {
-	run.look = run.parent.look
-	run.sight = run.look.sightByStyle()
+func (s *measurement) resolveRun(run *node) {
+	run.css = run.parent.css
+	run.sight = run.css.sightByStyle()
 	if run.linesStray() {
 		s.lined = append(s.lined, run)
 	}
 	switch {
-	case run.look.skipsContents && run.look.unrendered == page.Undecided:
+	case run.css.skipsContents && run.css.unrendered == page.Undecided:
 		run.sight = page.NotRendered
 	case strings.TrimSpace(run.text) == "" && run.pseudo() == "":
-		if run.look.unrendered == page.Undecided && run.look.fontSize > 0 {
+		if run.css.unrendered == page.Undecided && run.css.fontSize > 0 {
 			run.sight = page.Seen
 		}
 	case run.sight == page.Undecided:
 		s.runs = append(s.runs, run)
-	case (run.sight == page.TooSmall || run.sight == page.Obscured) && run.look.em() > 0:
-		s.blots = append(s.blots, run)
+	case (run.sight == page.TooSmall || run.sight == page.Obscured) && run.css.em() > 0:
+		s.illegible = append(s.illegible, run)
 	}
 }
 
 func (n *node) staysInLine() bool {
 	if tag := n.style.tag; tag == "br" || tag == "wbr" {
-		return n.look.calm && len(n.children) == 0 && len(n.style.parts) == 0
+		return n.css.plainInline && len(n.children) == 0 && len(n.style.parts) == 0
 	}
 	if n.style.pseudo != "" {
-		_, exact := parseContent(n.look.content)
-		return n.look.calm && exact && n.style.pseudo != "::marker"
+		_, exact := parseContent(n.css.content)
+		return n.css.plainInline && exact && n.style.pseudo != "::marker"
 	}
-	return n.look.calm && n.look.fontSize <= 2*n.owner.look.fontSize
+	return n.css.plainInline && n.css.fontSize <= 2*n.owner.css.fontSize
 }
 
 // addParts adds an element's pseudo-elements to its children.
 func (n *node) addParts() {
-	if n.look.unrendered != page.Undecided {
+	if n.css.unrendered != page.Undecided {
 		return
 	}
 	for _, part := range n.style.parts {
@@ -199,7 +199,7 @@ func (n *node) mayMove() bool {
 	case "img", "image", "canvas", "object", "embed":
 		return true
 	}
-	return strings.Contains(n.look.image, "url(") || strings.Contains(n.look.content, "url(")
+	return strings.Contains(n.css.image, "url(") || strings.Contains(n.css.content, "url(")
 }
 
 func (n *node) want() int {
@@ -208,7 +208,7 @@ func (n *node) want() int {
 		return wantFrame
 	case n.clips():
 		return wantScrolling
-	case n.leaf:
+	case n.textBlock:
 		return wantContents
 	}
 	return wantBox
@@ -231,22 +231,22 @@ func (f *frame) measureElements(ctx context.Context, boxed []*node) error {
 	}
 	for i, n := range boxed {
 		n.box = f.place(measured.box())
-		scale := n.look.transform.scale()
-		start := n.paddingBox().lo
+		scale := n.css.transform.scale()
+		start := n.paddingBox().Min
 		switch requests[i] % 4 {
 		case wantContents:
-			n.contents = box{start, start.plus(measured.point().times(scale))}
+			n.contents = box{Min: start, Max: start.Plus(measured.point().Times(scale))}
 		case wantScrolling:
 			n.scrolling = readScrolling(measured)
-			start = start.minus(n.offset.times(scale))
-			n.contents = box{start, start.plus(n.total.times(scale))}
+			start = start.Minus(n.offset.Times(scale))
+			n.contents = box{Min: start, Max: start.Plus(n.total.Times(scale))}
 		case wantFrame:
 			n.frameOrigin, n.frameScale = readFramePlace(measured, n.box)
 		}
 		if n.style.pseudo == "::backdrop" {
 			n.box = f.root.box
 		}
-		n.leaf = n.leaf && !n.box.empty()
+		n.textBlock = n.textBlock && !n.box.Empty()
 	}
 	return nil
 }
@@ -256,16 +256,17 @@ func readFramePlace(measured *numbers, outer box) (origin, scale point) {
 	size, start := measured.point(), measured.point()
 	scale = point{1, 1}
 	for axis := range scale {
-		if drawn := outer.size()[axis]; size[axis] > 0 && (drawn < size[axis]-slack || drawn > size[axis]+slack) {
+		if drawn := outer.Size()[axis]; size[axis] > 0 && (drawn < size[axis]-slack || drawn > size[axis]+slack) {
 			scale[axis] = drawn / size[axis]
 		}
 	}
-	return outer.lo.plus(start.times(scale)), scale
+	return outer.Min.Plus(start.Times(scale)), scale
 }
 
 func (n *node) paddingBox() box {
-	if n.look.border == (sides{}) {
+	if n.css.border == (sides{}) {
 		return n.box
 	}
-	return n.box.inset(n.look.border.scaled(n.look.transform.scale()))
+	border := n.css.border.scaled(n.css.transform.scale())
+	return n.box.Inset(border.Min, border.Max)
 }

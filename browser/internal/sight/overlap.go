@@ -17,8 +17,8 @@ func (w *word) inker() *node {
 
 // textBackground finds the ancestor whose background shows through the shapes of n's letters.
 func (n *node) textBackground() *node {
-	for ; n != nil && n.look.doubtful; n = n.parent {
-		if n.look.clipsToText {
+	for ; n != nil && n.css.doubtful; n = n.parent {
+		if n.css.clipsToText {
 			return n
 		}
 	}
@@ -64,10 +64,10 @@ func eachOverlap(words []*word, meet func(earlier, later *word, share float64), 
 	owners := map[*painter]*word{}
 	for _, w := range words {
 		for _, line := range w.boxes {
-			b, met, examined := core(w.run.look, line), 0, 0
+			b, met, examined := core(w.run.css, line), 0, 0
 			for p := range seen.near(b) {
-				if p.box.overlaps(b) && owners[p] != w {
-					meet(owners[p], w, p.box.within(b).size()[x]/b.size()[x])
+				if p.box.Overlaps(b) && owners[p] != w {
+					meet(owners[p], w, p.box.Intersect(b).Width()/b.Width())
 					met++
 				}
 				if examined++; met == thickestPile || examined == mostPainters {
@@ -88,16 +88,16 @@ func eachOverlap(words []*word, meet func(earlier, later *word, share float64), 
 // dropCollisions withholds words that each show ink, but on top of one another.
 // Of copies of one word, as in a drop shadow, the first stays.
 func dropCollisions(words []*word) {
-	words = slices.DeleteFunc(slices.Clone(words), func(w *word) bool { return w.sight != page.Seen || !w.run.look.level() || w.isAccent() })
+	words = slices.DeleteFunc(slices.Clone(words), func(w *word) bool { return w.sight != page.Seen || !w.run.css.level() || w.isAccent() })
 	covered := map[*word]float64{}
 	eachOverlap(words, func(earlier, later *word, share float64) {
-		a, b := earlier.run.look.em(), later.run.look.em()
+		a, b := earlier.run.css.em(), later.run.css.em()
 		switch {
 		case earlier.text() == later.text():
 			covered[later] += share
 		case max(a, b) < 2*min(a, b):
 			covered[later] += share
-			covered[earlier] += share * bounds(later.boxes...).size()[x] / bounds(earlier.boxes...).size()[x]
+			covered[earlier] += share * bounds(later.boxes...).Width() / bounds(earlier.boxes...).Width()
 		}
 	}, func(w *word) { covered[w] = 1 })
 	for w, share := range covered {

@@ -20,7 +20,7 @@ const mostBatches = 12
 // the first is needed unless something is pinned.
 var pixelAnchors = []float64{0.1, 0.5, 0.9, 0}
 
-func (s *survey) checkPixels(ctx context.Context) error {
+func (s *measurement) checkPixels(ctx context.Context) error {
 	var words []*word
 	for _, run := range s.runs {
 		for _, w := range run.words {
@@ -35,7 +35,7 @@ func (s *survey) checkPixels(ctx context.Context) error {
 	if _, err := s.tab.Show(ctx); err != nil {
 		return err
 	}
-	c := &camera{survey: s, deadline: s.pixelDeadline(ctx), scrolled: map[*space]point{}, judged: func() error { return nil }}
+	c := &pixelCheck{measurement: s, deadline: s.pixelDeadline(ctx), scrolled: map[*space]point{}, judged: func() error { return nil }}
 	groups := groupByScroller(words)
 	for pass, anchor := range pixelAnchors {
 		for _, group := range groups {
@@ -67,7 +67,7 @@ func groupByScroller(words []*word) [][]*word {
 		groups[place] = append(groups[place], w)
 	}
 	for _, group := range groups {
-		slices.SortStableFunc(group, func(a, b *word) int { return cmp.Compare(a.boxes[0].lo[y], b.boxes[0].lo[y]) })
+		slices.SortStableFunc(group, func(a, b *word) int { return cmp.Compare(a.boxes[0].Min[y], b.boxes[0].Min[y]) })
 		assignBatches(group)
 	}
 	return groups
@@ -75,12 +75,12 @@ func groupByScroller(words []*word) [][]*word {
 
 // sweep goes down a group of words one window at a time. A later sweep looks
 // again at those not found, and only near the anchor, where no bar may be.
-func (c *camera) sweep(ctx context.Context, group []*word, anchor float64, again bool) error {
+func (c *pixelCheck) sweep(ctx context.Context, group []*word, anchor float64, again bool) error {
 	pending := slices.DeleteFunc(slices.Clone(group), func(w *word) bool { return w.sight == page.Seen || w.batch >= mostBatches })
 	for len(pending) > 0 && time.Now().Before(c.deadline) {
 		v := viewOf(pending[0], anchor)
 		if again {
-			v.opening.hi[y] = min(v.opening.hi[y], pending[0].boxes[0].hi[y]+page.WindowHeight/4)
+			v.opening.Max[y] = min(v.opening.Max[y], pending[0].boxes[0].Max[y]+page.WindowHeight/4)
 		}
 		var shown []*word
 		shown, pending = v.take(pending, anchor)
@@ -112,10 +112,10 @@ func viewOf(w *word, anchor float64) view {
 	v := view{scrolls: map[*space]point{}, opening: everywhere}
 	b := bounds(w.boxes...)
 	for s := w.scroller(); s != nil; s = s.parent {
-		if by := s.scrollFor(b.movedBack(v.shift), anchor); by != (point{}) {
-			v.scrolls[s], v.shift = by, v.shift.plus(by)
+		if by := s.scrollFor(b.MovedBack(v.shift), anchor); by != (point{}) {
+			v.scrolls[s], v.shift = by, v.shift.Plus(by)
 		}
-		v.opening = v.opening.within(s.view.moved(v.shift))
+		v.opening = v.opening.Intersect(s.view.Moved(v.shift))
 	}
 	return v
 }
@@ -123,13 +123,13 @@ func viewOf(w *word, anchor float64) view {
 // take splits off the words that the view shows as well as any would.
 func (v view) take(pending []*word, anchor float64) (shown, rest []*word) {
 	end := 1
-	for end < len(pending) && pending[end].boxes[0].lo[y] < v.opening.hi[y] {
+	for end < len(pending) && pending[end].boxes[0].Min[y] < v.opening.Max[y] {
 		end++
 	}
 	kept := end
 	for i := end - 1; i >= 0; i-- {
 		w := pending[i]
-		if i == 0 || v.opening.holds(bounds(w.boxes...)) || maps.Equal(viewOf(w, anchor).scrolls, v.scrolls) {
+		if i == 0 || v.opening.Holds(bounds(w.boxes...)) || maps.Equal(viewOf(w, anchor).scrolls, v.scrolls) {
 			shown = append(shown, w)
 		} else {
 			kept--

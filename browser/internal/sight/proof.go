@@ -12,23 +12,23 @@ const mostOfAWord = 0.85
 
 // prove settles what facts can settle. It measures as little as it may: whole
 // blocks first, then the lines of those in doubt, then the words of those.
-func (s *survey) prove(ctx context.Context) error {
-	if _, err := s.measureLines(ctx, s.blots); err != nil {
+func (s *measurement) prove(ctx context.Context) error {
+	if _, err := s.measureLines(ctx, s.illegible); err != nil {
 		return err
 	}
-	leaves, loose := gatherLeaves(s.runs)
+	blocks, loose := gatherTextBlocks(s.runs)
 	loose, err := s.measureLines(ctx, loose)
 	if err != nil {
 		return err
 	}
 	var refined []*node
-	for _, l := range leaves {
+	for _, l := range blocks {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		refined = append(refined, l.prove()...)
 	}
-	for _, l := range leaves {
+	for _, l := range blocks {
 		l.ink.box = l.proved
 	}
 	if refined, err = s.measureLines(ctx, refined); err != nil {
@@ -63,7 +63,7 @@ func proveLines(run *node, lines []box) page.Sight {
 }
 
 func proveLine(run *node, line box) page.Sight {
-	l := run.look
+	l := run.css
 	if l.scrollDriven {
 		return page.Undecided
 	}
@@ -87,18 +87,18 @@ func proveLine(run *node, line box) page.Sight {
 }
 
 // core is the part of a line that the bodies of its letters fill.
-func core(l *look, line box) box {
-	size := line.size()
+func core(l *computedStyle, line box) box {
+	size := line.Size()
 	if !l.level() || l.warped {
-		return line.grown(-0.15 * min(size[x], size[y]))
+		return line.Grown(-0.15 * min(size[x], size[y]))
 	}
 	margin := point{min(0.15*l.em(), 0.3*size[x]), max(0, size[y]/2-0.25*l.em())}
-	return line.inset(sides{margin, margin})
+	return line.Inset(margin, margin)
 }
 
 func (n *node) linesCollide() bool {
 	for i := 1; i < len(n.lines); i++ {
-		if n.lines[i-1].overlaps(core(n.look, n.lines[i])) {
+		if n.lines[i-1].Overlaps(core(n.css, n.lines[i])) {
 			return true
 		}
 	}
@@ -106,7 +106,7 @@ func (n *node) linesCollide() bool {
 }
 
 // proveWords judges runs word by word, and words that an edge cuts letter by letter.
-func (s *survey) proveWords(ctx context.Context, runs []*node) error {
+func (s *measurement) proveWords(ctx context.Context, runs []*node) error {
 	var words, letters []*word
 	for _, run := range runs {
 		words = append(words, run.split()...)
@@ -129,7 +129,7 @@ func (s *survey) proveWords(ctx context.Context, runs []*node) error {
 	return s.proveEach(ctx, letters)
 }
 
-func (s *survey) proveEach(ctx context.Context, words []*word) error {
+func (s *measurement) proveEach(ctx context.Context, words []*word) error {
 	if err := s.measureWords(ctx, words); err != nil {
 		return err
 	}
@@ -146,18 +146,18 @@ func (s *survey) proveEach(ctx context.Context, words []*word) error {
 
 // isCut reports whether the side of some box hides a part of the word.
 func (w *word) isCut() bool {
-	if w.sight != page.Clipped && w.sight != page.OffScreen || w.run.pseudo() != "" || !w.run.look.level() {
+	if w.sight != page.Clipped && w.sight != page.OffScreen || w.run.pseudo() != "" || !w.run.css.level() {
 		return false
 	}
 	return slices.ContainsFunc(w.boxes, func(line box) bool {
-		r := w.run.space.reach(core(w.run.look, line))
+		r := w.run.space.reach(core(w.run.css, line))
 		return r.share[x] > 0 && r.share[y] == 1
 	})
 }
 
 // measureLines measures runs and records their ink as painters. It returns them
 // without the marks, which are judged later.
-func (s *survey) measureLines(ctx context.Context, runs []*node) ([]*node, error) {
+func (s *measurement) measureLines(ctx context.Context, runs []*node) ([]*node, error) {
 	runs, marks := setAsideMarks(runs)
 	s.marks = append(s.marks, marks...)
 	for _, f := range s.frames {

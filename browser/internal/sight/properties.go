@@ -7,7 +7,7 @@ import (
 
 // set takes in one of the values that js/properties.js reads. Each of its
 // helpers reports whether it knew the property.
-func (l *look) set(name, value string) {
+func (l *computedStyle) set(name, value string) {
 	if unmodelled, ok := strings.CutPrefix(name, "?"); ok {
 		l.setUnmodelled(unmodelled, value)
 	} else if !l.setText(name, value) && !l.setBox(name, value) && !l.setBackground(name, value) {
@@ -15,7 +15,7 @@ func (l *look) set(name, value string) {
 	}
 }
 
-func (l *look) setText(name, value string) bool {
+func (l *computedStyle) setText(name, value string) bool {
 	switch name {
 	case "-webkit-text-fill-color":
 		l.ink = parseColor(value)
@@ -71,7 +71,7 @@ func (l *look) setText(name, value string) bool {
 	return true
 }
 
-func (l *look) setBox(name, value string) bool {
+func (l *computedStyle) setBox(name, value string) bool {
 	switch name {
 	case "display":
 		l.display = value
@@ -117,7 +117,7 @@ func (l *look) setBox(name, value string) bool {
 	return true
 }
 
-func (l *look) setEffect(name, value string) {
+func (l *computedStyle) setEffect(name, value string) {
 	switch name {
 	case "opacity":
 		l.opacity = number(value)
@@ -152,7 +152,7 @@ func (l *look) setEffect(name, value string) {
 	}
 }
 
-func (l *look) transformBy(property, value string) {
+func (l *computedStyle) transformBy(property, value string) {
 	if value == "none" || l.inSVG && l.display != "block" {
 		return
 	}
@@ -175,7 +175,7 @@ func (l *look) transformBy(property, value string) {
 
 // setUnmodelled sends the element's text to the pixel check, and allows for
 // whatever else the property could paint.
-func (l *look) setUnmodelled(name, value string) {
+func (l *computedStyle) setUnmodelled(name, value string) {
 	l.mayStack = true
 	switch name {
 	case "animated":

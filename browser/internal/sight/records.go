@@ -28,8 +28,8 @@ type node struct {
 	attrs    []page.Attr
 	selected bool
 
-	look *look // a run has its parent's
-	box  box
+	css *computedStyle // a run has its parent's
+	box box
 	*placement
 
 	sight     page.Sight

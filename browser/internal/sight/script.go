@@ -162,4 +162,4 @@ func (n *numbers) next() float64 {
 
 func (n *numbers) point() point { return point{n.next(), n.next()} }
 
-func (n *numbers) box() box { return box{n.point(), n.point()} }
+func (n *numbers) box() box { return box{Min: n.point(), Max: n.point()} }

@@ -11,8 +11,8 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// framing is how to photograph a part of the window, while the page stays scrolled as it is.
-type framing struct {
+// shotPlan is how to capture a part of the window, while the page stays scrolled as it is.
+type shotPlan struct {
 	part    image.Rectangle
 	request proto.PageCaptureScreenshot
 	corner  image.Point // where in the window the screenshot starts
@@ -20,9 +20,9 @@ type framing struct {
 }
 
 // frame asks for as little of the window as holds an area of one of the page's frames.
-func (c *camera) frame(ctx context.Context, f *frame, area box) (framing, error) {
+func (c *pixelCheck) frame(ctx context.Context, f *frame, area box) (shotPlan, error) {
 	part := pixelsOf(area)
-	shot := framing{part: part, request: proto.PageCaptureScreenshot{OptimizeForSpeed: true}, lags: f.script.Session != c.tab.Session()}
+	shot := shotPlan{part: part, request: proto.PageCaptureScreenshot{OptimizeForSpeed: true}, lags: f.script.Session != c.tab.Session()}
 	// A clip counts from the document's corner, which is uncertain if it scrolls backwards.
 	if c.top().root.least != (point{}) || part.Empty() {
 		return shot, nil
@@ -37,8 +37,8 @@ func (c *camera) frame(ctx context.Context, f *frame, area box) (framing, error)
 	return shot, err
 }
 
-// photograph returns a PNG. Of a frame that lags, it waits for two alike.
-func (c *camera) photograph(ctx context.Context, shot framing) ([]byte, error) {
+// screenshot returns a PNG. Of a frame that lags, it waits for two alike.
+func (c *pixelCheck) screenshot(ctx context.Context, shot shotPlan) ([]byte, error) {
 	const mostTries = 5
 	encoded, err := c.capture(ctx, shot.request)
 	for try := 1; err == nil && shot.lags && try < mostTries; try++ {
@@ -50,15 +50,15 @@ func (c *camera) photograph(ctx context.Context, shot framing) ([]byte, error) {
 	return encoded, err
 }
 
-func (c *camera) capture(ctx context.Context, request proto.PageCaptureScreenshot) ([]byte, error) {
+func (c *pixelCheck) capture(ctx context.Context, request proto.PageCaptureScreenshot) ([]byte, error) {
 	c.screenshots++
 	var reply struct{ Data []byte }
 	err := c.tab.Session().Do(ctx, request, &reply)
 	return reply.Data, err
 }
 
-// develop decodes a photograph into the window's coordinates.
-func (shot framing) develop(encoded []byte) (*image.RGBA, error) {
+// decode decodes a screenshot into the window's coordinates.
+func (shot shotPlan) decode(encoded []byte) (*image.RGBA, error) {
 	decoded, err := png.Decode(bytes.NewReader(encoded))
 	if err != nil {
 		return nil, err
@@ -69,6 +69,6 @@ func (shot framing) develop(encoded []byte) (*image.RGBA, error) {
 }
 
 func pixelsOf(b box) image.Rectangle {
-	b = b.within(everywhere)
-	return image.Rect(int(math.Round(b.lo[x])), int(math.Round(b.lo[y])), int(math.Round(b.hi[x])), int(math.Round(b.hi[y])))
+	b = b.Intersect(everywhere)
+	return image.Rect(int(math.Round(b.Min[x])), int(math.Round(b.Min[y])), int(math.Round(b.Max[x])), int(math.Round(b.Max[y])))
 }

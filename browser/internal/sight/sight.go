@@ -34,19 +34,19 @@ const (
 	deadlineShare = 0.6
 )
 
-// survey is one measurement of a tab. Its boxes are in the top window's
+// measurement is one measurement of a tab. Its boxes are in the top window's
 // coordinates, at the scroll offsets that the page was found at.
-type survey struct {
-	tab      *devtools.Tab
-	options  Options
-	budget   time.Duration // for the pixel check
-	frames   []*frame      // parents first
-	runs     []*node       // text that style alone does not hide
-	pictures []*node       // elements that may show an animated image
-	blots    []*node       // text that cannot be read, but could cover other text
-	lined    []*node       // text whose underlines or strikes could cover other text
-	marks    []*node       // generated punctuation, which is judged with the word beside it
-	nodes    int
+type measurement struct {
+	tab       *devtools.Tab
+	options   Options
+	budget    time.Duration // for the pixel check
+	frames    []*frame      // parents first
+	runs      []*node       // text that style alone does not hide
+	pictures  []*node       // elements that may show an animated image
+	illegible []*node       // text that cannot be read, but could cover other text
+	lined     []*node       // text whose underlines or strikes could cover other text
+	marks     []*node       // generated punctuation, which is judged with the word beside it
+	nodes     int
 
 	pinned       bool // something is fixed, sticky or driven by scrolling
 	unreadFrames int
@@ -56,11 +56,11 @@ type survey struct {
 // Measure reads a settled, frozen tab, and leaves it as it found it, except that
 // short animations are finished. The caller fills in the URL and the status.
 func Measure(ctx context.Context, tab *devtools.Tab, options Options) (*page.Document, error) {
-	s := &survey{tab: tab, options: options, budget: pixelBudget}
+	s := &measurement{tab: tab, options: options, budget: pixelBudget}
 	return s.measure(ctx)
 }
 
-func (s *survey) measure(ctx context.Context) (*page.Document, error) {
+func (s *measurement) measure(ctx context.Context) (*page.Document, error) {
 	defer func() {
 		for _, f := range s.frames {
 			f.script.release()
@@ -80,14 +80,14 @@ func (s *survey) measure(ctx context.Context) (*page.Document, error) {
 		return doc, nil
 	}
 	var err error
-	doc.Screenshot, err = s.photographPage(ctx)
+	doc.Screenshot, err = s.screenshotPage(ctx)
 	return doc, err
 }
 
-func (s *survey) top() *frame { return s.frames[0] }
+func (s *measurement) top() *frame { return s.frames[0] }
 
 // pixelDeadline is when the pixel check must give up.
-func (s *survey) pixelDeadline(ctx context.Context) time.Time {
+func (s *measurement) pixelDeadline(ctx context.Context) time.Time {
 	budget := s.budget
 	if deadline, ok := ctx.Deadline(); ok {
 		budget = min(budget, time.Duration(deadlineShare*float64(time.Until(deadline))))

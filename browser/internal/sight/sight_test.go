@@ -84,7 +84,7 @@ func TestElementsCarryWhatReadingNeeds(t *testing.T) {
 	if diff := cmp.Diff(attrs, byID(t, doc, "link").Attrs); diff != "" {
 		t.Errorf("the link's attributes (-want +got):\n%s", diff)
 	}
-	if got := byID(t, doc, "row").Box; got != (page.Rect{Y: 1000, Width: page.WindowWidth, Height: 50}) {
+	if got := byID(t, doc, "row").Box; got != page.RectAt(0, 1000, page.WindowWidth, 50) {
 		t.Errorf("the row's box is %v", got)
 	}
 	if !byID(t, doc, "bold").Selected || byID(t, doc, "code").Selected {
@@ -199,7 +199,7 @@ func TestFiveThousandDoubtfulRunsEndInTimeAndLeakNothing(t *testing.T) {
 	tab := open(t, `<style>p{filter:sepia(1)}p:nth-child(odd){filter:opacity(0)}</style>`+strings.Repeat("<p>hidden</p><p>shown</p>", 2500))
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	s := &survey{tab: tab, budget: time.Second}
+	s := &measurement{tab: tab, budget: time.Second}
 	doc, err := s.measure(ctx)
 	if err != nil {
 		t.Fatal(err)
@@ -220,7 +220,7 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	if _, err := Measure(t.Context(), tab, Options{Selector: "p["}); !errors.Is(err, ErrBadSelector) {
 		t.Errorf("a bad selector gave %v", err)
 	}
-	nearlyFull := &survey{tab: tab, nodes: page.MaxNodes - 3}
+	nearlyFull := &measurement{tab: tab, nodes: page.MaxNodes - 3}
 	if _, err := nearlyFull.measure(t.Context()); !errors.Is(err, page.ErrTooManyNodes) {
 		t.Errorf("too many nodes gave %v", err)
 	}

@@ -64,10 +64,10 @@ func onlyOnce(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// measured reads a tab, and returns the survey too.
-func measured(tb testing.TB, tab *devtools.Tab, options Options) (*page.Document, *survey) {
+// measured reads a tab, and returns the measurement too.
+func measured(tb testing.TB, tab *devtools.Tab, options Options) (*page.Document, *measurement) {
 	tb.Helper()
-	s := &survey{tab: tab, options: options, budget: time.Hour} // however busy the machine is
+	s := &measurement{tab: tab, options: options, budget: time.Hour} // however busy the machine is
 	doc, err := s.measure(tb.Context())
 	if err != nil {
 		tb.Fatal(err)

@@ -86,5 +86,5 @@ func (s *snapshot) keyOf(doc *snapshotDocument, index int, label string) (pseudo
 
 func (d *snapshotDocument) inWindow(rect [4]float64) box {
 	corner := point{rect[0] - d.ScrollOffsetX, rect[1] - d.ScrollOffsetY}
-	return box{corner, corner.plus(point{rect[2], rect[3]})}
+	return box{Min: corner, Max: corner.Plus(point{rect[2], rect[3]})}
 }

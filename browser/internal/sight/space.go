@@ -79,23 +79,23 @@ func (s *space) reach(b box) reach {
 	r := reach{share: point{1, 1}, exact: true}
 	var swept [2]bool // b has become everywhere that scrolling can put it
 	for ; s != nil; s = s.parent {
-		room := box{s.view.lo.minus(s.back), s.view.hi.plus(s.ahead)}
-		room.hi[x] -= s.cut
-		for axis := range b.lo {
-			kept := b.within(room).size()[axis]
+		room := box{Min: s.view.Min.Minus(s.back), Max: s.view.Max.Plus(s.ahead)}
+		room.Max[x] -= s.cut
+		for axis := range b.Min {
+			kept := b.Intersect(room).Size()[axis]
 			switch {
-			case kept <= 0 || s.view.size()[axis] < narrowestView:
+			case kept <= 0 || s.view.Size()[axis] < narrowestView:
 				return reach{beyond: s.beyond}
-			case !swept[axis] && !room.holdsAlong(axis, b):
-				r.share[axis] *= kept / b.size()[axis]
+			case !swept[axis] && !room.HoldsAlong(axis, b):
+				r.share[axis] *= kept / b.Size()[axis]
 				r.beyond = s.beyond
 			}
 			swept[axis] = swept[axis] || s.back[axis]+s.ahead[axis] > 0
 		}
-		if s.radius > 0 && !s.scrolls() && s.view.nearCorner(b, s.radius) {
+		if s.radius > 0 && !s.scrolls() && nearCorner(s.view, b, s.radius) {
 			r.exact = false
 		}
-		b = box{b.lo.minus(s.ahead), b.hi.plus(s.back)}.within(s.view)
+		b = box{Min: b.Min.Minus(s.ahead), Max: b.Max.Plus(s.back)}.Intersect(s.view)
 	}
 	return r
 }
@@ -112,10 +112,10 @@ func (s *space) scrollFor(b box, anchor float64) point {
 		case s.back[axis]+s.ahead[axis] == 0:
 			continue
 		case axis == y && !math.IsNaN(anchor):
-			spare := max(0, s.view.size()[y]-b.size()[y])
-			by[y] = b.lo[y] - s.view.lo[y] - anchor*spare
-		case !s.view.holdsAlong(axis, b):
-			by[axis] = b.middle(axis) - s.view.middle(axis)
+			spare := max(0, s.view.Height()-b.Height())
+			by[y] = b.Min[y] - s.view.Min[y] - anchor*spare
+		case !s.view.HoldsAlong(axis, b):
+			by[axis] = b.Middle(axis) - s.view.Middle(axis)
 		}
 		by[axis] = min(max(math.Round(by[axis]), -s.back[axis]), s.ahead[axis])
 	}

@@ -16,25 +16,25 @@ type sticky struct {
 func (n *node) hold(p *painter) {
 	scroller := n.around.scroller()
 	container := n.parent.owner
-	for strings.HasPrefix(container.look.display, "table-") && container.look.display != "table-cell" {
+	for strings.HasPrefix(container.css.display, "table-") && container.css.display != "table-cell" {
 		container = container.parent.owner
 	}
-	swept, view, inset := container.box, scroller.view, n.look.inset
+	swept, view, inset := container.box, scroller.view, n.css.inset
 	if container == scroller.owner || container.parent == n.frame.root {
 		swept = everywhere
 	}
 	drawn := p.box
 	for s := p.node.space; s != nil && s != n.around && p.node != s.owner; s = s.parent {
-		drawn = drawn.within(s.view)
+		drawn = drawn.Intersect(s.view)
 	}
-	for axis := range view.lo {
+	for axis := range view.Min {
 		// The end of its container pushes it out of the view, over all that lies between.
-		if held := drawn; !math.IsNaN(inset.lo[axis]) && !drawn.empty() {
-			held.lo[axis], held.hi[axis] = view.lo[axis], view.lo[axis]+inset.lo[axis]+drawn.hi[axis]-n.box.lo[axis]
+		if held := drawn; !math.IsNaN(inset.Min[axis]) && !drawn.Empty() {
+			held.Min[axis], held.Max[axis] = view.Min[axis], view.Min[axis]+inset.Min[axis]+drawn.Max[axis]-n.box.Min[axis]
 			scroller.addSticky(sticky{p, held, swept})
 		}
-		if held := drawn; !math.IsNaN(inset.hi[axis]) && !drawn.empty() {
-			held.lo[axis], held.hi[axis] = view.hi[axis]-inset.hi[axis]-n.box.hi[axis]+drawn.lo[axis], view.hi[axis]
+		if held := drawn; !math.IsNaN(inset.Max[axis]) && !drawn.Empty() {
+			held.Min[axis], held.Max[axis] = view.Max[axis]-inset.Max[axis]-n.box.Max[axis]+drawn.Min[axis], view.Max[axis]
 			scroller.addSticky(sticky{p, held, swept})
 		}
 	}
@@ -43,7 +43,7 @@ func (n *node) hold(p *painter) {
 // addSticky merges the painters of one sticky element, of which there may be thousands.
 func (s *space) addSticky(next sticky) {
 	for i := len(s.stickies) - 1; i >= 0 && s.stickies[i].node.sticky == next.node.sticky; i-- {
-		if last := &s.stickies[i]; last.held.grown(bandHeight).overlaps(next.held) {
+		if last := &s.stickies[i]; last.held.Grown(bandHeight).Overlaps(next.held) {
 			last.held = bounds(last.held, next.held)
 			return
 		}

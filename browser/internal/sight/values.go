@@ -40,8 +40,8 @@ func parseSides(value string) sides {
 	}
 	at := func(indexes [4]int) float64 { return pixels(parts[indexes[len(parts)-1]]) }
 	return sides{
-		lo: point{at([4]int{0, 1, 1, 3}), at([4]int{0, 0, 0, 0})},
-		hi: point{at([4]int{0, 1, 1, 1}), at([4]int{0, 0, 2, 2})},
+		Min: point{at([4]int{0, 1, 1, 3}), at([4]int{0, 0, 0, 0})},
+		Max: point{at([4]int{0, 1, 1, 1}), at([4]int{0, 0, 2, 2})},
 	}
 }
 

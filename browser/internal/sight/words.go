@@ -109,14 +109,14 @@ func (w *word) count() (characters, letters int) {
 // tooSmall reports whether the word's box is too low or too narrow for its
 // letters, however that came about.
 func (w *word) tooSmall() bool {
-	if w.run.look.scrollDriven {
+	if w.run.css.scrollDriven {
 		return false
 	}
 	characters, letters := w.count()
 	var longest, highest float64
 	for _, b := range w.boxes {
-		along, across := b.size()[x], b.size()[y]
-		if !w.run.look.level() {
+		along, across := b.Width(), b.Height()
+		if !w.run.css.level() {
 			along, across = max(along, across), max(along, across)
 		}
 		longest, highest = longest+along, max(highest, across)
@@ -125,7 +125,7 @@ func (w *word) tooSmall() bool {
 }
 
 // measureWords fills in the boxes of words, in the top window as it is scrolled now.
-func (s *survey) measureWords(ctx context.Context, words []*word) error {
+func (s *measurement) measureWords(ctx context.Context, words []*word) error {
 	byFrame := map[*frame][]*word{}
 	for _, w := range words {
 		if w.run.pseudo() != "" {
@@ -160,7 +160,7 @@ func (f *frame) boxesOf(ctx context.Context, words []*word) ([][]box, error) {
 		for range int(measured.next()) {
 			found[i] = append(found[i], f.place(measured.box()))
 		}
-		found[i] = slices.DeleteFunc(found[i], box.empty)
+		found[i] = slices.DeleteFunc(found[i], box.Empty)
 	}
 	return found, nil
 }

@@ -29,11 +29,11 @@ func startsSideBySide(n *page.Node) bool {
 	var first page.Rect
 	for _, child := range n.Children[:min(len(n.Children), reach)] {
 		switch box := child.Box; {
-		case !shape.IsBlock(child) || box.Height == 0:
-		case first.Height == 0:
+		case !shape.IsBlock(child) || box.Height() == 0:
+		case first.Height() == 0:
 			first = box
 		default:
-			return box.Y == first.Y && box.X >= first.X+first.Width-1
+			return box.Top() == first.Top() && box.Left() >= first.Right()-1
 		}
 	}
 	return false
@@ -81,8 +81,8 @@ func (b *builder) visitRow(n *page.Node, s scope) {
 	s.parent, s.joiner = n, spaceGap
 	var previous page.Rect
 	for _, item := range n.Children {
-		if item.Box.Height > 0 && item.Kind == page.Element {
-			if previous.Height > 0 && item.Box.Y >= previous.Y+previous.Height && item.Box.X <= previous.X {
+		if item.Box.Height() > 0 && item.Kind == page.Element {
+			if previous.Height() > 0 && item.Box.Top() >= previous.Bottom() && item.Box.Left() <= previous.Left() {
 				b.line.separate(lineGap)
 			}
 			previous = item.Box

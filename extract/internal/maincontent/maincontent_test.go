@@ -81,7 +81,7 @@ func TestLayoutMarksAnUnnamedSideColumn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	boxes := map[string]page.Rect{"a": {Width: 1200, Height: 600}, "b": {Width: 900, Height: 600}, "c": {X: 900, Width: 300, Height: 600}}
+	boxes := map[string]page.Rect{"a": page.RectAt(0, 0, 1200, 600), "b": page.RectAt(0, 0, 900, 600), "c": page.RectAt(900, 0, 300, 600)}
 	for n := range doc.Root.All() {
 		n.Box = boxes[n.Attr("id")]
 	}

@@ -119,18 +119,18 @@ func (edit Editor) inlined(n *page.Node, spaced bool) *page.Node {
 // spellsWord reports whether the items of a row are single characters that touch.
 func spellsWord(items []*page.Node) bool {
 	const slack, widestDigit = 1.5, 0.75 // pixels; ems
-	edge := items[0].Box.X
+	edge := items[0].Box.Left()
 	for _, item := range items {
-		box, widest := item.Box, item.Style.FontSize
-		if box.Width == 0 || box.Width > widest || max(box.X-edge, edge-box.X) > slack {
+		box, widest := item.Box, float64(item.Style.FontSize)
+		if box.Width() == 0 || box.Width() > widest || max(box.Left()-edge, edge-box.Left()) > slack {
 			return false
 		}
 		text, isSmall := label(item)
 		first, size := utf8.DecodeRuneInString(text)
-		if !isSmall || size < len(text) || unicode.IsDigit(first) && box.Width > widestDigit*widest {
+		if !isSmall || size < len(text) || unicode.IsDigit(first) && box.Width() > widestDigit*widest {
 			return false
 		}
-		edge = box.X + box.Width
+		edge = box.Right()
 	}
 	return true
 }
@@ -138,11 +138,11 @@ func spellsWord(items []*page.Node) bool {
 // hasRoomToSpare reports whether a box is so much wider than its text that it leaves a gap, as a column does.
 func hasRoomToSpare(n *page.Node) bool {
 	const emsPerByte = 0.55
-	if n.Box.Width < 2*n.Style.FontSize {
+	if n.Box.Width() < 2*float64(n.Style.FontSize) {
 		return false
 	}
 	text, _ := label(n)
-	return text != "" && n.Box.Width > (emsPerByte*float32(len(text))+1)*n.Style.FontSize
+	return text != "" && n.Box.Width() > (emsPerByte*float64(len(text))+1)*float64(n.Style.FontSize)
 }
 
 // label returns the trimmed text of n, if n is small.

@@ -18,7 +18,7 @@ func SortDownwards(parent *page.Node, children []*page.Node) {
 			return
 		}
 		sorted := slices.Clone(children)
-		slices.SortStableFunc(sorted, func(a, b *page.Node) int { return cmp.Compare(a.Box.Y, b.Box.Y) })
+		slices.SortStableFunc(sorted, func(a, b *page.Node) int { return cmp.Compare(a.Box.Top(), b.Box.Top()) })
 		if isStack(sorted) {
 			copy(children, sorted)
 		}
@@ -37,13 +37,13 @@ func groupRank(n *page.Node) int {
 
 // climbs reports whether some block is drawn above the one before it.
 func climbs(children []*page.Node) bool {
-	var top float32
+	var top float64
 	for _, child := range children {
-		if child.Style.Display == page.Block && child.Box.Height > 0 {
-			if child.Box.Y < top {
+		if child.Style.Display == page.Block && child.Box.Height() > 0 {
+			if child.Box.Top() < top {
 				return true
 			}
-			top = child.Box.Y
+			top = child.Box.Top()
 		}
 	}
 	return false
@@ -52,17 +52,17 @@ func climbs(children []*page.Node) bool {
 // isStack reports whether all the text is in blocks that follow each other down one column.
 func isStack(children []*page.Node) bool {
 	const slack = 2
-	var bottom float32
-	left, right := float32(-math.MaxFloat32), float32(math.MaxFloat32)
+	var bottom float64
+	left, right := math.Inf(-1), math.Inf(1)
 	for _, child := range children {
 		if text, isSmall := label(child); isSmall && text == "" || child.Kind == page.Text && strings.TrimSpace(child.Text) == "" {
 			continue
 		}
-		if child.Style.Display != page.Block || child.Style.Pinned || child.Box.Height == 0 || child.Box.Y < bottom-slack {
+		if child.Style.Display != page.Block || child.Style.Pinned || child.Box.Height() == 0 || child.Box.Top() < bottom-slack {
 			return false
 		}
-		bottom = child.Box.Y + child.Box.Height
-		left, right = max(left, child.Box.X), min(right, child.Box.X+child.Box.Width)
+		bottom = child.Box.Bottom()
+		left, right = max(left, child.Box.Left()), min(right, child.Box.Right())
 	}
 	return left < right
 }

@@ -20,7 +20,7 @@ interface ProbeCore {
   tools: Record<string, unknown>;
 }
 
-/** The core with what clock.js, watchers.js and manners.js add, in that order. */
+/** The core with what clock.js, watchers.js and unattended.js add, in that order. */
 interface Probe extends ProbeCore {
   /** Runs the next timers at once, if they are due within so many ms. */
   advance(horizon: number): Promise<{ ran: boolean; skipped: number }>;

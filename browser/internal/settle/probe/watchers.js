@@ -40,13 +40,9 @@
     probe.observers.delete(self);
   });
 
-  // A site's search index takes longer to build than its page does to load, and
-  // shows nothing until there is a query. Any other worker may owe the page text.
+  // A worker that has not answered yet may owe the page text.
   window.Worker = new Proxy(Worker, {
     construct(original, args, target) {
-      if (/search|lunr/i.test(args[0]) && !location.search) {
-        return Object.assign(new EventTarget(), { postMessage() {}, terminate() {} });
-      }
       const worker = Reflect.construct(original, args, target);
       probe.silentWorkers.add(worker);
       for (const type of ["message", "error"]) worker.addEventListener(type, () => probe.silentWorkers.delete(worker));

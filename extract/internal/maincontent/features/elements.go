@@ -110,7 +110,7 @@ func (s *Survey) isSideColumn(i int) bool {
 	const narrow, tall, wide = page.WindowWidth * 0.28, 300, page.WindowWidth * 0.6
 	const mostColumns = 16
 	box, parent := s.Elements[i].Node.Box, s.Elements[i].Parent
-	if box.Width == 0 || box.Width > narrow || box.Height < tall || s.Elements[parent].Node.Box.Width < wide {
+	if box.Width() == 0 || box.Width() > narrow || box.Height() < tall || s.Elements[parent].Node.Box.Width() < wide {
 		return false
 	}
 	siblings := s.Elements[parent].Node.Children
@@ -118,7 +118,7 @@ func (s *Survey) isSideColumn(i int) bool {
 		return false
 	}
 	for _, sibling := range siblings {
-		if sibling.Box.Width > 1.8*box.Width && sibling.Box.Y < box.Y+box.Height && box.Y < sibling.Box.Y+sibling.Box.Height {
+		if sibling.Box.Width() > 1.8*box.Width() && sibling.Box.Top() < box.Bottom() && box.Top() < sibling.Box.Bottom() {
 			return true
 		}
 	}

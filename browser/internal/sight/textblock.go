@@ -8,25 +8,25 @@ import (
 )
 
 const (
-	// largestLeafFont is the size above which letters may reach far outside their block.
-	largestLeafFont = 48
+	// largestBlockFont is the size above which letters may reach far outside their block.
+	largestBlockFont = 48
 	// headHeight is how much of the top of a code block a copy button may lie on.
 	headHeight = 36
 )
 
-// leaf is a block that holds only calm text. All of that lies in the box of its
-// contents, so one box can settle it.
-type leaf struct {
+// textBlock is a block that holds only text and plain inlines (see isPlainInline).
+// All of its text lies in the box of its contents, so that one box can be judged for it.
+type textBlock struct {
 	block  *node
 	runs   []*node
 	ink    *painter
 	proved box // where the text lies that is settled without its lines
 }
 
-// canBeLeaf reports whether the element's lines can overflow only to the right
+// canBeTextBlock reports whether the element's lines can overflow only to the right
 // and downwards, where the size of its contents shows it.
-func (n *node) canBeLeaf() bool {
-	l := n.look
+func (n *node) canBeTextBlock() bool {
+	l := n.css
 	switch l.display {
 	case "block", "list-item", "table-cell", "inline-block", "flow-root", "table-caption":
 	default:
@@ -36,35 +36,35 @@ func (n *node) canBeLeaf() bool {
 	case "html", "body", "br", "wbr":
 		return false
 	}
-	plain := !l.doubtful && !l.scrollDriven && l.flowsPlainly() && l.fontSize <= largestLeafFont
+	plain := !l.doubtful && !l.scrollDriven && l.flowsPlainly() && l.fontSize <= largestBlockFont
 	return plain && !isWidget(n.style.tag) && n.style.pseudo == "" && !l.rightToLeft && l.indent >= 0 && !l.alignsContent && !l.findsDirection && !l.ellipsis
 }
 
-// gatherLeaves sorts the undecided runs into leaves and the rest.
-func gatherLeaves(runs []*node) (leaves []*leaf, loose []*node) {
+// gatherTextBlocks sorts the undecided runs into text blocks and the rest.
+func gatherTextBlocks(runs []*node) (blocks []*textBlock, loose []*node) {
 	for _, run := range runs {
-		if !run.leaf {
+		if !run.textBlock {
 			loose = append(loose, run)
 			continue
 		}
-		if len(leaves) == 0 || leaves[len(leaves)-1].block != run.owner {
+		if len(blocks) == 0 || blocks[len(blocks)-1].block != run.owner {
 			ink := run.owner.paint(run.space, painter{box: run.contents, strength: 1, isText: true})
-			leaves = append(leaves, &leaf{block: run.owner, ink: ink})
+			blocks = append(blocks, &textBlock{block: run.owner, ink: ink})
 		}
-		last := leaves[len(leaves)-1]
+		last := blocks[len(blocks)-1]
 		last.runs = append(last.runs, run)
 	}
-	return leaves, loose
+	return blocks, loose
 }
 
-// prove settles what it can of the leaf, and returns the runs whose lines must be measured.
-func (l *leaf) prove() []*node {
+// prove settles what it can of the text block, and returns the runs whose lines must be measured.
+func (l *textBlock) prove() []*node {
 	area := l.block.contents
 	if l.settle(l.runs, area) {
 		return nil
 	}
 	height, first := l.block.tail()
-	area.lo[y] += height
+	area.Min[y] += height
 	if start := slices.Index(l.runs, first); start >= 0 && l.settle(l.runs[start:], area) {
 		return l.runs[:start]
 	}
@@ -81,8 +81,8 @@ func (n *node) tail() (height float64, first *node) {
 			return slices.ContainsFunc(n.children, visit)
 		case height >= headHeight && n.sight == page.Undecided:
 			first = n
-		case n.look.unrendered == page.Undecided && n.look.keepsLines():
-			height += 0.9 * n.look.em() * float64(strings.Count(n.text, "\n"))
+		case n.css.unrendered == page.Undecided && n.css.keepsLines():
+			height += 0.9 * n.css.em() * float64(strings.Count(n.text, "\n"))
 		}
 		return first != nil
 	}
@@ -91,38 +91,38 @@ func (n *node) tail() (height float64, first *node) {
 }
 
 // settle judges all of some runs that lie in an area, or none.
-func (l *leaf) settle(runs []*node, area box) bool {
+func (l *textBlock) settle(runs []*node, area box) bool {
 	// The top and bottom of a block are the leading of its lines, where no letter is.
-	letters := area.grown(-2)
-	if letters.empty() || l.block.risky {
+	letters := area.Grown(-2)
+	if letters.Empty() || l.block.risky {
 		return false
 	}
-	sights := map[*look]page.Sight{}
+	sights := map[*computedStyle]page.Sight{}
 	if r := l.block.space.reach(area); r.none() {
 		for _, run := range runs {
-			sights[run.look] = r.beyond
+			sights[run.css] = r.beyond
 		}
 	} else if !l.block.space.reach(letters).whole() || !l.judgeColors(runs, letters, sights) {
 		return false
 	}
 	for _, run := range runs {
-		run.sight = sights[run.look]
+		run.sight = sights[run.css]
 	}
 	l.proved = area
 	return true
 }
 
-// judgeColors fills in the sight of each look, unless one is in doubt.
-func (l *leaf) judgeColors(runs []*node, area box, sights map[*look]page.Sight) bool {
+// judgeColors fills in the sight of each style, unless one is in doubt.
+func (l *textBlock) judgeColors(runs []*node, area box, sights map[*computedStyle]page.Sight) bool {
 	c := coverOf(l.block, area)
 	if !c.clear() {
 		return false
 	}
 	for _, run := range runs {
-		if sights[run.look] == page.Undecided {
-			sights[run.look] = sightOn(run, area, c)
+		if sights[run.css] == page.Undecided {
+			sights[run.css] = sightOn(run, area, c)
 		}
-		if sights[run.look] == page.Undecided {
+		if sights[run.css] == page.Undecided {
 			return false
 		}
 	}

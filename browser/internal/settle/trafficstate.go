@@ -6,8 +6,8 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// flight sums up the traffic at one moment.
-type flight struct {
+// trafficState sums up the traffic at one moment.
+type trafficState struct {
 	fresh, polling time.Time // until when each kind is worth waiting for
 	overdue        bool      // something that may hold text is in flight, awaited or not
 	essential      bool      // the page cannot be read without what is in flight
@@ -18,12 +18,12 @@ type flight struct {
 	reloads        bool // the main frame keeps loading one address
 }
 
-func (t *traffic) snapshot() flight {
+func (t *traffic) snapshot() trafficState {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	f := flight{arrivals: t.arrivals, documents: t.documents, reloads: t.reloads > 1, overdue: t.parsing}
+	f := trafficState{arrivals: t.arrivals, documents: t.documents, reloads: t.reloads > 1, overdue: t.parsing}
 	if t.parsing {
-		f.fresh = time.Now().Add(endlessPatience)
+		f.fresh = time.Now().Add(endlessTimeout)
 	}
 	for _, p := range t.pending {
 		if p.kind != "" {
@@ -34,10 +34,10 @@ func (t *traffic) snapshot() flight {
 		} else {
 			f.fresh = later(f.fresh, p.giveUp)
 		}
-		f.overdue = f.overdue || !p.polling && patienceByType[p.kind] >= contentPatience
+		f.overdue = f.overdue || !p.polling && timeoutByType[p.kind] >= contentTimeout
 		f.unstyled = f.unstyled || p.kind == proto.NetworkResourceTypeStylesheet
 	}
-	f.essential = time.Until(f.fresh) > contentPatience
+	f.essential = time.Until(f.fresh) > contentTimeout
 	return f
 }
 

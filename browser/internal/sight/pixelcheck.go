@@ -11,12 +11,12 @@ import (
 	"picket/internal/parallel"
 )
 
-// camera scrolls the page, changes its ink and photographs it.
-type camera struct {
-	*survey
+// pixelCheck scrolls the page, changes its ink and takes screenshots.
+type pixelCheck struct {
+	*measurement
 	deadline time.Time
 	scrolled map[*space]point
-	judged   func() error // waits for the last batch, which is judged while the next is photographed
+	judged   func() error // waits for the last batch, which is judged while the next is captured
 }
 
 // target is a word and where it is in the window now.
@@ -26,15 +26,15 @@ type target struct {
 }
 
 // scrollTo scrolls the given spaces from where they were found, and all others back to there.
-func (c *camera) scrollTo(ctx context.Context, scrolls map[*space]point) error {
+func (c *pixelCheck) scrollTo(ctx context.Context, scrolls map[*space]point) error {
 	for s := range c.scrolled {
 		c.scrolled[s] = point{}
 	}
 	maps.Copy(c.scrolled, scrolls)
 	offsets := map[*frame][]map[string]any{}
 	for s, by := range c.scrolled {
-		scale := s.owner.look.transform.scale()
-		to := s.owner.offset.plus(point{by[x] / scale[x], by[y] / scale[y]})
+		scale := s.owner.css.transform.scale()
+		to := s.owner.offset.Plus(point{by[x] / scale[x], by[y] / scale[y]})
 		offsets[s.owner.frame] = append(offsets[s.owner.frame], map[string]any{"node": s.owner.number, "left": to[x], "top": to[y]})
 	}
 	c.scrolled = map[*space]point{}
@@ -48,14 +48,14 @@ func (c *camera) scrollTo(ctx context.Context, scrolls map[*space]point) error {
 }
 
 // examine judges words of one frame that are in the window.
-func (c *camera) examine(ctx context.Context, words []*word) error {
+func (c *pixelCheck) examine(ctx context.Context, words []*word) error {
 	f := words[0].run.frame
 	targets, err := c.locate(ctx, f, words)
 	if err != nil {
 		return err
 	}
 	area := areaOf(targets, c.top().root.box)
-	if area.empty() {
+	if area.Empty() {
 		for _, t := range targets {
 			t.sight = page.Obscured
 		}
@@ -65,11 +65,11 @@ func (c *camera) examine(ctx context.Context, words []*word) error {
 	if err != nil {
 		return err
 	}
-	encoded, err := c.photograph(ctx, shot)
+	encoded, err := c.screenshot(ctx, shot)
 	if err != nil {
 		return err
 	}
-	before, err := shot.develop(encoded)
+	before, err := shot.decode(encoded)
 	if err != nil {
 		return err
 	}
@@ -93,24 +93,24 @@ func (c *camera) examine(ctx context.Context, words []*word) error {
 // areaOf returns a box round the parts of the targets that are in a window.
 func areaOf(targets []target, window box) (area box) {
 	for _, t := range targets {
-		if seen := bounds(t.now...).grown(2).within(window); area.empty() {
+		if seen := bounds(t.now...).Grown(2).Intersect(window); area.Empty() {
 			area = seen
-		} else if !seen.empty() {
+		} else if !seen.Empty() {
 			area = bounds(area, seen)
 		}
 	}
 	return area
 }
 
-// compare photographs a batch without its ink. The verdicts are in once judged has been called.
-func (c *camera) compare(ctx context.Context, f *frame, batch []target, shot framing, before *image.RGBA) error {
+// compare screenshots a batch without its ink. The verdicts are in once judged has been called.
+func (c *pixelCheck) compare(ctx context.Context, f *frame, batch []target, shot shotPlan, before *image.RGBA) error {
 	if time.Now().After(c.deadline) {
 		return nil
 	}
 	if err := f.script.call(ctx, nil, "ink", inkChanges(batch)); err != nil {
 		return err
 	}
-	after, err := c.photograph(ctx, shot)
+	after, err := c.screenshot(ctx, shot)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (c *camera) compare(ctx context.Context, f *frame, batch []target, shot fra
 	var again []byte
 	if c.nearPicture(batch) {
 		// An animated image changes by itself, and could pass for the words under it.
-		if again, err = c.photograph(ctx, shot); err != nil {
+		if again, err = c.screenshot(ctx, shot); err != nil {
 			return err
 		}
 	}
@@ -131,15 +131,15 @@ func (c *camera) compare(ctx context.Context, f *frame, batch []target, shot fra
 	return nil
 }
 
-// judge gives verdicts from the photographs without ink and, if one was taken, with it again.
-func (shot framing) judge(batch []target, before *image.RGBA, inkless, reinked []byte) error {
-	after, err := shot.develop(inkless)
+// judge gives verdicts from the screenshots without ink and, if one was taken, with it again.
+func (shot shotPlan) judge(batch []target, before *image.RGBA, inkless, reinked []byte) error {
+	after, err := shot.decode(inkless)
 	if err != nil {
 		return err
 	}
 	again := before
 	if reinked != nil {
-		if again, err = shot.develop(reinked); err != nil {
+		if again, err = shot.decode(reinked); err != nil {
 			return err
 		}
 	}
@@ -151,20 +151,20 @@ func (shot framing) judge(batch []target, before *image.RGBA, inkless, reinked [
 	return nil
 }
 
-func (c *camera) nearPicture(batch []target) bool {
+func (c *pixelCheck) nearPicture(batch []target) bool {
 	return slices.ContainsFunc(c.pictures, func(picture *node) bool {
 		movesApart := picture.sticky != nil || picture.around.scroller() != batch[0].scroller()
 		return slices.ContainsFunc(batch, func(t target) bool {
 			if movesApart {
-				return !t.run.layer.above(picture.layer) && picture.box.size()[x] > t.run.look.em()
+				return !t.run.layer.above(picture.layer) && picture.box.Width() > t.run.css.em()
 			}
-			return picture.box.overlaps(bounds(t.boxes...))
+			return picture.box.Overlaps(bounds(t.boxes...))
 		})
 	})
 }
 
 // locate measures words again, since sticky and scroll-driven ones do not move with the rest.
-func (c *camera) locate(ctx context.Context, f *frame, words []*word) ([]target, error) {
+func (c *pixelCheck) locate(ctx context.Context, f *frame, words []*word) ([]target, error) {
 	now, err := f.asScrolled(ctx)
 	if err != nil {
 		return nil, err
@@ -178,18 +178,18 @@ func (c *camera) locate(ctx context.Context, f *frame, words []*word) ([]target,
 		}
 		var shift point
 		for s := w.run.space; s != nil; s = s.parent {
-			shift = shift.plus(c.scrolled[s])
+			shift = shift.Plus(c.scrolled[s])
 		}
 		if sticky := w.run.sticky; sticky != nil && sticky.style.pseudo == "" {
 			measured, err := f.script.measure(ctx, "elements", []int{4*sticky.number + wantBox})
 			if err != nil {
 				return nil, err
 			}
-			shift = sticky.box.lo.minus(now.place(measured.box()).lo)
+			shift = sticky.box.Min.Minus(now.place(measured.box()).Min)
 		}
 		t := target{word: w}
 		for _, b := range w.boxes {
-			t.now = append(t.now, b.movedBack(shift))
+			t.now = append(t.now, b.MovedBack(shift))
 		}
 		targets = append(targets, t)
 	}

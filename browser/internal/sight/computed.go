@@ -40,8 +40,8 @@ type effects struct {
 	lineFamilies string  // the fonts of a restyled first line or letter
 }
 
-// look is an element's style with inheritance applied. Like elements share one.
-type look struct {
+// computedStyle is an element's style with inheritance applied. Like elements share one.
+type computedStyle struct {
 	inherited
 	display, position       string
 	inset                   sides
@@ -76,34 +76,34 @@ type look struct {
 	holdsFixed    bool
 	skipsContents bool
 
-	calm    bool // an inline that leaves its text in the line and covers nothing
-	derived map[*style]*look
+	plainInline bool // an inline that leaves its text in the line and covers nothing
+	derived     map[*style]*computedStyle
 }
 
-func initialLook() *look {
-	return &look{inherited: inherited{
+func initialStyle() *computedStyle {
+	return &computedStyle{inherited: inherited{
 		ink: page.Color{A: 1}, fontSize: 16, weight: 400, spaces: "collapse", effects: effects{transform: identity, faded: 1},
 	}}
 }
 
-// derive returns the look of a child that has the given style.
-func (l *look) derive(s *style) *look {
+// derive returns the computed style of a child that has the given style.
+func (l *computedStyle) derive(s *style) *computedStyle {
 	if l.derived[s] == nil {
 		if l.derived == nil {
-			l.derived = map[*style]*look{}
+			l.derived = map[*style]*computedStyle{}
 		}
-		l.derived[s] = newLook(l, s)
+		l.derived[s] = newComputedStyle(l, s)
 	}
 	return l.derived[s]
 }
 
-func newLook(parent *look, s *style) *look {
-	l := &look{inherited: parent.inherited, display: "inline", position: "static", zIndex: math.NaN(), opacity: 1}
+func newComputedStyle(parent *computedStyle, s *style) *computedStyle {
+	l := &computedStyle{inherited: parent.inherited, display: "inline", position: "static", zIndex: math.NaN(), opacity: 1}
 	if parent.skipsContents && l.unrendered == page.Undecided {
 		l.unrendered = page.NotRendered
 	}
 	if s.value("overlay") == "auto" || s.pseudo == "::backdrop" {
-		l.topLayer, l.effects = true, initialLook().effects
+		l.topLayer, l.effects = true, initialStyle().effects
 	}
 	for _, v := range s.values {
 		if v.name == "display" && v.value == "inline" && isWidget(s.tag) {
@@ -126,12 +126,12 @@ func isWidget(tag string) bool {
 }
 
 // conclude works out what depends on several properties.
-func (l *look) conclude(s *style, parent *look) {
+func (l *computedStyle) conclude(s *style, parent *computedStyle) {
 	if l.display == "none" && l.unrendered == page.Undecided {
 		l.unrendered = page.NotRendered
 	}
 	if l.display == "contents" {
-		*l = look{inherited: l.inherited, display: l.display, position: "static", zIndex: math.NaN(), opacity: 1, content: l.content}
+		*l = computedStyle{inherited: l.inherited, display: l.display, position: "static", zIndex: math.NaN(), opacity: 1, content: l.content}
 	}
 	l.skipsContents = l.skipsContents && l.canSkipContents()
 	if l.skipsContents && s.pseudo == detailsContent && l.unrendered == page.Undecided {
@@ -139,7 +139,7 @@ func (l *look) conclude(s *style, parent *look) {
 	}
 	_, onlyText := parseContent(l.content)
 	replaced := !onlyText && containsAny(l.content, "url(", "gradient(", "image-set(", "cross-fade(", "paint(", "image(")
-	largeIcon := s.pseudo != "" && len(l.content) > len(`" "`) && l.fontSize > largestLeafFont
+	largeIcon := s.pseudo != "" && len(l.content) > len(`" "`) && l.fontSize > largestBlockFont
 	l.paintsUnknown = l.paintsUnknown || s.tag == "input" || largeIcon
 	if replaced || s.tag == "img" {
 		l.paintsUnknown, l.doubtful = true, true
@@ -150,11 +150,11 @@ func (l *look) conclude(s *style, parent *look) {
 	}
 	l.faded *= l.opacity
 	l.doubtful = l.doubtful || l.clipsToText || l.zIndex < 0 || l.collapsed || !l.transform.upright() || l.sticksFar()
-	l.calm = l.isCalm(parent)
+	l.plainInline = l.isPlainInline(parent)
 }
 
 // canContain reports whether containment and overflow apply to the element's kind of box.
-func (l *look) canContain() bool {
+func (l *computedStyle) canContain() bool {
 	switch l.display {
 	case "inline", "inline list-item", "contents", "ruby", "ruby-text", "table-row", "table-row-group", "table-header-group", "table-footer-group":
 		return false
@@ -163,18 +163,19 @@ func (l *look) canContain() bool {
 }
 
 // canSkipContents reports whether content-visibility hides what is in the element's kind of box.
-func (l *look) canSkipContents() bool {
+func (l *computedStyle) canSkipContents() bool {
 	return l.canContain() && l.display != "table" && l.display != "inline-table" && l.display != "table-caption"
 }
 
 // sticksFar reports whether a sticky element is held so far in that it may never be in the window.
-func (l *look) sticksFar() bool {
+func (l *computedStyle) sticksFar() bool {
 	const far = page.WindowHeight / 2
 	i := l.inset
-	return l.position == "sticky" && (i.lo[x] > far || i.lo[y] > far || i.hi[x] > far || i.hi[y] > far)
+	return l.position == "sticky" && (i.Min[x] > far || i.Min[y] > far || i.Max[x] > far || i.Max[y] > far)
 }
 
-func (l *look) isCalm(parent *look) bool {
+// isPlainInline reports whether an element keeps its text in the line and covers nothing.
+func (l *computedStyle) isPlainInline(parent *computedStyle) bool {
 	if l.display != "inline" && l.display != "contents" {
 		return false
 	}
@@ -184,36 +185,38 @@ func (l *look) isCalm(parent *look) bool {
 	if !(l.margin.least() >= 0) || !l.flowsPlainly() || l.fontSize > 1.5*parent.fontSize {
 		return false
 	}
-	overhang := max(l.padding.lo[y]+l.border.lo[y], l.padding.hi[y]+l.border.hi[y])
+	overhang := max(l.padding.Min[y]+l.border.Min[y], l.padding.Max[y]+l.border.Max[y])
 	return !l.paints() || overhang <= 0.3*parent.fontSize
 }
 
-func (l *look) paints() bool { return l.fills() || l.border.most() > 0 || l.paintsUnknown }
+func (l *computedStyle) paints() bool { return l.fills() || l.border.most() > 0 || l.paintsUnknown }
 
 // em is the size of the text as drawn.
-func (l *look) em() float64 { return l.fontSize * l.transform.thickness() }
+func (l *computedStyle) em() float64 { return l.fontSize * l.transform.thickness() }
 
 // tight reports whether lines may run into each other.
-func (l *look) tight() bool { return l.lineHeight != 0 && !(l.lineHeight >= 0.95*l.fontSize) }
+func (l *computedStyle) tight() bool { return l.lineHeight != 0 && !(l.lineHeight >= 0.95*l.fontSize) }
 
 // plainText reports whether the text is just its letters, side by side, in one colour.
-func (l *look) plainText() bool {
+func (l *computedStyle) plainText() bool {
 	return l.textShadow == "" && l.letterSpacing >= -0.12*l.fontSize && l.wordSpacing >= -0.25*l.fontSize && l.plainLines()
 }
 
 // flowsPlainly reports whether each letter follows the last, and each line the one above.
-func (l *look) flowsPlainly() bool {
+func (l *computedStyle) flowsPlainly() bool {
 	// Even a hair space is wider than this.
 	return l.plainText() && !l.tight() && l.letterSpacing >= -0.04*l.fontSize && l.wordSpacing >= -0.1*l.fontSize
 }
 
-func (l *look) keepsLines() bool { return l.spaces != "collapse" && l.spaces != "preserve-spaces" }
+func (l *computedStyle) keepsLines() bool {
+	return l.spaces != "collapse" && l.spaces != "preserve-spaces"
+}
 
 // level reports whether the lines of text run from side to side.
-func (l *look) level() bool { return l.transform.level() && !l.sideways }
+func (l *computedStyle) level() bool { return l.transform.level() && !l.sideways }
 
 // sightByStyle settles what needs no geometry. Undecided leaves it to that.
-func (l *look) sightByStyle() page.Sight {
+func (l *computedStyle) sightByStyle() page.Sight {
 	switch {
 	case l.unrendered != page.Undecided:
 		return l.unrendered
