@@ -13,12 +13,18 @@ import (
 	"picket/internal/formats"
 	"picket/internal/page"
 	"picket/internal/static"
+	"picket/quarantine"
 )
 
 // load picks an engine and has it read the page.
 func (r *Reader) load(ctx context.Context, request Request, screenshot bool) (*page.Document, error) {
+	if request.Selector != "" { // a typing error should not cost a load
+		if _, err := quarantine.ParseSelector(request.Selector); err != nil {
+			return nil, err
+		}
+	}
 	job := browser.Request{
-		URL: request.URL, HTML: request.HTML, Selector: request.Selector, WaitFor: request.WaitFor,
+		URL: request.URL, HTML: request.HTML, WaitFor: request.WaitFor,
 		Expand: request.Expand, Screenshot: screenshot, Progress: request.Progress,
 	}
 	if !request.isInline() {
@@ -42,7 +48,7 @@ func (r *Reader) loadInline(ctx context.Context, request Request, job browser.Re
 	if request.needsBrowser() && job.HTML != "" {
 		return r.browser.Read(ctx, job)
 	}
-	doc, proved, err := static.Read(ctx, job.HTML, static.Options{URL: job.URL, Selector: job.Selector})
+	doc, proved, err := static.Read(ctx, job.HTML, static.Options{URL: job.URL})
 	settled := proved && !job.Screenshot || err != nil && !errors.Is(err, static.ErrTooDeep)
 	if settled || job.HTML == "" || !r.usesBrowser(request) {
 		return doc, err
@@ -103,7 +109,7 @@ func (r *Reader) fetch(ctx context.Context, request Request, credential *egress.
 	if err != nil {
 		return nil, err
 	}
-	doc, _, err := static.Read(ctx, html, r.fetchingOptions(source.URL, request.Selector, credential))
+	doc, _, err := static.Read(ctx, html, r.fetchingOptions(source.URL, credential))
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +118,7 @@ func (r *Reader) fetch(ctx context.Context, request Request, credential *egress.
 }
 
 // fetchingOptions let the static engine fetch what decides whether text is seen.
-func (r *Reader) fetchingOptions(base, selector string, credential *egress.Credential) static.Options {
+func (r *Reader) fetchingOptions(base string, credential *egress.Credential) static.Options {
 	fetch := func(ctx context.Context, address string) (*page.Source, error) {
 		source, err := r.guard.FetchResource(ctx, address, credential)
 		if err == nil && source.Status >= http.StatusBadRequest {
@@ -121,8 +127,7 @@ func (r *Reader) fetchingOptions(base, selector string, credential *egress.Crede
 		return source, err
 	}
 	return static.Options{
-		URL:      base,
-		Selector: selector,
+		URL: base,
 		FetchSheet: func(ctx context.Context, address string) (string, error) {
 			sheet, err := fetch(ctx, address)
 			if err != nil {

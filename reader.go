@@ -123,14 +123,14 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 		return nil, nil, err
 	}
 	request.report("screening")
-	safe := r.screener.Screen(screening, doc, quarantine.Options{
+	safe := r.screener.Screen(screening, page.Seal(doc), quarantine.Options{
 		Task: request.Task, Expanded: request.Expand, Witness: witness, Redact: r.redact,
 	})
 	content, err := extract.Render(ctx, safe, extract.Options{
 		Mode:     extract.Mode(request.Mode),
 		Format:   extract.Format(request.Format),
 		Find:     request.Find,
-		Selected: request.Selector != "",
+		Selector: request.Selector,
 		Outline:  request.Outline,
 		Images:   request.Images,
 	})

@@ -88,6 +88,7 @@ func (r Request) normalized() (Request, error) {
 		oneOf("format", r.Format, "markdown", "text", "html"),
 		oneOf("engine", r.Engine, "auto", "browser", "static"),
 		checkAddress(r.URL),
+		checkWaitFor(r.WaitFor),
 	)
 }
 

@@ -1,7 +1,7 @@
 // Package extract turns a screened page into what an agent reads: its main
 // content or a chosen part, as Markdown, text or HTML, in parts of bounded length.
 //
-// Each step that leaves text out goes through Safe.Narrow, so that the passages
+// Each step that leaves text out goes through Safe.Without, so that the passages
 // that become neighbours are screened together.
 package extract
 
@@ -41,7 +41,7 @@ const (
 type Options struct {
 	Mode     Mode
 	Format   Format
-	Selected bool   // only the elements marked Selected, whatever the Mode
+	Selector string // only the elements that match, whatever the Mode
 	Find     string // only the sections that mention this phrase
 	Outline  bool   // only the headings, with their offsets in the content without Outline
 	Images   bool   // name each image, with its address
@@ -54,7 +54,7 @@ type Content struct {
 	notes    []page.Note
 }
 
-// Render renders a page. It fails on an unknown mode or format.
+// Render renders a page. It fails on an unknown mode or format, or a bad selector.
 func Render(ctx context.Context, safe *quarantine.Safe, options Options) (*Content, error) {
 	write, err := writerOf(cmp.Or(options.Format, Markdown))
 	if err != nil {
@@ -66,12 +66,14 @@ func Render(ctx context.Context, safe *quarantine.Safe, options Options) (*Conte
 
 	c := &Content{safe: safe}
 	wall := parallel.Start(func() page.Note { return wallNote(safe) })
-	c.narrow(ctx, options)
+	if err := c.narrow(ctx, options); err != nil {
+		return nil, err
+	}
 	if note := wall(); note != "" {
 		c.notes = slices.Insert(c.notes, 0, note)
 	}
 
-	read := blocks.Build(c.safe.Root(), blocks.Options{URL: safe.URL(), Images: options.Images})
+	read := blocks.Build(c.root(), blocks.Options{URL: safe.URL(), Images: options.Images})
 	c.document = write(read.Blocks)
 	if options.Outline {
 		c.document = write(c.outline(ctx))
@@ -105,6 +107,8 @@ func (c *Content) Safe() *quarantine.Safe { return c.safe }
 // Notes say what rendering left out, and whether the page looks like a wall.
 func (c *Content) Notes() []page.Note { return slices.Clone(c.notes) }
 
+func (c *Content) root() *page.Node { return page.Unseal(c.safe.Tree()) }
+
 func (c *Content) note(format string, numbers ...any) {
 	c.notes = append(c.notes, page.Note(fmt.Sprintf(format, numbers...)))
 }
@@ -113,7 +117,7 @@ func (c *Content) note(format string, numbers ...any) {
 func (c *Content) Size() int {
 	const perNode, perAttr, perBreak = 160, 32, 16
 	size := len(c.document.Text) + perBreak*len(c.document.Breaks)
-	for n := range c.safe.Root().All() {
+	for n := range c.root().All() {
 		size += perNode + len(n.Text)
 		for _, attr := range n.Attrs {
 			size += perAttr + len(attr.Value)

@@ -81,7 +81,7 @@ func TestHTML(t *testing.T) {
 
 func TestUnknownOptionsAreRefused(t *testing.T) {
 	for _, options := range []extract.Options{{Mode: "all"}, {Format: "pdf"}} {
-		if _, err := extract.Render(t.Context(), screen(t, "<p>a", ""), options); err == nil {
+		if _, err := extract.Render(t.Context(), screen(t, "<p>a"), options); err == nil {
 			t.Errorf("%+v gave no error", options)
 		}
 	}

@@ -14,13 +14,13 @@ import (
 
 const pageURL = "https://example.com/docs/page.html"
 
-func screen(t testing.TB, html, selector string) *quarantine.Safe {
+func screen(t testing.TB, html string) *quarantine.Safe {
 	t.Helper()
-	doc, _, err := static.Read(t.Context(), "<!doctype html>"+html, static.Options{URL: pageURL, Selector: selector})
+	doc, _, err := static.Read(t.Context(), "<!doctype html>"+html, static.Options{URL: pageURL})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return quarantine.NewScreener(nil).Screen(t.Context(), doc, quarantine.Options{})
+	return quarantine.NewScreener(nil).Screen(t.Context(), page.Seal(doc), quarantine.Options{})
 }
 
 func renderSafe(t testing.TB, safe *quarantine.Safe, options extract.Options) *extract.Content {
@@ -34,7 +34,7 @@ func renderSafe(t testing.TB, safe *quarantine.Safe, options extract.Options) *e
 
 func render(t testing.TB, html string, options extract.Options) *extract.Content {
 	t.Helper()
-	return renderSafe(t, screen(t, html, ""), options)
+	return renderSafe(t, screen(t, html), options)
 }
 
 func whole(content *extract.Content) string { return content.Part(0, math.MaxInt).Text }

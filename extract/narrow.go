@@ -10,15 +10,18 @@ import (
 	"picket/extract/internal/shape"
 	"picket/internal/page"
 	"picket/internal/parallel"
+	"picket/quarantine"
 )
 
 // narrow leaves out what the options do not ask for.
-func (c *Content) narrow(ctx context.Context, options Options) {
-	if options.Selected {
-		c.keepSelected(ctx)
+func (c *Content) narrow(ctx context.Context, options Options) error {
+	if options.Selector != "" {
+		if err := c.keepSelected(ctx, options.Selector); err != nil {
+			return err
+		}
 	}
-	root, phrase := c.safe.Root(), foldedPhrase(options.Find)
-	wantsMain := options.Mode == Main && !options.Selected && shape.IsWebPage(root)
+	root, phrase := c.root(), foldedPhrase(options.Find)
+	wantsMain := options.Mode == Main && options.Selector == "" && shape.IsWebPage(root)
 	clutter := parallel.Start(func() map[*page.Node]bool { return clutterIn(root, options.Mode) })
 	if wantsMain || phrase != "" {
 		index := passage.Split(root)
@@ -34,8 +37,9 @@ func (c *Content) narrow(ctx context.Context, options Options) {
 		index.Drop(kept, clutter())
 	}
 	if dropped := clutter(); len(dropped) > 0 {
-		c.safe = c.safe.Narrow(ctx, func(n *page.Node) bool { return !dropped[n] })
+		c.safe = c.safe.Without(ctx, dropped)
 	}
+	return nil
 }
 
 func (c *Content) noteLeftOut(index *passage.Index, kept []bool) {
@@ -54,12 +58,23 @@ func (c *Content) noteLeftOut(index *passage.Index, kept []bool) {
 	}
 }
 
-func (c *Content) keepSelected(ctx context.Context) {
-	dropped := map[*page.Node]bool{}
-	if !dropUnselected(c.safe.Root(), dropped) {
-		c.note("The selector matches nothing that is seen on the page.")
+func (c *Content) keepSelected(ctx context.Context, text string) error {
+	selector, err := quarantine.ParseSelector(text)
+	if err != nil {
+		return err
 	}
-	c.safe = c.safe.Narrow(ctx, func(n *page.Node) bool { return !dropped[n] })
+	if c.safe, err = c.safe.Select(ctx, selector); err != nil {
+		return err
+	}
+	dropped := map[*page.Node]bool{}
+	if !dropUnselected(c.root(), dropped) {
+		c.note("The selector matches nothing that is seen on the page.")
+		if strings.Contains(text, "[") {
+			c.note("A selector can test only attributes that describe structure, such as id, class, role, data-testid and the absolute href.")
+		}
+	}
+	c.safe = c.safe.Without(ctx, dropped)
+	return nil
 }
 
 // dropUnselected reports whether anything in n is selected. It leaves list items

@@ -27,9 +27,15 @@ func (c *Content) outline(ctx context.Context) []blocks.Block {
 		}
 	}
 	withheldBefore := len(c.safe.Withheld())
-	c.safe = c.safe.Narrow(ctx, func(n *page.Node) bool { return n.Kind == page.Element || inHeading[n] })
+	dropped := map[*page.Node]bool{}
+	for n := range c.root().All() {
+		if n.Kind != page.Element && !inHeading[n] {
+			dropped[n] = true
+		}
+	}
+	c.safe = c.safe.Without(ctx, dropped)
 	cleared := map[*page.Node]bool{}
-	for n := range c.safe.Root().All() {
+	for n := range c.root().All() {
 		cleared[n] = true
 	}
 

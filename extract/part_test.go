@@ -29,7 +29,7 @@ func manual(sections int) string {
 var formats = []extract.Format{extract.Markdown, extract.Text, extract.HTML}
 
 func TestPartsAddUpToTheWhole(t *testing.T) {
-	safe := screen(t, manual(8)+"<p>"+strings.Repeat("長", 500)+"<pre>"+strings.Repeat("a line\n", 100), "")
+	safe := screen(t, manual(8)+"<p>"+strings.Repeat("長", 500)+"<pre>"+strings.Repeat("a line\n", 100))
 	for _, format := range formats {
 		content := renderSafe(t, safe, extract.Options{Format: format})
 		want := whole(content)
@@ -73,7 +73,7 @@ func TestPartsEndBetweenBlocks(t *testing.T) {
 
 func TestOutlineOffsetsStartAtTheirHeadings(t *testing.T) {
 	entry := regexp.MustCompile(`(Step \d+) \[picket: offset (\d+)\]`)
-	safe := screen(t, manual(5), "")
+	safe := screen(t, manual(5))
 	for _, format := range formats {
 		content := renderSafe(t, safe, extract.Options{Format: format})
 		entries := entry.FindAllStringSubmatch(whole(renderSafe(t, safe, extract.Options{Format: format, Outline: true})), -1)
@@ -92,7 +92,7 @@ func TestOutlineOffsetsStartAtTheirHeadings(t *testing.T) {
 func BenchmarkRender(b *testing.B) {
 	for _, sections := range []int{10, 1500} {
 		html := manual(sections)
-		safe := screen(b, html, "")
+		safe := screen(b, html)
 		for _, options := range []extract.Options{{Mode: extract.Main}, {Mode: extract.Full}, {Mode: extract.Full, Format: extract.HTML}} {
 			b.Run(fmt.Sprintf("%dkB/%s%s", len(html)/1000, options.Mode, options.Format), func(b *testing.B) {
 				b.SetBytes(int64(len(html)))

@@ -41,51 +41,52 @@ var (
 
 // wallNote says so if the page stands in front of the one that was asked for.
 func wallNote(safe *quarantine.Safe) page.Note {
-	var front facade
-	if front.read(safe.Root(), false); front.prose > longTeaser || !shape.IsWebPage(safe.Root()) {
+	var start pageStart
+	root := page.Unseal(safe.Tree())
+	if start.read(root, false); start.prose > longTeaser || !shape.IsWebPage(root) {
 		return ""
 	}
-	text := foldedPhrase(safe.Title() + " " + front.text.String())
+	text := foldedPhrase(safe.Title() + " " + start.text.String())
 	mentions := func(phrases []string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 	}
 	switch {
-	case front.prose <= longChallenge && mentions(challengePhrases):
+	case start.prose <= longChallenge && mentions(challengePhrases):
 		return "This looks like a bot challenge (a captcha or browser check), not the page that was asked for."
-	case front.prose <= longSignIn && front.asksPassword:
+	case start.prose <= longSignIn && start.asksPassword:
 		return "This looks like a login wall: it asks for a password, and has little else. What is behind it was not read."
 	case mentions(signInPhrases):
 		return "This looks like a login wall or a paywall, so the content may be missing or cut short."
-	case front.prose <= longChallenge && mentions(scriptPhrases):
+	case start.prose <= longChallenge && mentions(scriptPhrases):
 		return "The page asks for JavaScript, so its content may be missing."
-	case strings.TrimSpace(front.text.String()) == "" && len(safe.Withheld()) == 0:
+	case strings.TrimSpace(start.text.String()) == "" && len(safe.Withheld()) == 0:
 		return "No text is seen on the page."
 	}
 	return ""
 }
 
-// facade is the start of a page, as far as a wall could reach.
-type facade struct {
+// pageStart is the start of a page, as far as a wall could reach.
+type pageStart struct {
 	text         strings.Builder
 	prose        int // bytes outside links
 	asksPassword bool
 }
 
-func (f *facade) read(n *page.Node, inLink bool) {
-	f.asksPassword = f.asksPassword || n.Tag == "input" && strings.EqualFold(n.Attr("type"), "password")
+func (p *pageStart) read(n *page.Node, inLink bool) {
+	p.asksPassword = p.asksPassword || n.Tag == "input" && strings.EqualFold(n.Attr("type"), "password")
 	if shape.IsBlock(n) {
-		f.text.WriteByte(' ')
+		p.text.WriteByte(' ')
 	}
 	for _, child := range n.Children {
 		switch {
-		case f.prose > longTeaser:
+		case p.prose > longTeaser:
 			return
 		case child.Kind == page.Element:
-			f.read(child, inLink || child.Tag == "a")
+			p.read(child, inLink || child.Tag == "a")
 		case child.Kind == page.Text:
-			f.text.WriteString(child.Text)
+			p.text.WriteString(child.Text)
 			if !inLink {
-				f.prose += len(strings.TrimSpace(child.Text))
+				p.prose += len(strings.TrimSpace(child.Text))
 			}
 		}
 	}

@@ -8,16 +8,15 @@ import (
 	"picket/internal/page"
 )
 
-// Narrow returns the page without the subtrees that keep refuses; keep is asked
-// about each node below the root whose ancestors it kept. Dropping text makes
+// Without returns the page without some subtrees of its Tree. Dropping text makes
 // new neighbours, which are screened together.
-func (s *Safe) Narrow(ctx context.Context, keep func(*page.Node) bool) *Safe {
+func (s *Safe) Without(ctx context.Context, dropped map[*page.Node]bool) *Safe {
 	narrowed := *s
 	narrowed.withheld, narrowed.notes = slices.Clone(s.withheld), slices.Clone(s.notes)
 
 	afterGap, gap := map[*page.Node]bool{}, false
 	narrowed.root = rewritten(s.root, func(n *page.Node) *page.Node {
-		if !keep(n) {
+		if dropped[n] {
 			gap = gap || holdsText(n)
 			return nil
 		}

@@ -29,7 +29,7 @@ type Evidence struct {
 	Box   page.Rect // zero when the text has no box
 }
 
-// Safe is a page that has been screened. Callers must not change its tree.
+// Safe is a page that has been screened.
 type Safe struct {
 	screener *Screener
 	options  Options
@@ -44,9 +44,9 @@ type Safe struct {
 	notes    []page.Note
 }
 
-// Root returns the tree. It holds only seen, screened text and Withheld nodes,
+// Tree returns the tree. It holds only seen, screened text and Withheld nodes,
 // and its href, src and alt attributes are screened too.
-func (s *Safe) Root() *page.Node { return s.root }
+func (s *Safe) Tree() page.Sealed[*page.Node] { return page.Seal(s.root) }
 
 // Title returns the page's title, screened and capped in length.
 func (s *Safe) Title() string { return s.title }

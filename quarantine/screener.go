@@ -62,7 +62,8 @@ func (o Options) editKept(b *block, edits map[*page.Node]*page.Node) {
 
 // Screen returns what an agent may read of a document, which it leaves unchanged.
 // When ctx ends, whatever has not been cleared by then is withheld.
-func (s *Screener) Screen(ctx context.Context, doc *page.Document, options Options) *Safe {
+func (s *Screener) Screen(ctx context.Context, sealed page.Sealed[*page.Document], options Options) *Safe {
+	doc := page.Unseal(sealed)
 	safe := &Safe{screener: s, options: options, status: doc.Status, engine: doc.Engine, hidden: map[string]int{}}
 	safe.note(doc.Notes...)
 

@@ -96,7 +96,7 @@ func (b *builder) element(e *dom.Element, in place) {
 		b.metadata(e, in)
 		return
 	}
-	if e.Node.FirstChild == nil && !drawsInForeignContent(e) && b.selected == nil {
+	if e.Node.FirstChild == nil && !drawsInForeignContent(e) {
 		return // a shape
 	}
 	var styles style.Styles
@@ -117,7 +117,7 @@ func (b *builder) element(e *dom.Element, in place) {
 	}
 	node := b.nodes.New()
 	node.Tag, node.Style, node.Sight = e.Tag, styles.Own.Reading(), in.sight
-	node.Attrs, node.Selected = b.keptAttributes(e), b.isSelected(e)
+	node.Attrs = b.keptAttributes(e)
 	b.enclose(node, in, func(box *layout.Box) { b.contents(e, styles, box, in) })
 }
 

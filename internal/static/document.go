@@ -10,7 +10,6 @@ import (
 	"picket/internal/static/css"
 	"picket/internal/static/dom"
 	"picket/internal/static/layout"
-	"picket/internal/static/selector"
 	"picket/internal/static/style"
 )
 
@@ -49,12 +48,10 @@ type reading struct {
 // builder makes the nodes and boxes of one document.
 type builder struct {
 	*reading
-	dom      *dom.Document
-	styles   *style.Resolver
-	base     *url.URL
-	depth    int // of frames
-	selected []*selector.Selector
-	matcher  selector.Matcher
+	dom    *dom.Document
+	styles *style.Resolver
+	base   *url.URL
+	depth  int // of frames
 
 	slots        map[*dom.Element][]dom.Child // what is assigned to each slot
 	openDetails  map[string]bool
@@ -75,9 +72,6 @@ func (r *reading) document(html string, base *url.URL, window css.Window, depth 
 		slots: map[*dom.Element][]dom.Child{}, openDetails: map[string]bool{}, pictureSizes: map[*style.Computed][2]float64{},
 	}
 	b.readMetadata()
-	if err := b.compileSelector(); err != nil {
-		return nil, nil, err
-	}
 	options := style.Options{Window: window, Base: b.base}
 	if fetch := r.options.FetchSheet; fetch != nil {
 		options.Fetch = func(url string) (string, error) { return fetch(r.ctx, url) }
@@ -122,34 +116,6 @@ func (b *builder) readMetadata() {
 			b.needsBrowser = true
 		}
 	}
-}
-
-func (b *builder) compileSelector() error {
-	const budgetPerNode = 1000
-	if b.options.Selector == "" {
-		return nil
-	}
-	b.selected = selector.Context{Quirks: b.dom.Quirks}.Parse(css.Parse(b.options.Selector))
-	b.matcher.Budget = budgetPerNode * (b.dom.NodeCount + budgetPerNode)
-	if b.selected == nil {
-		return ErrBadSelector
-	}
-	return nil
-}
-
-func (b *builder) isSelected(e *dom.Element) bool {
-	for _, s := range b.selected {
-		if s.Pseudo != "" || s.Reach != selector.Within {
-			continue
-		}
-		switch b.matcher.Match(s, e) {
-		case css.Yes:
-			return true
-		case css.Maybe:
-			b.needsBrowser = true
-		}
-	}
-	return false
 }
 
 // takeNodes closes an element: it removes and returns the nodes found since a mark.

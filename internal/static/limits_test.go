@@ -106,7 +106,7 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, html string) {
-		doc, proved, err := static.Read(t.Context(), html, static.Options{Selector: "p"})
+		doc, proved, err := static.Read(t.Context(), html, static.Options{})
 		if limit := new(page.LimitError); errors.As(err, &limit) {
 			return
 		} else if err != nil {

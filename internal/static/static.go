@@ -15,8 +15,7 @@ import (
 
 // Options says how to read one page.
 type Options struct {
-	URL      string // the base of relative addresses; may be empty
-	Selector string // elements that match it are marked Selected
+	URL string // the base of relative addresses; may be empty
 
 	// FetchSheet loads a linked or imported style sheet, and may be called from
 	// several goroutines at once. When it is nil the page is judged as given:
@@ -31,8 +30,6 @@ type Options struct {
 var (
 	// ErrTooDeep refuses a page whose elements are nested too deeply. A browser can still read it.
 	ErrTooDeep = dom.ErrTooDeep
-	// ErrBadSelector refuses an Options.Selector that does not parse.
-	ErrBadSelector = errors.New("the selector is not valid CSS")
 	// ErrBadBase refuses an Options.URL that does not parse.
 	ErrBadBase = errors.New("the base address is not a valid URL")
 )

@@ -72,14 +72,14 @@ func TestMetadataAndAttributes(t *testing.T) {
 		guide </title><base href="/v2/"><meta name=description content="Times of all the ferries">
 		<style>p{color:red}</style><script>const hours = 9</script><!-- a note left for the editors -->
 		<p data-id=7 title="Opens a new window"><a href="../a b?x=1" class=next onclick="go()">Next</a>`,
-		static.Options{URL: "https://harbour.example/v1/page", Selector: "p:has(> .next)"})
+		static.Options{URL: "https://harbour.example/v1/page"})
 	if doc.Title != "Ferry guide" || strings.TrimSpace(doc.Root.SeenText()) != "Next" {
 		t.Errorf("title %q, text %q", doc.Title, doc.Root.SeenText())
 	}
 	if diff := cmp.Diff([]string{"Times of all the ferries", " a note left for the editors ", "Opens a new window"}, doc.Undrawn); diff != "" {
 		t.Error(diff)
 	}
-	paragraph := find(t, doc, func(n *page.Node) bool { return n.Selected })
+	paragraph := find(t, doc, func(n *page.Node) bool { return n.Tag == "p" })
 	want := []page.Attr{{Name: "class", Value: "next"}, {Name: "href", Value: "https://harbour.example/a%20b?x=1"}}
 	if diff := cmp.Diff(want, paragraph.Children[0].Attrs); diff != "" {
 		t.Error(diff)
@@ -166,14 +166,9 @@ func TestPolicyThatForbidsStylesLeavesThemInDoubt(t *testing.T) {
 	}
 }
 
-func TestBadOptions(t *testing.T) {
-	for want, options := range map[error]*static.Options{
-		static.ErrBadSelector: {Selector: "p >"},
-		static.ErrBadBase:     {URL: "http://[::1"},
-	} {
-		if _, _, err := static.Read(t.Context(), "<p>one", *options); !errors.Is(err, want) {
-			t.Errorf("got %v, want %v", err, want)
-		}
+func TestBadBase(t *testing.T) {
+	if _, _, err := static.Read(t.Context(), "<p>one", static.Options{URL: "http://[::1"}); !errors.Is(err, static.ErrBadBase) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -58,9 +58,9 @@ func readExamples(path string) ([]*example, error) {
 		if err != nil {
 			return nil, fmt.Errorf("page %s: %w", saved.ID, err)
 		}
-		safe := screener.Screen(context.Background(), doc, quarantine.Options{})
+		safe := screener.Screen(context.Background(), page.Seal(doc), quarantine.Options{})
 		e := example{id: saved.ID, kind: saved.Type, site: siteOf(saved), title: safe.Title(), reference: wordsOf(saved.Text)}
-		examples = append(examples, e.withTree(safe.Root()))
+		examples = append(examples, e.withTree(page.Unseal(safe.Tree())))
 	}
 	return examples, nil
 }
