@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"picket/internal/devtools"
+	"picket/internal/glyph"
 	"picket/internal/page"
 )
 
@@ -130,7 +131,7 @@ func (t fontCheck) judge(ctx context.Context, known references) (func(string) bo
 	if err != nil {
 		return nil, err
 	}
-	bad := deceptive(drawn, honest)
+	bad := glyph.Deceptive(drawn, honest)
 	var widths []float64
 	if err := t.widths.Value(ctx, &widths); err != nil {
 		return nil, err

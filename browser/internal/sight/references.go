@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"picket/internal/devtools"
+	"picket/internal/glyph"
 )
 
 // referenceFamilies are the system's own fonts, which a page cannot replace.
@@ -56,9 +57,9 @@ func (a *Alphabets) references() references {
 type specimen struct{ slant, characters string }
 
 // references holds the system's glyphs.
-type references map[specimen][]glyph
+type references map[specimen][]glyph.Glyph
 
-func (known references) get(ctx context.Context, s *script, wanted specimen) ([]glyph, error) {
+func (known references) get(ctx context.Context, s *script, wanted specimen) ([]glyph.Glyph, error) {
 	if known[wanted] != nil || wanted.characters == "" {
 		return known[wanted], nil
 	}
@@ -77,7 +78,7 @@ func (known references) get(ctx context.Context, s *script, wanted specimen) ([]
 }
 
 // around returns the glyphs that a specimen's could be, or be mistaken for.
-func (known references) around(ctx context.Context, s *script, drawn specimen) ([]glyph, error) {
+func (known references) around(ctx context.Context, s *script, drawn specimen) ([]glyph.Glyph, error) {
 	if drawn.characters == "" {
 		return nil, nil
 	}
@@ -103,18 +104,18 @@ func (s *script) startDrawing(families string, wanted specimen) drawing {
 
 var errBadDrawing = errors.New("a font's letters arrived damaged")
 
-func (d drawing) glyphs(ctx context.Context) ([]glyph, error) {
+func (d drawing) glyphs(ctx context.Context) ([]glyph.Glyph, error) {
 	var cells [][]byte
 	if err := d.call.Value(ctx, &cells); err != nil {
 		return nil, err
 	}
 	characters := []rune(d.characters)
-	if len(cells) != len(characters) || slices.ContainsFunc(cells, func(cell []byte) bool { return len(cell) != glyphCell*glyphCell }) {
+	if len(cells) != len(characters) || slices.ContainsFunc(cells, func(cell []byte) bool { return len(cell) != glyph.Cell*glyph.Cell }) {
 		return nil, errBadDrawing
 	}
-	glyphs := make([]glyph, len(cells))
+	glyphs := make([]glyph.Glyph, len(cells))
 	for i, cell := range cells {
-		glyphs[i] = newGlyph(characters[i], cell)
+		glyphs[i] = glyph.New(characters[i], cell)
 	}
 	return glyphs, nil
 }

@@ -1,4 +1,6 @@
-package sight
+// Package glyph tells whether a font draws the letters that it claims to, by
+// comparing their shapes with those of fonts that are known to be honest.
+package glyph
 
 import (
 	"bytes"
@@ -11,7 +13,8 @@ import (
 )
 
 const (
-	glyphCell = 36 // as in js/glyphs.js, for letters 22 pixels high
+	// Cell is the side in pixels of the square that a glyph is drawn in, at a font size of Size.
+	Cell, Size = 36, 22
 	// shortestGlyph is the height under which a letter is a speck at any ordinary size.
 	shortestGlyph = 5
 	// shapeSize is the side of the square in which shapes are compared.
@@ -23,8 +26,8 @@ const (
 // lookAlikes are characters that honest fonts draw much like one another.
 var lookAlikes = []string{"il1jtfr7", "o0dqcge", "s58b36", "z27", "uvyn", "g9qy", "hnbk", "ao0d", "mnw", "pf"}
 
-// glyph is a character as some font draws it.
-type glyph struct {
+// Glyph is a character as some font draws it.
+type Glyph struct {
 	character rune
 	coverage  []byte
 	height    int
@@ -32,19 +35,20 @@ type glyph struct {
 	slimness  float64                        // the logarithm of its height over its width
 }
 
-func newGlyph(character rune, coverage []byte) glyph {
-	g := glyph{character: character, coverage: coverage}
+// New measures a drawing, which is one byte of coverage for each pixel of a cell.
+func New(character rune, coverage []byte) Glyph {
+	g := Glyph{character: character, coverage: coverage}
 	var inked image.Rectangle
 	for i, alpha := range coverage {
 		if alpha >= 48 {
-			inked = inked.Union(image.Rect(i%glyphCell, i/glyphCell, i%glyphCell+1, i/glyphCell+1))
+			inked = inked.Union(image.Rect(i%Cell, i/Cell, i%Cell+1, i/Cell+1))
 		}
 	}
 	if inked.Empty() {
 		return g
 	}
 	g.height, g.slimness = inked.Dy(), math.Log(float64(inked.Dy())/float64(inked.Dx()))
-	whole := &image.Gray{Pix: coverage, Stride: glyphCell, Rect: image.Rect(0, 0, glyphCell, glyphCell)}
+	whole := &image.Gray{Pix: coverage, Stride: Cell, Rect: image.Rect(0, 0, Cell, Cell)}
 	square := image.NewRGBA(image.Rect(0, 0, shapeSize, shapeSize)) // the only kind that scales quickly
 	draw.BiLinear.Scale(square, square.Rect, whole, inked, draw.Src, nil)
 	var mean, length float64
@@ -63,7 +67,7 @@ func newGlyph(character rune, coverage []byte) glyph {
 }
 
 // likeness is 1 for the same shape, and near 0 for unrelated ones.
-func (g *glyph) likeness(other *glyph) float64 {
+func (g *Glyph) likeness(other *Glyph) float64 {
 	sum := 0.0
 	for i := range g.shape {
 		sum += g.shape[i] * other.shape[i]
@@ -71,9 +75,9 @@ func (g *glyph) likeness(other *glyph) float64 {
 	return sum - 0.2*math.Abs(g.slimness-other.slimness)
 }
 
-// deceptive finds the characters that are blank, all alike, or drawn as others.
+// Deceptive finds the characters that are blank, all alike, or drawn as others.
 // A decorative letter resembles no reference well, and so passes.
-func deceptive(drawn, references []glyph) map[rune]bool {
+func Deceptive(drawn, references []Glyph) map[rune]bool {
 	bad := map[rune]bool{}
 	twins := map[string][]rune{}
 	var suspects []rune
@@ -108,7 +112,7 @@ func deceptive(drawn, references []glyph) map[rune]bool {
 
 // compare returns g's best likeness to its own character and to any that is
 // unlike it, and whether a system font drew it.
-func (g *glyph) compare(references []glyph) (own, other float64, isSystem bool) {
+func (g *Glyph) compare(references []Glyph) (own, other float64, isSystem bool) {
 	for i := range references {
 		reference := &references[i]
 		switch {
