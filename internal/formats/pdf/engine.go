@@ -106,3 +106,14 @@ func (e *Engine) withInstance(ctx context.Context, work func(pdfium.Pdfium) erro
 	_ = instance.Kill()
 	return err
 }
+
+// withFile opens a file in a fresh instance.
+func (e *Engine) withFile(ctx context.Context, content []byte, work func(*file) error) error {
+	return e.withInstance(ctx, func(wrapper pdfium.Pdfium) error {
+		f, err := newInstance(wrapper).open(content)
+		if err != nil {
+			return err
+		}
+		return work(f)
+	})
+}

@@ -116,3 +116,17 @@ func TestCancelledReadStops(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestPictureShowsTheChosenPage(t *testing.T) {
+	content := file("", 20, "", "1 0 0 rg 0 0 120 20 re f")
+	picture, pages, err := engine.Picture(t.Context(), content, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := picture.RGBAAt(5, 5); pages != 2 || got.R != 255 || got.B != 0 {
+		t.Errorf("%d pages, colour %v", pages, got)
+	}
+	if _, _, err := engine.Picture(t.Context(), content, 3); err == nil {
+		t.Error("a page past the end was drawn")
+	}
+}

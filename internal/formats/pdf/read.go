@@ -25,12 +25,6 @@ const (
 	timeShare = 0.8
 )
 
-// The ways in which a file can be unreadable. PDFium's own words are not passed on.
-var (
-	ErrEncrypted = errors.New("the PDF is protected by a password")
-	ErrDamaged   = errors.New("the PDF is damaged, or is not a PDF")
-)
-
 // job is the reading of one file, by one or more instances.
 type job struct {
 	content []byte
