@@ -3,14 +3,12 @@
 package homefile
 
 import (
+	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-
-	"github.com/gofrs/flock"
 )
 
 // Modes for files and folders that only their owner may open.
@@ -19,39 +17,21 @@ const (
 	PrivateFolder fs.FileMode = 0o700
 )
 
-// Lock waits until this call alone, among all goroutines and processes, holds
-// the lock file at path. The system releases the lock of a process that dies.
-func Lock(path string) (unlock func(), err error) {
-	lock := flock.New(path)
-	err = lock.Lock()
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(path), PrivateFolder); err == nil {
-			err = lock.Lock()
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("lock %s: %w", path, err)
-	}
-	return func() { _ = lock.Close() }, nil
-}
-
 // Write replaces the file at path, creating its folder if need be. Readers see
-// the old content or the new, and the new is on disk when Write returns.
+// the old content or the new, and the new is on disk when Write returns. It also
+// removes the drafts that killed writers have left in that folder.
 func Write(path string, content []byte, mode fs.FileMode) error {
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, PrivateFolder); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(folder, "."+filepath.Base(path)+".draft-*")
-	if err != nil {
+	removeAbandonedDrafts(folder)
+	name := filepath.Join(folder, "."+filepath.Base(path)+draftInfix+rand.Text())
+	defer os.Remove(name)
+	if err := writeDraft(name, content, mode); err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
+	if err := os.Rename(name, path); err != nil {
 		return err
 	}
 	return syncFolder(folder)
