@@ -13,6 +13,7 @@ import (
 
 	"picket/internal/audit"
 	"picket/internal/halt"
+	"picket/internal/proctree"
 	"picket/keeper"
 )
 
@@ -38,6 +39,7 @@ func (a *app) configure(command *cobra.Command) (err error) {
 func (a *app) openHome() {
 	// net/http logs what a server sends unasked, which may echo a secret.
 	log.SetOutput(io.Discard)
+	proctree.SetHome(a.home)
 	a.trail, a.halt = audit.Open(a.home), halt.New(a.home)
 	a.keeper = keeper.Open(keeper.Config{Home: a.home, Passphrase: a.vaultPassphrase})
 	a.onClose(a.trail.Close)

@@ -5,12 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"picket/internal/audit"
+	"picket/internal/proctree"
 	"picket/internal/terminal"
 )
+
+// stopGrace lets a running Picket notice the stop, and give it as the reason why its children ended.
+const stopGrace = 200 * time.Millisecond
 
 func stopCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -35,6 +40,7 @@ func stopCommand(a *app) *cobra.Command {
 		if err := a.halt.Stop(); err != nil {
 			return err
 		}
+		proctree.KillAll(stopGrace)
 		fmt.Fprintf(command.OutOrStdout(), "Stopped everything on %s. Undo with: picket resume\n", terminal.Plain(a.home))
 		if err := a.trail.Record(command.Context(), audit.Entry{Tool: "stop", Decision: "stopped"}); err != nil {
 			printProblem("the stop holds, but is not recorded: " + errors.Unwrap(err).Error())

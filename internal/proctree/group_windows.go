@@ -2,6 +2,7 @@ package proctree
 
 import (
 	"os/exec"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -56,3 +57,6 @@ func (g *group) adopt(id int) error {
 func (g *group) kill(bool) {
 	_ = windows.CloseHandle(g.job)
 }
+
+// killAll has nothing to do: no process can leave its job, nor outlive the job's owner.
+func killAll(time.Duration) {}

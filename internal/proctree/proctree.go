@@ -6,11 +6,21 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // pipeGrace is how long Wait lets a dead child's descendants hold its output open.
 const pipeGrace = time.Second
+
+var home atomic.Pointer[string]
+
+// SetHome names the home folder on which this process works, so that KillAll in another can find its trees.
+func SetHome(folder string) { home.Store(&folder) }
+
+// KillAll ends the trees of every process on this home folder, also those whose
+// owner was killed or is suspended. A running owner first gets the grace to end its own.
+func KillAll(grace time.Duration) { killAll(grace) }
 
 // Tree is a running command and its descendants.
 type Tree struct {

@@ -11,15 +11,22 @@ import (
 	"picket/internal/proctree"
 )
 
+// daemon leaves its parent, its session and its environment before it is ready.
+const daemon = `{ env -i setsid --fork sh -c 'exec sleep 600 >&3' | cat; } 3>&1; echo ready; `
+
 func TestDescendantsEnd(t *testing.T) {
+	proctree.SetHome(t.TempDir())
 	for name, c := range map[string]struct {
 		script string
-		kill   bool
+		kill   func(*proctree.Tree)
 	}{
-		"grandchild":                {`sh -c 'sleep 600 & echo ready; wait' & wait`, true},
-		"in a session of its own":   {`setsid sh -c 'sleep 600 & echo ready; wait' & wait`, true},
-		"forking all the while":     {`echo ready; while :; do setsid sleep 600 & sleep 0.01; done`, true},
-		"left behind by its parent": {`sleep 600 & echo ready`, false},
+		"grandchild":                      {`sh -c 'sleep 600 & echo ready; wait' & wait`, (*proctree.Tree).Kill},
+		"in a session of its own":         {`setsid sh -c 'sleep 600 & echo ready; wait' & wait`, (*proctree.Tree).Kill},
+		"forking all the while":           {`echo ready; while :; do setsid sleep 600 & sleep 0.01; done`, (*proctree.Tree).Kill},
+		"left behind by its parent":       {`sleep 600 & echo ready`, nil},
+		"a daemon":                        {daemon + "sleep 600", (*proctree.Tree).Kill},
+		"a daemon whose parent has ended": {daemon, nil},
+		"without the owner's help":        {daemon + "sleep 600", func(*proctree.Tree) { proctree.KillAll(0) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			output, input, err := os.Pipe()
@@ -38,10 +45,10 @@ func TestDescendantsEnd(t *testing.T) {
 			if _, err := bufio.NewReader(output).ReadString('\n'); err != nil {
 				t.Fatal(err)
 			}
-			if c.kill {
-				tree.Kill()
+			if c.kill != nil {
+				c.kill(tree)
 			}
-			if err := tree.Wait(); (err != nil) != c.kill {
+			if err := tree.Wait(); (err != nil) != (c.kill != nil) {
 				t.Errorf("Wait = %v", err)
 			}
 			// Every descendant holds the pipe, so it ends only when they all have.
