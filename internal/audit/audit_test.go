@@ -30,6 +30,9 @@ func TestMain(m *testing.M) {
 		}
 		fmt.Println("recorded")
 	}
+	if trail.Close() != nil {
+		os.Exit(1)
+	}
 }
 
 func writer(home string, count int) *exec.Cmd {

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"time"
 
 	"picket/internal/homefile"
 )
 
-// files are a trail's open files. Only sync may be called without the folder's lock.
+// files are a trail's open files. Their methods need the folder's lock.
 type files struct {
 	key         key
 	head, trail *os.File
@@ -62,18 +63,31 @@ func (f *files) writeHead(h head) error {
 	return err
 }
 
-func (f *files) append(end head, record Record) error {
+// append writes a record after the end, and returns the new end.
+func (f *files) append(end head, record Record) (head, error) {
+	record.Version, record.Sequence, record.Previous = formatVersion, end.Last+1, end.LastSeal
+	record.Time, record.Process = time.Now().UTC().Truncate(time.Microsecond), os.Getpid()
 	line, seal, err := f.key.seal(record)
 	if err != nil {
-		return err
+		return end, err
 	}
 	if _, err := f.trail.WriteAt(line, end.Size); err != nil {
-		return err
+		return end, err
 	}
-	end.Last, end.LastSeal, end.Size = record.Sequence, seal, end.Size+int64(len(line))
+	end = end.after(record, seal, line)
+	return end, f.writeHead(end)
+}
+
+// markFlushed notes in the head that the records up to the given one are on disk.
+func (f *files) markFlushed(sequence int64) error {
+	end, err := f.readHead()
+	if err != nil || end.Unflushed == 0 {
+		return nil //nolint:nilerr // The next record reports a damaged head.
+	}
+	end.Unflushed = min(end.Unflushed, max(end.Last-sequence, 0))
 	return f.writeHead(end)
 }
 
-func (f *files) sync() error {
-	return errors.Join(f.trail.Sync(), f.head.Sync())
+func (f *files) close() error {
+	return errors.Join(f.trail.Sync(), f.head.Sync(), f.trail.Close(), f.head.Close())
 }

@@ -38,6 +38,9 @@ func (f folder) archivePath(last int64) string {
 // archives lists the full trail files, oldest first.
 func (f folder) archives() ([]archive, error) {
 	entries, err := os.ReadDir(string(f))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	var all []archive
 	for _, entry := range entries {
 		digits := strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "trail-"), ".jsonl")
@@ -81,7 +84,11 @@ func (f folder) readKey() (key, error) {
 	return secret, nil
 }
 
-// damaged explains a lost key or head. Making a new one would hide a cut tail.
+// damaged explains a key or head that is lost or altered: making a new one would hide
+// a cut tail. Any other failure of the file system, such as a read-only folder, is no damage.
 func (f folder) damaged(cause error) error {
+	if _, ofFileSystem := errors.AsType[*fs.PathError](cause); ofFileSystem && !errors.Is(cause, fs.ErrNotExist) {
+		return cause
+	}
 	return fmt.Errorf("%w; move %s aside to keep it as evidence and begin a new trail", cause, f)
 }

@@ -15,6 +15,8 @@ type head struct {
 	// LastSeal is the newest record's seal, and Size the trail file's length after it.
 	LastSeal string `json:"lastSeal"`
 	Size     int64  `json:"size"`
+	// Unflushed counts the newest records that may not have reached the disk. A power cut can lose only those.
+	Unflushed int64 `json:"unflushed,omitempty"`
 }
 
 // headSize is fixed and within a disk sector, so one write in place replaces the head whole.
@@ -35,4 +37,11 @@ func readHead(file io.ReaderAt, secret key) (head, error) {
 		return h, fmt.Errorf("the head cannot be trusted: %w", err)
 	}
 	return h, nil
+}
+
+// after returns the head once a record has been added.
+func (h head) after(record Record, seal string, line []byte) head {
+	h.Last, h.LastSeal, h.Size = record.Sequence, seal, h.Size+int64(len(line))
+	h.Unflushed++
+	return h
 }

@@ -8,11 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
-
-	"picket/internal/ascii"
-	"picket/internal/secrets"
 )
 
 // formatVersion is written in every record and in the head.
@@ -29,6 +25,10 @@ type Entry struct {
 	Rule string `json:"rule,omitempty"`
 	// Subject is what was decided on: a host, an alias or a tool's name.
 	Subject string `json:"subject,omitempty"`
+	// Path is the path of the address. Its query, and any part that could be a secret, is left out.
+	Path string `json:"path,omitempty"`
+	// Reason says why, in Picket's own fixed words: never a page's or an agent's.
+	Reason string `json:"reason,omitempty"`
 	// Input, if set, is stored as a keyed digest, which shows that two calls were the same.
 	Input []byte `json:"-"`
 }
@@ -42,6 +42,8 @@ type Record struct {
 	Caller   string    `json:"caller,omitempty"`
 	Entry
 	Digest string `json:"input,omitempty"`
+	// MayLack is how many of the records just before this one a power cut may have lost.
+	MayLack int64 `json:"mayLack,omitempty"`
 	// Previous is the seal of the record before this one.
 	Previous string `json:"prev"`
 }
@@ -94,19 +96,4 @@ func (k key) open(line []byte, value any) (seal string, err error) {
 // input must not be able to obtain the seal of a forged record.
 func (k key) inputDigest(input []byte) string {
 	return k.digest(append([]byte("input:"), input...))[:16]
-}
-
-const maxNameLength = 100
-
-// name returns text if it is a plain name, and otherwise its digest. Prose,
-// addresses of people, paths, queries and credentials are not plain names.
-func (k key) name(text string) string {
-	if len(text) > maxNameLength || strings.ContainsFunc(text, notInName) || len(secrets.Find(text)) > 0 {
-		return "#" + k.inputDigest([]byte(text))
-	}
-	return text
-}
-
-func notInName(r rune) bool {
-	return r > '~' || !ascii.IsAlnum(byte(r)) && !strings.ContainsRune("._-:[]", r)
 }

@@ -29,7 +29,7 @@ func (f *files) recover(end head, size int64) (head, error) {
 		if err != nil || record.Previous != end.LastSeal {
 			break
 		}
-		end.Last, end.LastSeal, end.Size = record.Sequence, seal, end.Size+int64(len(line))
+		end = end.after(record, seal, line)
 	}
 	size, err := f.endLine(size)
 	if err != nil {
@@ -39,8 +39,34 @@ func (f *files) recover(end head, size int64) (head, error) {
 	return end, f.writeHead(end)
 }
 
-// isTorn reports whether line is the unfinished start of the given record.
+// lostPower reports whether the trail file lacks the end of a record that was never flushed.
+func (f *files) lostPower(end head, size int64) bool {
+	if end.Unflushed == 0 || end.Size == 0 {
+		return false
+	}
+	last := make([]byte, 1)
+	_, _ = f.trail.ReadAt(last, end.Size-1) // A file that is too short leaves it zero.
+	return size < end.Size || last[0] == 0
+}
+
+// recordLoss drops what is left of an unfinished line, and writes down how many records may be missing.
+func (f *files) recordLoss(end head, size int64) (head, error) {
+	content := make([]byte, min(size, end.Size))
+	if _, err := f.trail.ReadAt(content, 0); err != nil {
+		return end, err
+	}
+	end.Size = int64(bytes.LastIndexByte(content, '\n') + 1)
+	if err := f.trail.Truncate(end.Size); err != nil {
+		return end, err
+	}
+	entry := Entry{Tool: "audit", Decision: "recovered", Rule: "power-cut", Reason: "the last records had not reached the disk"}
+	return f.append(end, Record{Entry: entry, MayLack: end.Unflushed})
+}
+
+// isTorn reports whether line is the unfinished start of the given record. After
+// a power cut, a file system may show the part that it never wrote as zeros.
 func isTorn(line []byte, sequence int64) bool {
+	line = bytes.TrimRight(line, "\x00")
 	start := fmt.Appendf(nil, `{"v":%d,"seq":%d,`, formatVersion, sequence)
 	return !bytes.HasSuffix(line, []byte("\n")) && (bytes.HasPrefix(line, start) || bytes.HasPrefix(start, line))
 }

@@ -32,7 +32,7 @@ func (t *Trail) rotate(end head) (head, error) {
 		return end, err
 	}
 	expired := archives[:max(len(archives)-t.limits.archives, 0)]
-	end.Size = 0
+	end.Size, end.Unflushed = 0, 0
 	if len(expired) > 0 {
 		end.First = max(end.First, expired[len(expired)-1].last+1)
 	}

@@ -26,12 +26,19 @@ type part struct {
 	size int64
 }
 
-func takeSnapshot(f folder) (*snapshot, error) {
-	unlock, err := homefile.Lock(f.lockPath())
-	if err != nil {
+// takeExactSnapshot keeps writers out meanwhile, so that the head and the files agree.
+func takeExactSnapshot(f folder) (*snapshot, error) {
+	unlock, err := homefile.LockWithin(f.lockPath(), lockTimeout)
+	switch {
+	case err == nil:
+		defer unlock()
+	case !isReadOnly(err):
 		return nil, err
 	}
-	defer unlock()
+	return takeSnapshot(f)
+}
+
+func takeSnapshot(f folder) (*snapshot, error) {
 	archives, err := f.archives()
 	if err != nil {
 		return nil, err
@@ -44,7 +51,10 @@ func takeSnapshot(f folder) (*snapshot, error) {
 		return nil, f.damaged(err)
 	}
 	// A missing head is reported as an unreadable one.
-	content, _ := os.ReadFile(f.headPath())
+	content, readErr := os.ReadFile(f.headPath())
+	if readErr != nil && !errors.Is(readErr, fs.ErrNotExist) {
+		return nil, readErr
+	}
 	s.head, s.headErr = readHead(bytes.NewReader(content), s.key)
 	for _, old := range archives {
 		if old.last >= s.head.First {

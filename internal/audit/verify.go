@@ -13,6 +13,8 @@ type Report struct {
 	// later whether the whole folder was put back to an older state.
 	Last     int64
 	LastSeal string
+	// First numbers the oldest record kept, and Lost counts those that a power cut kept from the disk.
+	First, Lost int64
 	// Faults is empty for an intact trail.
 	Faults []Fault
 }
@@ -31,12 +33,12 @@ const maxFaults = 20
 // ends of the chain. An error means that it could not check.
 func Verify(home string) (Report, error) {
 	f := folderOf(home)
-	s, err := takeSnapshot(f)
+	s, err := takeExactSnapshot(f)
 	if err != nil {
 		return Report{}, err
 	}
 	defer s.close()
-	v := verifier{key: s.key, head: s.head, Report: Report{Last: max(s.head.First-1, 0)}}
+	v := verifier{key: s.key, head: s.head, Report: Report{First: s.head.First, Last: max(s.head.First-1, 0)}}
 	if s.headErr != nil {
 		v.fault(f.headPath(), "%v", s.headErr)
 	}
@@ -45,7 +47,9 @@ func Verify(home string) (Report, error) {
 			return Report{}, err
 		}
 	}
-	if v.Last+v.edited < s.head.Last {
+	if missing := max(s.head.Last-v.Last-v.edited, 0); missing <= s.head.Unflushed {
+		v.Lost += missing
+	} else {
 		v.fault(f.trailPath(), "the tail was cut: %s missing", span(v.Last+v.edited+1, s.head.Last))
 	}
 	return v.Report, nil
@@ -67,8 +71,8 @@ func (v *verifier) check(file string, number int, line []byte) {
 		err = errBadSeal
 	}
 	switch {
-	case err != nil && v.Last >= v.head.Last && isTorn(line, v.Last+1):
-		return // A writer was killed here; the decision never took effect.
+	case err != nil && v.Last >= v.head.Last-v.head.Unflushed && isTorn(line, v.Last+1):
+		return // A writer was killed here, or the power was cut.
 	case err != nil:
 		v.edited++
 		v.fault(place(), "this line was edited or inserted: %v", err)
@@ -76,6 +80,8 @@ func (v *verifier) check(file string, number int, line []byte) {
 	case record.Sequence <= v.Last:
 		v.fault(place(), "record %d was moved or repeated", record.Sequence)
 		return
+	case record.MayLack > 0 && record.Sequence-v.Last-1 <= record.MayLack:
+		v.Lost += record.Sequence - v.Last - 1
 	case record.Sequence > v.Last+v.edited+1:
 		v.fault(place(), "%s missing before this line", span(v.Last+v.edited+1, record.Sequence-1))
 	case v.forked(record, seal):
