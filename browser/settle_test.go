@@ -42,6 +42,14 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 				setTimeout(() => requestAnimationFrame(() => { shell.textContent = 'arrived' }), 6000)</script>`},
 			expectation: expectation{want: []string{"arrived"}, avoid: []string{"Loading"}},
 		},
+		"status that a slow timer changes": {
+			files:       files{"/": `{FILL}<p id=out>Pending</p><script>setTimeout(() => { out.textContent = 'Shipped' }, 4500)</script>`},
+			expectation: wants("Shipped"),
+		},
+		"timer that is too far off to run": {
+			files:       files{"/": `{FILL}<p id=out>Pending</p><script>setTimeout(() => { out.textContent = 'Shipped' }, 40000)</script>`},
+			expectation: expectation{want: []string{"Pending"}, note: "A timer"},
+		},
 		"busy region in a full page": {
 			files: files{"/": `{FILL}<div id=part aria-busy=true></div><script>
 				setTimeout(() => { part.ariaBusy = false; part.append('arrived') }, 5000)</script>`},
@@ -117,10 +125,11 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 
 func TestTextFromASocketIsWaitedFor(t *testing.T) {
 	t.Parallel()
-	s := serve(t, files{"/": `<p id=out>Loading…</p><script>
+	s := serve(t, files{"/": `{FILL}<p id=out><svg aria-label="Running..." width=20 height=20></svg></p><script>
 		new WebSocket('ws://' + location.host + '/feed').onmessage = (e) => { out.textContent = e.data }</script>`})
 	s.mux.HandleFunc("/feed", func(w http.ResponseWriter, r *http.Request) {
 		if conn, err := websocket.Accept(w, r, nil); err == nil {
+			time.Sleep(1500 * time.Millisecond) // longer than a silent socket is waited for
 			_ = conn.Write(r.Context(), websocket.MessageText, []byte("arrived"))
 			_ = conn.Close(websocket.StatusNormalClosure, "")
 		}

@@ -9,27 +9,48 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"sync/atomic"
 )
 
 // ErrNotFound says that no browser is installed.
 var ErrNotFound = errors.New("no browser found: install Chromium, Chrome or Edge, or set PICKET_BROWSER to one")
 
+// lastStarted is the installed browser that last started. It goes before the
+// others, so that one that does not start is tried only once.
+var lastStarted atomic.Value
+
 // Find returns the path of the named browser or, if name is empty, of the best
-// one installed. The headless shell comes first, since it opens tabs fastest.
+// one installed.
 func Find(name string) (string, error) {
+	paths, err := findAll(name)
+	if err != nil {
+		return "", err
+	}
+	return paths[0], nil
+}
+
+// findAll returns at least one path. The headless shell comes first, since it opens tabs fastest.
+func findAll(name string) ([]string, error) {
 	if name != "" {
 		path, err := exec.LookPath(name)
 		if err != nil {
-			return "", fmt.Errorf("PICKET_BROWSER does not name a program: %w", err)
+			return nil, fmt.Errorf("PICKET_BROWSER does not name a program: %w", err)
 		}
-		return filepath.Abs(path)
+		path, err = filepath.Abs(path)
+		return []string{path}, err
 	}
-	for _, candidate := range candidates() {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path, nil
+	var paths []string
+	preferred, _ := lastStarted.Load().(string)
+	for _, candidate := range append([]string{preferred}, candidates()...) {
+		if path, err := exec.LookPath(candidate); err == nil && !slices.Contains(paths, path) {
+			paths = append(paths, path)
 		}
 	}
-	return "", ErrNotFound
+	if paths == nil {
+		return nil, ErrNotFound
+	}
+	return paths, nil
 }
 
 func candidates() []string {

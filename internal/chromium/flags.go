@@ -47,6 +47,7 @@ var steady = []string{
 	"--hide-scrollbars",
 	// With no mouse, a page would show its design for touch screens.
 	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+	"--disable-blink-features=AutomationControlled", // navigator.webdriver
 	"--force-color-profile=srgb",
 	"--disable-smooth-scrolling",
 	"--disable-background-timer-throttling",

@@ -1,12 +1,14 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/netip"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -33,22 +35,36 @@ type Options struct {
 type Process struct {
 	devtools.Transport
 	command *exec.Cmd
-	log     *logTail
+	log     *startLog
 	end     func()
 	once    sync.Once
 }
 
-// Start runs a browser and waits until it answers.
+// Start runs a browser and waits until it answers. Unless one is named, a browser
+// that does not start gives way to the next, and the error is that of the first.
 func Start(ctx context.Context, options Options) (*Process, error) {
-	path, err := Find(options.Executable)
-	if err != nil {
-		return nil, err
+	paths, err := findAll(options.Executable)
+	for _, path := range paths {
+		p, failure := start(ctx, path, options)
+		if failure == nil {
+			if options.Executable == "" {
+				lastStarted.Store(path)
+			}
+			return p, nil
+		}
+		if err = cmp.Or(err, failure); ctx.Err() != nil {
+			break
+		}
 	}
+	return nil, err
+}
+
+func start(ctx context.Context, path string, options Options) (*Process, error) {
 	profile, err := makeProfile()
 	if err != nil {
 		return nil, fmt.Errorf("making the browser's profile: %w", err)
 	}
-	p := &Process{command: exec.Command(path, options.flags(profile)...), log: &logTail{}}
+	p := &Process{command: exec.Command(path, options.flags(profile)...), log: &startLog{}}
 	p.command.Stderr = p.log
 	p.command.WaitDelay = time.Second
 	if err := p.spawn(profile); err != nil {
@@ -95,13 +111,11 @@ func (p *Process) greet(ctx context.Context) error {
 }
 
 func (p *Process) explain(path string, err error) error {
-	log := p.log.String()
-	if strings.Contains(strings.ToLower(log), "sandbox") || strings.Contains(log, "namespace") {
+	cause := p.log.cause()
+	if lower := strings.ToLower(cause); strings.Contains(lower, "sandbox") || strings.Contains(lower, "namespace") {
 		return ErrNoSandbox
 	}
-	lastLine := log[strings.LastIndexByte(log, '\n')+1:]
-	return fmt.Errorf("%s did not start as a browser (%w; it said %q): set PICKET_BROWSER to a working Chromium",
-		path, err, lastLine)
+	return fmt.Errorf("%s did not start as a browser (%w; it said %q): set PICKET_BROWSER to a working Chromium", path, err, cause)
 }
 
 // PID returns the id of the browser's first process.
@@ -116,15 +130,34 @@ func (p *Process) Close() error {
 	return nil
 }
 
-// logTail keeps the end of what the browser prints, to explain a failed start.
+// startLog keeps the start of what the browser prints, to explain a failed start.
 // It is read only after the process has been waited for.
-type logTail struct{ text []byte }
+type startLog struct{ text []byte }
 
-func (l *logTail) Write(more []byte) (int, error) {
-	const keep = 8 << 10
-	l.text = append(l.text, more...)
-	l.text = l.text[max(0, len(l.text)-keep):]
+func (l *startLog) Write(more []byte) (int, error) {
+	const keep = 32 << 10
+	l.text = append(l.text, more[:min(len(more), keep-len(l.text))]...)
 	return len(more), nil
 }
 
-func (l *logTail) String() string { return strings.TrimSpace(string(l.text)) }
+// chromiumLine matches a line of Chromium's own log, with its level and its message.
+var chromiumLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[[\d:/.]*:([A-Z]+):[^\]]*\] *(.*)`) })
+
+// cause returns what best explains the failure: a fatal error, or else what a
+// wrapper or the loader printed, or else the last error. Harmless errors come
+// before a fatal one, and those of the crash handler after it.
+func (l *startLog) cause() string {
+	var unlogged []string
+	var lastError string
+	for line := range strings.Lines(string(l.text)) {
+		switch parts := chromiumLine().FindStringSubmatch(line); {
+		case parts == nil:
+			unlogged = append(unlogged, strings.Fields(line)...)
+		case parts[1] == "FATAL":
+			return parts[2]
+		case !strings.Contains(line, "crashpad"):
+			lastError = parts[2]
+		}
+	}
+	return fmt.Sprintf("%.400s", cmp.Or(strings.Join(unlogged, " "), lastError))
+}

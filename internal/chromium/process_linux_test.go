@@ -80,15 +80,51 @@ func TestTheBrowserIsConfinedAndDoesNotOutliveSIGKILL(t *testing.T) {
 	}
 }
 
-func TestAFailedStartNamesTheNextStep(t *testing.T) {
-	folder, err := os.MkdirTemp("/tmp", "picket-test-") // where an unprivileged user can reach it
-	if err != nil || os.Chmod(folder, 0o755) != nil {
+// openFolder returns a folder that an unprivileged user can reach.
+func openFolder(t *testing.T) string {
+	t.Helper()
+	folder, err := os.MkdirTemp("/tmp", "picket-test-")
+	if err != nil || os.Chmod(folder, 0o777) != nil {
 		t.Fatal(err)
 	}
-	defer os.RemoveAll(folder)
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	return folder
+}
+
+func TestABrowserThatDoesNotStartGivesWayToTheNext(t *testing.T) {
+	working, err := chromium.Find("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := openFolder(t)
+	for name, script := range map[string]string{
+		"chromium-headless-shell": "echo 'the snap is not installed' >&2",
+		// A full browser makes a socket under TMPDIR, so that must stay short.
+		"chrome-headless-shell": `[ ${#TMPDIR} -lt 40 ] && exec ` + working + ` "$@"`,
+	} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte("#!/bin/sh\n"+script), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", folder)
+	t.Setenv("TMPDIR", folder)
+	process, err := chromium.Start(t.Context(), chromium.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer process.Close()
+	if found, _ := chromium.Find(""); found != filepath.Join(folder, "chrome-headless-shell") {
+		t.Errorf("the browser in use is said to be %s", found)
+	}
+}
+
+func TestAFailedStartNamesTheNextStep(t *testing.T) {
+	folder := openFolder(t)
 	for name, c := range map[string]struct{ script, want string }{
 		"no-sandbox": {"echo 'No usable sandbox!' >&2", "PICKET_NO_SANDBOX=true"},
 		"no-browser": {"echo 'libnss3.so is missing' >&2", "libnss3.so is missing"},
+		"noisy": {`printf '%s\n' '[7:7:0102/1.2:WARNING:sandbox_linux.cc:4] threads' '[7:7:0102/1.3:FATAL:singleton.cc:3] Socket path too long' \
+			'[0102/1.4:ERROR:crashpad/file_io.cc:1] open cpufreq' >&2`, `said "Socket path too long"`},
 	} {
 		path := filepath.Join(folder, name)
 		if err := os.WriteFile(path, []byte("#!/bin/sh\n"+c.script), 0o755); err != nil {

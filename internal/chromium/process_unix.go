@@ -85,7 +85,8 @@ func startConfined(browser *exec.Cmd, profile string, commands, replies *os.File
 	browser.Args = append([]string{"sh", "-c", limitScript, memory}, browser.Args...)
 	browser.Path = "/bin/sh"
 	browser.ExtraFiles = []*os.File{commands, replies}
-	browser.Env = []string{systemPath, "HOME=" + profile, "TMPDIR=" + profile, "LANG=C.UTF-8"}
+	// Chromium makes a socket under TMPDIR, and a socket's path holds about 100 bytes.
+	browser.Env = []string{systemPath, "HOME=" + profile, "TMPDIR=.", "LANG=C.UTF-8"}
 	browser.Dir = profile
 	browser.SysProcAttr = unprivileged()
 	if err := browser.Start(); err != nil {

@@ -18,8 +18,11 @@ func startConfined(browser *exec.Cmd, profile string, commands, replies *os.File
 			return nil, err
 		}
 	}
-	browser.Args = append(browser.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", handles[0], handles[1]))
-	browser.Env = []string{"TEMP=" + profile, "TMP=" + profile}
+	browser.Args = append(browser.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", handles[0], handles[1]),
+		// Otherwise an elevated Chrome, or Edge, starts itself again, and the new process lacks the pipe.
+		"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
+	// Chrome refuses remote debugging unless it can tell that the profile is not the default one in LOCALAPPDATA.
+	browser.Env = []string{"TEMP=" + profile, "TMP=" + profile, "LOCALAPPDATA=" + os.Getenv("LOCALAPPDATA")}
 	browser.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: handles}
 	if err := browser.Start(); err != nil {
 		return nil, err

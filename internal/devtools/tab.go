@@ -29,6 +29,7 @@ type Tab struct {
 	setup    []proto.Request // what each new frame session gets before it runs
 	pauses   map[*Session]chan struct{}
 	listener func(Event)
+	onAttach func(session *Session, isWorker bool)
 }
 
 // autoAttach holds new cross-site frames and workers until they are set up.
@@ -99,7 +100,23 @@ func (t *Tab) Listen(listener func(Event)) {
 	t.listener = listener
 }
 
-// Apply runs commands in the session of every frame, present and future.
+// OnAttach sets the function that gets each new cross-site frame and worker before
+// its scripts run. It may Start commands, but must neither wait nor call the tab.
+func (t *Tab) OnAttach(setUp func(session *Session, isWorker bool)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.onAttach = setUp
+}
+
+// Workers returns the sessions of the tab's workers.
+func (t *Tab) Workers() []*Session {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.workers)
+}
+
+// Apply runs commands in the session of every frame, present and future. Later
+// workers get those of the Network and Target domains.
 func (t *Tab) Apply(ctx context.Context, requests ...proto.Request) error {
 	t.mu.Lock()
 	t.setup = append(t.setup, requests...)
@@ -194,7 +211,14 @@ func (t *Tab) adopt(event Event) {
 		}
 	} else {
 		t.workers = append(t.workers, session)
-		session.Start(watchRequests)
+		for _, request := range t.setup {
+			if domain, _, _ := strings.Cut(request.ProtoReq(), "."); domain == "Network" || domain == "Target" {
+				session.Start(request)
+			}
+		}
+	}
+	if t.onAttach != nil {
+		t.onAttach(session, attached.TargetInfo.Type != "iframe")
 	}
 	session.Start(proto.RuntimeRunIfWaitingForDebugger{})
 }

@@ -2,7 +2,9 @@ package settle
 
 import (
 	"context"
+	"crypto/rand"
 	_ "embed"
+	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -19,9 +21,10 @@ const (
 	noteConsent page.Note = "A consent dialog was dismissed without accepting, and is left out."
 	// maxConsentPasses covers a dialog and its settings.
 	maxConsentPasses = 2
-	// frameMark is put on the element of a frame that is a consent dialog.
-	frameMark = "data-picket-consent"
 )
+
+// frameMark is put on the element of a frame that is a consent dialog.
+var frameMark = "data-" + strings.ToLower(rand.Text())
 
 // dismissConsent answers the consent dialogs of every frame, lets the page react,
 // and hides what it leaves of them.

@@ -25,13 +25,18 @@ var (
 const (
 	noteLoading  page.Note = "The page was still loading when it was read, so parts may be missing."
 	noteChanging page.Note = "The page was still changing when it was read."
+	noteTimer    page.Note = "A timer on the page may change its text within a minute; wait_for can wait for that."
 	noteAwaited  page.Note = "Nothing matched wait_for in time; this is the page as it then stood."
 )
+
+// noticeableTimer is how soon a timer that was not run must be due to get a note.
+const noticeableTimer = time.Minute
 
 // Page follows one tab through a read.
 type Page struct {
 	tab        *devtools.Tab
 	traffic    *traffic
+	clock      *clock
 	deadline   time.Time // when to stop waiting and read what there is
 	stuckAfter time.Duration
 	views      []view // how each frame looked last
@@ -43,7 +48,10 @@ type Page struct {
 
 // Follow starts to follow a tab, whose events must all be passed to Notice.
 func Follow(tab *devtools.Tab, deadline time.Time) *Page {
-	return &Page{tab: tab, traffic: newTraffic(tab.Main().ID), deadline: deadline, stuckAfter: time.Until(deadline) / stuckShare}
+	return &Page{
+		tab: tab, traffic: newTraffic(tab.Main().ID), clock: newClock(tab),
+		deadline: deadline, stuckAfter: time.Until(deadline) / stuckShare,
+	}
 }
 
 // Notice takes one of the tab's events.
@@ -141,8 +149,11 @@ func (p *Page) conclude(options Options) error {
 	if state.unstyled {
 		return ErrUnstyled
 	}
-	if main := p.views[0]; state.overdue || main.Busy || main.Sparse && main.Placeholder {
+	if main := p.views[0]; state.overdue || main.Busy || main.Placeholder && (main.Sparse || state.sockets > 0) {
 		p.Note(noteLoading)
+	}
+	if slices.ContainsFunc(p.views, func(v view) bool { return v.NextWritingTimer.within(noticeableTimer) }) {
+		p.Note(noteTimer)
 	}
 	if options.WaitFor != "" && p.presence() == absent {
 		p.Note(noteAwaited)

@@ -1,13 +1,29 @@
 // Reports whether a document looks finished.
 /** @param {Probe} probe */ (probe) => {
+  /**
+   * @typedef {object} StepRequest
+   * @property {number} horizon how far ahead timers may be run, in ms
+   * @property {string} awaited a selector, or ""
+   * @property {boolean} unhandled the page has news that takes a frame to deal with
+   * @property {boolean} connected it has a socket open
+   */
+
   /** A page with fewer drawn characters than this is sparse. */
   const SPARSE = 400;
-  /** What a round of animations counts for, in ms, so that an endless chain of them ends. */
-  const ANIMATION = 300;
   const LOADING_TEXT =
     /^\W*(loading|please wait|hold on|one moment|just a moment|fetching|wird geladen|lädt|laden|chargement|cargando|caricamento|carregando|ładowanie|laddar|загрузка|読み込み中|加载中|正在加载|로딩)(?![a-z])[^.!?]{0,30}\W*$/i;
+  /** These say so only with an ellipsis, or they would be the state of a job or the name of a sport. */
+  const WORKING_TEXT = /^(running|connecting|processing|computing|calculating|working)\s*(\.\.\.|…)$/i;
   const SPINNER =
     "progress:not([value]), [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], [class~=loading], [class~=loader]";
+
+  /** @param {string} text */
+  const meansLoading = (text) => text.length < 60 && (LOADING_TEXT.test(text) || WORKING_TEXT.test(text));
+
+  const showsLoadingIcon = () =>
+    probe
+      .all("img[alt], :is(svg, [role=img], [role=status])[aria-label]")
+      .some((icon) => meansLoading(icon.getAttribute("aria-label") ?? icon.getAttribute("alt") ?? "") && probe.shows(icon));
 
   /**
    * Reads drawn text until it has so many characters.
@@ -23,8 +39,7 @@
         const parent = text && probe.parentOf(walker.currentNode);
         if (!parent || !probe.shows(parent)) continue;
         length += text.length;
-        saysLoading ||=
-          text.length < 60 && LOADING_TEXT.test(text) && !parent.closest("a, code, pre, h1, h2, h3, h4, td, li");
+        saysLoading ||= meansLoading(text) && !parent.closest("a, code, pre, h1, h2, h3, h4, td, li");
       }
     }
     return { length, saysLoading };
@@ -55,10 +70,10 @@
     probe.roots.some((root) => root.getAnimations().length > 0 || root.querySelector("[loading=lazy], video"));
 
   /**
-   * @param {string} awaited
+   * @param {StepRequest} request
    * @param {boolean} last whether no timer is left to run
    */
-  function describe(awaited, last) {
+  function describe({ awaited, connected }, last) {
     const top = document.documentElement;
     top.getBoundingClientRect(); // layout is what requests fonts and backgrounds
     const text = probe.roots.map((root) => (root === document ? top : root).textContent).join("");
@@ -68,8 +83,8 @@
       sample = sampleText(SPARSE);
     }
     const sparse = sample.length < SPARSE;
-    // A full page is searched for a placeholder only if a timer could still replace it.
-    const searched = sparse || (last && probe.hasTimers());
+    // A full page is searched for a placeholder only if a timer or a socket could still replace it.
+    const searched = sparse || connected || (last && Boolean(probe.timersDue().nextTimer));
     return {
       characters: text.length,
       elements: document.getElementsByTagName("*").length,
@@ -77,9 +92,8 @@
       blank: sample.length === 0,
       scripted: document.scripts.length > 0,
       busy: anyShown("[aria-busy=true]"),
-      placeholder: searched && (anyShown(SPINNER) || sampleText(50 * SPARSE).saysLoading),
+      placeholder: searched && (anyShown(SPINNER) || showsLoadingIcon() || sampleText(50 * SPARSE).saysLoading),
       awaited: awaited ? presence(awaited) : 0,
-      hasTimers: probe.hasTimers(),
       awaitsWorker: probe.silentWorkers.size > 0,
       needsPainting: needsPainting(),
       takesFocus: takesFocus(),
@@ -115,25 +129,23 @@
 
   return {
     /**
-     * Runs the timers that are due within the horizon, then describes the page.
-     * @param {number} horizon in ms
-     * @param {string} awaited a selector, or ""
-     * @param {boolean} unhandled whether the page has news that takes a frame to deal with
+     * Runs the timers that are about to be due, then describes the page.
+     * @param {StepRequest} request
      */
-    async step(horizon, awaited, unhandled) {
+    async step(request) {
       // A wide frame without height may be about to ask for some.
       if (!document.documentElement || (innerWidth < 100 && innerWidth * innerHeight < 100)) return {};
+      const { horizon, unhandled } = request;
+      const animated = !unhandled && finishAnimations(horizon);
       // The news may start another request, so no timer runs until that is known.
-      const needsFrame = unhandled || finishAnimations(horizon);
-      if (needsFrame) await probe.nextFrame();
-      const { ran, skipped } = needsFrame
-        ? { ran: true, skipped: unhandled ? 0 : ANIMATION }
-        : await probe.advance(horizon);
-      if (!ran) return describe(awaited, true);
-      description ??= describe(awaited, false);
+      if (unhandled || animated) await probe.nextFrame();
+      const ran = unhandled || animated || (await probe.advance(horizon));
+      const clock = { ...probe.timersDue(), skipped: probe.skipped, ran, animated };
+      if (!ran && (clock.nextTimer ?? Infinity) > horizon) return { ...describe(request, true), ...clock };
+      description ??= describe(request, false);
       for (const root of probe.roots)
         changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-      return { ...description, ran, skipped };
+      return { ...description, ...clock };
     },
   };
 };

@@ -62,7 +62,8 @@ type traffic struct {
 	parsing   bool                                        // the main document is not yet all there
 	loaders   map[proto.PageFrameID]proto.NetworkLoaderID // of the document that each frame has
 	mainURL   string
-	reloads   int // how often in a row the main frame has loaded mainURL again
+	sockets   map[string]bool // the open sockets and event streams
+	reloads   int             // how often in a row the main frame has loaded mainURL again
 	refresh   refresh
 }
 
@@ -73,6 +74,7 @@ func newTraffic(mainFrame proto.PageFrameID) *traffic {
 		pending:   map[string]*pending{},
 		loaders:   map[proto.PageFrameID]proto.NetworkLoaderID{},
 		asked:     map[string]int{},
+		sockets:   map[string]bool{},
 	}
 }
 
@@ -137,6 +139,9 @@ func (t *traffic) start(n *notice) {
 	if !matters {
 		return
 	}
+	if n.Type == proto.NetworkResourceTypeEventSource || n.Type == proto.NetworkResourceTypeWebSocket {
+		t.sockets[n.RequestID] = true
+	}
 	polling := t.isPolling(n.Request.URL) && timeout != endlessTimeout
 	if n.Type == proto.NetworkResourceTypeDocument && n.FrameID == t.mainFrame {
 		timeout, polling = endlessTimeout, false
@@ -166,6 +171,7 @@ func (t *traffic) finish(n *notice) {
 		}
 	}
 	delete(t.pending, n.RequestID)
+	delete(t.sockets, n.RequestID)
 }
 
 // expectFrame covers the moment between a script's navigation and its request.
@@ -208,6 +214,7 @@ func (t *traffic) replaceDocument(n *notice) {
 		}
 		t.parsing, t.refresh = true, refresh{}
 		clear(t.asked)
+		clear(t.sockets)
 	}
 }
 

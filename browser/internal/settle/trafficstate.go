@@ -13,6 +13,7 @@ type trafficState struct {
 	essential      bool      // the page cannot be read without what is in flight
 	unstyled       bool      // a style sheet is in flight
 	requests       int
+	sockets        int
 	arrivals       int
 	documents      int
 	reloads        bool // the main frame keeps loading one address
@@ -21,7 +22,7 @@ type trafficState struct {
 func (t *traffic) snapshot() trafficState {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	f := trafficState{arrivals: t.arrivals, documents: t.documents, reloads: t.reloads > 1, overdue: t.parsing}
+	f := trafficState{sockets: len(t.sockets), arrivals: t.arrivals, documents: t.documents, reloads: t.reloads > 1, overdue: t.parsing}
 	if t.parsing {
 		f.fresh = time.Now().Add(endlessTimeout)
 	}

@@ -2,6 +2,7 @@ package settle
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,17 +24,41 @@ const (
 	shown
 )
 
+//go:embed status.js
+var statusSource string
+
+var status = Tool{Name: "status", Source: statusSource}
+
+// stepRequest is the StepRequest of status.js.
+type stepRequest struct {
+	Horizon   int64  `json:"horizon"`
+	Awaited   string `json:"awaited"`
+	Unhandled bool   `json:"unhandled"`
+	Connected bool   `json:"connected"`
+}
+
+// due is in how many ms a timer is due, or zero if there is none.
+type due int64
+
+func (d due) duration() time.Duration { return time.Duration(d) * time.Millisecond }
+
+func (d due) within(span time.Duration) bool { return d > 0 && d.duration() <= span }
+
 // view is what status.js says of one frame.
 type view struct {
-	Ran     bool    // timers were run
-	Skipped float64 // by so many ms
+	Ran      bool  // timers were run
+	Animated bool  // animations were finished
+	Skipped  int64 // how many ms its clock is ahead
+
+	NextTimer        due
+	NextSlowTimer    due // one that is no step of an animation
+	NextWritingTimer due // a slow one whose code changes text
 
 	Characters, Elements    int
 	Sparse, Blank, Scripted bool
 	Busy, Placeholder       bool
 	Awaited                 presence
 	WatchesScrolling        bool
-	HasTimers               bool
 	AwaitsWorker            bool
 	NeedsPainting           bool
 	TakesFocus              bool
@@ -56,17 +81,19 @@ func (p *Page) stepFrames(ctx context.Context, horizon time.Duration, awaited st
 			return err
 		}
 	}
+	request := stepRequest{Horizon: milliseconds, Awaited: awaited, Unhandled: unhandled, Connected: p.traffic.snapshot().sockets > 0}
 	var group sync.WaitGroup
 	for i, frame := range frames {
 		views[i].frame = frame
-		group.Go(func() { p.Use(ctx, status, frame, &views[i], "step", milliseconds, awaited, unhandled) })
+		group.Go(func() { p.Use(ctx, status, frame, &views[i], "step", request) })
 	}
 	group.Wait()
 	p.views = views
-	elements := 0
+	elements, skipped := 0, int64(0)
 	for _, v := range views {
-		elements += v.Elements
+		elements, skipped = elements+v.Elements, max(skipped, v.Skipped)
 	}
+	p.clock.skipTo(ctx, time.Duration(skipped)*time.Millisecond)
 	if elements > page.MaxNodes {
 		return page.ErrTooManyNodes
 	}

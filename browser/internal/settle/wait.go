@@ -2,6 +2,7 @@ package settle
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -9,21 +10,22 @@ import (
 // clock, which is the real one plus whatever was skipped.
 type timeouts struct {
 	quiet       time.Duration // horizon for timers and polls, from the last progress
-	sparse      time.Duration // the same for a page with little text
+	late        time.Duration // the same for slow timers, and for a page with little text
 	placeholder time.Duration // the same while something says that it is loading
 	changing    time.Duration // horizon for a page that keeps making progress
 	shell       time.Duration // real time for a sparse page that says it is loading
+	connected   time.Duration // real time for a page that says it is loading and has a socket open
 	limit       time.Duration // real time in all, for a page that has text to show
 }
 
 var (
 	loadTimeouts = timeouts{
-		quiet: 2600 * time.Millisecond, sparse: 5200 * time.Millisecond, placeholder: 15 * time.Second, changing: 20 * time.Second,
-		shell: 8 * time.Second, limit: 12 * time.Second,
+		quiet: 2600 * time.Millisecond, late: 5200 * time.Millisecond, placeholder: 15 * time.Second, changing: 20 * time.Second,
+		shell: 8 * time.Second, connected: 12 * time.Second, limit: 12 * time.Second,
 	}
 	reactTimeouts = timeouts{
 		quiet: 1100 * time.Millisecond, placeholder: 5 * time.Second, changing: 6 * time.Second,
-		limit: 7 * time.Second,
+		connected: 5 * time.Second, limit: 7 * time.Second,
 	}
 )
 
@@ -32,6 +34,10 @@ const (
 	pollInterval = 40 * time.Millisecond
 	// stallInterval is how long a load may go on with no request in flight.
 	stallInterval = 100 * time.Millisecond
+	// timerSlice is how far a frame moves its own clock in one step, as in probe/timers.js.
+	timerSlice = 100 * time.Millisecond
+	// animationRound is what finishing animations counts for, so that an endless chain of them ends.
+	animationRound = 300 * time.Millisecond
 	// minGrowth is how many more characters count as progress, so that a ticking clock does not.
 	minGrowth = 8
 )
@@ -43,7 +49,8 @@ type waiter struct {
 	awaited string // a selector that is waited for until the deadline
 
 	started    time.Time
-	skipped    time.Duration
+	skipBefore time.Duration // what the tab's clock had skipped when this wait began
+	animated   time.Duration // what finished animations count for
 	progressAt time.Duration // on the page's clock
 	longest    int           // the most characters that the page has had
 	last       trafficState
@@ -51,7 +58,7 @@ type waiter struct {
 
 // wait returns when the page is quiet, or its time has run out.
 func (p *Page) wait(ctx context.Context, limits timeouts, awaited string) error {
-	w := waiter{Page: p, timeouts: limits, awaited: awaited, started: time.Now(), longest: p.characters()}
+	w := waiter{Page: p, timeouts: limits, awaited: awaited, started: time.Now(), skipBefore: p.clock.ahead(), longest: p.characters()}
 	for {
 		if err := w.awaitTraffic(ctx); err != nil {
 			return err
@@ -72,7 +79,10 @@ func (p *Page) wait(ctx context.Context, limits timeouts, awaited string) error 
 	}
 }
 
-func (w *waiter) clock() time.Duration { return time.Since(w.started) + w.skipped }
+// elapsed is how long the wait has taken on the page's clock.
+func (w *waiter) elapsed() time.Duration {
+	return time.Since(w.started) + w.clock.ahead() - w.skipBefore + w.animated
+}
 
 // horizon is how much longer, on the page's clock, timers and polls are followed.
 func (w *waiter) horizon() time.Duration {
@@ -83,9 +93,16 @@ func (w *waiter) horizon() time.Duration {
 	if w.expectsMore() {
 		span = w.placeholder
 	} else if len(w.views) > 0 && w.views[0].Sparse {
-		span = max(span, w.sparse)
+		span = max(span, w.late)
 	}
-	return min(w.progressAt+span, w.changing) - w.clock()
+	left := func(span time.Duration) time.Duration { return min(w.progressAt+span, w.changing) - w.elapsed() }
+	horizon := left(span)
+	for _, v := range w.views {
+		if v.NextSlowTimer.within(left(w.late)) {
+			horizon = max(horizon, v.NextSlowTimer.duration()+timerSlice)
+		}
+	}
+	return horizon
 }
 
 // expectsMore reports a sign that the page is not finished.
@@ -107,8 +124,12 @@ func (w *waiter) idleTimeout() time.Duration {
 		return endlessTimeout
 	case !main.Scripted:
 		return 0
+	case w.last.sockets > 0 && (main.Busy || main.Placeholder):
+		return w.connected
 	case main.Sparse && (main.Busy || main.Placeholder):
 		return w.shell
+	case w.last.sockets > 0 && main.Sparse:
+		return w.shell / 2
 	case main.Busy, main.Blank, w.awaited != "" && w.presence() != shown:
 		return w.shell / 4
 	case main.AwaitsWorker:
@@ -143,10 +164,10 @@ func (w *waiter) awaitTraffic(ctx context.Context) error {
 	for {
 		now := w.traffic.snapshot()
 		if now.arrivals != w.last.arrivals {
-			w.progressAt = w.clock()
+			w.progressAt = w.elapsed()
 		}
 		if now.documents != w.last.documents && w.last.documents > 0 {
-			w.views, w.longest, w.skipped, w.progressAt = nil, 0, 0, time.Since(w.started)
+			w.views, w.longest, w.skipBefore, w.animated, w.progressAt = nil, 0, w.clock.ahead(), 0, time.Since(w.started)
 		}
 		w.last = now
 		until := w.busyUntil(now)
@@ -203,11 +224,15 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 	if err := w.stepFrames(ctx, horizon, w.awaited); err != nil {
 		return false, err
 	}
-	ran, hasTimers, skipped := false, false, 0.0
+	ran, next := false, due(0)
 	for _, v := range w.views {
-		ran, hasTimers, skipped = ran || v.Ran, hasTimers || v.HasTimers, max(skipped, v.Skipped)
+		if ran = ran || v.Ran; next == 0 || v.NextTimer.within(next.duration()) {
+			next = v.NextTimer
+		}
 	}
-	w.skipped += time.Duration(skipped * float64(time.Millisecond))
+	if slices.ContainsFunc(w.views, func(v view) bool { return v.Animated }) {
+		w.animated += animationRound
+	}
 	w.noteGrowth()
 
 	if focused, err := w.focus(ctx); focused || err != nil {
@@ -215,15 +240,19 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 		return true, err
 	}
 	// Animation frames that are not run early come only to a tab that is painted.
-	if w.needsPainting() || hasTimers && horizon < 0 {
+	if w.needsPainting() || next > 0 && horizon < 0 {
 		if wasHidden, err := w.tab.Show(ctx); wasHidden || err != nil {
 			w.traffic.markUnhandled()
 			return true, err
 		}
 	}
-	// What this look found may have moved the horizon.
-	moved := hasTimers && !w.last.reloads && w.horizon() > max(horizon, 0)
-	return (ran || moved) && time.Since(w.started) <= w.limit, nil
+	if ran || w.last.reloads || !next.within(max(horizon, w.horizon())) {
+		return ran && time.Since(w.started) <= w.limit, nil
+	}
+	if !w.trafficMoved() {
+		w.clock.skipTo(ctx, w.clock.ahead()+next.duration()-time.Millisecond)
+	}
+	return true, nil
 }
 
 func (w *waiter) noteGrowth() {
@@ -231,7 +260,7 @@ func (w *waiter) noteGrowth() {
 	if characters < w.longest+minGrowth {
 		return
 	}
-	w.longest, w.progressAt = characters, w.clock()
+	w.longest, w.progressAt = characters, w.elapsed()
 	if w.progressAt+w.quiet > w.changing {
 		w.Note(noteChanging)
 	}

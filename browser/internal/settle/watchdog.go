@@ -63,7 +63,7 @@ func (p *Page) watch(ctx context.Context, frame *devtools.Frame) {
 func (p *Page) unstick(frame *devtools.Frame) {
 	if !p.traffic.navigating(frame.ID) {
 		frame.Session.Start(proto.RuntimeTerminateExecution{})
-		frame.Session.Start(proto.RuntimeEvaluate{Expression: "__picket.dropTimers()"})
+		frame.Session.Start(proto.RuntimeEvaluate{Expression: probeName + ".dropTimers()"})
 		p.Note(noteStuck)
 	} else if (frame.Parent != nil || p.Expired()) && !p.traffic.snapshot().unstyled {
 		p.tab.Session().Start(proto.PageStopLoading{})

@@ -1,7 +1,20 @@
-/** What core.js offers to the scripts that run beside a page's own. */
-interface ProbeCore {
+/** Calls what was wrapped, with the caller's arguments unless others are given. */
+type Original = (args?: unknown[]) => any;
+type Replacement = (original: Original, self: any, args: any[]) => any;
+
+/** What base.js offers to the scripts that run beside a page's own. */
+interface ProbeBase {
+  __proto__: null;
   /** Replaces a method with one that still looks native to the page. */
-  wrap(owner: any, name: string, apply: (original: Function, self: any, args: any[]) => any): void;
+  wrap(owner: any, name: string, replacement: Replacement): void;
+  wrapAccessor(owner: object, name: string, kind: "get" | "set", replacement: Replacement): void;
+  wrapConstructor(name: string, replacement: (original: Original, args: any[]) => object): void;
+  /** The tools, each made when it is first called. */
+  tools: Record<string, unknown>;
+}
+
+/** What tree.js adds. */
+interface ProbeTree {
   /** The document and each shadow root that a script made, closed ones too. */
   roots: (Document | ShadowRoot)[];
   /** Adds the open roots that the HTML itself declares. */
@@ -16,25 +29,34 @@ interface ProbeCore {
   impose(element: Element, declarations: string[]): void;
   /** Words of which a consent dialog has at least one. */
   consentTopic: RegExp;
-  /** The tools, each made when it is first called. */
-  tools: Record<string, unknown>;
 }
 
-/** The core with what clock.js, watchers.js and unattended.js add, in that order. */
-interface Probe extends ProbeCore {
-  /** Runs the next timers at once, if they are due within so many ms. */
-  advance(horizon: number): Promise<{ ran: boolean; skipped: number }>;
+/** The whole probe. A worker's has only the base and the clock. */
+interface Probe extends ProbeBase, ProbeTree {
+  /** How many ms the page's clock is ahead of the real one. */
+  skipped: number;
+  skipTo(skipped: number): void;
+  /** The page's performance.now(). */
+  now(): number;
+
+  /** Runs the timers that are about to be due, if that is within so many ms, and reports whether there were any. */
+  advance(horizon: number): Promise<boolean>;
+  /** From now on, time is skipped only for timers that are set later, and not by an older timer. */
+  beginStep(): void;
+  /** In how many ms the next such timer of each kind is due. */
+  timersDue(): { nextTimer?: number; nextSlowTimer?: number; nextWritingTimer?: number };
   /** Resolves after the tasks that are already queued. */
   nextTask(): Promise<void>;
   /** Resolves once the page has been drawn and its observers have been told. */
   nextFrame(): Promise<void>;
-  hasTimers(): boolean;
   dropTimers(): void;
 
   observers: Map<IntersectionObserver, Set<Element>>;
   /** Whatever has a listener for scrolling. */
   scrollers: Set<EventTarget>;
-  /** The elements that listen to the wheel and cut off their contents. */
+  /** The elements that listen to the wheel. */
+  wheeled: Set<Element>;
+  /** Those of them that cut off their contents. */
   wheeledBoxes(): Element[];
   /** Whatever has a listener for clicks. */
   clickable: Set<EventTarget>;
@@ -51,4 +73,6 @@ interface Probe extends ProbeCore {
   isPainted(): boolean;
   /** While true, the page's sockets send nothing. */
   readOnly?: boolean;
+  /** While true, the page may open dialogs and windows. */
+  attended?: boolean;
 }

@@ -1,40 +1,39 @@
-// Makes a page fit to be read unattended.
+// Takes away what would stall a read, outlive it, or send traffic that a browser
+// started without Picket's flags would not proxy. None of it changes what is seen.
 /** @param {Probe} probe */ (probe) => {
-  const { wrap } = probe;
-
-  // The tab may be minimised, but the page is to act as it does for a person.
-  const isHidden = Object.getOwnPropertyDescriptor(Document.prototype, "hidden")?.get;
-  probe.isPainted = () => !isHidden?.call(document);
-  for (const [name, value] of Object.entries({ hidden: false, visibilityState: "visible" })) {
-    const webkitName = `webkit${name[0].toUpperCase()}${name.slice(1)}`;
-    Object.defineProperties(Document.prototype, { [name]: { get: () => value }, [webkitName]: { get: () => value } });
-  }
-  wrap(Document.prototype, "hasFocus", () => true);
-  addEventListener("visibilitychange", (event) => event.stopImmediatePropagation(), true);
+  const { wrap, wrapConstructor } = probe;
 
   // The end of a request is not reported until its body has been read.
-  wrap(window, "fetch", (original, _, args) => {
+  wrap(window, "fetch", (original) => {
     /** @type {Promise<Response>} */
-    const reply = original.apply(window, args);
+    const reply = original();
     reply.then((response) => response.clone().body?.pipeTo(new WritableStream())).catch(() => {});
     return reply;
   });
 
-  // None of these changes what is seen. They stall a read, outlive it, or send
-  // traffic that a browser started without Picket's flags would not proxy.
-  for (const name of ["alert", "print"]) wrap(window, name, () => undefined);
-  for (const name of ["log", "debug", "info", "warn", "error", "dir", "table", "trace"])
-    wrap(console, name, () => undefined);
-  for (const name of ["open", "prompt"]) wrap(window, name, () => null);
-  wrap(window, "confirm", () => false);
-  for (const name of ["webkitRTCPeerConnection", "WebTransport", "SharedWorker"]) Reflect.deleteProperty(window, name);
-  if (window.ServiceWorkerContainer) wrap(ServiceWorkerContainer.prototype, "register", () => new Promise(() => {}));
+  // The protocol describes whatever is logged, which takes time and runs the page's getters.
+  for (const name of Object.keys(console)) {
+    if (name !== "createTask" && name !== "context" && typeof Reflect.get(console, name) === "function") wrap(console, name, () => undefined);
+  }
+  wrap(window, "print", () => undefined);
+  for (const [name, answer] of Object.entries({ alert: undefined, confirm: false, prompt: null, open: null })) {
+    wrap(window, name, (original) => (probe.attended ? original() : answer));
+  }
 
-  // Pages use this without checking for it. With only relays allowed and none given, it sends nothing.
-  wrap(RTCPeerConnection.prototype, "setConfiguration", () => undefined);
-  window.RTCPeerConnection = RTCPeerConnection.prototype.constructor = new Proxy(RTCPeerConnection, {
-    construct: (original, _, target) => Reflect.construct(original, [{ iceTransportPolicy: "relay" }], target),
+  // These fail as they would for a person whose network does not let them through.
+  if (window.ServiceWorkerContainer) wrap(ServiceWorkerContainer.prototype, "register", () => new Promise(() => {}));
+  wrapConstructor("WebTransport", (original) => original(["https://127.0.0.1:1"])); // a port that browsers refuse
+  wrapConstructor("SharedWorker", () => {
+    const worker = Object.assign(new EventTarget(), { port: new MessageChannel().port1, onerror: null });
+    worker.addEventListener("error", (event) => /** @type {EventListener | null} */ (worker.onerror)?.(event));
+    setTimeout(() => worker.dispatchEvent(new Event("error")));
+    return worker;
   });
 
-  wrap(WebSocket.prototype, "send", (original, self, args) => probe.readOnly || original.apply(self, args));
+  // With only relays allowed and none given, it sends nothing.
+  wrap(RTCPeerConnection.prototype, "setConfiguration", () => undefined);
+  wrapConstructor("RTCPeerConnection", (original) => original([{ iceTransportPolicy: "relay" }]));
+  Reflect.set(window, "webkitRTCPeerConnection", RTCPeerConnection);
+
+  wrap(WebSocket.prototype, "send", (original) => (probe.readOnly ? undefined : original()));
 };

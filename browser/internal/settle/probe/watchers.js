@@ -5,48 +5,45 @@
   probe.scrollers = new Set();
   probe.clickable = new Set();
   probe.silentWorkers = new Set();
-  /** @type {Set<Element>} */
-  const wheeled = new Set();
+  probe.wheeled = new Set();
   probe.wheeledBoxes = () =>
-    [...wheeled].filter((box) => getComputedStyle(box).overflowY === "hidden" && box.scrollHeight > box.clientHeight);
+    [...probe.wheeled].filter((box) => getComputedStyle(box).overflowY === "hidden" && box.scrollHeight > box.clientHeight);
 
-  wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
-    if (args[0] === "scroll" || args[0] === "scrollend") probe.scrollers.add(self ?? window);
-    if (args[0] === "wheel" && self instanceof Element) wheeled.add(self);
-    if (args[0] === "click" && self) probe.clickable.add(self);
-    if (args[0] === "animationend" || args[0] === "transitionend") probe.watchesAnimations = true;
-    return original.apply(self, args);
+  wrap(EventTarget.prototype, "addEventListener", (original, self, [type]) => {
+    if (type === "scroll" || type === "scrollend") probe.scrollers.add(self ?? window);
+    if (type === "wheel" && self instanceof Element) probe.wheeled.add(self);
+    if (type === "click" && self) probe.clickable.add(self);
+    if (type === "animationend" || type === "transitionend") probe.watchesAnimations = true;
+    return original();
   });
-  const onscroll = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "onscroll") ?? {};
-  wrap(onscroll, "set", (original, self, args) => {
-    probe.scrollers.add(self);
-    original.apply(self, args);
-  });
-  Object.defineProperty(HTMLElement.prototype, "onscroll", onscroll);
-  wrap(ResizeObserver.prototype, "observe", (original, self, args) => {
+  for (const [name, listeners] of Object.entries({ onscroll: probe.scrollers, onwheel: probe.wheeled })) {
+    probe.wrapAccessor(HTMLElement.prototype, name, "set", (original, self) => {
+      original();
+      listeners.add(self);
+    });
+  }
+  wrap(ResizeObserver.prototype, "observe", (original) => {
     probe.watchesSizes = true;
-    original.apply(self, args);
+    original();
   });
-  wrap(IntersectionObserver.prototype, "observe", (original, self, args) => {
-    original.apply(self, args);
-    probe.observers.set(self, (probe.observers.get(self) ?? new Set()).add(args[0]));
+  wrap(IntersectionObserver.prototype, "observe", (original, self, [target]) => {
+    original();
+    probe.observers.set(self, (probe.observers.get(self) ?? new Set()).add(target));
   });
-  wrap(IntersectionObserver.prototype, "unobserve", (original, self, args) => {
-    original.apply(self, args);
-    probe.observers.get(self)?.delete(args[0]);
+  wrap(IntersectionObserver.prototype, "unobserve", (original, self, [target]) => {
+    original();
+    probe.observers.get(self)?.delete(target);
   });
   wrap(IntersectionObserver.prototype, "disconnect", (original, self) => {
-    original.call(self);
+    original();
     probe.observers.delete(self);
   });
 
   // A worker that has not answered yet may owe the page text.
-  window.Worker = new Proxy(Worker, {
-    construct(original, args, target) {
-      const worker = Reflect.construct(original, args, target);
-      probe.silentWorkers.add(worker);
-      for (const type of ["message", "error"]) worker.addEventListener(type, () => probe.silentWorkers.delete(worker));
-      return worker;
-    },
+  probe.wrapConstructor("Worker", (original) => {
+    const worker = original();
+    probe.silentWorkers.add(worker);
+    for (const type of ["message", "error"]) worker.addEventListener(type, () => probe.silentWorkers.delete(worker));
+    return worker;
   });
 };

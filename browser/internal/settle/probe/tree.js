@@ -1,14 +1,9 @@
-// The probe runs in every document before the page's own scripts, and among them.
-// It lets Picket see what the page is waiting for. A page can deceive it, so it only
-// decides when to measure and never what is seen. The other files here add to it.
-() => {
+// Gives the tools a way through the document and its shadow trees.
+/** @param {Probe} probe */ (probe) => {
   /** @type {CSSStyleSheet | undefined} */
   let imposed;
-  /** @type {ProbeCore} */
-  const probe = {
-    wrap(owner, name, apply) {
-      owner[name] = new Proxy(owner[name], { apply });
-    },
+  /** @type {ProbeTree} */
+  const tree = {
     roots: [document],
     findRoots() {
       const known = new Set(probe.roots);
@@ -26,17 +21,16 @@
       const mark = `data-${Math.random().toString(36).slice(2)}`; // no rule of the page's can select on it
       imposed.insertRule(`[${mark}] { ${declarations.map((declaration) => `${declaration} !important`).join("; ")} }`);
       element.setAttribute(mark, "");
-      const tree = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-      if (!tree.adoptedStyleSheets.includes(imposed)) tree.adoptedStyleSheets.push(imposed);
+      const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+      if (!root.adoptedStyleSheets.includes(imposed)) root.adoptedStyleSheets.push(imposed);
     },
     consentTopic:
       /cookie|consent|gdpr|dsgvo|rgpd|privacy|(personal|your) data|tracking|trackers|our (\d+ )?partners|datenschutz|einwillig|privatsphäre|traceurs|vie privée|données personnelles|privacidad|toestemming|ciasteczk|eväste|kakor|informasjonskaps|çerez|куки|クッキー|쿠키/i,
-    tools: {},
   };
-  probe.wrap(Element.prototype, "attachShadow", (original, self, args) => {
-    const root = original.apply(self, args);
+  Object.assign(probe, tree);
+  probe.wrap(Element.prototype, "attachShadow", (original) => {
+    const root = original();
     probe.roots.push(root);
     return root;
   });
-  Object.defineProperty(window, "__picket", { value: probe });
 };
