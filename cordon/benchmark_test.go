@@ -43,7 +43,7 @@ func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{
 		"a", "1", " ", "é", "1 ", "1.", "1:", "1-", "a@", "a.", "[", "[A_1]", "A ", "Ann ", "Xq Zy ", "1 Ann ", "1 Elm St ", "de ", `\u00e9`,
 		"sk-", "eyJ", "eyJaaaaaaaaa.", "a://", "a://b:", "token=", `token="`, "token=a,", "token ", "-----BEGIN PRIVATE KEY", "Basic ", "x/*", " /* Ann Lee", "市1",
-		"value=", "mysql -p", "password=a&", "a,phone\n", `"""`, "token(",
+		"value=", "mysql -p", "password=a&", "a,phone\n", "a,phone\n\"1\n", "a,phone\n1,2\n\n", `"""`, "token(",
 	} {
 		b.Run(unit+"/small", func(b *testing.B) { benchmark(b, repeated(unit, 1<<15)) })
 		b.Run(unit+"/large", func(b *testing.B) { benchmark(b, repeated(unit, 1<<18)) })

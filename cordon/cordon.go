@@ -18,11 +18,8 @@ import (
 // MaxBytes is the size of the largest text.
 const MaxBytes = 16 << 20
 
-// The reasons for which a text is refused.
-var (
-	ErrTooLarge = fmt.Errorf("the text is over the limit of %d MiB; redact it in parts", MaxBytes>>20)
-	ErrNotUTF8  = errors.New("the text is not UTF-8, so values in it could be missed; convert it first")
-)
+// ErrTooLarge refuses a text over MaxBytes.
+var ErrTooLarge = fmt.Errorf("the text is over the limit of %d MiB; redact it in parts", MaxBytes>>20)
 
 // Span is the place of one value, in bytes. Its Kind begins the value's placeholder.
 type Span = scan.Span
@@ -56,7 +53,7 @@ func check(text string) error {
 		return ErrTooLarge
 	}
 	if !utf8.ValidString(text) {
-		return ErrNotUTF8
+		return errors.New("the text is not UTF-8, so values in it could be missed; convert it first")
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package cordon_test
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -137,8 +136,8 @@ func TestAPrintedMappingShowsNoValue(t *testing.T) {
 }
 
 func TestUnreadableTextIsRefused(t *testing.T) {
-	for text, want := range map[string]error{"Jos\xe9": cordon.ErrNotUTF8, strings.Repeat("a", cordon.MaxBytes+1): cordon.ErrTooLarge} {
-		if result, err := cordon.Redact(text, 0); !errors.Is(err, want) || result.Redacted != "" {
+	for text, want := range map[string]string{"Jos\xe9": "not UTF-8", strings.Repeat("a", cordon.MaxBytes+1): "over the limit"} {
+		if result, err := cordon.Redact(text, 0); err == nil || !strings.Contains(err.Error(), want) || result.Redacted != "" {
 			t.Errorf("got %v, want %v and no text", err, want)
 		}
 	}

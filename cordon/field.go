@@ -15,6 +15,9 @@ const (
 // The name tells what the text is: "password", "last_name".
 type Field struct {
 	Name, Text string
+	// Settled says that exactly Spans are to be replaced, whatever else is known by now.
+	Settled bool
+	Spans   []Span
 }
 
 // FindByName has find read the text behind its name, and returns the places in

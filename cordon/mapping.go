@@ -16,14 +16,19 @@ type Mapping struct {
 	placeholders map[string]string // by value
 	lastNumber   map[scan.Kind]int
 	known        repeats
+	skipped      int
 }
+
+// NewMappingAfter returns an empty Mapping that gives out no number up to last.
+// It continues a text whose own mapping is lost, without changing what its placeholders mean.
+func NewMappingAfter(last int) *Mapping { return &Mapping{skipped: last} }
 
 // String keeps the values out of logs, whether a Mapping or its address is printed.
 func (Mapping) String() string { return "cordon.Mapping" }
 
 // Clone returns a Mapping that starts from this one and grows apart from it.
 func (m *Mapping) Clone() *Mapping {
-	return &Mapping{maps.Clone(m.values), maps.Clone(m.placeholders), maps.Clone(m.lastNumber), m.known.clone()}
+	return &Mapping{maps.Clone(m.values), maps.Clone(m.placeholders), maps.Clone(m.lastNumber), m.known.clone(), m.skipped}
 }
 
 // Size returns roughly how many bytes of memory the mapping holds.
@@ -45,32 +50,27 @@ func (m *Mapping) Redact(text string, sets Sets) (Result, error) {
 	return results[0], nil
 }
 
-// RedactFields redacts the texts of one document. A value found in any of them
-// is removed from all. Numbers follow the order of the fields, so a document
-// that grows at its end keeps its placeholders.
+// RedactFields redacts the texts of one document, and settles each field. A value
+// found in any of them is removed from all that were not settled before. Numbers
+// follow the order of the fields, so a document that grows at its end keeps them.
 func (m *Mapping) RedactFields(fields []Field, sets Sets) ([]Result, error) {
-	for _, field := range fields {
-		if err := check(field.Text); err != nil {
-			return nil, err
+	for i := range fields {
+		field := &fields[i]
+		if !field.Settled {
+			if err := check(field.Text); err != nil {
+				return nil, err
+			}
+			field.Spans = field.detect(sets)
 		}
-	}
-	spans := make([][]Span, len(fields))
-	knownAfter := make([]int, len(fields))
-	for i, field := range fields {
-		found := field.detect(sets)
-		m.known.learn(field.Text, found)
-		spans[i] = m.setAsideLookalikes(field.Text, m.known.addTo(found, field.Text))
-		for _, span := range spans[i] {
-			m.placeholder(field.Text, span)
-		}
-		knownAfter[i] = len(m.known.values)
+		m.known.learn(field.Text, field.Spans)
 	}
 	results := make([]Result, len(fields))
-	for i, field := range fields {
-		if knownAfter[i] < len(m.known.values) {
-			spans[i] = m.known.addTo(spans[i], field.Text)
+	for i := range fields {
+		field := &fields[i]
+		if !field.Settled {
+			field.Spans, field.Settled = m.known.addTo(field.Spans, field.Text), true
 		}
-		results[i] = m.replace(field.Text, spans[i])
+		results[i] = m.replace(field.Text, m.setAsideLookalikes(field.Text, field.Spans))
 	}
 	return results, nil
 }
@@ -78,19 +78,18 @@ func (m *Mapping) RedactFields(fields []Field, sets Sets) ([]Result, error) {
 // setAsideLookalikes deals with what reads as a placeholder in text already. Its
 // number is never given out; if it has been, it is replaced like any value.
 func (m *Mapping) setAsideLookalikes(text string, spans []Span) []Span {
-	return fillGaps(spans, len(text), func(all []Span, gapStart, gapEnd int) []Span {
+	var clashes []Span
+	for gapStart, gapEnd := range gaps(spans, len(text)) {
 		for start, end := range placeholdersIn(text[gapStart:gapEnd]) {
-			span := Span{Start: gapStart + start, End: gapStart + end}
-			lookalike := text[span.Start:span.End]
+			lookalike := text[gapStart+start : gapStart+end]
 			if value, taken := m.values[lookalike]; !taken {
 				m.put(lookalike, lookalike)
 			} else if value != lookalike {
-				span.Kind = kindOf(lookalike)
-				all = append(all, span)
+				clashes = append(clashes, Span{Start: gapStart + start, End: gapStart + end, Kind: kindOf(lookalike)})
 			}
 		}
-		return all
-	})
+	}
+	return inOrder(spans, clashes)
 }
 
 func (m *Mapping) put(placeholder, value string) {
@@ -107,7 +106,7 @@ func (m *Mapping) placeholder(text string, span Span) string {
 	if placeholder, known := m.placeholders[value]; known {
 		return placeholder
 	}
-	for number := m.lastNumber[span.Kind] + 1; ; number++ {
+	for number := max(m.lastNumber[span.Kind], m.skipped) + 1; ; number++ {
 		placeholder := "[" + string(span.Kind) + "_" + strconv.Itoa(number) + "]"
 		if _, taken := m.values[placeholder]; !taken {
 			m.put(placeholder, value)

@@ -1,6 +1,8 @@
 package cordon
 
 import (
+	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -53,6 +55,8 @@ func (r *repeats) learnValue(value string, kind scan.Kind) {
 				r.add(part, kind)
 			}
 		}
+	case isWord(value) && scan.IsOrdinary(value):
+		// Removing "postgres" wherever it stands would spoil the text, and show what the password is.
 	case len(value) >= shortestNumber || !ascii.All(value, ascii.IsDigit):
 		r.add(value, kind)
 		// A value that was restored into JSON comes back in that form.
@@ -85,7 +89,7 @@ const filterWords = 512
 func headOf(text string) uint32 { return uint32(text[2]) | uint32(text[1])<<8 | uint32(text[0])<<16 }
 
 func filterPlace(text string) (word int, bit uint64) {
-	hash := headOf(text) * 2654435761
+	hash := headOf(text) * 2654435761 // 2^32 over the golden ratio, which spreads near values apart
 	return int(hash >> 17 % filterWords), 1 << (hash >> 26)
 }
 
@@ -94,11 +98,16 @@ func (r *repeats) addTo(spans []Span, text string) []Span {
 	if len(r.values) == 0 {
 		return spans
 	}
-	return fillGaps(spans, len(text), func(all []Span, start, end int) []Span {
+	var repeated []Span
+	usedAsName := map[string]bool{}
+	for start, end := range gaps(spans, len(text)) {
 		for i := start; i+headSize <= end; i++ {
 			if word, bit := filterPlace(text[i:]); r.heads[word]&bit != 0 && isBoundary(text, i) {
 				if span, ok := r.matchAt(text, i, end); ok {
-					all = append(all, span)
+					repeated = append(repeated, span)
+					if value := text[span.Start:span.End]; setOf(span.Kind) == Secrets && isWord(value) && namesSomething(text, span) {
+						usedAsName[value] = true
+					}
 					i = span.End - 1
 					continue
 				}
@@ -110,8 +119,9 @@ func (r *repeats) addTo(spans []Span, text string) []Span {
 				}
 			}
 		}
-		return all
-	})
+	}
+	repeated = slices.DeleteFunc(repeated, func(span Span) bool { return usedAsName[text[span.Start:span.End]] })
+	return inOrder(spans, repeated)
 }
 
 // matchAt returns the longest known value at start that stops by limit.
@@ -148,13 +158,42 @@ func isBoundary(text string, i int) bool {
 	return utf8.RuneStart(ascii.At(text, i)) && (!isSpelled(left) || !isSpelled(right))
 }
 
-// fillGaps returns spans, with what fill appends for each stretch between them.
-func fillGaps(spans []Span, length int, fill func(all []Span, start, end int) []Span) []Span {
-	all := make([]Span, 0, len(spans))
-	done := 0
-	for _, span := range spans {
-		all = append(fill(all, done, span.Start), span)
-		done = span.End
+func isWord(value string) bool { return ascii.All(value, ascii.IsLetter) }
+
+// namesSomething reports whether a word is part of a path, a host or an image, or is
+// given as a user or a database. A password that is also such a name is a mere word.
+func namesSomething(text string, word Span) bool {
+	left, right, next := ascii.At(text, word.Start-1), ascii.At(text, word.End), ascii.At(text, word.End+1)
+	if left == '/' || ascii.OneOf(right, "/:._-") && ascii.IsAlnum(next) {
+		return true
 	}
-	return fill(all, done, length)
+	const longestKey = 32
+	lead := text[max(0, word.Start-longestKey):word.Start]
+	key := strings.TrimRight(lead, ` "':=`)
+	endsKey := func(ending string) bool { return strings.HasSuffix(strings.ToLower(key), ending) }
+	return strings.ContainsAny(lead[len(key):], ":=") && slices.ContainsFunc([]string{"user", "name", "db", "database", "host", "image"}, endsKey)
+}
+
+// gaps yields the start and end of each stretch of a text outside spans.
+func gaps(spans []Span, length int) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		done := 0
+		for _, span := range spans {
+			if !yield(done, span.Start) {
+				return
+			}
+			done = span.End
+		}
+		yield(done, length)
+	}
+}
+
+// inOrder joins two ordered lists of spans that do not overlap.
+func inOrder(spans, more []Span) []Span {
+	if len(more) == 0 {
+		return spans
+	}
+	all := slices.Concat(spans, more)
+	slices.SortFunc(all, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	return all
 }

@@ -19,7 +19,7 @@ func assignment(text string, start, end int) (Span, bool) {
 		return Span{}, false
 	}
 	value := readValue(text, pastLead(text, name, valueStart))
-	if isReference(value.text) || isSelfNaming(value.text) {
+	if isReference(value.text) || isSelfNaming(value.text) || isVersion(value.text) || isLocation(label, value.text) {
 		return Span{}, false
 	}
 	tight := valueStart == end+1 && operator != ":"
@@ -98,7 +98,7 @@ func isSecretLiteral(label label, literal string) bool {
 	}
 	if label == passwordLabel {
 		isMessage := strings.Contains(literal, " ") && ascii.IsUpper(literal[0]) && !hasMixedClasses(literal)
-		return len(literal) >= 3 && !isMessage
+		return len(literal) >= 3 && !isMessage && !isCommand(literal)
 	}
 	return !strings.Contains(literal, " ") && (looksGenerated(literal) || len(literal) >= 6 && hasMixedClasses(literal))
 }

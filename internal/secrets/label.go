@@ -16,13 +16,19 @@ const (
 )
 
 var (
-	passwordEndings = []string{"password", "passwd", "passphrase", "passcode", "passwort", "wachtwoord", "senha", "clientsecret", "dbpass"}
+	passwordEndings = []string{"password", "passwd", "passphrase", "passcode", "passwort", "wachtwoord", "senha", "kennwort", "motdepasse", "clientsecret", "dbpass"}
 	keyEndings      = []string{
 		"secret", "token", "credential", "credentials", "authorization", "sessionid", "sessid", "keydata", "cookie", "amzsignature", "secretkeybase",
 		"apikey", "accesskey", "secretkey", "privatekey", "accountkey", "authkey", "appkey", "masterkey",
 		"signingkey", "encryptionkey", "licensekey", "subscriptionkey", "sessionkey", "sharedkey",
 	}
 )
+
+// NamesPassword reports whether any value given to name is a secret.
+func NamesPassword(name string) bool { return labelOf(name) == passwordLabel }
+
+// NamesKey reports whether a value given to name is a secret if it looks generated.
+func NamesKey(name string) bool { return labelOf(name) == keyLabel }
 
 // labelOf reads a name in any of the usual cases: DB_PASSWORD, apiKey, x-auth-token.
 func labelOf(name string) label {

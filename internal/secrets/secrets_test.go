@@ -103,6 +103,9 @@ func TestValuesKnownByTheirLabel(t *testing.T) {
 		{`get(url, auth=("ada", "§"))`, "Zk39dkq02"},
 		{`psk="§"`, "Sunflower42"},
 		{"redis-cli -a § ping", "swordfish"},
+		{`{"password": "§"}`, "12.05.1990"},
+		{`{"password": "§"}`, "^1up&down"},
+		{`{"secret": "§"}`, "https://example.com/hook/" + body(24)},
 	}
 	for _, c := range cases {
 		text := strings.Replace(c.setting, "§", c.secret, 1)
@@ -160,6 +163,12 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"secret = tls13.NewEarlySecret(suite.hash.New, nil)",
 		"Token: '#cccccc',",
 		"primary key: user_id_2024",
+		`{"cookie": "^0.7.1", "jsonwebtoken": "9.0.2", "generate-password": "~1.7.0", "js-cookie": ">=3.0.0 <4", "rand-token": "1.0.0-beta.12"}`,
+		`{"@fastify/cookie": "workspace:^11", "csrf-token": "npm:csrf@3.1.0", "secure-password": "latest"}`,
+		"cookie = \"0.18.1\"\nrpassword = \"7.3\"\n",
+		"  tough-cookie: 4.1.4\n  next-auth: 4.24.11(react@19.0.0)\n",
+		`{"reset-password": "node tools/reset.js", "./token": "./dist/v2/token.js", "token": "https://id.example.com/oauth2/token"}`,
+		`{"auth": "oauth2", "password": "Passwort"}`,
 		"commit 3f786850e387550fdab836ed7e6dc881de23001b",
 		pem("CERTIFICATE", body(64)),
 		`strings.HasPrefix(s, "-----BEGIN ` + `PRIVATE KEY-----")`,

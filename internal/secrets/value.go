@@ -101,7 +101,7 @@ func isReference(text string) bool {
 	}
 	switch strings.ToLower(text) {
 	case "null", "nil", "none", "true", "false", "undefined", "string", "str", "bytes", "boolean", "text",
-		"required", "optional", "redacted", "hidden", "yes", "no":
+		"required", "optional", "redacted", "hidden", "yes", "no", "latest", "oauth1", "oauth2", "base64", "sha256", "sha512":
 		return true
 	}
 	return false
@@ -117,7 +117,7 @@ func isSelfNaming(text string) bool {
 	if strings.HasPrefix(lower, "your") {
 		return true
 	}
-	return labelOf(text) != noLabel && (strings.Contains(lower, "password") || strings.Contains(lower, "token"))
+	return labelOf(text) != noLabel && (strings.Contains(lower, "passwor") || strings.Contains(lower, "token"))
 }
 
 // isExpression reports whether a bare value reads as code or as a path.

@@ -29,6 +29,7 @@ const (
 	NameSuffix
 	Particle
 	Organisation
+	Product // follows a product's name, as in "Claude Code"
 	PlaceBefore
 	Determiner // an article that a person's name seldom takes
 	ProductAdjective
@@ -65,7 +66,7 @@ func parseHeading(line string) Tags {
 		"place": Place, "proper": Proper, "attested": Attested, "given": Given, "surname": Surname,
 		"title": Title, "namelabel": NameLabel, "person": PersonBefore, "personafter": PersonAfter,
 		"addressing": Addressing, "namesuffix": NameSuffix, "particle": Particle, "organisation": Organisation, "placebefore": PlaceBefore,
-		"determiner": Determiner, "productadjective": ProductAdjective,
+		"determiner": Determiner, "product": Product, "productadjective": ProductAdjective,
 		"addresscue": AddressCue, "street": Street, "streetword": StreetWord, "streetbefore": StreetBefore,
 		"streetafter": StreetAfter, "unit": Unit, "phonecue": PhoneCue, "phoneafter": PhoneAfter,
 		"cardcue": CardCue, "ssncue": SSNCue, "idcue": IDCue, "accountcue": AccountCue, "recordcue": RecordCue,

@@ -41,7 +41,7 @@ func (s *scanner) findNames() {
 		}
 		previous, earlier = w, previous
 	}
-	s.dropOutvoted()
+	s.dropNonPersons()
 }
 
 // isWorthWeighing passes over numbers and words of grammar, and ordinary words in lower case.
@@ -68,7 +68,7 @@ func (s *scanner) nameAt(n name) (Span, bool) {
 	}
 	n.lead = s.leadOf(n.earlier, n.previous, n.first())
 	if !s.canStartName(n) {
-		s.voteAgainst(n.first())
+		s.countLowerCaseUse(n.first())
 		return Span{}, false
 	}
 	s.extendName(&n)
@@ -82,7 +82,7 @@ func (s *scanner) nameAt(n name) (Span, bool) {
 		return Span{}, false
 	}
 	weight := s.weigh(n)
-	s.vote(n, weight)
+	s.countUse(n, weight)
 	return span, weight >= nameThreshold
 }
 
@@ -178,7 +178,7 @@ func (s *scanner) continuesName(n name, w word) bool {
 	case initial:
 		return true
 	case title:
-		if w.is(lexicon.Function|lexicon.Title|lexicon.NameSuffix) && !w.is(listedName|lexicon.Particle) || w.is(lexicon.Organisation) {
+		if w.is(lexicon.Function|lexicon.Title|lexicon.NameSuffix) && !w.is(listedName|lexicon.Particle) || w.is(lexicon.Organisation|lexicon.Product) {
 			return false
 		}
 		// After a given name or an initial, any capitalised word can be a family name.

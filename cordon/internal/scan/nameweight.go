@@ -7,8 +7,24 @@ import (
 	"picket/internal/ascii"
 )
 
-// nameThreshold is the weight of evidence at which a run of words is a name.
-const nameThreshold = 2
+// Evidence for and against a name adds up. Each weight is set by what it must
+// reach or outweigh, and testdata/cases.txt holds the sentences that need it.
+const (
+	nameThreshold = 2 // at which a run of words is a name
+
+	slight     = 0.5               // only breaks a tie
+	weak       = 1                 // two such signs make a name
+	fair       = 1.5               // makes a name with any other sign
+	sufficient = nameThreshold     // makes a name alone
+	strong     = 3                 // a listed family name: it survives one weak sign against it
+	veryStrong = 4                 // a listed given name: it survives any one sign but a place's or a firm's
+	decisive   = 3 * nameThreshold // a title or "Inc": it outweighs any one word
+
+	// A word of place ("in", "near") must sink a given name, and spare one with a family name.
+	afterPlaceWord = nameThreshold - veryStrong - slight
+	// In another language every word is unlisted, so spelling, which is at most strong, proves nothing.
+	amongForeignWords = -strong - slight
+)
 
 // weigh adds up the words, then their neighbours, then the passage. Each step
 // costs more than the last, and the passage only ever counts against.
@@ -24,7 +40,7 @@ func (s *scanner) weigh(n name) float32 {
 	case s.code.inDocstring(first.start):
 		return 0
 	case (!first.is(lexicon.Given) || first.shape == lower) && s.isForeign(first.start, n.last().end):
-		weight -= 3.5
+		weight += amongForeignWords
 	}
 	return weight
 }
@@ -40,7 +56,7 @@ func (s *scanner) isNameInCode(n name, weight float32) bool {
 	if len(n.words) == 1 {
 		return isString && n.lead == certainLead && s.isUnlisted(first)
 	}
-	return weight >= 3*nameThreshold && (isString || first.is(lexicon.Given)) || isString && n.lead != noLead && s.isUnlisted(last)
+	return weight >= decisive && (isString || first.is(lexicon.Given)) || isString && n.lead != noLead && s.isUnlisted(last)
 }
 
 func (s *scanner) weighWords(n name) float32 {
@@ -48,22 +64,22 @@ func (s *scanner) weighWords(n name) float32 {
 	for i, w := range n.words {
 		weight += s.weighWord(w)
 		if i > 0 && w.shape != initial && !w.is(lexicon.Month) && (s.isUnlisted(w) || w.is(listedName)) {
-			weight++
+			weight += weak
 		}
 	}
 	first := n.first()
 	if len(n.words) > 1 && first.is(lexicon.Given) && n.last().is(lexicon.Surname) {
-		weight++
+		weight += weak
 	}
 	switch {
 	case first.shape == lower && !first.is(lexicon.Given):
-		weight -= 2
+		weight -= sufficient
 	case first.shape == upper && len(n.words) == 1:
-		weight -= 3
+		weight -= strong
 	case first.shape == lower:
-		weight--
+		weight -= weak
 	case first.is(lexicon.Common) && s.startsSentence(first) && (!first.is(lexicon.Given) || !s.isSpeakerOrAddressee(n)):
-		weight--
+		weight -= weak
 	}
 	return weight
 }
@@ -71,39 +87,41 @@ func (s *scanner) weighWords(n name) float32 {
 func (s *scanner) weighWord(w word) float32 {
 	switch {
 	case w.shape == initial || w.size() == 1:
-		return 0.5
+		return slight
 	case w.is(lexicon.Given) && w.tags&otherMeaning == lexicon.Common && w.shape == title:
-		return 1.5
+		return fair
 	case w.is(lexicon.Month):
-		return 0.5
+		return slight
 	case w.is(listedName) && w.is(otherMeaning):
-		return 1
+		return weak
 	case w.is(lexicon.Given):
-		return 4
+		return veryStrong
 	case w.is(lexicon.Surname):
-		return 3
+		return strong
 	case w.is(lexicon.Particle):
 		return 0
 	case w.tags != 0:
-		return -0.5
+		return -slight
 	case w.size() <= 2:
 		return 0
 	}
-	least := float32(-1)
+	// An unlisted word goes by its spelling. One that says nothing either way stays under the threshold.
+	const neutralSpelling, perLikeness = 1.2, 2
+	least := float32(-weak)
 	if w.shape == title {
-		least = 0.5
+		least = slight
 	}
-	return min(max(1.2+2*s.lexicon.NameLikeness(s.spelling(w)), least), 3)
+	return min(max(neutralSpelling+perLikeness*s.lexicon.NameLikeness(s.spelling(w)), least), strong)
 }
 
 func (s *scanner) weighLead(n name) float32 {
 	switch {
 	case n.lead == certainLead:
-		return 6
+		return decisive
 	case n.lead == fieldLead && n.first().shape == caseless:
-		return 3
+		return strong
 	case n.lead == fieldLead && n.first().shape != lower:
-		return 1
+		return weak
 	}
 	return 0
 }
@@ -117,26 +135,26 @@ func (s *scanner) weighBefore(n name) float32 {
 	isClose := len(gap) <= 3 && !strings.ContainsAny(gap, ".!?\n")
 	switch {
 	case s.continuesListOfNames(first):
-		return 2
+		return sufficient
 	case s.isSaint(previous, gap):
-		return -6
+		return -decisive
 	case !isClose:
 		return 0
 	case previous.is(lexicon.PersonBefore), s.isIntroducedAsPerson(n):
-		return 1.5
+		return fair
 	case gap != " " && gap != "-":
 		return 0
 	case previous.is(lexicon.PlaceBefore) && previous.shape == title && !previous.is(lexicon.Function):
-		return -6
+		return -decisive
 	case previous.is(lexicon.PlaceBefore):
-		return -2.5
+		return afterPlaceWord
 	case previous.numeric():
-		return -1
+		return -weak
 	case previous.is(lexicon.Article):
-		return -0.5
+		return -slight
 	case previous.shape == title && !previous.is(lexicon.Function) && !s.startsSentence(previous), gap == "-":
 		// Part of a heading or of a product's name.
-		return -1.5
+		return -fair
 	}
 	return 0
 }
@@ -180,23 +198,25 @@ func (s *scanner) weighAfter(n name) float32 {
 	gap := s.gap(n.last(), next)
 	switch {
 	case next.is(lexicon.NameSuffix) && next.capitalised() && s.text[next.start] != 'I':
-		return 2
+		return sufficient
 	case next.is(lexicon.Organisation|lexicon.Street) && next.shape != lower && (gap == " " || gap == ", " && next.size() <= 4):
-		return -6
+		return -decisive
+	case gap == " " && len(n.words) == 1 && next.is(lexicon.Product) && next.capitalised():
+		return -decisive
 	case gap == " " && next.is(lexicon.PersonAfter),
 		isApostropheGap(gap) && s.after(next.end).is(lexicon.PersonBefore|lexicon.AddressCue):
-		return 1.5
+		return fair
 	case s.isSpeakerOrAddressee(n):
-		return 1
+		return weak
 	case len(n.words) == 1 && (s.isKey(n.last()) || gap == ", " && next.shape == upper && next.size() == 2):
 		// A key, or a town before its state.
-		return -2
+		return -sufficient
 	case isApostropheGap(gap):
-		return 0.5
+		return slight
 	case gap == " " && (next.capitalised() && !next.is(lexicon.Function) || next.numeric() || next.shape == mixed), gap == "-":
-		return -1.5
+		return -fair
 	case gap == " " && s.spelling(next) == "and" && s.isOtherName(s.after(next.end)), s.isFollowedByPronoun(next):
-		return 1
+		return weak
 	}
 	return 0
 }
@@ -239,4 +259,9 @@ func (s *scanner) isFollowedByPronoun(w word) bool {
 func IsDistinctive(part string) bool {
 	tags := lexicon.Load().Lookup(part)
 	return len(part) > 2 && !strings.Contains(part, ".") && (tags == 0 || tags.Has(listedName) && tags&^(listedName|lexicon.Attested) == 0)
+}
+
+// IsOrdinary reports whether a word is in everyday use, or names a well-known product.
+func IsOrdinary(word string) bool {
+	return lexicon.Load().Lookup(word).Has(lexicon.Common | lexicon.Proper | lexicon.Function)
 }

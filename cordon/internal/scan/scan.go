@@ -46,13 +46,13 @@ type scanner struct {
 	lexicon *lexicon.Lexicon
 	found   []Span
 	code    codeMap
-	votes   map[ballot]*tally
+	usages  map[wordKey]*usage
 }
 
 // Find returns the spans already taken together with the personal data in the
 // rest of the text, in order and without overlap.
 func Find(text string, taken []Span) []Span {
-	s := &scanner{text: text, lexicon: lexicon.Load(), code: codeMap{source: text}, votes: map[ballot]*tally{}}
+	s := &scanner{text: text, lexicon: lexicon.Load(), code: codeMap{source: text}, usages: map[wordKey]*usage{}}
 	all := slices.Clone(taken)
 	// The surest finders go first, and hide what they find from the others.
 	for _, find := range []func(){s.findEmails, s.findCells, s.findIdentifiers, s.findAddresses, s.findNames} {

@@ -1,132 +1,108 @@
 package scan
 
 import (
-	"slices"
 	"strings"
 
-	"picket/cordon/internal/lexicon"
 	"picket/internal/ascii"
 	"picket/internal/secrets"
 )
 
-// longestHeading bounds the lines that are tried as a table's heading.
-const longestHeading = 1024
+const (
+	// mostStrayLines is how many successive lines may be no row, before a table counts as ended.
+	mostStrayLines = 3
+	// fewestColumnDigits is the length of the shortest phone or identity number.
+	fewestColumnDigits = 6
+)
 
-// table is the heading of comma-separated values, or of a table in Markdown.
-type table struct {
-	separator byte
-	kinds     []Kind // of each column, or empty
-}
-
-// findCells finds the values that only their column's heading gives away.
+// findCells finds the values that only their column's heading gives away. A
+// table may stand anywhere in the text.
 func (s *scanner) findCells() {
-	var current table
-	var cells []Span
-	source := s.code.source
-	for start, end := 0, 0; start < len(source); start = end + 1 {
-		line, _, _ := strings.Cut(source[start:], "\n")
-		end = start + len(line)
-		if current.kinds != nil {
-			if cells = splitCells(cells[:0], source[:end], start, current.separator); len(cells) == len(current.kinds) {
-				s.addCells(cells, current.kinds)
-				continue
+	text := withLineFeeds(s.code.source)
+	for start := len(text) - len(strings.TrimPrefix(text, "\ufeff")); start < len(text); {
+		next := lineEnd(text, start)
+		if heading, found := s.readHeading(text, start); found {
+			next = s.readRows(text, heading)
+		}
+		start = next
+	}
+}
+
+// readRows returns where the table ends.
+func (s *scanner) readRows(text string, heading heading) int {
+	rows := newRowReader(text, heading.end, heading.separator)
+	strays, isFirst := 0, true
+	for strays < mostStrayLines && rows.next() {
+		mayBeHeading := strays > 0 || rows.followsBlankLine || isFirst && (heading.mayBeTitle || len(rows.cells) > len(heading.columns))
+		// A row such as "Ann,mobile,5550142" would pass for a heading too.
+		if mayBeHeading && ascii.Count(text[rows.start:rows.end], ascii.IsDigit) < fewestColumnDigits && s.isHeading(text, rows.start) {
+			return rows.start
+		}
+		isFirst = false
+		if !heading.admits(rows) {
+			if strays++; len(heading.columns) == 1 {
+				return rows.start
 			}
-		}
-		current = s.readHeading(strings.TrimPrefix(line, "\ufeff"))
-	}
-}
-
-var headingBytes = ascii.NewSet(ascii.Alnums + " _-#*\"\r,;|\t")
-
-// readHeading returns the table that line starts, if it names a personal column.
-func (s *scanner) readHeading(line string) table {
-	if len(line) > longestHeading || !ascii.All(line, func(c byte) bool { return headingBytes[c] }) {
-		return table{}
-	}
-	first := strings.IndexAny(line, ",;|\t")
-	// Sentences have a space after each comma, and lines of code end with a separator.
-	isOpenEnded := strings.TrimRight(line, ",;\r") != strings.TrimRight(line, "\r")
-	if first < 0 || ascii.IsBlank(line[0]) || strings.Contains(line, ", ") || isOpenEnded {
-		return table{}
-	}
-	found, isPersonal := table{separator: line[first]}, false
-	for _, cell := range splitCells(nil, line, 0, found.separator) {
-		kind := s.columnKind(slices.Collect(partsOf(line[cell.Start:cell.End])))
-		found.kinds, isPersonal = append(found.kinds, kind), isPersonal || kind != ""
-	}
-	if !isPersonal {
-		return table{}
-	}
-	return found
-}
-
-func (s *scanner) columnKind(heading []string) Kind {
-	for len(heading) > 1 && s.lexicon.Lookup(heading[len(heading)-1]).Has(lexicon.Filler) {
-		heading = heading[:len(heading)-1]
-	}
-	if len(heading) == 0 || len(heading) > 3 {
-		return ""
-	}
-	noun, owner := strings.ToLower(heading[len(heading)-1]), heading[max(0, len(heading)-2)]
-	switch noun {
-	case "phone", "telephone", "tel", "mobile", "cell", "fax":
-		return Phone
-	case "ssn":
-		return SSN
-	case "passport":
-		return NationalID
-	case "mrn":
-		return Record
-	case "password":
-		return Kind(secrets.Generic)
-	case "surname", "firstname", "lastname", "fullname":
-		return Person
-	case "name":
-		if isPersonalOwner(owner, s.lexicon.Lookup(owner)) {
-			return Person
-		}
-	}
-	return ""
-}
-
-// splitCells appends the cells of the line text[start:], without their padding and quotes.
-func splitCells(cells []Span, text string, start int, separator byte) []Span {
-	isPadding := func(c byte) bool { return ascii.OneOf(c, " \"\r") }
-	quoted := false
-	for i := start; i <= len(text); i++ {
-		if i < len(text) && (quoted || text[i] != separator) {
-			quoted = quoted != (text[i] == '"')
 			continue
 		}
-		first := ascii.Skip(text[:i], start, isPadding)
-		cells = append(cells, Span{Start: first, End: max(first, ascii.SkipBack(text, i, isPadding))})
-		start = i + 1
+		strays = 0
+		if text[rows.start:rows.end] != text[heading.start:heading.end] {
+			s.addCells(rows.cells, heading)
+		}
 	}
-	return cells
+	return rows.end
 }
 
-func (s *scanner) addCells(cells []Span, kinds []Kind) {
+// admits tells a row, which may be short or long, from the prose after a table.
+func (h heading) admits(row *rowReader) bool {
+	text, cells := row.text, row.cells
+	last := text[cells[len(cells)-1].Start:cells[len(cells)-1].End]
+	if len(h.columns) == 1 {
+		return len(cells) == 1 && (h.columns[0] != passwordColumn || !strings.Contains(last, " "))
+	}
+	endsSentence := strings.Contains(last, " ") && ascii.OneOf(last[len(last)-1], ".!?:")
+	// Many a sentence has one comma, and few have as many as a wider table.
+	isRegular := len(cells) == len(h.columns) && (!row.followsBlankLine || len(cells) > 2)
+	return isRegular || len(cells) > 1 && !endsSentence
+}
+
+func (s *scanner) addCells(cells []Span, h heading) {
+	// An unquoted separator in one cell moves the later ones to the right.
+	surplus := len(cells) - len(h.columns)
 	for i, cell := range cells {
-		if cell.Kind = kinds[i]; cell.Kind != "" && fitsColumn(s.text[cell.Start:cell.End], cell.Kind) {
+		value := s.text[cell.Start:cell.End]
+		for at := max(0, i-max(surplus, 0)); at <= i && at < len(h.columns) && cell.Kind == ""; at++ {
+			if column := h.columns[at]; at == i || column != nameColumn {
+				cell.Kind = column.kindOf(value, surplus == 0 && h.separator != '|')
+			}
+		}
+		if cell.Kind != "" {
 			s.add(cell)
 		}
 	}
 }
 
-// fitsColumn leaves out rules, empty cells, and cells in which something was already found.
-func fitsColumn(value string, kind Kind) bool {
+// kindOf returns nothing for rules, empty cells and values that do not suit the
+// column. Only in a regular row can words with spaces be trusted to be a password.
+func (c column) kindOf(value string, isRegular bool) Kind {
+	const shortestKey = 12
+	if c == otherColumn {
+		return ""
+	}
 	switch strings.ToLower(strings.Trim(value, "-:*= ")) {
-	case "", "null", "none", "n/a", "unknown", "yes", "no", "true", "false":
-		return false
+	case "", "null", "none", "n/a", "na", "nan", "unknown", "yes", "no", "true", "false":
+		return ""
 	}
-	digits := ascii.Count(value, ascii.IsDigit)
+	digits, isWord := ascii.Count(value, ascii.IsDigit), !strings.Contains(value, " ")
 	switch {
+	case c == passwordColumn && (isWord || isRegular), c == keyColumn && isWord && digits > 0 && len(value) >= shortestKey:
+		return Kind(secrets.Generic)
 	case strings.IndexByte(value, masked) >= 0:
-		return false
-	case kind == Person:
-		return digits == 0 && len(value) <= longestWord && strings.Count(value, " ") < longestName
-	case kind == Kind(secrets.Generic):
-		return !strings.Contains(value, " ")
+	case c == nameColumn && digits == 0 && len(value) <= longestWord && strings.Count(value, " ") < longestName:
+		return Person
+	case digits >= fewestColumnDigits && ascii.Count(value, ascii.IsLower) <= len("ext"):
+		return numberKinds[c]
 	}
-	return digits >= 6 && ascii.Count(value, ascii.IsLower) == 0
+	return ""
 }
+
+var numberKinds = map[column]Kind{phoneColumn: Phone, ssnColumn: SSN, passportColumn: NationalID, recordColumn: Record}

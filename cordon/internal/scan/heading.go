@@ -1,0 +1,147 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+
+	"picket/cordon/internal/lexicon"
+	"picket/internal/ascii"
+	"picket/internal/secrets"
+)
+
+// Longer lines and cells are prose or data.
+const (
+	longestHeading     = 8 << 10
+	longestHeadingCell = 100
+)
+
+const separators = ",;\t|"
+
+// column is what a heading says of the cells below it.
+type column int
+
+const (
+	otherColumn column = iota
+	nameColumn
+	phoneColumn
+	ssnColumn
+	passportColumn
+	recordColumn
+	passwordColumn
+	keyColumn
+)
+
+// heading is the first row of separated values, or of a table in Markdown.
+type heading struct {
+	start, end int
+	separator  byte
+	columns    []column
+	// mayBeTitle is set if cells are empty, as a spreadsheet pads the title above a table.
+	mayBeTitle bool
+}
+
+func (s *scanner) isHeading(text string, start int) bool {
+	_, found := s.readHeading(text, start)
+	return found
+}
+
+// readHeading reads the line at start, if it names a personal column.
+func (s *scanner) readHeading(text string, start int) (h heading, found bool) {
+	h = heading{start: start, end: lineEnd(text, start)}
+	line := text[start:h.end]
+	if len(line) > longestHeading || !s.mayBeHeading(line, start) {
+		return h, false
+	}
+	for _, separator := range []byte(separators) {
+		if h.separator == 0 || strings.Count(line, string(separator)) > strings.Count(line, string(h.separator)) {
+			h.separator = separator
+		}
+	}
+	row := newRowReader(text[:h.end], start, h.separator)
+	if !row.next() {
+		return h, false
+	}
+	bareName, listsPeople := -1, false
+	for i, cell := range row.cells {
+		title := text[cell.Start:cell.End]
+		if isProse := strings.Contains(line, ", ") && startsWithGrammar(title); isProse || strings.Count(title, "(") != strings.Count(title, ")") {
+			return h, false
+		}
+		kind := s.columnOf(title)
+		h.columns, h.mayBeTitle = append(h.columns, kind), h.mayBeTitle || title == ""
+		listsPeople = listsPeople || numberKinds[kind] != "" || strings.HasSuffix(strings.ToLower(title), "mail")
+		if strings.EqualFold(title, "name") {
+			bareName = i
+		}
+	}
+	// Products and files have a "name" too, but no phone.
+	if bareName >= 0 && listsPeople {
+		h.columns[bareName] = nameColumn
+	}
+	// A program's lists of arguments and imports are indented.
+	isCode := isStatement(line) && !strings.HasSuffix(strings.TrimSpace(line), ";") || ascii.IsBlank(line[0]) && s.code.inProgram(start)
+	return h, !isCode && slices.ContainsFunc(h.columns, func(c column) bool { return c != otherColumn })
+}
+
+// mayBeHeading spares nearly all lines the parser. A table of one column counts only as the whole text.
+func (s *scanner) mayBeHeading(line string, start int) bool {
+	isPersonal := false
+	for rest := line; rest != ""; {
+		end := ascii.Skip(ascii.Window(rest, 0, longestHeadingCell), 0, func(c byte) bool { return !headingStops[c] })
+		isOnlyCell := end == len(strings.TrimRight(line, "\r\n"))
+		if end < len(rest) && !ascii.OneOf(rest[end], separators+"\n") || isOnlyCell && start > len("\ufeff") {
+			return false
+		}
+		isPersonal = isPersonal || s.columnOf(rest[:end]) != otherColumn
+		rest = rest[min(end+1, len(rest)):]
+	}
+	return isPersonal
+}
+
+// headingStops end a cell, or belong to data and code.
+var headingStops = ascii.NewSet(separators + "\n@={}")
+
+// startsWithGrammar matches the end of a list in a sentence: "and phone", "your password".
+func startsWithGrammar(title string) bool {
+	first, _, more := strings.Cut(title, " ")
+	return more && slices.Contains([]string{"and", "or", "a", "the", "your", "my"}, first)
+}
+
+func (s *scanner) columnOf(title string) column {
+	const mostWords = 4
+	title, _, _ = strings.Cut(title, "(")
+	if strings.Count(strings.TrimSpace(title), " ") > mostWords {
+		return otherColumn
+	}
+	var buffer [2 * mostWords]string
+	words := slices.AppendSeq(buffer[:0], partsOf(title))
+	for len(words) > 1 && (s.lexicon.Lookup(words[len(words)-1]).Has(lexicon.Filler) || strings.EqualFold(words[len(words)-1], "value")) {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 || len(words) > mostWords {
+		return otherColumn
+	}
+	noun, owner := strings.ToLower(words[len(words)-1]), words[max(0, len(words)-2)]
+	switch name := strings.Trim(title, " \r\"'*:"); {
+	case nounColumns[noun] != otherColumn:
+		return nounColumns[noun]
+	case noun == "name" && isPersonalOwner(owner, s.lexicon.Lookup(owner)):
+		return nameColumn
+	case secrets.NamesPassword(name):
+		return passwordColumn
+	case secrets.NamesKey(name):
+		return keyColumn
+	case strings.EqualFold(name, "téléphone"), strings.EqualFold(name, "teléfono"):
+		return phoneColumn
+	}
+	return otherColumn
+}
+
+var nounColumns = map[string]column{
+	"phone": phoneColumn, "telephone": phoneColumn, "tel": phoneColumn, "mobile": phoneColumn, "cell": phoneColumn, "fax": phoneColumn,
+	"phonenumber": phoneColumn, "cellphone": phoneColumn, "msisdn": phoneColumn, "whatsapp": phoneColumn, "telefon": phoneColumn,
+	"telefonnummer": phoneColumn, "telefono": phoneColumn, "telefone": phoneColumn, "telefoon": phoneColumn,
+	"surname": nameColumn, "forename": nameColumn, "firstname": nameColumn, "lastname": nameColumn, "fullname": nameColumn,
+	"vorname": nameColumn, "nachname": nameColumn,
+	"ssn": ssnColumn, "passport": passportColumn, "mrn": recordColumn, "pwd": passwordColumn, "pw": passwordColumn,
+}
