@@ -30,10 +30,22 @@ type document struct {
 
 // object is a JSON object. Arrays are seen through: their items take the array's key.
 type object struct {
-	parent   *object
-	key      string
-	members  map[string]string // those that say what the object is; see isDescriptive
-	freeForm bool              // it holds the caller's own data, where no key has the API's meaning
+	parent  *object
+	key     string
+	members map[string]string // those that say what the object is; see isDescriptive
+	// isVendors is set on a summary that the proxy has seen the vendor write.
+	isVendors bool
+	freeForm  bool // it holds the caller's own data, where no key has the API's meaning
+}
+
+// within reports whether test holds for the object, or for one that it is in.
+func (o *object) within(test func(*object) bool) bool {
+	for ; o != nil; o = o.parent {
+		if test(o) {
+			return true
+		}
+	}
+	return false
 }
 
 // leaf is a string, a number, a boolean, or the name of a member of free-form data.

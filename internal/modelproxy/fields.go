@@ -1,6 +1,7 @@
 package modelproxy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -14,7 +15,7 @@ var channelKeys = [...]string{"type", "index", "item_id", "output_index", "conte
 // isDescriptive reports whether the proxy reads a member to learn what its object is.
 func isDescriptive(key string) bool {
 	switch key {
-	case "role", "signature", "id", "previous_response_id", "conversation", "background", "store":
+	case "role", "signature", "id", "content", "encrypted_content", "previous_response_id", "previous_message_id", "conversation", "background", "store":
 		return true
 	}
 	return slices.Contains(channelKeys[:], key)
@@ -37,31 +38,58 @@ func (l *leaf) isProtocol() bool {
 	if l.parent.freeForm {
 		return false
 	}
-	switch l.key {
-	case "signature", "encrypted_content", "encrypted_index":
+	isConnector := func(o *object) bool { return o.key == "tools" && o.members["type"] == "mcp" || o.key == "mcp_servers" }
+	if l.parent.key == "headers" && isConnector(l.parent.parent) {
 		return true
-	case "authorization", "authorization_token":
+	}
+	switch l.key {
+	case "signature", "fingerprint", "fallback_credit_token":
+		return true
+	case "token":
+		return l.parent.key == "resumption" || l.parent.key == "fallback_credit_token"
+	case "authorization", "authorization_token", "server_url", "url":
 		// The vendor's connector signs in with these. The model does not see them.
-		return l.parent.key == "tools" || l.parent.key == "mcp_servers"
+		return isConnector(l.parent)
 	case "name":
 		return l.parent.members["role"] == "" && isIdentifier(l.text)
-	case "type", "role", "model", "id", "status", "media_type", "required", "$ref", "$schema":
-		return isIdentifier(l.text)
 	}
-	return strings.HasSuffix(l.key, "_id") && isIdentifier(l.text)
+	isWord := protocolWords[l.key] || strings.HasSuffix(l.key, "_id") || strings.HasSuffix(l.key, "_ids") || l.key == "summary" && l.parent.key == "reasoning"
+	return strings.HasPrefix(l.key, "encrypted_") || isWord && isIdentifier(l.text)
 }
+
+// protocolWords are the keys whose value is one of the API's own words, or names something at the vendor.
+var protocolWords = func() map[string]bool {
+	keys := map[string]bool{}
+	for key := range strings.FieldsSeq(`type role model id status object phase media_type required format $ref $schema
+		service_tier speed inference_geo container betas include modalities truncation verbosity effort reasoning_effort display
+		prompt_cache_key prompt_cache_retention ttl scope mode keep detail syntax prefix_mismatch_behavior
+		tool_choice tool_name tool_names namespace server_label server_name mcp_server_name allowed_tools exclude_tools allowed_callers
+		require_approval search_context_size stop_reason error_code`) {
+		keys[key] = true
+	}
+	return keys
+}()
 
 func isIdentifier(text string) bool { return !strings.ContainsAny(text, " \t\r\n@") }
 
-// isThinking reports whether an object is a model's reasoning. Anthropic signs
-// it as written, so it keeps its placeholders in both directions.
-func (o *object) isThinking() bool {
-	kind := o.members["type"]
-	return kind == "thinking" || kind == "thinking_delta" || kind == "redacted_thinking"
+// isCompaction reports whether an object is the vendor's summary of earlier turns.
+func (o *object) isCompaction() bool { return strings.HasPrefix(o.members["type"], "compaction") }
+
+// summary tells one compaction from another, in a stream and in the request that returns it.
+func (o *object) summary() string {
+	return cmp.Or(o.members["encrypted_content"], o.members["content"])
 }
 
-func (o *object) isSignedThinking() bool {
-	return o.isThinking() && (o.members["signature"] != "" || o.members["type"] == "redacted_thinking")
+// keepsPlaceholders reports whether the vendor checks an object when it comes back, so that it is not restored.
+func (o *object) keepsPlaceholders() bool {
+	kind := o.members["type"]
+	return kind == "thinking" || kind == "thinking_delta" || kind == "redacted_thinking" || o.isCompaction()
+}
+
+// isSealed reports whether such an object is the vendor's own, and so must not be redacted either.
+func (o *object) isSealed() bool {
+	isSigned := o.members["signature"] != "" || o.members["encrypted_content"] != "" || o.members["type"] == "redacted_thinking"
+	return o.isVendors || isSigned && o.keepsPlaceholders()
 }
 
 // isMedia reports whether an object is an image, a sound or a file, or points to one.
@@ -121,7 +149,7 @@ func (l *leaf) channel() string {
 			}
 		}
 	}
-	if !isPiece {
+	if !isPiece || l.parent.isCompaction() {
 		return ""
 	}
 	return strings.Join(name, "/")

@@ -1,60 +1,80 @@
 package modelproxy
 
 import (
-	"crypto/sha256"
+	"cmp"
+	"encoding/binary"
 	"errors"
-	"sync"
+	"slices"
 
 	"picket/cordon"
 )
 
-// maxHistoryBytes bounds the mappings that are kept for previous_response_id.
-const maxHistoryBytes = 64 << 20
+var errUnknownResponse = errors.New("the proxy holds no mapping for that earlier response; send the whole input instead")
 
-var errUnknownResponse = errors.New("the proxy holds no mapping for that previous_response_id; send the whole input instead")
-
-// history keeps the mappings of stored responses, which a later request may
-// continue. They live in memory only, and the oldest go first.
+// history is what the proxy remembers between requests, in memory only.
 type history struct {
-	mu       sync.Mutex
-	mappings map[historyKey]*cordon.Mapping
-	order    []historyKey
-	size     int
+	// mappings belong to the text that a vendor holds in place of the client: stored responses and summaries.
+	mappings recent[*cordon.Mapping]
+	// seen has, for each text that a vendor has read or written, the places of its placeholders.
+	// It must read the same ever after: signatures and prompt caches cover the turns before them.
+	seen recent[[]cordon.Span]
 }
 
-// historyKey ties a response to the API key that asked for it.
-type historyKey [sha256.Size]byte
-
-func keyOf(credential, id string) historyKey { return sha256.Sum256([]byte(credential + "\n" + id)) }
-
-// resume returns a mapping that goes on from a response, or an empty one if id is empty.
-func (h *history) resume(credential, id string) (*cordon.Mapping, error) {
-	if id == "" {
-		return new(cordon.Mapping), nil
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if mapping := h.mappings[keyOf(credential, id)]; mapping != nil {
-		return mapping.Clone(), nil
-	}
-	return nil, errUnknownResponse
+// account is the part of the history that belongs to one API key.
+type account struct {
+	*history
+	credential string
 }
 
-// keep stores a mapping that will not change again.
-func (h *history) keep(credential, id string, mapping *cordon.Mapping) {
-	key := keyOf(credential, id)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.mappings[key] != nil {
-		return
+// resume returns the mapping from which a request goes on.
+func (a account) resume(request *document) (*cordon.Mapping, error) {
+	previous := request.root.members["previous_response_id"]
+	for _, o := range slices.Backward(request.objects) {
+		if o.key == "thread" && o.parent == request.root {
+			previous = cmp.Or(previous, o.members["previous_message_id"])
+		}
 	}
-	if h.mappings == nil {
-		h.mappings = map[historyKey]*cordon.Mapping{}
+	if previous != "" {
+		if mapping, found := a.mappings.get(digestOf(a.credential, previous)); found {
+			return mapping.Clone(), nil
+		}
+		return nil, errUnknownResponse
 	}
-	h.mappings[key], h.order, h.size = mapping, append(h.order, key), h.size+mapping.Size()
-	for h.size > maxHistoryBytes {
-		h.size -= h.mappings[h.order[0]].Size()
-		delete(h.mappings, h.order[0])
-		h.order = h.order[1:]
+	var mapping *cordon.Mapping
+	for _, o := range slices.Backward(request.objects) {
+		if !o.isCompaction() {
+			continue
+		}
+		key := digestOf(a.credential, o.summary())
+		stored, found := a.mappings.get(key)
+		o.isVendors = found
+		switch {
+		case mapping != nil:
+		case found:
+			mapping = stored.Clone()
+		case o.isSealed():
+			// The summary's placeholders have lost their values, and must not be given new ones.
+			mapping = cordon.NewMappingAfter(1000 * (1 + int(binary.BigEndian.Uint16(key[:])%999)))
+		}
 	}
+	return cmp.Or(mapping, new(cordon.Mapping)), nil
+}
+
+// keep stores a mapping that will not change again, under a response's id or a summary.
+func (a account) keep(name string, mapping *cordon.Mapping) {
+	if name != "" {
+		a.mappings.add(digestOf(a.credential, name), mapping, mapping.Size())
+	}
+}
+
+// recall returns the field of a text, settled if the vendor has seen it.
+func (a account) recall(text *leaf) cordon.Field {
+	field := text.field()
+	field.Spans, field.Settled = a.seen.get(digestOf(a.credential, field.Name, field.Text))
+	return field
+}
+
+func (a account) remember(field cordon.Field) {
+	const spanBytes = 32
+	a.seen.add(digestOf(a.credential, field.Name, field.Text), field.Spans, spanBytes*cap(field.Spans))
 }

@@ -95,7 +95,7 @@ func (p *Proxy) admit(r *http.Request) (*exchange, *refusal) {
 	if err != nil {
 		return nil, &refusal{http.StatusNotFound, "route", err}
 	}
-	x := &exchange{target: target, restorer: restorer{mapping: new(cordon.Mapping)}}
+	x := &exchange{target: target, restorer: restorer{account: account{history: &p.history}, mapping: new(cordon.Mapping)}}
 	if r.Method == http.MethodGet {
 		return x, nil
 	}
@@ -119,19 +119,18 @@ func (p *Proxy) redact(r *http.Request, x *exchange) error {
 	if err := checkRequest(request, p.config.AllowMedia); err != nil {
 		return err
 	}
-	credential := r.Header.Get("Authorization") + r.Header.Get("Api-Key")
-	mapping, err := p.history.resume(credential, request.root.members["previous_response_id"])
+	a := account{&p.history, r.Header.Get("Authorization") + r.Header.Get("Api-Key") + r.Header.Get("X-Api-Key")}
+	mapping, err := a.resume(request)
 	if err != nil {
 		return err
 	}
-	if x.replaced, err = redactRequest(request, mapping, p.config.Sets); err != nil {
+	if x.replaced, err = redactRequest(request, a, mapping, p.config.Sets); err != nil {
 		return err
 	}
 	x.body = request.bytes()
-	x.restorer = restorer{mapping: mapping, answerIsJSON: slices.ContainsFunc(request.objects, (*object).asksForJSON)}
-	if r.URL.Path == "/v1/responses" && request.root.members["store"] != "false" {
-		x.restorer.onID = func(id string) { p.history.keep(credential, id, mapping) }
-	}
+	x.restorer = restorer{account: a, mapping: mapping, answerIsJSON: slices.ContainsFunc(request.objects, (*object).asksForJSON)}
+	x.restorer.isStored = r.URL.Path == "/v1/responses" && request.root.members["store"] != "false" ||
+		slices.ContainsFunc(request.objects, func(o *object) bool { return o.key == "thread" })
 	return nil
 }
 

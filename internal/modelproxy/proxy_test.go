@@ -120,8 +120,8 @@ func TestOnlyTheCallersTextChanges(t *testing.T) {
 		},
 		{
 			"a value is removed where it has no label, but the API's words stay",
-			`{"messages":[{"role":"user","content":"try user"},{"role":"user","content":"PASSWORD=user"}]}`,
-			`{"messages":[{"role":"user","content":"try [SECRET_1]"},{"role":"user","content":"PASSWORD=[SECRET_1]"}]}`,
+			`{"service_tier":"flexi","messages":[{"role":"user","content":"try flexi"},{"role":"user","content":"PASSWORD=flexi"}]}`,
+			`{"service_tier":"flexi","messages":[{"role":"user","content":"try [SECRET_1]"},{"role":"user","content":"PASSWORD=[SECRET_1]"}]}`,
 		},
 		{
 			"settings are numbered before the conversation",

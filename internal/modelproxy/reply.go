@@ -4,10 +4,11 @@ import "picket/cordon"
 
 // restorer puts one request's values back into its reply.
 type restorer struct {
+	account
 	mapping      *cordon.Mapping
 	answerIsJSON bool
-	// onID, if set, gets the id of a Responses API response before the client does.
-	onID func(id string)
+	// isStored says that a later request may continue this one by its reply's id.
+	isStored bool
 }
 
 // parse returns nil for data that is not JSON. That can hold only placeholders, so it is passed on.
@@ -17,9 +18,12 @@ func (r restorer) parse(data []byte) *document {
 		return nil
 	}
 	for _, o := range reply.objects {
-		isResponse := o == reply.root || o.key == "response" && o.parent == reply.root
-		if id := o.members["id"]; r.onID != nil && isResponse && id != "" {
-			r.onID(id)
+		isResponse := o == reply.root || (o.key == "response" || o.key == "message") && o.parent == reply.root
+		switch {
+		case o.isCompaction():
+			r.keep(o.summary(), r.mapping)
+		case isResponse && r.isStored:
+			r.keep(o.members["id"], r.mapping)
 		}
 	}
 	return reply
@@ -27,15 +31,24 @@ func (r restorer) parse(data []byte) *document {
 
 func (r restorer) restoreBody(body []byte) []byte {
 	if reply := r.parse(body); reply != nil {
+		r.rememberWhole(reply.leaves)
 		return r.restore(reply)
 	}
 	return body
 }
 
+// rememberWhole notes what the model wrote, which the client will send back restored.
+func (r restorer) rememberWhole(leaves []*leaf) {
+	texts, _ := callersTexts(leaves)
+	for _, text := range texts {
+		r.remember(r.mapping.RestoreField(text.field()))
+	}
+}
+
 func (r restorer) restore(reply *document) []byte {
 	for _, text := range reply.leaves {
 		switch {
-		case text.parent.isThinking():
+		case text.parent.within((*object).keepsPlaceholders):
 		case text.holdsJSON(r.answerIsJSON):
 			text.text = r.mapping.RestoreInJSON(text.text)
 		default:

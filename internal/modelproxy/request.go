@@ -32,28 +32,11 @@ func checkRequest(request *document, allowMedia bool) error {
 }
 
 // redactRequest redacts the texts of a request in place, and returns how many values it replaced.
-func redactRequest(request *document, mapping *cordon.Mapping, sets cordon.Sets) (int, error) {
-	var texts []*leaf
-	calls := map[*leaf]*document{}
-	for _, text := range inStableOrder(request) {
-		// A tool call's arguments are JSON inside a string, and must stay JSON.
-		if text.key == "arguments" {
-			if call, err := parseDocument([]byte(text.text), true); err == nil && len(texts) < maxValues {
-				calls[text] = call
-				texts = append(texts, call.leaves...)
-				continue
-			}
-		}
-		texts = append(texts, text)
-	}
-	texts = slices.DeleteFunc(texts, func(text *leaf) bool { return !text.isCallersText() })
-
+func redactRequest(request *document, a account, mapping *cordon.Mapping, sets cordon.Sets) (int, error) {
+	texts, calls := callersTexts(inStableOrder(request))
 	fields := make([]cordon.Field, len(texts))
 	for i, text := range texts {
-		fields[i] = cordon.Field{Text: text.text}
-		if text.parent.freeForm || text.key == "name" {
-			fields[i].Name = text.key
-		}
+		fields[i] = a.recall(text)
 	}
 	results, err := mapping.RedactFields(fields, sets)
 	if err != nil {
@@ -61,6 +44,7 @@ func redactRequest(request *document, mapping *cordon.Mapping, sets cordon.Sets)
 	}
 	count := 0
 	for i, text := range texts {
+		a.remember(fields[i])
 		text.text, count = results[i].Redacted, count+results[i].Count
 		if text.key == "name" && text.parent.members["role"] != "" && results[i].Count > 0 {
 			// OpenAI allows no brackets in a speaker's name.
@@ -73,30 +57,62 @@ func redactRequest(request *document, mapping *cordon.Mapping, sets cordon.Sets)
 	return count, nil
 }
 
-func (l *leaf) isCallersText() bool {
-	if l.kind != '"' {
-		return l.kind == '0' && l.parent.freeForm
+// callersTexts returns the leaves that are not the API's own. A tool call's
+// arguments are JSON inside a string, so their leaves come from one of calls.
+func callersTexts(leaves []*leaf) (texts []*leaf, calls map[*leaf]*document) {
+	calls = map[*leaf]*document{}
+	for _, text := range leaves {
+		if !text.isCallersText() {
+			continue
+		}
+		if (text.key == "arguments" || text.key == "partial_json") && len(texts) < maxValues {
+			if call, err := parseDocument([]byte(text.text), true); err == nil {
+				calls[text] = call
+				texts = append(texts, slices.DeleteFunc(slices.Clone(call.leaves), func(l *leaf) bool { return !l.isCallersText() })...)
+				continue
+			}
+		}
+		texts = append(texts, text)
 	}
-	return !l.isProtocol() && !l.parent.isSignedThinking() && !l.isMediaContent()
+	return texts, calls
 }
 
-// inStableOrder puts the conversation last, as the part that grows. Each turn
-// then numbers the earlier values as before, which prompt caches need.
+func (l *leaf) isCallersText() bool {
+	isText := l.kind == '"' || l.kind == '0' && l.parent.freeForm
+	return isText && !l.isProtocol() && !l.parent.within((*object).isSealed) && !l.isMediaContent()
+}
+
+// field names a text by its key where the caller chose that.
+func (l *leaf) field() cordon.Field {
+	if l.parent.freeForm || l.key == "name" {
+		return cordon.Field{Name: l.key, Text: l.text}
+	}
+	return cordon.Field{Text: l.text}
+}
+
+// inStableOrder puts the conversation, which grows, after the settings that the
+// model reads and before those that it does not. Each turn then numbers the earlier values as before.
 func inStableOrder(request *document) []*leaf {
-	inConversation := map[*object]bool{}
-	isConversation := func(parent *object, key string) bool {
-		return inConversation[parent] || parent == request.root && (key == "messages" || key == "input")
+	section := map[*object]string{}
+	sectionOf := func(parent *object, key string) string {
+		if parent == request.root {
+			return key
+		}
+		return section[parent]
 	}
 	for _, o := range request.objects {
-		inConversation[o] = isConversation(o.parent, o.key)
+		section[o] = sectionOf(o.parent, o.key)
 	}
-	var settings, conversation []*leaf
+	var prompt, conversation, rest []*leaf
 	for _, text := range request.leaves {
-		if isConversation(text.parent, text.key) {
+		switch sectionOf(text.parent, text.key) {
+		case "system", "instructions", "tools", "functions":
+			prompt = append(prompt, text)
+		case "messages", "input":
 			conversation = append(conversation, text)
-		} else {
-			settings = append(settings, text)
+		default:
+			rest = append(rest, text)
 		}
 	}
-	return append(settings, conversation...)
+	return slices.Concat(prompt, conversation, rest)
 }

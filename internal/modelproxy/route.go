@@ -17,7 +17,7 @@ const (
 )
 
 var errNoRoute = errors.New("the proxy serves POST /v1/chat/completions, /v1/responses and /v1/messages, " +
-	"their token counts, and GET /v1/models; it cannot redact other calls")
+	"their token counts and compaction, and GET /v1/models; it cannot redact other calls")
 
 func parseBase(raw string) (*url.URL, error) {
 	base, err := url.Parse(raw)
@@ -38,8 +38,12 @@ func isLoopback(authority string) bool {
 // target returns where a request goes.
 func (p *Proxy) target(r *http.Request) (*url.URL, error) {
 	var toAnthropic bool
-	switch r.Method + " " + r.URL.Path {
-	case "POST /v1/chat/completions", "POST /v1/responses", "POST /v1/responses/input_tokens":
+	route := r.Method + " " + r.URL.Path
+	if id, isModel := strings.CutPrefix(route, "GET /v1/models/"); isModel && isIdentifier(id) && !strings.Contains(id, "..") {
+		route = "GET /v1/models"
+	}
+	switch route {
+	case "POST /v1/chat/completions", "POST /v1/responses", "POST /v1/responses/input_tokens", "POST /v1/responses/compact":
 	case "POST /v1/messages", "POST /v1/messages/count_tokens":
 		toAnthropic = true
 	case "GET /v1/models":
@@ -53,7 +57,7 @@ func (p *Proxy) target(r *http.Request) (*url.URL, error) {
 	}
 	for name := range r.URL.Query() {
 		switch name {
-		case "beta", "limit", "after_id", "before_id", "api-version":
+		case "beta", "limit", "after_id", "before_id", "api-version", "client_version":
 		default:
 			return nil, errors.New("the query has a parameter that these APIs do not take")
 		}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"picket/cordon"
 )
@@ -25,6 +26,13 @@ type piece struct {
 	event *event
 }
 
+// whole is all of one channel so far.
+type whole struct {
+	first   *leaf
+	text    strings.Builder
+	isNoted bool
+}
+
 // stream restores server-sent events. An event that may end in half a
 // placeholder waits, and that half moves to the front of the next piece. So no
 // event is added, dropped or reordered, whichever API's they are.
@@ -34,10 +42,13 @@ type stream struct {
 	waiting map[string]piece // by channel
 	queue   []*event
 	queued  int // bytes
+	// wholes join the pieces of each channel, as the client will.
+	wholes map[string]*whole
+	joined int // bytes
 }
 
 func (r restorer) restoreStream(out io.Writer, in io.Reader) error {
-	s := &stream{restorer: r, out: out, waiting: map[string]piece{}}
+	s := &stream{restorer: r, out: out, waiting: map[string]piece{}, wholes: map[string]*whole{}}
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxBodyBytes)
 	current := new(event)
@@ -56,6 +67,7 @@ func (r restorer) restoreStream(out io.Writer, in io.Reader) error {
 	if err := errors.Join(lines.Err(), s.push(current)); err != nil {
 		return err
 	}
+	s.rememberPieces()
 	for _, e := range s.queue {
 		e.unfinished = 0
 	}
@@ -76,15 +88,46 @@ func (s *stream) push(e *event) error {
 	if e.size() == 0 {
 		return nil
 	}
+	isPartOfText := len(e.data) == 0 // a comment
 	if e.document = s.parse(e.data); e.document != nil {
+		isPartOfText = e.document.root.members["type"] == "ping"
 		for _, text := range e.document.leaves {
 			if channel := text.channel(); channel != "" {
+				s.collect(channel, text)
 				s.join(channel, piece{text, e})
+				isPartOfText = true
 			}
+		}
+	}
+	// Any other event may be the last that the client waits for before its next request.
+	if !isPartOfText {
+		s.rememberPieces()
+		if e.document != nil {
+			s.rememberWhole(e.document.leaves)
 		}
 	}
 	s.queue, s.queued = append(s.queue, e), s.queued+e.size()
 	return s.release()
+}
+
+func (s *stream) collect(channel string, text *leaf) {
+	if s.joined += len(text.text); s.joined > maxBodyBytes {
+		return // no request could bring it back
+	}
+	if s.wholes[channel] == nil {
+		s.wholes[channel] = &whole{first: text}
+	}
+	s.wholes[channel].text.WriteString(text.text)
+	s.wholes[channel].isNoted = false
+}
+
+func (s *stream) rememberPieces() {
+	for _, w := range s.wholes {
+		if !w.isNoted {
+			s.rememberWhole([]*leaf{{parent: w.first.parent, key: w.first.key, kind: w.first.kind, text: w.text.String()}})
+			w.isNoted = true
+		}
+	}
 }
 
 func (s *stream) join(channel string, next piece) {

@@ -28,12 +28,18 @@ func (m *echoModel) received() []string {
 	return slices.Clone(m.requests)
 }
 
-func (m *echoModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+// record keeps a request's body, and returns its number.
+func (m *echoModel) record(r *http.Request) int {
 	body, _ := io.ReadAll(r.Body)
 	m.mu.Lock()
+	defer m.mu.Unlock()
 	m.requests = append(m.requests, string(body))
-	id := fmt.Sprint("resp_", len(m.requests))
-	m.mu.Unlock()
+	return len(m.requests)
+}
+
+func (m *echoModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	number := m.record(r)
+	id, body := fmt.Sprint("resp_", number), []byte(m.received()[number-1])
 
 	var text string
 	if quoted := regexp.MustCompile("«(.*?)»").FindAllSubmatch(body, -1); quoted != nil {
