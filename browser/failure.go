@@ -16,7 +16,7 @@ func (t *tab) explain(failure string) error {
 	latest, _ := t.navigation.current()
 	code := strings.TrimPrefix(failure, "net::")
 	if target, err := url.Parse(latest.url); err == nil {
-		if err := t.context.Gate.Failure(target); err != nil && latest.url != "" {
+		if err := t.context.Proxy.Failure(target); err != nil && latest.url != "" {
 			return err
 		}
 	}

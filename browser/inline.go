@@ -26,7 +26,7 @@ func inlineAddress(base string) string {
 }
 
 // answerInline gives the HTML to the first request and refuses all others. The
-// gate stays shut too, for what cannot be intercepted.
+// proxy stays shut too, for what cannot be intercepted.
 func (i *interceptor) answerInline(p *paused, first bool) proto.Request {
 	if first {
 		return proto.FetchFulfillRequest{

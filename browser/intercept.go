@@ -10,7 +10,7 @@ import (
 	"picket/internal/devtools"
 )
 
-// interceptor decides on requests that need more than the gate can see: their
+// interceptor decides on requests that need more than the proxy can see: their
 // method, their frame, or their path under TLS. An ordinary read needs none of
 // that, and does not pay for it.
 type interceptor struct {

@@ -121,7 +121,7 @@ func (l *navigationLog) noteDocument(r *navigationEvent) {
 	}
 }
 
-// noteData counts bytes after decompression, which the gate cannot see.
+// noteData counts bytes after decompression, which the proxy cannot see.
 func (l *navigationLog) noteData(r *navigationEvent) {
 	l.received += r.DataLength
 	if r.RequestID == l.latest.request {

@@ -46,7 +46,7 @@ func (t *tab) load(ctx context.Context) error {
 	}
 	address := t.URL
 	if t.HTML == "" {
-		t.context.Gate.Open()
+		t.context.Proxy.Open()
 	} else {
 		address = inlineAddress(t.URL)
 	}

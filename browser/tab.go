@@ -80,8 +80,8 @@ func (t *tab) run(ctx context.Context, operation func(context.Context) error) er
 			abort(devtools.ErrGone)
 		case <-t.cdp.Crashed():
 			abort(devtools.ErrGone)
-		case <-t.context.Gate.Done():
-			abort(t.context.Gate.Err())
+		case <-t.context.Proxy.Done():
+			abort(t.context.Proxy.Err())
 		case <-ctx.Done():
 		}
 	}()

@@ -14,10 +14,10 @@ import (
 
 const contextTimeout = 20 * time.Second
 
-// Context is a browser context with one tab, whose only way out is its gate.
+// Context is a browser context with one tab, whose only way out is its proxy.
 type Context struct {
-	Tab  *devtools.Tab
-	Gate *egress.Gate // not yet open
+	Tab   *devtools.Tab
+	Proxy *egress.Proxy // not yet open
 
 	pool     *Pool
 	instance *instance
@@ -66,13 +66,13 @@ func (p *Pool) makeContext(wanted <-chan struct{}) (*Context, error) {
 }
 
 func (c *Context) open(ctx context.Context) (err error) {
-	if c.Gate, err = c.pool.config.Guard.Listen(c.instance.gateHost); err != nil {
+	if c.Proxy, err = c.pool.config.Guard.Listen(c.instance.proxyHost); err != nil {
 		return err
 	}
 	browser := c.instance.conn.Browser()
 	created, err := proto.TargetCreateBrowserContext{
 		DisposeOnDetach: true,
-		ProxyServer:     c.Gate.URL(),
+		ProxyServer:     c.Proxy.URL(),
 		ProxyBypassList: "<-loopback>", // or loopback would skip the proxy
 	}.Call(browser.With(ctx))
 	if err != nil {
@@ -89,15 +89,15 @@ func (c *Context) open(ctx context.Context) (err error) {
 	if err := noDownloads.Wait(ctx, nil); err != nil {
 		return err
 	}
-	return c.signInToGate(ctx)
+	return c.signInToProxy(ctx)
 }
 
-var errGateUnreachable = errors.New("the browser cannot reach Picket's proxy: " +
+var errProxyUnreachable = errors.New("the browser cannot reach Picket's proxy: " +
 	"it must be able to connect back to the address that Picket connects from")
 
-// signInToGate answers one challenge from the gate. The context remembers the
+// signInToProxy answers one challenge from the proxy. The context remembers the
 // password from then on, and no page can read it.
-func (c *Context) signInToGate(ctx context.Context) error {
+func (c *Context) signInToProxy(ctx context.Context) error {
 	session := c.Tab.Session()
 	c.Tab.Listen(func(event devtools.Event) {
 		var paused struct{ RequestID proto.FetchRequestID }
@@ -109,8 +109,8 @@ func (c *Context) signInToGate(ctx context.Context) error {
 				RequestID: paused.RequestID,
 				AuthChallengeResponse: &proto.FetchAuthChallengeResponse{
 					Response: proto.FetchAuthChallengeResponseResponseProvideCredentials,
-					Username: egress.GateUser,
-					Password: c.Gate.Password(),
+					Username: egress.ProxyUser,
+					Password: c.Proxy.Password(),
 				},
 			})
 		}
@@ -119,9 +119,9 @@ func (c *Context) signInToGate(ctx context.Context) error {
 	if err := session.Do(ctx, proto.FetchEnable{HandleAuthRequests: true}, nil); err != nil {
 		return err
 	}
-	err := c.Tab.Main().CallAsPage(ctx, nil, `() => fetch("http://gate.invalid/", {mode: "no-cors", credentials: "include"})`)
+	err := c.Tab.Main().CallAsPage(ctx, nil, `() => fetch("http://proxy.invalid/", {mode: "no-cors", credentials: "include"})`)
 	if errors.Is(err, devtools.ErrScript) && !c.Broken() {
-		return errGateUnreachable
+		return errProxyUnreachable
 	}
 	if err != nil {
 		return err
@@ -130,8 +130,8 @@ func (c *Context) signInToGate(ctx context.Context) error {
 }
 
 func (c *Context) dispose() {
-	if c.Gate != nil {
-		c.Gate.Close()
+	if c.Proxy != nil {
+		c.Proxy.Close()
 	}
 	if c.id != "" {
 		ctx, cancel := context.WithTimeout(c.pool.ctx, contextTimeout)

@@ -18,11 +18,11 @@ const (
 
 // instance is one connection to one browser.
 type instance struct {
-	started  chan struct{} // closed once conn or err is set
-	conn     *devtools.Conn
-	err      error
-	gateHost netip.Addr // Picket's address as the browser sees it
-	tabs     sync.Map   // the one target that belongs in each of Picket's contexts
+	started   chan struct{} // closed once conn or err is set
+	conn      *devtools.Conn
+	err       error
+	proxyHost netip.Addr // Picket's address as the browser sees it
+	tabs      sync.Map   // the one target that belongs in each of Picket's contexts
 
 	// The fleet's lock guards these.
 	occupied int
@@ -34,7 +34,7 @@ type instance struct {
 // browser that stops answering is dropped, so that its reads move elsewhere.
 func (i *instance) run(ctx context.Context, from source) {
 	var transport devtools.Transport
-	if transport, i.gateHost, i.err = from.connect(ctx); i.err != nil {
+	if transport, i.proxyHost, i.err = from.connect(ctx); i.err != nil {
 		close(i.started)
 		return
 	}

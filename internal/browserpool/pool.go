@@ -147,7 +147,7 @@ func (s *spare) discard() {
 
 // Close cuts the context off from the network at once, and clears it away soon.
 func (c *Context) Close() {
-	c.Gate.Close()
+	c.Proxy.Close()
 	p := c.pool
 	p.mu.Lock()
 	p.inUse--

@@ -9,13 +9,13 @@ import (
 )
 
 // serveTunnel carries HTTPS and WebSocket, without looking inside.
-func (g *Gate) serveTunnel(w http.ResponseWriter, request *http.Request) {
+func (p *Proxy) serveTunnel(w http.ResponseWriter, request *http.Request) {
 	to, err := destinationOf(&url.URL{Scheme: "https", Host: request.Host})
 	if err != nil {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	server, err := g.dial(request.Context(), to)
+	server, err := p.dial(request.Context(), to)
 	if err != nil {
 		w.WriteHeader(http.StatusBadGateway)
 		return
@@ -37,13 +37,13 @@ func (g *Gate) serveTunnel(w http.ResponseWriter, request *http.Request) {
 }
 
 // serveRequest carries plain HTTP.
-func (g *Gate) serveRequest(w http.ResponseWriter, request *http.Request) {
+func (p *Proxy) serveRequest(w http.ResponseWriter, request *http.Request) {
 	relay := httputil.ReverseProxy{
 		// ReverseProxy would drop query parameters that Go cannot parse.
 		Rewrite:    func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery },
-		Transport:  g.transport,
+		Transport:  p.transport,
 		BufferPool: copyBuffers{},
-		ErrorLog:   g.server.ErrorLog,
+		ErrorLog:   p.server.ErrorLog,
 		ModifyResponse: func(response *http.Response) error {
 			if response.Header["Content-Type"] == nil {
 				w.Header()["Content-Type"] = nil // leave the sniffing to the browser

@@ -55,7 +55,7 @@ func Blank(tb testing.TB) *devtools.Tab {
 	fresh, err := pool.Take(tb.Context())
 	must(tb, err)
 	tb.Cleanup(fresh.Close)
-	fresh.Gate.Open()
+	fresh.Proxy.Open()
 	return fresh.Tab
 }
 
