@@ -65,7 +65,7 @@ func withLabels(text string, start int, offsets []int) string {
 // forgeries returns the offset of each word that reads as markerWord, has a
 // colon after it and has a bracket before it, in the text or as bracketed says.
 func forgeries(text string, bracketed func(offset int) bool) []int {
-	var offsets []int
+	offsets := controlForgeries(text, bracketed)
 	for _, colon := range [...]string{":", "："} {
 		for _, rest, more := strings.Cut(text, colon); more; _, rest, more = strings.Cut(rest, colon) {
 			start, found := markerWordIn(strings.TrimRight(text[:len(text)-len(rest)-len(colon)], " "))

@@ -35,6 +35,7 @@ type Node struct {
 	Attrs    []Attr
 	Box      Rect // zero where the engine has no layout or did not measure
 	Children []*Node
+	Control  *Control // set only in the view of a session
 }
 
 // Attr is an attribute that describes structure. Engines keep those named in

@@ -21,9 +21,9 @@ type refresh struct {
 }
 
 // load waits for the page, and then for any page that it refreshes to.
-func (p *Page) load(ctx context.Context, options Options) error {
+func (p *Page) load(ctx context.Context, limits timeouts, options Options) error {
 	for {
-		if err := p.wait(ctx, loadTimeouts, ""); err != nil {
+		if err := p.wait(ctx, limits, ""); err != nil {
 			return err
 		}
 		next, main := p.traffic.takeRefresh(), p.tab.Main()

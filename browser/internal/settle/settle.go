@@ -99,7 +99,7 @@ type Options struct {
 // Settle returns when the page that the tab is loading is ready to be frozen.
 func (p *Page) Settle(ctx context.Context, options Options) error {
 	defer p.stopStuckScripts(ctx)()
-	if err := p.load(ctx, options); err != nil {
+	if err := p.load(ctx, loadTimeouts, options); err != nil {
 		return err
 	}
 	if err := p.dismissConsent(ctx); err != nil {

@@ -65,6 +65,9 @@ type traffic struct {
 	sockets   map[string]bool // the open sockets and event streams
 	reloads   int             // how often in a row the main frame has loaded mainURL again
 	refresh   refresh
+
+	stepped       bool // an agent has taken a step
+	stepDocuments int  // the documents that the main frame had had by the latest one
 }
 
 func newTraffic(mainFrame proto.PageFrameID) *traffic {
@@ -95,17 +98,19 @@ type notice struct {
 }
 
 var trafficHandlers = map[string]func(*traffic, *notice){
-	"Network.requestWillBeSent":     (*traffic).start,
-	"Network.webSocketCreated":      (*traffic).openSocket,
-	"Network.webSocketClosed":       (*traffic).finish,
-	"Network.loadingFinished":       (*traffic).finish,
-	"Network.loadingFailed":         (*traffic).finish,
-	"Page.frameRequestedNavigation": (*traffic).expectFrame,
-	"Page.frameStartedLoading":      (*traffic).startFrame,
-	"Page.frameStoppedLoading":      (*traffic).stopFrame,
-	"Page.frameDetached":            (*traffic).detachFrame,
-	"Page.frameNavigated":           (*traffic).replaceDocument,
-	"Page.frameScheduledNavigation": (*traffic).scheduleRefresh,
+	"Network.requestWillBeSent":      (*traffic).start,
+	"Network.webSocketCreated":       (*traffic).openSocket,
+	"Network.webSocketClosed":        (*traffic).finish,
+	"Network.webSocketFrameSent":     (*traffic).expectAnswer,
+	"Network.webSocketFrameReceived": (*traffic).takeAnswer,
+	"Network.loadingFinished":        (*traffic).finish,
+	"Network.loadingFailed":          (*traffic).finish,
+	"Page.frameRequestedNavigation":  (*traffic).expectFrame,
+	"Page.frameStartedLoading":       (*traffic).startFrame,
+	"Page.frameStoppedLoading":       (*traffic).stopFrame,
+	"Page.frameDetached":             (*traffic).detachFrame,
+	"Page.frameNavigated":            (*traffic).replaceDocument,
+	"Page.frameScheduledNavigation":  (*traffic).scheduleRefresh,
 }
 
 func (t *traffic) note(event devtools.Event) {

@@ -57,6 +57,7 @@ func (b *builder) element(n *node) *page.Node {
 	made := b.new(page.Node{
 		Tag: strings.ToLower(n.style.tag), Attrs: n.attrs, Selected: n.selected, Style: n.readingStyle(), Box: b.rect(n.box),
 	})
+	n.made = made
 	if n.style.classes != "" {
 		made.Attrs = append(made.Attrs, page.Attr{Name: "class", Value: n.style.classes})
 	}

@@ -36,6 +36,7 @@ type node struct {
 	generated *generated // a pseudo-element's, once measured
 	lines     []box      // a run's, once measured
 	words     []*word    // set if the run had to be judged word by word
+	made      *page.Node // what an element became in the document
 }
 
 func (n *node) isRun() bool { return n.style == nil }

@@ -25,6 +25,9 @@ type Options struct {
 	Screenshot bool   // fills Document.Screenshot, and gives each run of text its own Box
 
 	Alphabets *Alphabets // may be nil
+
+	// Live, if set, is called last, while the nodes are still tied to the page. It takes any screenshot itself.
+	Live func(context.Context, *Live) error
 }
 
 const (
@@ -76,6 +79,9 @@ func (s *measurement) measure(ctx context.Context) (*page.Document, error) {
 		}
 	}
 	doc := s.document()
+	if s.options.Live != nil {
+		return doc, s.options.Live(ctx, &Live{doc, s})
+	}
 	if !s.options.Screenshot {
 		return doc, nil
 	}

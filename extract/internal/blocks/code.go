@@ -66,6 +66,8 @@ func (c *codeText) addChildren(n *page.Node) {
 		switch {
 		case child.Kind == page.Withheld:
 			c.add(quarantine.Marker(child.Text) + "\n")
+		case isControl(child):
+			c.add(controlText(child, ""))
 		case child.Kind == page.Text && n.Style.KeepsLines:
 			c.add(child.Text)
 		case child.Kind == page.Text:

@@ -17,7 +17,7 @@ func (b *builder) markIfCollapsed(n *page.Node, s scope) {
 	if marker == "" || s.inMenu && marker != collapsedTabMarker {
 		return
 	}
-	if shape.Find(n, shape.IsText) == nil || b.isShown(n.Attr("aria-controls")) {
+	if shape.Find(n, shape.IsText) == nil || holdsControl(n) || b.isShown(n.Attr("aria-controls")) {
 		return
 	}
 	b.page.Collapsed++

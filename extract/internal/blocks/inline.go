@@ -72,6 +72,8 @@ func (b *builder) addOwn(marker string) {
 // addLeaf adds n if it is an element whose children, if any, are not visited.
 func (b *builder) addLeaf(n *page.Node, s scope) bool {
 	switch {
+	case isControl(n):
+		b.addControl(n, s)
 	case n.Tag == "br":
 		b.breakLine(s)
 	case n.Tag == "hr":
@@ -85,7 +87,7 @@ func (b *builder) addLeaf(n *page.Node, s scope) bool {
 	case b.isPermalink(n, s.parent):
 	case shape.IsFormula(n):
 		return b.addFormula(n, s)
-	case scriptStyle(n) != 0 && shape.IsShort(n, longScript):
+	case scriptStyle(n) != 0 && shape.IsShort(n, longScript) && !holdsControl(n):
 		return b.addScript(n, s)
 	default:
 		return false

@@ -114,7 +114,7 @@ func (t Table) HoldsData() bool {
 	return headers >= 2 || layoutCells == 0 && (len(t.Rows) > 1 || headers > 0)
 }
 
-func isContent(n *page.Node) bool { return IsText(n) || n.Kind == page.Withheld }
+func isContent(n *page.Node) bool { return IsText(n) || n.Kind == page.Withheld || n.Control != nil }
 
 func isLayoutCell(cell *page.Node) bool {
 	size, breaks := 0, 0

@@ -54,6 +54,10 @@ class Collector {
     return this.#walk?.insides(roots);
   }
 
+  walked() {
+    return this.#nodes;
+  }
+
   /** @param {Node} node */
   numberOf(node) {
     return this.#nodes.indexOf(node);
