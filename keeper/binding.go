@@ -19,6 +19,7 @@ type Binding struct {
 	// Upstreams are the URLs that it may be sent to, each with all beneath its path.
 	Upstreams []string `json:"upstreams"`
 	// Send is "bearer" (the default), "header:NAME", "basic", "basic:USER", "cookie" or "cookie:NAME".
+	// For a browser only, it is "login:USER" or SendState.
 	Send string `json:"send"`
 	// Methods, if not empty, are the only methods, and need no approval.
 	Methods []string `json:"methods,omitempty"`
@@ -50,7 +51,9 @@ func (b Binding) normalized() (Binding, error) {
 		if method = strings.ToUpper(method); !slices.Contains(methods, method) {
 			errs = append(errs, fmt.Errorf("a method must be one of %s", strings.Join(methods, ", ")))
 		}
-		normal.Methods = append(normal.Methods, method)
+		if !slices.Contains(normal.Methods, method) {
+			normal.Methods = append(normal.Methods, method)
+		}
 	}
 	for _, path := range b.Paths {
 		if path = strings.TrimSuffix(path, "/*"); !strings.HasPrefix(path+"/", "/") || strings.ContainsAny(path, "*?#") || !isPlainPath(path) {
@@ -60,6 +63,9 @@ func (b Binding) normalized() (Binding, error) {
 	}
 	if b.PerMinute < 0 {
 		errs = append(errs, errors.New("the rate cannot be negative"))
+	}
+	if b.AllowEnv && b.Send == SendState || len(b.Upstreams) == 0 && b.needsBrowser() {
+		errs = append(errs, errors.New("a password or a stored state needs an upstream, and a stored state is only for a browser"))
 	}
 	if normal.Send == "" {
 		normal.Send = "bearer"
@@ -96,13 +102,15 @@ func httpOrigin(target *url.URL) string {
 func checkSend(send string) error {
 	scheme, name, named := strings.Cut(send, ":")
 	valid := map[string]bool{
-		"bearer": !named,
-		"header": httpguts.ValidHeaderFieldName(name),
-		"basic":  !strings.Contains(name, ":"),
-		"cookie": !named || httpguts.ValidHeaderFieldName(name),
+		"bearer":  !named,
+		"header":  httpguts.ValidHeaderFieldName(name),
+		"basic":   !strings.Contains(name, ":"),
+		"cookie":  !named || httpguts.ValidHeaderFieldName(name),
+		"login":   name != "" && httpguts.ValidHeaderFieldValue(name),
+		SendState: !named,
 	}
 	if !valid[scheme] {
-		return errors.New("a secret is sent as bearer, header:NAME, basic, basic:USER, cookie or cookie:NAME")
+		return errors.New("a secret is sent as bearer, header:NAME, basic, basic:USER, cookie, cookie:NAME or login:USER")
 	}
 	return nil
 }
@@ -128,14 +136,19 @@ func (b Binding) header(value string) (name, content string) {
 }
 
 // covers returns nil if a request may carry the secret. Its errors repeat nothing of the request.
-func (b Binding) covers(method string, target *url.URL) error {
-	allowed := b.Methods
+func (s Secret) covers(method string, target *url.URL) error {
+	allowed := s.Methods
 	if len(allowed) == 0 {
 		allowed = methods
 	}
 	if !slices.Contains(allowed, method) {
-		return fmt.Errorf("the secret is bound to the methods %s", strings.Join(allowed, ", "))
+		return fmt.Errorf("the secret is bound to the methods %s; %s", strings.Join(allowed, ", "), s.AdviceFor(method))
 	}
+	return s.reaches(target)
+}
+
+// reaches is covers for any method.
+func (b Binding) reaches(target *url.URL) error {
 	origin := httpOrigin(target)
 	if origin == "" || target.User != nil {
 		return errors.New("the URL must start with https:// or http:// and a host, with no user")

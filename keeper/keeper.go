@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,6 +53,8 @@ type Keeper struct {
 	mu       sync.Mutex
 	opened   *vault
 	scrubber atomic.Pointer[scrubber]
+	// lastCodes holds the time step of each secret's latest one-time code.
+	lastCodes sync.Map
 }
 
 // Open returns the Keeper of a home folder. It reads nothing until it is used.
@@ -80,6 +83,8 @@ type Secret struct {
 type Addition struct {
 	Secret
 	Value Value
+	// TOTP, for a password, is the seed of its one-time codes: base32, or an otpauth:// address.
+	TOTP Value
 	// Replace allows an existing name. That secret's leases and tokens end.
 	Replace bool
 	// Protection is for the vault's key, if this addition creates the vault.
@@ -100,6 +105,14 @@ func (a Addition) checkValue() error {
 	value := a.Value.Reveal()
 	_, header := a.header(value)
 	switch {
+	case a.TOTP.Reveal() != "" && a.LoginUser() == "":
+		return errors.New("a TOTP seed goes with --send login:USER")
+	case a.Send == SendState && len(value) > maxStateLength:
+		return errors.New("the site's cookies and storage are over the limit of 1 MiB")
+	case a.Send == SendState && (entry{value: a.Value}).state().URL == "":
+		return errors.New("a stored state comes from `picket keeper login NAME URL`")
+	case a.Send == SendState:
+		return nil
 	case len(value) < minValueLength || len(skeletonOf(value)) < minSkeleton:
 		return fmt.Errorf("the value must have at least %d characters, %d of them letters or digits, or it could not be found and removed from replies", minValueLength, minSkeleton)
 	case len(value) > MaxValueLength:
@@ -108,8 +121,11 @@ func (a Addition) checkValue() error {
 		return errors.New("the value is not UTF-8 text; encode a binary one as base64 first")
 	case len(a.Upstreams) > 0 && !httpguts.ValidHeaderFieldValue(header):
 		return errors.New("the value has a line break or a control character, so no header can carry it")
-	case strings.Contains(a.Name, value):
-		return errors.New("the name holds the value, and names are shown to agents")
+	case strings.Contains(a.Name+" "+a.Send, value):
+		return errors.New("the name or the user holds the value, and those are shown to agents")
+	case a.TOTP.Reveal() != "":
+		_, err := parseTOTP(a.TOTP.Reveal())
+		return err
 	}
 	return nil
 }
@@ -120,7 +136,7 @@ func (k *Keeper) Add(ctx context.Context, addition Addition) error {
 		return err
 	}
 	binding, _ := addition.normalized() // Check has seen it.
-	added := entry{Secret: Secret{addition.Name, binding}, value: addition.Value, salt: rand.Text()}
+	added := entry{Secret: Secret{addition.Name, binding}, value: addition.Value, totp: addition.TOTP, salt: rand.Text()}
 	err := k.change(addition.Protection, false, func(entries []entry) ([]entry, error) {
 		others := without(entries, addition.Name)
 		if len(others) < len(entries) && !addition.Replace {
@@ -147,6 +163,42 @@ func (k *Keeper) Remove(ctx context.Context, name string) error {
 		_, err = k.Revoke(ctx, name)
 	}
 	return err
+}
+
+// Allow adds methods to those that a secret's binding names. A binding that
+// named none could read, and still can.
+func (k *Keeper) Allow(ctx context.Context, name string, methods ...string) error {
+	return k.edit(ctx, "allow", name, func(e *entry) (err error) {
+		if len(e.Methods) == 0 {
+			methods = append([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, methods...)
+		}
+		e.Methods = slices.Concat(e.Methods, methods)
+		e.Binding, err = e.normalized()
+		return err
+	})
+}
+
+// AdviceFor says how a person lets an agent use a method with the secret.
+func (s Secret) AdviceFor(method string) string {
+	if !slices.Contains(methods, method) {
+		return "no secret is sent with that method"
+	}
+	return fmt.Sprintf("a person can allow it with `picket keeper allow %s %s`", s.Name, method)
+}
+
+// edit changes one secret, whose leases, tokens and sessions go on.
+func (k *Keeper) edit(ctx context.Context, action, name string, apply func(*entry) error) error {
+	return k.change(Protection{}, false, func(entries []entry) ([]entry, error) {
+		at := slices.IndexFunc(entries, func(e entry) bool { return e.Name == name })
+		if at < 0 {
+			return nil, errUnknownSecret
+		}
+		entries = slices.Clone(entries)
+		if err := apply(&entries[at]); err != nil {
+			return nil, err
+		}
+		return entries, k.permit(ctx, action, name)
+	})
 }
 
 // Rekey encrypts the vault with a new key, and destroys the old one. The zero
@@ -203,5 +255,6 @@ func (k *Keeper) ForChild(ctx context.Context, name string) (Value, error) {
 	if err := k.record(ctx, "env", e.Name, err); err != nil {
 		return Value{}, err
 	}
+	k.noteUse(e)
 	return e.value, nil
 }

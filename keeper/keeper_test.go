@@ -144,7 +144,7 @@ func TestADamagedVaultIsAnErrorAndStaysAsItIs(t *testing.T) {
 	flipped[len(flipped)-40] ^= 1
 	for want, contents := range map[string][][]byte{
 		"is damaged":    {{}, []byte("{}"), []byte("null"), good[:len(good)/2], flipped, bytes.Replace(good, []byte(`"id": "`), []byte(`"id": "../`), 1)},
-		"newer release": {bytes.Replace(good, []byte(`"version": 1`), []byte(`"version": 2 `), 1)},
+		"newer release": {bytes.Replace(good, []byte(`"version": 2`), []byte(`"version": 3 `), 1)},
 		"no such file":  {bytes.Replace(good, []byte(`"id": "`), []byte(`"id": "A`), 1)},
 	} {
 		for _, content := range contents {
@@ -260,4 +260,29 @@ func FuzzAVaultOpensWholeOrNotAtAll(f *testing.F) {
 			holdsPlanted(t, k)
 		}
 	})
+}
+
+func TestAVaultOfRelease020OpensWholeAndSurvivesAChange(t *testing.T) {
+	home := t.TempDir()
+	must(t, os.CopyFS(filepath.Join(home, "keeper"), os.DirFS("testdata/release-0.2.0")))
+	keyFiles, _ := filepath.Glob(filepath.Join(home, "keeper", "key-*"))
+	must(t, os.Chmod(keyFiles[0], 0o600))
+	const want = `{demo {[https://api.example.com/v1] header:X-Key [GET POST] [/v1/a] 60 true}} ` + planted + `
+{jar {[https://a.example https://b.example:8443/x] cookie [] [] 0 false}} sid=a1b2c3d4e5f6; v=1
+{user {[http://localhost:3000] basic:ada [] [] 0 false}} ñu7-Straße-é9
+{word {[] bearer [] [] 0 true}} postgres
+`
+	for _, when := range []string{"as written", "after a change"} {
+		k := open(t, home, "")
+		v, err := k.current()
+		must(t, err)
+		var got strings.Builder
+		for _, e := range v.entries {
+			fmt.Fprintln(&got, e.Secret, e.value.Reveal())
+		}
+		if got.String() != want {
+			t.Errorf("%s:\n%s", when, got.String())
+		}
+		must(t, k.Rekey(t.Context(), Protection{}))
+	}
 }

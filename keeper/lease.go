@@ -93,6 +93,8 @@ func (e entry) grantFor(terms Terms) (Grant, error) {
 		return g, refusal{"terms", "the time and the number of uses cannot be negative"}
 	case len(e.Upstreams) == 0:
 		return g, refusal{"binding", e.Name + " has no upstream: it is only for a program's environment"}
+	case e.needsBrowser():
+		return g, refusal{"binding", fmt.Sprintf("%s signs a browser in, so it takes no lease; call picket_open with sign_in: %[1]q", e.Name)}
 	case len(g.Upstreams) == 0:
 		return g, refusal{"binding", fmt.Sprintf("%s is not bound to that host; it may only go to %s", e.Name, strings.Join(e.Upstreams, ", "))}
 	}

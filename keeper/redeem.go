@@ -58,12 +58,12 @@ type Credential struct {
 	Header string
 	Value  Value
 
-	binding Binding
+	secret Secret
 }
 
 // Covers reports whether a request may carry the credential.
 func (c Credential) Covers(method string, target *url.URL) bool {
-	return c.binding.covers(method, target) == nil
+	return c.secret.covers(method, target) == nil
 }
 
 // Redeem spends one use of a grant on a request, and returns the header to add to
@@ -73,14 +73,16 @@ func (k *Keeper) Redeem(ctx context.Context, handle Handle, method string, targe
 	recorded := false
 	err := k.withGrant(handle, func(l *ledger, g *storedGrant, secret entry) (bool, error) {
 		recorded = true
-		if err := k.record(ctx, "use", secret.Name, k.admit(l, g, secret, method, target)); err != nil {
+		err := ErrUsedUp
+		if g.UsesLeft != 0 {
+			err = k.spend(l, secret, method, target)
+		}
+		if err := k.record(ctx, "use", secret.Name, err); err != nil {
 			return false, err
 		}
 		header, content := secret.header(secret.value.Reveal())
-		credential = Credential{Header: header, Value: NewValue(content), binding: secret.Binding}
-		if secret.PerMinute > 0 {
-			l.Recent[secret.Name] = append(l.Recent[secret.Name], time.Now())
-		}
+		credential = Credential{Header: header, Value: NewValue(content), secret: secret.Secret}
+		k.noteUse(secret)
 		if g.UsesLeft == Unlimited {
 			return secret.PerMinute > 0, nil
 		}
@@ -96,16 +98,17 @@ func (k *Keeper) Redeem(ctx context.Context, handle Handle, method string, targe
 	return Credential{}, k.record(ctx, "use", "", err)
 }
 
-func (k *Keeper) admit(l *ledger, g *storedGrant, secret entry, method string, target *url.URL) error {
+// spend counts one use against the secret's rate, if its binding covers the request.
+func (k *Keeper) spend(l *ledger, secret entry, method string, target *url.URL) error {
 	switch uncovered := secret.covers(method, target); {
-	case g.UsesLeft == 0:
-		return ErrUsedUp
 	case uncovered != nil:
 		return refusal{"binding", uncovered.Error()}
 	case k.Carries(target.String()):
 		return errSecretInURL
 	case secret.PerMinute > 0 && len(l.Recent[secret.Name]) >= secret.PerMinute:
 		return fmt.Errorf("%w (%d)", ErrOverRate, secret.PerMinute)
+	case secret.PerMinute > 0:
+		l.Recent[secret.Name] = append(l.Recent[secret.Name], time.Now())
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // MarkerPrefix starts what takes a value's place: "[picket: redacted NAME]".
@@ -14,13 +16,22 @@ const MarkerPrefix = "[picket: redacted "
 // or hexadecimal, and with percent, JSON or HTML escapes. Call Refresh first.
 func (k *Keeper) Scrub(text string) string { return k.scrubber.Load().scrub(text) }
 
+// ScrubEcho is Scrub for what a secret's own upstream sends back.
+func (k *Keeper) ScrubEcho(text string) string { return k.echoScrubber().scrub(text) }
+
+func (k *Keeper) echoScrubber() *scrubber {
+	s := *k.scrubber.Load()
+	s.echo = true
+	return &s
+}
+
 // Carries reports whether Scrub would find anything in text.
 func (k *Keeper) Carries(text string) bool { return k.scrubber.Load().finds(text) }
 
 // ScrubJSON is Scrub for text that holds JSON, which stays valid.
 func (k *Keeper) ScrubJSON(data []byte) []byte {
 	s := k.scrubber.Load()
-	if len(s.needles) == 0 || !s.finds(string(data)) {
+	if len(s.needles) == 0 || len(s.words) == 0 && !s.finds(string(data)) {
 		return data
 	}
 	scrubbed := make([]byte, 0, len(data))
@@ -60,6 +71,11 @@ func jsonTokenLength(text string) int {
 // scrubber finds values. It is never changed, only replaced.
 type scrubber struct {
 	needles []needle
+	// words are the common values of the secrets named in inUse.
+	words []needle
+	inUse []string
+	// echo says that the text comes from whoever was given the values.
+	echo bool
 }
 
 func (s *scrubber) finds(text string) bool {
@@ -67,14 +83,14 @@ func (s *scrubber) finds(text string) bool {
 		return false
 	}
 	skeleton := skeletonOf(text)
-	return slices.ContainsFunc(s.needles, func(n needle) bool {
+	return len(s.wordMatches(text)) > 0 || slices.ContainsFunc(s.needles, func(n needle) bool {
 		return strings.Contains(skeleton, n.skeleton) || n.exact != "" && strings.Contains(text, n.exact)
 	})
 }
 
 type match struct {
 	extent
-	marker string
+	needle
 }
 
 func (s *scrubber) scrub(text string) string {
@@ -90,10 +106,11 @@ func (s *scrubber) matches(text string) []match {
 		return nil
 	}
 	skeleton := skeletonOf(text)
-	var exact, inSkeleton []match
+	exact := s.wordMatches(text)
+	var inSkeleton []match
 	for _, n := range s.needles {
-		exact = appendOccurrences(exact, text, n.exact, n.marker)
-		inSkeleton = appendOccurrences(inSkeleton, skeleton, n.skeleton, n.marker)
+		exact = appendOccurrences(exact, text, n.exact, n)
+		inSkeleton = appendOccurrences(inSkeleton, skeleton, n.skeleton, n)
 	}
 	places := make(map[int]extent, 2*len(inSkeleton))
 	wanted := make([]bool, len(skeleton))
@@ -108,20 +125,42 @@ func (s *scrubber) matches(text string) []match {
 		index++
 	})
 	for _, m := range inSkeleton {
-		exact = append(exact, match{extent{places[m.start].start, places[m.end-1].end}, m.marker})
+		m.extent = extent{places[m.start].start, places[m.end-1].end}
+		exact = append(exact, m.widened(text))
 	}
 	slices.SortFunc(exact, func(a, b match) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	return exact
 }
 
-func appendOccurrences(matches []match, text, sought, marker string) []match {
+// widened takes in what adjoins a fragment and may be more of its value, whether it is or not.
+func (m match) widened(text string) match {
+	inToken := func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune("\"'`<>()[]{},;\\", r) }
+	start, end := m.start-m.before, m.end+m.after
+	for m.start > start {
+		r, size := utf8.DecodeLastRuneInString(text[:m.start])
+		if size == 0 || !inToken(r) {
+			break
+		}
+		m.start -= size
+	}
+	for m.end < end {
+		r, size := utf8.DecodeRuneInString(text[m.end:])
+		if size == 0 || !inToken(r) {
+			break
+		}
+		m.end += size
+	}
+	return m
+}
+
+func appendOccurrences(matches []match, text, sought string, n needle) []match {
 	for from := 0; sought != ""; {
 		at := strings.Index(text[from:], sought)
 		if at < 0 {
 			break
 		}
 		from += at + len(sought)
-		matches = append(matches, match{extent{from - len(sought), from}, marker})
+		matches = append(matches, match{extent{from - len(sought), from}, n})
 	}
 	return matches
 }

@@ -104,6 +104,9 @@ func TestExactResults(t *testing.T) {
 		{"token-12345", "", `C:\token-12345`, `C:\` + marker},
 		{"deploy:hunter2-pass", "basic", "deploy signed in with hunter2-pass", "deploy signed in with " + marker},
 		{"theme=light; sid=0123456789abcdef", "cookie", "light 0123456789abcdef", "light " + marker},
+		{"sid=a1b2c3d4; v=1", "cookie", "Invoice 2011 for a1b2c3d4", "Invoice 2011 for " + marker},
+		{"a1b2c3d4e5; csrf=Zq81xw77; v=1", "cookie:sid", "a1b2c3d4e5 Zq81xw77 v=1", marker + " " + marker + " v=1"},
+		{"postgres16", "", "PostgreSQL and postgres", "PostgreSQL and postgres"},
 		{planted, "", "100% plain &amp; \\n \xff sk-planted", "100% plain &amp; \\n \xff sk-planted"},
 	} {
 		k := scrubbing(c.value, c.send)
@@ -111,9 +114,67 @@ func TestExactResults(t *testing.T) {
 			t.Errorf("%q became %q, and streamed %q", c.text, got, streamed)
 		}
 	}
-	frame := "data: {\"pin\":1234567890,\"a\":[\"12345\",\"67890\"]}\n\n"
-	if got := string(scrubbing("1234567890", "").ScrubJSON([]byte(frame))); got != strings.Replace(frame, "1234567890", `"`+marker+`"`, 1) {
+	frame := "data: {\"pin\":9081726354,\"a\":[\"90817\",\"26354\"]}\n\n"
+	if got := string(scrubbing("9081726354", "").ScrubJSON([]byte(frame))); got != strings.Replace(frame, "9081726354", `"`+marker+`"`, 1) {
 		t.Errorf("frame became %s", got)
+	}
+}
+
+func TestAValueThatIsCutShortGoes(t *testing.T) {
+	const value = "tok_9fK2mQ7xL4pZ8vB1nR6c"
+	k := scrubbing(value, "")
+	for start := range 4 {
+		for cut := range 4 {
+			if got := k.Scrub(`bad key "` + value[start:len(value)-cut] + `" given`); got != `bad key "`+marker+`" given` {
+				t.Errorf("without %d and %d characters: %s", start, cut, got)
+			}
+		}
+	}
+	if right, wrong := k.Scrub(value[:21]+"!"), k.Scrub(value[:20]+"X!"); right != wrong {
+		t.Errorf("a guess can be told from the next character: %q, %q", right, wrong)
+	}
+	if got := scrubbing("x7Kq92mZ", "").Scrub("not x7Kq92m."); strings.Contains(got, "x7K") {
+		t.Errorf("the shortest value without its last character: %s", got)
+	}
+}
+
+func TestAValueGoesInOtherCharacterSets(t *testing.T) {
+	k := scrubbing("ñu7-Straße-é9", "")
+	utf16LE := "\xf1\x00u\x007\x00-\x00S\x00t\x00r\x00a\x00\xdf\x00e\x00-\x00\xe9\x009\x00"
+	for _, form := range []string{
+		"\xf1u7-Stra\xdfe-\xe99", "%F1u7-Stra%DFe-%E99", `\xf1u7-Stra\xdfe-\xe99`, "\ufffdu7-Stra\ufffde-\ufffd9", "?u7-Stra?e-?9",
+		"Ã±u7-StraÃŸe-Ã©9", `\u00c3\u00b1u7-Stra\u00c3\u009fe-\u00c3\u00a99`, utf16LE, base64.StdEncoding.EncodeToString([]byte(utf16LE)),
+	} {
+		if got := k.Scrub("was " + form); !strings.Contains(got, marker) || len(got) > len("was "+marker)+3 {
+			t.Errorf("%q became %q", form, got)
+		}
+	}
+}
+
+func TestACommonWordStaysInOrdinaryText(t *testing.T) {
+	k := open(t, t.TempDir(), "")
+	word := addition("demo", Binding{AllowEnv: true})
+	word.Value = NewValue("postgres")
+	must(t, k.Add(t.Context(), word))
+	const prose, setting = "PostgreSQL runs as postgres, from postgresql.conf", "PGPASSWORD=postgres pg://u:postgres@db"
+	if text := prose + setting + " cG9zdGdyZXM="; k.Scrub(text) != text || k.Carries("https://example.com/?password=postgres") {
+		t.Errorf("before any use: %s", k.Scrub(text))
+	}
+	_, err := k.ForChild(t.Context(), "demo")
+	must(t, err)
+	if got := k.Scrub(prose + " " + setting); got != prose+" "+strings.ReplaceAll(setting, "postgres", marker) {
+		t.Errorf("after a use: %s", got)
+	}
+	if got := stream(t, k, prose, func() int { return 1 }); got != strings.Replace(prose, "postgres,", marker+",", 1) {
+		t.Errorf("in its program's output: %s", got)
+	}
+	for value, want := range map[string]bool{
+		"password": true, "PostgreSQL": true, "open sesame": true, "12345678": true, "Passwörter": true,
+		"hunter2pass": false, "xkqjzvbnaa": false, "aBcDeFgHiJ": false, "correcthorsebattery": false,
+	} {
+		if isCommon(value) != want {
+			t.Errorf("%s is common: want %t", value, want)
+		}
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// ScrubbingWriter returns a writer that passes a stream on as Scrub would, also
+// ScrubbingWriter returns a writer that passes a stream on as ScrubEcho would, also
 // where a value is split between writes. It holds back only what may be the
 // start of one, until the next write or Close.
 func (k *Keeper) ScrubbingWriter(to io.Writer) io.WriteCloser {
@@ -23,7 +23,7 @@ type scrubbingWriter struct {
 // reach is how far back the start of a value can lie, with every byte escaped twice over.
 func (s *scrubber) reach() int {
 	const mostPerByte = 16
-	longest := 0
+	longest := longestCommon
 	for _, n := range s.needles {
 		longest = max(longest, len(n.exact))
 	}
@@ -31,7 +31,7 @@ func (s *scrubber) reach() int {
 }
 
 func (w *scrubbingWriter) Write(data []byte) (int, error) {
-	s := w.keeper.scrubber.Load()
+	s := w.keeper.echoScrubber()
 	text := w.held + string(data)
 	tail := max(len(text)-s.reach(), 0)
 	keepFrom, byChance := s.unsettled(text[tail:])
@@ -56,7 +56,7 @@ func (w *scrubbingWriter) Write(data []byte) (int, error) {
 }
 
 func (w *scrubbingWriter) Close() error {
-	err := w.send(w.held, w.keeper.scrubber.Load().matches(w.held))
+	err := w.send(w.held, w.keeper.echoScrubber().matches(w.held))
 	w.held, w.sent = "", 0
 	return err
 }
@@ -83,6 +83,9 @@ func (s *scrubber) unsettled(text string) (from int, byChance bool) {
 	longest, longestExact := 0, 0
 	for _, n := range s.needles {
 		longest, longestExact = max(longest, overlap(skeleton, n.skeleton)), max(longestExact, overlap(text, n.exact))
+	}
+	for _, word := range s.words { // A whole word waits too, since it may start a longer one.
+		longestExact = max(longestExact, overlap(text, word.exact+" "))
 	}
 	from = min(len(whole), len(text)-longestExact)
 	if longest > 0 {

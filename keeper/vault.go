@@ -15,7 +15,9 @@ import (
 	"picket/internal/homefile"
 )
 
-const vaultVersion = 1
+// Version 2 adds passwords and stored states, which a release that knows only
+// version 1 would send as bearer tokens. Version 1 reads as version 2.
+const vaultVersion = 2
 
 // vaultFile is the vault as it is stored.
 type vaultFile struct {
@@ -28,6 +30,7 @@ type vaultFile struct {
 type storedEntry struct {
 	Secret
 	Value string `json:"value"`
+	TOTP  string `json:"totp,omitempty"`
 	Salt  string `json:"salt"`
 }
 
@@ -42,6 +45,7 @@ type vault struct {
 type entry struct {
 	Secret
 	value Value
+	totp  Value
 	// salt signs the secret's leases and tokens, so they end with it and cannot be forged without the vault.
 	salt string
 }
@@ -84,6 +88,7 @@ func (v *vault) wasReadFrom(file fs.FileInfo) bool {
 
 // read needs the mutex and the lock held.
 func (k *Keeper) read() (*vault, error) {
+	k.removeDrafts()
 	file, err := os.Stat(k.vaultPath())
 	if errors.Is(err, fs.ErrNotExist) {
 		return &vault{}, nil
@@ -106,6 +111,17 @@ func (k *Keeper) read() (*vault, error) {
 	return v, nil
 }
 
+// removeDrafts removes the copies of the vault and of keys that a killed writer
+// left. Nobody is writing one while the lock is held.
+func (k *Keeper) removeDrafts() {
+	for _, pattern := range []string{".vault.json.draft-*", ".key-*.draft-*"} {
+		drafts, _ := fs.Glob(os.DirFS(k.folder), pattern)
+		for _, draft := range drafts {
+			_ = os.Remove(filepath.Join(k.folder, draft)) // A read-only vault still opens.
+		}
+	}
+}
+
 func (k *Keeper) readFile() (vaultFile, error) {
 	var stored vaultFile
 	text, err := os.ReadFile(k.vaultPath())
@@ -116,7 +132,7 @@ func (k *Keeper) readFile() (vaultFile, error) {
 	switch {
 	case stored.Version > vaultVersion:
 		return stored, fmt.Errorf("the vault %s is from a newer release of Picket; upgrade to open it", k.vaultPath())
-	case err != nil || stored.Version != vaultVersion || !stored.Key.valid():
+	case err != nil || stored.Version < 1 || !stored.Key.valid():
 		return stored, k.damaged()
 	}
 	return stored, nil
@@ -139,7 +155,7 @@ func unseal(sealed []byte, identity age.Identity) ([]entry, error) {
 	}
 	entries := make([]entry, len(stored))
 	for i, e := range stored {
-		entries[i] = entry{Secret: e.Secret, value: NewValue(e.Value), salt: e.Salt}
+		entries[i] = entry{Secret: e.Secret, value: NewValue(e.Value), totp: NewValue(e.TOTP), salt: e.Salt}
 	}
 	return entries, nil
 }
@@ -147,7 +163,7 @@ func unseal(sealed []byte, identity age.Identity) ([]entry, error) {
 func seal(entries []entry, recipient age.Recipient) ([]byte, error) {
 	stored := make([]storedEntry, len(entries))
 	for i, e := range entries {
-		stored[i] = storedEntry{Secret: e.Secret, Value: e.value.Reveal(), Salt: e.salt}
+		stored[i] = storedEntry{Secret: e.Secret, Value: e.value.Reveal(), TOTP: e.totp.Reveal(), Salt: e.salt}
 	}
 	plain, err := json.Marshal(stored)
 	if err != nil {
@@ -202,7 +218,7 @@ func (k *Keeper) change(protection Protection, rekey bool, edit func([]entry) ([
 	if err := k.write(entries, next); err != nil {
 		return err
 	}
-	k.opened = &vault{key: next} // Saves opening the key again.
+	k.opened = &vault{key: next, entries: entries} // Saves opening the key again.
 	k.scrubber.Store(k.scrubber.Load().with(entries))
 	if next.ID == old.key.ID || old.file == nil {
 		return nil

@@ -3,9 +3,12 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,13 +25,15 @@ func keeperAddCommand(a *app) *cobra.Command {
 		Use:   "add NAME --upstream URL",
 		Short: "Add a secret, from standard input or a hidden prompt",
 		Example: `  picket keeper add github --upstream https://api.github.com --method GET,POST
-  picket keeper add claude --upstream https://api.anthropic.com --send header:x-api-key < key.txt`,
+  picket keeper add claude --upstream https://api.anthropic.com --send header:x-api-key < key.txt
+  picket keeper add forge --upstream https://git.example.com --send login:ada --totp`,
 		Args: takes(1, 1),
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&addition.Upstreams, "upstream", nil, "a `URL` that it may be sent to, with all beneath it; repeatable")
-	flags.StringVar(&addition.Send, "send", "bearer", "`how`: bearer, header:NAME, basic, basic:USER, cookie or cookie:NAME")
-	flags.StringSliceVar(&addition.Methods, "method", nil, "the only `methods`; an agent may then use them without approval")
+	flags.StringVar(&addition.Send, "send", "bearer", "`how`: bearer, header:NAME, basic, basic:USER, cookie, cookie:NAME or login:USER")
+	withTOTP := flags.Bool("totp", false, "with login:USER, also take the seed of one-time codes, as a second line")
+	flags.StringSliceVar(&addition.Methods, "method", nil, "the only `methods`, GET too if it is wanted; an agent may then use them without approval")
 	flags.StringSliceVar(&addition.Paths, "path", nil, "the only `paths`, each with all beneath it")
 	flags.IntVar(&addition.PerMinute, "rate", 0, "the most `uses` a minute")
 	flags.BoolVar(&addition.AllowEnv, "allow-env", false, "let keeper run and the gateway put the value in a program's environment")
@@ -36,40 +41,81 @@ func keeperAddCommand(a *app) *cobra.Command {
 	place := addKeyPlaceFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		addition.Name = args[0]
-		if err := cmp.Or(a.refuseIfStopped(command.Context(), "keeper.add"), addition.Check()); err != nil {
-			return err
-		}
-		before, err := a.keeper.KeyPlace()
-		if err != nil {
-			return err
-		}
-		if addition.Value, err = readValue(command.InOrStdin()); err != nil {
-			return err
-		}
-		if addition.Protection.Place = keeper.KeyPlace(*place); before == "" {
-			if addition.Protection, err = a.protection(*place); err != nil {
-				return err
-			}
-		}
-		if err := a.keeper.Add(command.Context(), addition); err != nil {
-			return err
-		}
-		fmt.Fprintf(command.OutOrStdout(), "Added %s.\n", addition.Name)
-		a.warnOfRefusedUpstreams(command, addition.Upstreams)
-		if before != "" {
-			return nil
-		}
-		return a.printProtection(command.OutOrStdout(), "Created the vault.")
+		return a.addSecret(command, addition, *place, func(addition *keeper.Addition) error {
+			return readValues(command.InOrStdin(), addition, *withTOTP)
+		})
 	}
 	return command
 }
 
-func readValue(input io.Reader) (keeper.Value, error) {
-	if stdinIsTerminal() {
-		return askHidden("Value (hidden): ")
+// addSecret checks all that it can before it asks the person for the value.
+func (a *app) addSecret(command *cobra.Command, addition keeper.Addition, place string, askValue func(*keeper.Addition) error) error {
+	if err := cmp.Or(a.refuseIfStopped(command.Context(), "keeper.add"), addition.Check()); err != nil {
+		return err
 	}
-	text, err := readTextUpTo(input, keeper.MaxValueLength)
-	return keeper.NewValue(strings.TrimSpace(string(text))), err
+	before, err := a.keeper.KeyPlace()
+	if err != nil {
+		return err
+	}
+	if addition.Protection.Place = keeper.KeyPlace(place); before == "" {
+		if addition.Protection, err = a.protection(place); err != nil {
+			return err
+		}
+	}
+	if err := askValue(&addition); err != nil {
+		return err
+	}
+	if err := a.keeper.Add(command.Context(), addition); err != nil {
+		return err
+	}
+	fmt.Fprintf(command.OutOrStdout(), "Added %s.\n", addition.Name)
+	a.warnOfRefusedUpstreams(command, addition.Upstreams)
+	if addition.Value.IsCommon() {
+		fmt.Fprintln(command.ErrOrStderr(), "note: the value is also ordinary text, so it is easy to guess, and is scrubbed only where it stands as a credential")
+	}
+	if isGet := func(method string) bool { return strings.EqualFold(method, http.MethodGet) }; len(addition.Methods) > 0 && !slices.ContainsFunc(addition.Methods, isGet) {
+		fmt.Fprintf(command.ErrOrStderr(), "note: GET is not among its methods; %s\n", addition.AdviceFor(http.MethodGet))
+	}
+	if before != "" {
+		return nil
+	}
+	return a.printProtection(command.OutOrStdout(), "Created the vault.")
+}
+
+func readValues(input io.Reader, into *keeper.Addition, withTOTP bool) (err error) {
+	if stdinIsTerminal() {
+		if into.Value, err = askHidden("Value (hidden): "); err == nil && withTOTP {
+			into.TOTP, err = askHidden("TOTP seed (hidden): ")
+		}
+	} else {
+		var text []byte
+		text, err = readTextUpTo(input, keeper.MaxValueLength)
+		value, seed := strings.TrimSpace(string(text)), ""
+		if withTOTP {
+			value, seed, _ = strings.Cut(value, "\n")
+		}
+		into.Value, into.TOTP = keeper.NewValue(strings.TrimSpace(value)), keeper.NewValue(strings.TrimSpace(seed))
+	}
+	if err == nil && withTOTP && into.TOTP.Reveal() == "" {
+		return errors.New("--totp takes the password on one line, and the seed on the next")
+	}
+	return err
+}
+
+func keeperAllowCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "allow NAME METHOD",
+		Short:   "Let agents use another method with a secret, without approval",
+		Example: "  picket keeper allow github POST,PATCH",
+		Args:    takes(2, 2),
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := a.keeper.Allow(command.Context(), args[0], splitList(args[1])...); err != nil {
+				return err
+			}
+			_, err := fmt.Fprintf(command.OutOrStdout(), "%s may now be used with %s.\n", args[0], strings.ToUpper(args[1]))
+			return err
+		},
+	}
 }
 
 func (a *app) warnOfRefusedUpstreams(command *cobra.Command, upstreams []string) {
