@@ -91,7 +91,7 @@ func (t *tab) expandAndMeasure(ctx context.Context) (*page.Document, error) {
 				return nil, err
 			}
 		}
-		options := sight.Options{Selector: t.Selector, Screenshot: screenshot, KeepAttr: keepAttr}
+		options := sight.Options{Screenshot: screenshot, KeepAttr: keepAttr}
 		screenshot = false // only the first is kept
 		return t.measure(ctx, options)
 	}

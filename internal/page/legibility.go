@@ -7,10 +7,19 @@ const (
 	// MinFontSize is the smallest drawn size, in CSS pixels, that counts as legible.
 	// It is above 6, since Chromium draws every smaller relative size at 6.
 	MinFontSize = 6.5
-	// MinContrast is the lowest WCAG contrast ratio that counts as legible. It
-	// is far below the accessibility floor: faint text is still seen.
+	// MinContrast is the lowest WCAG contrast ratio that counts as legible at an
+	// ordinary size. It is far below the accessibility floor: faint text is still seen.
 	MinContrast = 1.25
+	// ordinarySize is the drawn size under which text needs more contrast than that.
+	ordinarySize = 12
 )
+
+// NeededContrast is the one floor for size and contrast: the ratio at which text of
+// a drawn size is legible. It is 1.43 at 10 px, 1.84 at 8 px and 2.57 at MinFontSize.
+func NeededContrast(fontSize float64) float64 {
+	smallness := max(1, ordinarySize/max(fontSize, MinFontSize))
+	return 1 + (MinContrast-1)*smallness*smallness*smallness
+}
 
 // Color is an sRGB colour with straight alpha, each part from 0 to 1.
 type Color struct {
@@ -63,7 +72,7 @@ func Legibility(ink, background Color, fontSize float64) Sight {
 	switch {
 	case fontSize < MinFontSize:
 		return TooSmall
-	case Contrast(ink, background) < MinContrast && !opposed(ink, background):
+	case Contrast(ink, background) < NeededContrast(fontSize) && !opposed(ink, background):
 		return LowContrast
 	}
 	return Seen

@@ -2,6 +2,7 @@ package sight
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -11,8 +12,8 @@ import (
 const (
 	// mostOutcomes bounds the pairs of colours that one run is judged against.
 	mostOutcomes = 32
-	// roughContrast is needed where the colours are known only roughly.
-	roughContrast = 1.3 * page.MinContrast
+	// roughMargin is how many times the floor is needed where the colours are known only roughly.
+	roughMargin = 1.3
 	// contrastPerOpacity is how much more is needed for each unit of unknown paint.
 	contrastPerOpacity = 5
 )
@@ -173,9 +174,9 @@ func sightOn(run *node, b box, c cover) page.Sight {
 	if only := outcomes[0]; len(outcomes) == 1 && c.unknownPaint == 0 && only.behind.A == 1 {
 		return page.Legibility(only.ink, only.behind, run.css.em())
 	}
-	needed := page.MinContrast
+	needed := page.NeededContrast(run.css.em())
 	if c.rough || c.tinted || c.unknownPaint > 0 || run.onImage() {
-		needed = roughContrast + contrastPerOpacity*c.unknownPaint
+		needed = roughMargin*needed + contrastPerOpacity*c.unknownPaint
 	}
 	black := page.Color{A: 1}
 	darker := func(o outcome) bool { return page.Contrast(o.ink, black) < page.Contrast(o.behind, black) }
@@ -185,5 +186,20 @@ func sightOn(run *node, b box, c cover) page.Sight {
 			return page.Undecided
 		}
 	}
+	if mayCamouflage(outcomes) {
+		return page.Undecided
+	}
 	return page.Seen
 }
+
+// mayCamouflage reports whether the backgrounds differ enough among themselves for a pattern of them to hide the ink.
+func mayCamouflage(outcomes []outcome) bool {
+	faintest, darkest, lightest := math.Inf(1), math.Inf(1), math.Inf(-1)
+	for _, o := range outcomes {
+		behind := brightness(o.behind)
+		faintest, darkest, lightest = min(faintest, math.Abs(brightness(o.ink)-behind)), min(darkest, behind), max(lightest, behind)
+	}
+	return lightest-darkest > faintest
+}
+
+func brightness(c page.Color) float64 { return 0.3*c.R + 0.6*c.G + 0.1*c.B }

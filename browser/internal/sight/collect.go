@@ -90,7 +90,7 @@ func (f *frame) hostOf(ctx context.Context, child *devtools.Frame) (*node, error
 
 // walked is the result of the collector's walk.
 type walked struct {
-	BadSelector, HasFields bool
+	HasFields              bool
 	Records, Title, Canvas string
 	Fonts                  []string
 	Unreadable             []string // the addresses of style sheets; if there are any, nothing was walked
@@ -128,15 +128,11 @@ func (s *measurement) readFrame(ctx context.Context, f *frame) error {
 func (s *measurement) walk(ctx context.Context, f *frame) (found walked, err error) {
 	options := map[string]any{
 		"keep":     append(slices.Clone(page.KeptAttrs), s.options.KeepAttr),
-		"selector": s.options.Selector,
 		"maxNodes": page.MaxNodes - s.nodes,
 	}
 	err = f.script.call(ctx, &found, "walk", options)
 	if err == nil && found.Unreadable != nil {
 		err = f.script.call(ctx, &found, "walk", options, f.script.foreignSheets(ctx, found.Unreadable))
-	}
-	if found.BadSelector {
-		err = ErrBadSelector
 	}
 	return found, err
 }

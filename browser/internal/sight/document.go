@@ -31,6 +31,9 @@ func (s *measurement) document() *page.Document {
 		note := fmt.Sprintf("%d words were left out because the check that a person can see them did not finish.", b.undecided)
 		doc.Notes = append(doc.Notes, page.Note(note))
 	}
+	if s.distant {
+		doc.Notes = append(doc.Notes, noteBeyondEmptiness)
+	}
 	if s.unreadFrames > 0 {
 		doc.Notes = append(doc.Notes, page.Note(fmt.Sprintf("%d of the page's frames could not be read.", s.unreadFrames)))
 	}
@@ -55,7 +58,7 @@ func (b *builder) rect(from box) page.Rect {
 
 func (b *builder) element(n *node) *page.Node {
 	made := b.new(page.Node{
-		Tag: strings.ToLower(n.style.tag), Attrs: n.attrs, Selected: n.selected, Style: n.readingStyle(), Box: b.rect(n.box),
+		Tag: strings.ToLower(n.style.tag), Attrs: n.attrs, Style: n.readingStyle(), Box: b.rect(n.box),
 	})
 	n.made = made
 	if n.style.classes != "" {
@@ -109,11 +112,7 @@ func (b *builder) appendRuns(to []*page.Node, run *node) []*page.Node {
 		return to
 	}
 	if len(run.words) == 0 {
-		where := run.box
-		if run.textBlock && where.Empty() {
-			where = run.contents
-		}
-		return append(to, b.new(page.Node{Kind: page.Text, Text: run.text, Sight: run.sight, Box: b.rect(where)}))
+		return append(to, b.new(page.Node{Kind: page.Text, Text: run.text, Sight: run.sight, Box: b.rect(run.textBox())}))
 	}
 	start := 0
 	var boxes []box

@@ -11,8 +11,6 @@ import (
 
 // These judge the difference between two screenshots of one word.
 const (
-	// pixelContrast allows for thin strokes, which smoothing keeps from their full colour.
-	pixelContrast = 1 + 0.8*(page.MinContrast-1)
 	// shortestInk is the least height of letters, in ems. An underline or a sliver is lower.
 	shortestInk = 0.3
 	// sharpestBlur is the least that ink must change, as a share of its depth, across the edge of a stroke.
@@ -21,7 +19,16 @@ const (
 	solidInk = 0.9
 	// enoughCells is the share of a word's length in which letters must be found.
 	enoughCells = 0.75
+	// busiestBackground is the share of its pixels at which a background may have an edge
+	// that rivals the ink. Stripes five pixels wide have this many.
+	busiestBackground = 0.2
 )
+
+// pixelContrast is the floor for one pixel of a letter. Smoothing keeps thin strokes
+// from their full colour, and those of small letters even more so.
+func pixelContrast(em float64) float64 {
+	return 1 + 0.8*(page.MinContrast-1) + 0.5*(page.NeededContrast(em)-page.MinContrast)
+}
 
 // bands returns the parts of the window in which the word's letters are, and its neighbours' are not.
 func (t target) bands() []image.Rectangle {
@@ -68,7 +75,7 @@ func (t target) hasContrast(picture *image.RGBA) bool {
 func (t target) keptStill(before, again *image.RGBA) bool {
 	d := difference{before, again}
 	return before == again || !slices.ContainsFunc(t.bands(), func(band image.Rectangle) bool {
-		return d.legibleDepth(band.Intersect(before.Rect)) > 0
+		return d.legibleDepth(band.Intersect(before.Rect), pixelContrast(math.Inf(1))) > 0
 	})
 }
 
@@ -85,7 +92,7 @@ func (t target) lostLetters(before, after *image.RGBA) bool {
 		em := t.em(t.now[i])
 		share := int(math.Round(float64(characters) * t.now[i].Width() / length))
 		for _, cell := range t.cells(band, share) {
-			found := d.inkIn(cell, max(1, int(em/16)))
+			found := d.inkIn(cell, em)
 			cells++
 			if letters == 0 && found.depth > 0 || found.sharp && found.extent(t.run.css.level()) >= max(3, shortestInk*em) {
 				inked++
@@ -99,6 +106,41 @@ func (t target) lostLetters(before, after *image.RGBA) bool {
 		return false
 	}
 	return inked > 0 && float64(inked) >= math.Floor(enoughCells*float64(cells*letters)/float64(max(characters, 1))+0.5)
+}
+
+// isCamouflaged reports whether what lies behind the word has edges as strong and as close together as its letters'.
+func (t target) isCamouflaged(before, after *image.RGBA) bool {
+	var pixels int
+	var edges [2]int
+	for i, band := range t.bands() {
+		band = band.Intersect(after.Rect)
+		depth := difference{before, after}.legibleDepth(band, 1)
+		// A pattern much finer than the strokes reads as one tint, so larger letters look at blocks of pixels.
+		side := max(1, int(t.em(t.now[i])/12))
+		for row := band.Min.Y; row+2*side <= band.Max.Y; row += side {
+			for column := band.Min.X; column+2*side <= band.Max.X; column += side {
+				here := meanOf(after, column, row, side)
+				pixels++
+				for axis, next := range [2]color.RGBA{meanOf(after, column+side, row, side), meanOf(after, column, row+side, side)} {
+					if 2*distance(here, next) > depth {
+						edges[axis]++
+					}
+				}
+			}
+		}
+	}
+	_, letters := t.count()
+	return letters > 0 && float64(max(edges[x], edges[y])) > busiestBackground*float64(pixels)
+}
+
+// meanOf is the mean colour of a square of pixels.
+func meanOf(picture *image.RGBA, column, row, side int) color.RGBA {
+	var r, g, b int
+	for i := range side * side {
+		c := picture.RGBAAt(column+i%side, row+i/side)
+		r, g, b = r+int(c.R), g+int(c.G), b+int(c.B)
+	}
+	return color.RGBA{R: uint8(r / (side * side)), G: uint8(g / (side * side)), B: uint8(b / (side * side))} //nolint:gosec // a mean of bytes is a byte
 }
 
 // cells divides a band into parts of about two letters each.
@@ -140,10 +182,11 @@ func (i ink) extent(level bool) float64 {
 	return float64(min(i.rows, i.columns))
 }
 
-// inkIn measures the ink in a cell. An edge is sharp if it is crossed within step pixels.
-func (d difference) inkIn(cell image.Rectangle, step int) ink {
+// inkIn measures the ink in a cell, of letters of the given size.
+func (d difference) inkIn(cell image.Rectangle, em float64) ink {
+	step := max(1, int(em/16)) // an edge is sharp if it is crossed within so many pixels
 	cell = cell.Intersect(d.before.Rect)
-	depth := d.legibleDepth(cell)
+	depth := d.legibleDepth(cell, pixelContrast(em))
 	if depth == 0 {
 		return ink{}
 	}
@@ -171,7 +214,7 @@ func (d difference) inkIn(cell image.Rectangle, step int) ink {
 }
 
 // legibleDepth returns the greatest change in a cell, or zero if that is too faint to read.
-func (d difference) legibleDepth(cell image.Rectangle) int {
+func (d difference) legibleDepth(cell image.Rectangle, floor float64) int {
 	depth, deepest := 0, cell.Min
 	for row := cell.Min.Y; row < cell.Max.Y; row++ {
 		for column := cell.Min.X; column < cell.Max.X; column++ {
@@ -180,7 +223,7 @@ func (d difference) legibleDepth(cell image.Rectangle) int {
 			}
 		}
 	}
-	if page.Contrast(opaque(d.before.RGBAAt(deepest.X, deepest.Y)), opaque(d.after.RGBAAt(deepest.X, deepest.Y))) < pixelContrast {
+	if page.Contrast(opaque(d.before.RGBAAt(deepest.X, deepest.Y)), opaque(d.after.RGBAAt(deepest.X, deepest.Y))) < floor {
 		return 0
 	}
 	return depth

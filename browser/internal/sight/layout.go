@@ -246,7 +246,7 @@ func (f *frame) measureElements(ctx context.Context, boxed []*node) error {
 		if n.style.pseudo == "::backdrop" {
 			n.box = f.root.box
 		}
-		n.textBlock = n.textBlock && !n.box.Empty()
+		n.textBlock = n.textBlock && !n.box.Empty() && !exceedsLargestPiece(n.contents)
 	}
 	return nil
 }

@@ -95,6 +95,7 @@ func dropCollisions(words []*word) {
 		switch {
 		case earlier.text() == later.text():
 			covered[later] += share
+			earlier.camouflaged = earlier.camouflaged && share < 0.5 // the pattern is its own copy
 		case max(a, b) < 2*min(a, b):
 			covered[later] += share
 			covered[earlier] += share * bounds(later.boxes...).Width() / bounds(earlier.boxes...).Width()

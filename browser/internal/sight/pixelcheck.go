@@ -145,7 +145,7 @@ func (shot shotPlan) judge(batch []target, before *image.RGBA, inkless, reinked 
 	}
 	for _, t := range batch {
 		if t.sight = page.Obscured; t.lostLetters(before, after) && t.keptStill(before, again) {
-			t.sight = page.Seen
+			t.sight, t.camouflaged = page.Seen, t.isCamouflaged(before, after)
 		}
 	}
 	return nil

@@ -50,7 +50,27 @@ func (s *measurement) checkPixels(ctx context.Context) error {
 	for _, group := range groups {
 		dropCollisions(group)
 	}
+	dropCamouflaged(words)
 	return c.scrollTo(ctx, nil)
+}
+
+// dropCamouflaged withholds the words on a busy pattern. Where most of a run is clear of
+// it, a short word on a few edges of a photograph stays, since the sentence gives it away.
+func dropCamouflaged(words []*word) {
+	balance := map[*node]int{}
+	for _, w := range words {
+		if w.camouflaged {
+			balance[w.run]++
+		} else if w.sight == page.Seen {
+			balance[w.run]--
+		}
+	}
+	const shortWord = 3
+	for _, w := range words {
+		if characters, _ := w.count(); w.camouflaged && (characters > shortWord || balance[w.run] >= 0) {
+			w.sight = page.Obscured
+		}
+	}
 }
 
 func (w *word) scroller() *space { return w.run.space.scroller() }

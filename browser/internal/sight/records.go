@@ -23,10 +23,9 @@ type node struct {
 	children []*node
 	number   int // the script's name for it; a pseudo-element and its text have the host's
 
-	text     string // a run
-	style    *style // an element or a pseudo-element
-	attrs    []page.Attr
-	selected bool
+	text  string // a run
+	style *style // an element or a pseudo-element
+	attrs []page.Attr
 
 	css *computedStyle // a run has its parent's
 	box box
@@ -130,8 +129,6 @@ func (f *frame) read(records string) error {
 		case 'A':
 			name, value, _ := strings.Cut(body, fieldBreak)
 			open.attrs = append(open.attrs, page.Attr{Name: name, Value: value})
-		case 'M':
-			open.selected = true
 		case 'U':
 			f.undrawn = append(f.undrawn, body)
 		case 'P':

@@ -7,7 +7,6 @@ package sight
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -15,12 +14,8 @@ import (
 	"picket/internal/page"
 )
 
-// ErrBadSelector says that Options.Selector is not a CSS selector.
-var ErrBadSelector = errors.New("the selector is not valid CSS")
-
 // Options shape one measurement.
 type Options struct {
-	Selector   string // marks the elements that match as Selected
 	KeepAttr   string // an attribute to keep besides page.KeptAttrs
 	Screenshot bool   // fills Document.Screenshot, and gives each run of text its own Box
 
@@ -52,6 +47,7 @@ type measurement struct {
 	nodes     int
 
 	pinned       bool // something is fixed, sticky or driven by scrolling
+	distant      bool // some text lay beyond screens of emptiness
 	unreadFrames int
 	screenshots  int
 }
@@ -69,7 +65,7 @@ func (s *measurement) measure(ctx context.Context) (*page.Document, error) {
 			f.script.release()
 		}
 	}()
-	steps := []func(context.Context) error{s.collect, s.paintStrayLines, s.prove, s.checkFonts, s.checkPixels, s.judgeMarks}
+	steps := []func(context.Context) error{s.collect, s.paintStrayLines, s.prove, s.checkFonts, s.checkPixels, s.withholdDistant, s.judgeMarks}
 	if s.options.Screenshot {
 		steps = append(steps, s.locateHidden)
 	}

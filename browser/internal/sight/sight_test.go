@@ -65,7 +65,7 @@ func TestElementsCarryWhatReadingNeeds(t *testing.T) {
 		<s id=old style="margin-right:1em">e</s><input id=box type=checkbox><img id=shown width=20 height=20><img id=speck width=1 height=1>
 		<ol style="list-style:upper-roman"><li id=item style="float:left">f</ol>
 		<svg><text y=20><tspan>g</tspan><tspan id=joined>h</tspan><tspan id=below x=0 dy=18>i</tspan></text></svg>
-		<script>box.checked = true; scrollTo(0, 100)</script>`), Options{Selector: "pre > b", KeepAttr: "data-own"})
+		<script>box.checked = true; scrollTo(0, 100)</script>`), Options{KeepAttr: "data-own"})
 	styles := map[string]page.Style{
 		"row":    {Display: page.Block, Row: true, Pinned: true, FontSize: 16},
 		"bold":   {KeepsSpaces: true, KeepsLines: true, Monospace: true, Bold: true, FontSize: 13},
@@ -86,9 +86,6 @@ func TestElementsCarryWhatReadingNeeds(t *testing.T) {
 	}
 	if got := byID(t, doc, "row").Box; got != page.RectAt(0, 1000, page.WindowWidth, 50) {
 		t.Errorf("the row's box is %v", got)
-	}
-	if !byID(t, doc, "bold").Selected || byID(t, doc, "code").Selected {
-		t.Error("the selector did not mark just its match")
 	}
 	if _, checked := byID(t, doc, "box").LookupAttr("checked"); !checked {
 		t.Error("a box that a script ticked is not marked so")
@@ -214,12 +211,9 @@ func TestFiveThousandDoubtfulRunsEndInTimeAndLeakNothing(t *testing.T) {
 	}
 }
 
-func TestBadRequestsAreRefused(t *testing.T) {
+func TestTooManyNodesAreRefused(t *testing.T) {
 	t.Parallel()
 	tab := open(t, "<p>one<p>two")
-	if _, err := Measure(t.Context(), tab, Options{Selector: "p["}); !errors.Is(err, ErrBadSelector) {
-		t.Errorf("a bad selector gave %v", err)
-	}
 	nearlyFull := &measurement{tab: tab, nodes: page.MaxNodes - 3}
 	if _, err := nearlyFull.measure(t.Context()); !errors.Is(err, page.ErrTooManyNodes) {
 		t.Errorf("too many nodes gave %v", err)

@@ -26,6 +26,8 @@ type word struct {
 	boxes      []box  // one for each line that it is on
 	sight      page.Sight
 
+	camouflaged bool // its ink shows, but on a busy pattern
+
 	batch int     // words of one batch can lose their ink together
 	tried []point // the scroll offsets at which the pixel check has looked for it
 }

@@ -1,4 +1,4 @@
-/* global TreeWalk, RuleIndex, sheetsOf, classesInUse, Motion, Overrides, changeInk, unshadowed, isSelector, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
+/* global TreeWalk, RuleIndex, sheetsOf, classesInUse, Motion, Overrides, changeInk, unshadowed, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
 /* global scrollAll, downloadedFonts, drawGlyphs, measureWords, extremesOf, canvasColor */
 /* exported Collector */
 
@@ -24,7 +24,6 @@ class Collector {
    * @param {string[] | null} [sheets] those texts, or null if they cannot be had
    */
   walk(options, sheets) {
-    if (options.selector && !isSelector(options.selector)) return { badSelector: true };
     if (!ownDocument.documentElement) return {};
     if (!this.#rules) {
       this.#rules = new RuleIndex(sheetsOf(ownDocument), { classes: classesInUse() });

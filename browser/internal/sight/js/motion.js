@@ -1,11 +1,14 @@
-/* global ownDocument, Overrides */
+/* global ownDocument, unshadowed, Overrides */
 /* exported Motion */
 
-/** An animation that ends later than this is judged as it is now. */
+/** An animation that ends later than this is judged as it is then. */
 const LONGEST_WAIT_MS = 10_000;
-
-/** Where to look in one round of an endless animation. A ticker shows most in the middle. */
-const MOMENTS = [0.5, 0.25, 0.75, 0, 0.99];
+/** How much of an endless animation a person sits through. */
+const LONGEST_ROUND_MS = 60_000;
+/** Text must show for this long in each round, or for a third of a short one. */
+const SHORTEST_SHOWING_MS = 1000;
+/** At how many moments of a round to look at an element with text, and at one without. */
+const MOMENTS = { text: 60, other: 6 };
 
 /** Brings animations to rest, and finds what is styled from outside the style sheets. */
 class Motion {
@@ -56,31 +59,27 @@ class Motion {
     }
     if (!this.doubts.has(effect.target)) this.doubts.set(effect.target, "animated");
     if (animation.playState !== "running" || animation.playbackRate === 0) return;
-    const { endTime, delay = 0, duration, iterations } = effect.getComputedTiming();
+    const { endTime, delay = 0, duration, iterations = 1 } = effect.getComputedTiming();
     if (Number(endTime) <= LONGEST_WAIT_MS) {
       animation.finish();
       return;
     }
-    const repeats = iterations === Infinity && delay <= LONGEST_WAIT_MS;
-    const moments = repeats ? MOMENTS.map((share) => delay + share * Number(duration)) : [Number(animation.currentTime)];
-    this.#hold(animation, effect, moments);
+    this.#hold(animation);
+    if (iterations > 1 && delay <= LONGEST_WAIT_MS && Number(duration) > 0) {
+      animation.currentTime = typicalMoment(animation, effect, Math.max(delay, 0), Math.min(Number(duration), LONGEST_ROUND_MS));
+    } else {
+      animation.currentTime = Math.max(Number(animation.currentTime), laterMoment());
+    }
   }
 
-  /**
-   * Pauses an animation at the first of the moments at which its element is most opaque.
-   * @param {Animation} animation
-   * @param {KeyframeEffect} effect
-   * @param {number[]} moments
-   */
-  #hold(animation, effect, moments) {
+  /** @param {Animation} animation */
+  #hold(animation) {
+    const { currentTime } = animation;
     animation.pause();
-    const style = getComputedStyle(/** @type {Element} */ (effect.target), effect.pseudoElement);
-    const opacities = moments.map((moment) => {
-      animation.currentTime = moment;
-      return style.visibility === "visible" ? Number(style.opacity) : 0;
+    this.#resumers.push(() => {
+      animation.currentTime = currentTime;
+      animation.play();
     });
-    animation.currentTime = moments[opacities.indexOf(Math.max(...opacities))];
-    this.#resumers.push(() => animation.play());
   }
 
   /**
@@ -89,8 +88,8 @@ class Motion {
    */
   stopMarquee(root) {
     for (const animation of root.getAnimations()) {
-      const effect = /** @type {KeyframeEffect} */ (animation.effect);
-      this.#hold(animation, effect, [Number(effect.getComputedTiming().duration) / 2]);
+      this.#hold(animation);
+      animation.currentTime = Number(animation.effect?.getComputedTiming().duration) / 2;
     }
   }
 
@@ -98,12 +97,47 @@ class Motion {
   #pause(element) {
     if (element instanceof SVGSVGElement && element.querySelector("animate, set, animateTransform, animateMotion")) {
       element.pauseAnimations();
-      element.setCurrentTime(Math.max(element.getCurrentTime(), LONGEST_WAIT_MS / 1000));
+      element.setCurrentTime(Math.max(element.getCurrentTime(), laterMoment() / 1000));
       this.#resumers.push(() => element.unpauseAnimations());
-    } else if (element instanceof HTMLVideoElement) {
+    } else if (element instanceof HTMLVideoElement && !element.paused) {
       element.pause();
+      this.#resumers.push(() => element.play().catch(() => {}));
     }
   }
+}
+
+/** A moment, after short animations have ended, that a page cannot foresee. */
+function laterMoment() {
+  return LONGEST_WAIT_MS * (1 + Math.random() / 2);
+}
+
+/**
+ * Picks the moment of a round at which to judge an element: where it is as opaque as it
+ * stays for long enough to be read, in the commonest such pose, and nearest the middle,
+ * where a ticker shows most. The moments are shifted at random, so a flash cannot aim at one.
+ * @param {Animation} animation a paused one
+ * @param {KeyframeEffect} effect
+ * @param {number} start
+ * @param {number} round
+ */
+function typicalMoment(animation, effect, start, round) {
+  const target = /** @type {Element} */ (effect.target);
+  const style = getComputedStyle(target, effect.pseudoElement);
+  const count = effect.pseudoElement || /\S/.test(unshadowed(target).textContent) ? MOMENTS.text : MOMENTS.other;
+  const animated = [...new Set(effect.getKeyframes().flatMap(Object.keys))];
+  const shift = Math.random();
+  const samples = Array.from({ length: count }, (_, i) => {
+    const moment = (animation.currentTime = start + ((i + shift) / count) * round);
+    const shows = style.visibility === "visible" && style.display !== "none" && !/^rgba.*, 0\)$/.test(style.color);
+    return { moment, opacity: shows ? Number(style.opacity) : 0, pose: animated.map((name) => Reflect.get(style, name)).join() };
+  });
+  const needed = Math.max(2, Math.round(count * Math.min(1 / 3, SHORTEST_SHOWING_MS / round)));
+  const lasting = samples.map(({ opacity }) => opacity).sort((a, b) => b - a)[needed - 1];
+  const candidates = samples.filter(({ opacity }) => opacity === lasting);
+  const poses = Map.groupBy(candidates, ({ pose }) => pose);
+  const rank = (/** @type {typeof samples[number]} */ { pose, moment }) =>
+    (poses.get(pose)?.length ?? 0) - Math.abs((moment - start) / round - 0.5);
+  return candidates.reduce((best, sample) => (rank(sample) > rank(best) ? sample : best)).moment;
 }
 
 /**

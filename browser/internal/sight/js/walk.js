@@ -4,7 +4,6 @@
 /**
  * @typedef {object} WalkOptions
  * @property {string[]} keep the attributes to copy
- * @property {string} selector
  * @property {number} maxNodes
  */
 
@@ -20,8 +19,8 @@ const NOTABLE_TAGS = new Set([...SOURCE_TAGS, ...RARELY_DRAWN_TAGS, ...FIELD_TAG
 
 /**
  * Writes the flat tree as records, each led by a letter:
- * S a style, E an element of that style, ) its end, A an attribute, M a selector
- * match, T text, U undrawn text, and P the element that what follows belongs in.
+ * S a style, E an element of that style, ) its end, A an attribute,
+ * T text, U undrawn text, and P the element that what follows belongs in.
  */
 class TreeWalk {
   /** @type {string[]} */
@@ -133,7 +132,6 @@ class TreeWalk {
     this.nodes.push(element);
     out.push(styled.record);
     for (let i = 0; i < attributes.records.length; i++) out.push(attributes.records[i]);
-    if (this.#options.selector && view.matches(this.#options.selector)) out.push("M");
     if (root && inner) this.#shadowTree(view, root, styled, inner);
     else if (!notable || this.#descends(element, tag, styled, scope)) this.#children(view, styled, scope);
     out.push(")");
