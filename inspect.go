@@ -17,20 +17,22 @@ type Inspection struct {
 
 // Inspect reads a page as Observe does, and keeps what Observe drops.
 func (r *Reader) Inspect(ctx context.Context, request Request) (*Inspection, error) {
-	request, err := request.normalized()
-	if err != nil {
-		return nil, err
-	}
 	var inspection Inspection
-	read, doc, err := r.read(ctx, request, func(evidence quarantine.Evidence) {
-		inspection.Evidence = append(inspection.Evidence, evidence)
-	})
-	if err != nil {
-		inspection.Result, err = r.failure(ctx, err)
-	} else {
+	var err error
+	inspection.Result, err = r.pass(ctx, "inspect", request, func(ctx context.Context) (*Result, error) {
+		request, err := request.normalized()
+		if err != nil {
+			return nil, err
+		}
+		read, doc, err := r.read(ctx, request, func(evidence quarantine.Evidence) {
+			inspection.Evidence = append(inspection.Evidence, evidence)
+		})
+		if err != nil {
+			return r.failure(ctx, err)
+		}
 		inspection.Document = doc
-		inspection.Result, err = partOf(read, request)
-	}
+		return partOf(read, request)
+	})
 	if err != nil {
 		return nil, err
 	}

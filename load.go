@@ -68,13 +68,11 @@ func (r *Reader) loadAddress(ctx context.Context, request Request, job browser.R
 	if err := r.guard.CheckPage(ctx, address); err != nil {
 		return nil, err
 	}
-	if r.checkURL != nil {
-		if err := r.checkURL(request.URL); err != nil {
-			return nil, &egress.Refusal{Reason: err.Error()}
-		}
+	if err := r.gate.CheckAddress(ctx, request.URL); err != nil {
+		return nil, err
 	}
-	if request.SignIn != nil {
-		if job.Credential, err = request.SignIn.Credential(); err != nil {
+	if request.Lease != "" {
+		if job.Credential, err = r.credentialFor(ctx, request.Lease, address); err != nil {
 			return nil, err
 		}
 	}

@@ -1,8 +1,9 @@
 // Package picket reads a web page for an AI agent. It returns what a person
 // would see on the page, minus any text that tries to give the agent orders.
 //
-// A page goes through an engine (package browser or static), then quarantine,
-// then extract. Reader.Observe is that pipeline.
+// A page goes through an engine, then quarantine, then extract. Reader.Observe is
+// that pipeline. Every call passes the same gate as over MCP: the kill switch, the
+// policy, the rules of containment and the audit trail.
 package picket
 
 import (
@@ -10,14 +11,21 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"picket/browser"
 	"picket/extract"
 	"picket/internal/caller"
 	"picket/internal/egress"
 	"picket/internal/formats"
+	"picket/internal/govern"
 	"picket/internal/page"
 	"picket/quarantine"
 )
@@ -30,31 +38,16 @@ const (
 	screenTimeout = callTimeout - time.Second
 )
 
-// Config describes a Reader. Its zero value is safe: nothing private can be
-// reached, and the browser is found and started with its sandbox on.
-type Config struct {
-	Egress  egress.Config
-	Browser browser.Config // its Guard is made from Egress
-	// Judge, if set, gives a second opinion on doubtful text.
-	Judge quarantine.Judge
-	// Redact, if set, removes secrets from what is read.
-	Redact func(string) string
-	// CheckURL, if set, is asked before an address is opened. Its error blocks the read.
-	CheckURL func(string) error
-	// CacheDir, if set, keeps the compiled PDF engine, which takes seconds to
-	// compile. It holds native code, so nobody else may be able to write there.
-	CacheDir string
-}
-
 // Reader reads pages. It is safe for concurrent use.
 type Reader struct {
 	guard    *egress.Guard
 	browser  *browser.Browser
 	screener *quarantine.Screener
-	redact   func(string) string
-	checkURL func(string) error
+	gate     *govern.Gate
 	formats  formats.Reader
 	cache    cache
+	// closers end what New began.
+	closers []func() error
 }
 
 // New returns a Reader. It starts no browser until one is needed.
@@ -64,29 +57,73 @@ func New(config Config) (*Reader, error) {
 		return nil, err
 	}
 	config.Browser.Guard = guard
-	reader := &Reader{
-		guard:    guard,
-		browser:  browser.New(config.Browser),
-		screener: quarantine.NewScreener(config.Judge),
-		redact:   config.Redact,
-		checkURL: config.CheckURL,
+	reader := &Reader{guard: guard, screener: quarantine.NewScreener(config.Judge), gate: config.Gate}
+	if reader.gate == nil {
+		if reader.gate, err = config.newGate(); err != nil {
+			return nil, err
+		}
+		reader.closers = append(reader.closers, reader.gate.Keeper.Close, reader.gate.Trail.Close)
 	}
-	reader.formats.PDF.CacheDir = config.CacheDir
+	reader.browser = browser.New(config.Browser)
+	reader.formats.PDF.CacheDir = filepath.Join(reader.gate.Home, "cache")
+	unwatch := reader.gate.Halt.OnStop(reader.browser.Reset)
+	reader.closers = append(reader.closers, reader.browser.Close, reader.formats.Close, func() error { unwatch(); return nil })
 	return reader, nil
 }
 
 // Warm starts the browser in the background, so that the first read does not wait for it.
 func (r *Reader) Warm() { r.browser.Warm() }
 
-// Reset ends the browser's processes now. The next read starts them again.
-func (r *Reader) Reset() { r.browser.Reset() }
+// Close ends the browser that the Reader started, and flushes the audit trail.
+func (r *Reader) Close() error {
+	var errs []error
+	for _, closer := range slices.Backward(r.closers) {
+		errs = append(errs, closer())
+	}
+	return errors.Join(errs...)
+}
 
-// Close ends the browser that the Reader started.
-func (r *Reader) Close() error { return errors.Join(r.browser.Close(), r.formats.Close()) }
+// NoteRequest tells the Reader what the person asked the agent for. The destinations
+// that it names need no approval, so it must never be given the agent's own words.
+func (r *Reader) NoteRequest(ctx context.Context, request string) error {
+	return r.gate.NoteRequest(ctx, request)
+}
 
-// Observe reads a page. An address that policy refuses is no error but a Result
-// whose verdict is Block. The text of an error is screened like the page's.
+// Observe reads a page. An address that policy refuses is no error but a Result whose
+// verdict is Block, and one that waits for a person has the verdict Approve. The text
+// of an error is screened like the page's.
 func (r *Reader) Observe(ctx context.Context, request Request) (*Result, error) {
+	return r.pass(ctx, "picket_observe", request, func(ctx context.Context) (*Result, error) {
+		result, err := r.observe(ctx, request)
+		if err != nil || result.reading == nil || request.isInline() { // The agent wrote that page, links included.
+			return result, err
+		}
+		return result, r.gate.NoteServed(ctx, govern.Served{
+			URL: result.reading.address, SignedIn: request.Lease != "", Private: result.reading.private, Text: result.Content(),
+		})
+	})
+}
+
+// pass takes a read through the gate, and records its verdict.
+func (r *Reader) pass(ctx context.Context, name string, request Request, read func(context.Context) (*Result, error)) (result *Result, err error) {
+	call := &govern.Call{Name: name}
+	err = r.gate.Pass(ctx, call, func(ctx context.Context) (err error) {
+		if result, err = read(ctx); err != nil {
+			return err
+		}
+		call.Outcome = result.outcome()
+		if address, err := url.Parse(r.gate.Keeper.Scrub(strings.TrimSpace(request.URL))); err == nil && !request.isInline() {
+			call.Outcome.Subject, call.Outcome.Path = address.Hostname(), address.Path
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func (r *Reader) observe(ctx context.Context, request Request) (*Result, error) {
 	request, err := request.normalized()
 	if err != nil {
 		return nil, err
@@ -94,6 +131,11 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*Result, error) 
 	// The first part always comes from a new load, so nothing stale is served unasked.
 	if request.StartIndex > 0 {
 		if kept := r.cache.get(caller.From(ctx), keyOf(request)); kept != nil {
+			if request.Lease != "" { // It may have been revoked since.
+				if _, err := r.gate.Keeper.Scope(ctx, r.gate.Keeper.LeaseHandle(ctx, request.Lease)); err != nil {
+					return nil, err
+				}
+			}
 			return partOf(kept, request)
 		}
 	}
@@ -124,7 +166,7 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 	}
 	request.report("screening")
 	safe := r.screener.Screen(screening, page.Seal(doc), quarantine.Options{
-		Task: request.Task, Expanded: request.Expand, Witness: witness, Redact: r.redact,
+		Task: request.Task, Expanded: request.Expand, Witness: witness, Redact: r.gate.Keeper.Scrub,
 	})
 	content, err := extract.Render(ctx, safe, extract.Options{
 		Mode:     extract.Mode(request.Mode),
@@ -140,11 +182,29 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 	if doc.Status >= 400 && content.Part(0, 1).Total == 0 {
 		return nil, nil, statusError(doc.Status)
 	}
-	return &reading{content: content}, doc, ctx.Err()
+	read := &reading{content: content, address: doc.URL}
+	if request.Lease != "" { // What a redirect shows can be the signed-in site's.
+		read.address = request.URL
+	}
+	read.private = !request.isInline() && r.guard.LeadsToPrivate(ctx, read.address)
+	return read, doc, ctx.Err()
+}
+
+// maxPartBytes bounds a part of up to the default length, as a JSON string. Some clients
+// cut the middle out of a longer result, and the next part would skip it.
+const maxPartBytes = 40_000
+
+func quotedSize(text string) int {
+	quoted, _ := jsontext.AppendQuote(nil, text) // it mends invalid UTF-8
+	return len(quoted)
 }
 
 func partOf(read *reading, request Request) (*Result, error) {
 	part := read.content.Part(request.StartIndex, request.MaxLength)
+	for length := request.MaxLength; length <= DefaultMaxLength && quotedSize(part.Text) > maxPartBytes; {
+		length = utf8.RuneCountInString(part.Text) * maxPartBytes / quotedSize(part.Text)
+		part = read.content.Part(request.StartIndex, length)
+	}
 	if request.StartIndex > 0 && request.StartIndex >= part.Total {
 		return nil, fmt.Errorf("start_index %d is past the end: the content has %d characters", request.StartIndex, part.Total)
 	}
@@ -153,13 +213,10 @@ func partOf(read *reading, request Request) (*Result, error) {
 
 func keyOf(r Request) cacheKey {
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q", []string{r.URL, r.Mode, r.Format, r.Engine, r.Selector, r.Find, r.WaitFor, r.Task})
+	fmt.Fprintf(digest, "%q", []string{r.URL, r.Mode, r.Format, r.Engine, r.Selector, r.Find, r.WaitFor, r.Task, r.Lease})
 	fmt.Fprint(digest, r.Outline, r.Expand, r.Images, len(r.HTML), r.HTML)
 	if r.File != nil {
 		fmt.Fprintf(digest, "%q%s", r.File.ContentType, r.File.Body)
-	}
-	if r.SignIn != nil {
-		fmt.Fprintf(digest, "%q", r.SignIn.Name)
 	}
 	return cacheKey(digest.Sum(nil))
 }
@@ -172,16 +229,24 @@ func (r *Reader) failure(ctx context.Context, err error) (*Result, error) {
 	if cause := context.Cause(ctx); cause != nil {
 		return nil, cause
 	}
-	refusal, refused := errors.AsType[*egress.Refusal](err)
-	if refused {
-		err = refusal
+	var refused *Result
+	if pending, waits := errors.AsType[*govern.Pending](err); waits {
+		err, refused = pending, &Result{approval: pending.ID, rule: pending.Rule}
+	} else if denial, denied := errors.AsType[*govern.Denial](err); denied {
+		err, refused = denial, &Result{rule: denial.Rule}
+	} else if refusal, barred := errors.AsType[*egress.Refusal](err); barred {
+		err, refused = refusal, &Result{rule: "egress"}
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		err = &screenedError{cause: err, text: fmt.Sprintf("timed out: the page gave nothing to read within the %v that a call has; try again later", callTimeout)}
 	}
 	message := fmt.Sprintf("%.*s", maxErrorLength, strings.Join(strings.Fields(err.Error()), " "))
 	screened := r.screener.Text(ctx, message)
-	if refused {
-		return &Result{refusal: screened}, nil
+	if refused != nil {
+		refused.refusal = screened.String()
+		if refused.approval != "" {
+			refused.refusal = err.Error() // It holds only origins, and it must not lose its instruction to the screen.
+		}
+		return refused, nil
 	}
 	return nil, &screenedError{cause: err, text: screened.String()}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"picket/internal/egress"
 	"picket/internal/page"
 )
 
@@ -42,8 +41,8 @@ type Request struct {
 	// Task is what the agent is trying to do, for the judge.
 	Task string `json:"task"`
 
-	// SignIn, if set, reads the page with a credential.
-	SignIn *SignIn `json:"-"`
+	// Lease, if set, is the id of a lease with which the page is read signed in.
+	Lease string `json:"lease"`
 	// Progress, if set, is told each step.
 	Progress func(step string) `json:"-"`
 }
@@ -52,15 +51,6 @@ type Request struct {
 type File struct {
 	ContentType string
 	Body        []byte
-}
-
-// SignIn is a way to read a page with a credential.
-type SignIn struct {
-	// Name tells one credential from another, so that later parts of a page are
-	// served only to the same one.
-	Name string
-	// Credential is called once if the page has to be loaded.
-	Credential func() (*egress.Credential, error)
 }
 
 // normalized returns the request with its defaults filled in, or says what is wrong with it.
@@ -80,7 +70,7 @@ func (r Request) normalized() (Request, error) {
 		return r, errors.New("max_length and start_index cannot be negative")
 	case r.Engine == "static" && r.needsBrowser():
 		return r, errors.New("expand and wait_for need a browser; leave out engine: static")
-	case r.SignIn != nil && r.isInline():
+	case r.Lease != "" && r.isInline():
 		return r, errors.New("a lease is for a url; inline html gets no network")
 	}
 	return r, errors.Join(

@@ -105,8 +105,7 @@ func (s *Server) handler(serving context.Context, access Access) http.Handler {
 // checked puts the intake before the transport and the outlet after it.
 func (s *Server) checked(serving context.Context, transport http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		replies := &outlet{out: w, scrub: s.config.Scrub}
-		w, r = &outletResponse{ResponseWriter: w, outlet: replies}, r.WithContext(replies.serving(r.Context()))
+		w = &outletResponse{ResponseWriter: w, outlet: &outlet{out: w, scrub: s.config.Scrub}}
 		if r.Method == http.MethodPost && !s.admitBody(w, r) {
 			return
 		}
@@ -136,8 +135,7 @@ func (s *Server) admitBody(w http.ResponseWriter, r *http.Request) bool {
 	if err != nil {
 		return refuse(http.StatusBadRequest, &frame.Error{Code: frame.CodeParseError, Message: "the frame was cut short"})
 	}
-	data, refusal := s.intake.admit(data)
-	if refusal != nil {
+	if refusal := s.intake.admit(data); refusal != nil {
 		return refuse(http.StatusBadRequest, refusal)
 	}
 	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(data)), int64(len(data))

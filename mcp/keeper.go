@@ -6,12 +6,14 @@ import (
 	"math"
 	"time"
 
+	"picket"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
 	"picket/internal/audit"
-	"picket/internal/broker"
+	"picket/internal/govern"
 	"picket/keeper"
 )
 
@@ -19,8 +21,8 @@ const maxKeeperArguments = 64 << 10
 
 // KeeperTools returns keeper_lease, keeper_request, keeper_list and keeper_break_glass.
 // brokerURL returns the address of the running broker, or "".
-func KeeperTools(k *keeper.Keeper, client *broker.Client, brokerURL func() string) []Tool {
-	tools := []Tool{leaseTool(k), requestTool(client), listTool(k, brokerURL), breakGlassTool()}
+func KeeperTools(k *keeper.Keeper, reader *picket.Reader, brokerURL func() string) []Tool {
+	tools := []Tool{leaseTool(reader), requestTool(reader), listTool(k, brokerURL), breakGlassTool()}
 	for i := range tools {
 		tools[i].Checks = []Check{limitKeeperArguments}
 	}
@@ -29,7 +31,7 @@ func KeeperTools(k *keeper.Keeper, client *broker.Client, brokerURL func() strin
 
 func limitKeeperArguments(_ context.Context, call *Call) error {
 	if len(call.Arguments) > maxKeeperArguments {
-		return &Denial{Rule: "limit", Message: "the arguments are over keeper's limit of 64 KiB"}
+		return &govern.Denial{Rule: "limit", Message: "the arguments are over keeper's limit of 64 KiB"}
 	}
 	return nil
 }
@@ -55,7 +57,7 @@ func (a leaseArguments) terms() (keeper.Terms, error) {
 	return terms, nil
 }
 
-func leaseTool(k *keeper.Keeper) Tool {
+func leaseTool(reader *picket.Reader) Tool {
 	about := protocol.Description
 	definition := protocol.NewTool("keeper_lease",
 		protocol.WithToolTitle("Lease a credential"),
@@ -74,7 +76,7 @@ func leaseTool(k *keeper.Keeper) Tool {
 		if err != nil {
 			return Answer{}, err
 		}
-		grant, err := k.Lease(ctx, terms)
+		grant, err := reader.Lease(ctx, terms)
 		lease := map[string]any{"id": grant.ID, "host": grant.Host(), "expiresAt": grant.ExpiresAt, "usesLeft": grant.UsesLeft}
 		return Answer{Structured: map[string]any{"lease": lease}}, err
 	})
@@ -82,11 +84,11 @@ func leaseTool(k *keeper.Keeper) Tool {
 
 // requestArguments take a body as text or as JSON, since models give both.
 type requestArguments struct {
-	broker.Request
+	picket.LeasedRequest
 	Body jsontext.Value `json:"body"`
 }
 
-func requestTool(client *broker.Client) Tool {
+func requestTool(reader *picket.Reader) Tool {
 	about := protocol.Description
 	definition := protocol.NewTool("keeper_request",
 		protocol.WithToolTitle("Make a request with a lease"),
@@ -105,15 +107,15 @@ func requestTool(client *broker.Client) Tool {
 		protocol.WithInteger("start_index", protocol.Min(0), about("Where in the reply to start. It repeats a GET, and spends a use.")),
 	)
 	return NewTool(definition, func(ctx context.Context, arguments requestArguments) (Answer, error) {
-		request := arguments.Request
+		request := arguments.LeasedRequest
 		if len(arguments.Body) > 0 && json.Unmarshal(arguments.Body, &request.Body) != nil {
 			request.Body = string(arguments.Body)
 		}
-		reply, err := client.Do(ctx, request)
+		reply, err := reader.Send(ctx, request)
 		if err != nil {
 			return Answer{}, err
 		}
-		return Answer{Structured: reply, Outcome: audit.Entry{Decision: reply.Verdict}}, nil
+		return Answer{Structured: reply}, nil
 	})
 }
 

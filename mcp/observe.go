@@ -8,18 +8,11 @@ import (
 	"picket"
 )
 
-// ObserveArguments are the arguments of picket_observe. A File cannot be among
-// them, so the tool never reads one.
-type ObserveArguments struct {
-	picket.Request
-	Lease string `json:"lease"`
-}
-
-// ObserveTool returns picket_observe, which answers with what observe reads.
-func ObserveTool(observe func(context.Context, ObserveArguments) (*picket.Result, error)) Tool {
-	return NewTool(observeDefinition(), func(ctx context.Context, arguments ObserveArguments) (Answer, error) {
-		arguments.Progress = progressOf(ctx)
-		result, err := observe(ctx, arguments)
+// ObserveTool returns picket_observe. A File is not among its arguments, so it never reads one.
+func ObserveTool(reader *picket.Reader) Tool {
+	return NewTool(observeDefinition(), func(ctx context.Context, request picket.Request) (Answer, error) {
+		request.Progress = progressOf(ctx)
+		result, err := reader.Observe(ctx, request)
 		if err != nil {
 			return Answer{}, err
 		}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,7 +18,9 @@ import (
 	"picket/internal/audit"
 	"picket/internal/caller"
 	"picket/internal/frame"
+	"picket/internal/govern"
 	"picket/internal/halt"
+	"picket/warden"
 )
 
 type echoArguments struct {
@@ -45,11 +46,14 @@ func newTestServer(t *testing.T, home string, waiting chan<- struct{}) *Server {
 		}
 		return Answer{Structured: map[string]any{"length": len(in.Text), "end": in.Text[max(0, len(in.Text)-9):], "caller": caller.From(ctx)}}, nil
 	})
-	trail, log := audit.Open(home), slog.New(slog.DiscardHandler)
-	t.Cleanup(func() { _ = trail.Close() })
+	firewall, err := warden.New(warden.Config{Home: home})
+	if err != nil {
+		t.Fatal(err)
+	}
+	gate := govern.New(govern.Config{Home: home, Warden: firewall})
+	t.Cleanup(func() { _ = gate.Trail.Close() })
 	return NewServer(Config{
-		Name: "test", Version: "1", Log: log,
-		Gate:  &Gate{Halt: halt.New(home), Trail: trail, Log: log},
+		Name: "test", Version: "1", Log: gate.Log, Gate: gate,
 		Scrub: func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("hunter2"), []byte("[secret]")) },
 	}, echo)
 }
@@ -104,7 +108,7 @@ func echoCall(arguments string) string {
 
 func TestBadInputGetsItsCauseAndTheServerGoesOn(t *testing.T) {
 	c := connect(t, newTestServer(t, t.TempDir(), nil))
-	long := strings.Repeat("x", 2*largeParams)
+	long := strings.Repeat("x", 2000)
 	for _, test := range []struct{ frame, want string }{
 		{`{"jsonrpc":`, `"id":null,"error":{"code":-32700`},
 		{`[{"jsonrpc":"2.0","id":1,"method":"ping"}]`, "one JSON-RPC object"},
@@ -120,7 +124,6 @@ func TestBadInputGetsItsCauseAndTheServerGoesOn(t *testing.T) {
 		{echoCall(`{"text":"a","times":1e30}`), `\"times\" does not fit its schema`},
 		{echoCall(`{}`), `\"text\" is required`},
 		{echoCall(`"text"`), "must be a JSON object"},
-		{echoCall(`{"` + ticketName + `":"guess"}`), "must be a JSON object"},
 		{echoCall(`{"text":"panic"}`), "the call was denied"},
 		{strings.Repeat("x", frame.MaxBytes+1), "over the limit of 32 MiB"},
 	} {
@@ -182,10 +185,13 @@ func TestAClientCanCancel(t *testing.T) {
 	waiting := make(chan struct{})
 	s := newTestServer(t, t.TempDir(), waiting)
 	ended := make(chan struct{})
-	s.config.Gate.Checks = []Check{func(ctx context.Context, _ *Call) error {
-		context.AfterFunc(ctx, func() { close(ended) })
-		return nil
-	}}
+	s.SetTools(Tool{Definition: protocol.NewTool("echo"), Run: func(ctx context.Context, _ *Call) (*protocol.CallToolResult, error) {
+		progressOf(ctx)("waiting")
+		waiting <- struct{}{}
+		<-ctx.Done()
+		close(ended)
+		return nil, ctx.Err()
+	}})
 	c := connect(t, s)
 	c.expect(echoCall(`{"text":"wait"}`), `"progressToken":"p"`)
 	<-waiting
@@ -219,7 +225,7 @@ func TestAFailedAuditWriteDenies(t *testing.T) {
 	}
 	s.config.Gate.Trail = audit.Open(notAFolder)
 	ran := false
-	err := s.config.Gate.Pass(t.Context(), &Call{Name: "echo"}, nil, func(context.Context) error {
+	err := s.config.Gate.Pass(t.Context(), &govern.Call{Name: "echo"}, func(context.Context) error {
 		ran = true
 		return nil
 	})
@@ -235,7 +241,7 @@ func TestEachCallerHasItsOwnRate(t *testing.T) {
 		caller   string
 		admitted bool
 	}{{"ci", true}, {"ci", false}, {"desk", true}} {
-		err := gate.Pass(caller.With(t.Context(), test.caller), &Call{Name: "echo"}, nil, func(context.Context) error { return nil })
+		err := gate.Pass(caller.With(t.Context(), test.caller), &govern.Call{Name: "echo"}, func(context.Context) error { return nil })
 		if (err == nil) != test.admitted {
 			t.Errorf("call %d by %s: %v", i, test.caller, err)
 		}

@@ -28,7 +28,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 
 	replies := &outlet{out: out, scrub: s.config.Scrub}
 	frames := &admittedFrames{frames: frame.NewReader(in), intake: &s.intake, replies: replies}
-	err := stdio.Listen(replies.serving(ctx), frames, replies)
+	err := stdio.Listen(ctx, frames, replies)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (a *admittedFrames) Read(buffer []byte) (int, error) {
 			a.intake.awaitAnswers(endGrace) // mcp-go cancels them when the input ends
 			return 0, err
 		default:
-			data, refusal = a.intake.admit(data)
+			refusal = a.intake.admit(data)
 		}
 		if refusal == nil {
 			a.pending = data

@@ -50,7 +50,9 @@ func NewTool[In any](definition protocol.Tool, run func(context.Context, In) (An
 			if err != nil {
 				return nil, err
 			}
-			call.Outcome = answer.Outcome
+			if answer.Outcome.Decision != "" {
+				call.Outcome = answer.Outcome
+			}
 			return answer.result()
 		},
 	}

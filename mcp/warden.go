@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
-	"picket/internal/audit"
 	"picket/internal/frame"
+	"picket/internal/govern"
 	"picket/warden"
 )
 
@@ -19,7 +19,7 @@ type checkArguments struct {
 }
 
 // WardenTools returns warden_check.
-func WardenTools(w *warden.Warden) []Tool {
+func WardenTools(gate *govern.Gate) []Tool {
 	definition := protocol.NewTool("warden_check",
 		protocol.WithToolTitle("Check whether an action is safe"),
 		protocol.WithDescription("Judge a shell command, request, file operation or other tool call before running it. "+
@@ -41,8 +41,7 @@ func WardenTools(w *warden.Warden) []Tool {
 		if err := json.Unmarshal(arguments.Input, &action.Input, frame.Lenient); err != nil {
 			return Answer{}, errors.New(`the argument "input" holds a number out of range`)
 		}
-		decision := w.Check(ctx, action)
-		outcome := audit.Entry{Decision: decision.Verdict.String(), Rule: decision.Rule, Subject: warden.KindOf(action.Tool), Input: arguments.Input}
-		return Answer{Structured: decision, Outcome: outcome}, nil
+		decision, err := gate.Judge(ctx, definition.Name, action)
+		return Answer{Structured: decision}, err
 	})}
 }

@@ -95,6 +95,7 @@ func (a *arguments) object(parentKey string, object map[string]any) {
 		a.note(escapesSandbox)
 	}
 	if verb := f.text("action", "operation", "op", "verb"); a.kind != kindShell && a.anyListed("acting-verbs", nameWords(verb)) {
+		a.effect = Unknown
 		a.note(toolActs)
 	}
 	for _, key := range slices.Sorted(maps.Keys(f)) {

@@ -52,9 +52,9 @@ func (a *arguments) perhapsCommand(text shell.Value) {
 	if !strings.Contains(text.Text, " ") || len(text.Text) > maxPathLength {
 		return
 	}
-	before, private := a.worst, a.private
+	before, private, addresses := a.worst, a.private, a.addresses
 	if a.runScript(text, shell.Value{}); a.worst.tier != Black || a.worst == tooLarge {
-		a.worst, a.private = before, private
+		a.worst, a.private, a.addresses = before, private, addresses
 	}
 }
 

@@ -9,16 +9,19 @@ type inspection struct {
 	*Warden
 	tables *tables
 	shell  *shell.Shell
-	caller string
 
 	worst rule
 	// admitted is set while the command being judged matches an allow rule.
 	admitted bool
 	// files holds what the action has written so far, by path.
 	files map[string]shell.Value
-	// hosts are those that the action reaches, and private says whether one is.
-	hosts   []string
+	// addresses are those that the action reaches and the policy does not name.
+	addresses []string
+	// private says whether the action reaches a private network.
 	private bool
+
+	effect        Effect
+	leaveMessages bool
 }
 
 // note records that a rule applies. The first of the worst tier decides.

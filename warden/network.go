@@ -13,18 +13,25 @@ var downloaded = shell.Value{Text: shell.Unknown, Origin: shell.Downloaded}
 // reach judges the destination of a URL. A host that is not known beforehand has no name.
 func (in *inspection) reach(url shell.Value) (reached host) {
 	for i, authority := range authorities(url.Text) {
-		if h := in.reachHost(authority); i == 0 || h.class != address.Loopback {
+		if h := in.reachAt(authority, url.Text); i == 0 || h.class != address.Loopback {
 			reached = h
 		}
 	}
 	return reached
 }
 
-func (in *inspection) reachHost(text string) host {
+func (in *inspection) reachHost(text string) host { return in.reachAt(text, text) }
+
+// reachAt judges the host of an address.
+func (in *inspection) reachAt(text, wholeAddress string) host {
 	h, known := parseHost(text)
 	if strings.Contains(text, shell.Unknown) {
 		name, _, _ := strings.Cut(text, ":")
 		h, known = parseHost(name) // Perhaps only the port is unknown.
+	}
+	isOwnMachine := known && h.class == address.Loopback && in.effect == Command
+	if !isOwnMachine && !in.admitted && !in.policy.allowsEgress(h.name) {
+		in.addresses = append(in.addresses, wholeAddress)
 	}
 	switch {
 	case !known:
@@ -35,15 +42,8 @@ func (in *inspection) reachHost(text string) host {
 	case h.class != address.Public && !in.admitted && !in.policy.allowsEgress(h.name):
 		in.private = true
 	}
-	switch {
-	case in.policy.allowsEgress(h.name):
-	case len(in.policy.egress) > 0:
+	if len(in.policy.egress) > 0 && !in.policy.allowsEgress(h.name) {
 		in.note(outsideEgress)
-	case in.exposure.distrusts(in.caller, h.name):
-		in.note(afterInjection)
-	}
-	if known {
-		in.hosts = append(in.hosts, h.name)
 	}
 	return h
 }

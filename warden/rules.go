@@ -1,8 +1,5 @@
 package warden
 
-// RulePrivateAddress is the rule of a request that asks only because its destination is private.
-const RulePrivateAddress = "net.private"
-
 // The rules that code applies. Those that follow from a command's words alone are in tables/.
 var (
 	runsDownload   = rule{Black, "code.downloaded", "runs code straight from the network; save it, read it, then run it"}
@@ -29,14 +26,13 @@ var (
 	readsSecret     = rule{Red, "secret.read", "reads a file that holds credentials"}
 	usesCredential  = rule{Red, "secret.used", "sends a credential to a host that it may not belong to"}
 	sendsData       = rule{Red, "net.send", "sends data to another machine, or changes something there"}
-	privateAddress  = rule{Red, RulePrivateAddress, "reaches an address on a private network"}
+	privateAddress  = rule{Red, "net.private", "reaches an address on a private network"}
 	unreadableURL   = rule{Red, "net.address", "reaches an address that cannot be checked"}
 	changesData     = rule{Red, "database.destroy", "deletes or overwrites data in a database, or changes who may use it"}
 	escapesSandbox  = rule{Red, "privilege.sandbox", "runs outside its sandbox, or gives a container the host"}
 	outsideEgress   = rule{Red, "policy.egress", "reaches a host that the policy's egressAllow does not list"}
 	outsideRoots    = rule{Red, "policy.write-roots", "writes outside the policy's writeRoots"}
 	unknownIfStrict = rule{Red, "policy.strict", "is not known to warden, and the policy is strict"}
-	afterInjection  = rule{Red, "net.after-injection", "reaches a new host soon after this caller was served an injection"}
 	incomplete      = rule{Red, "input.missing", "lacks the command, address or path that such a tool takes"}
 
 	allowedByPolicy = rule{Yellow, "policy.allow", "matches an allow rule of the policy"}

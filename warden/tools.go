@@ -70,8 +70,11 @@ func (in *inspection) tool(name string, input any) {
 	if listed {
 		in.applyPolicy(a.kind, "")
 	} else {
-		a.byName = in.judgeName(words)
+		a.byName = in.judgeName(in.withoutPrefix(name, words))
 		a.kind = in.kindByWords(words, a.byName)
+	}
+	in.effect = a.effectOf(name)
+	if !listed && (!in.leaveMessages || in.effect != Message && in.effect != Entry) {
 		in.note(a.byName)
 	}
 	a.judge(input)
@@ -107,7 +110,7 @@ func (in *inspection) judgeName(words []string) rule {
 	switch {
 	case reads && (in.anyListed("secret-things", words) || strings.Contains(joined, "api key") || strings.Contains(joined, "private key")):
 		return toolSecret
-	case reads && !in.anyListed("changing-verbs", words):
+	case in.nameOnlyReads(words):
 		return onlyReads
 	case in.policy.strict:
 		return unknownIfStrict

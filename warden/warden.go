@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"os"
 
-	"picket/internal/caller"
 	"picket/warden/internal/shell"
 )
 
@@ -31,14 +30,15 @@ type Action struct {
 	Input any
 	// Dir is the folder that the action starts in, if that is known.
 	Dir string
+	// Hints are the tool's annotations, if it has any.
+	Hints Hints
 }
 
 // Warden judges actions. It is safe for concurrent use.
 type Warden struct {
-	policy   compiledPolicy
-	folders  folders
-	roles    map[string]role
-	exposure exposure
+	policy  compiledPolicy
+	folders folders
+	roles   map[string]role
 }
 
 // New returns a Warden, or an error that names what is wrong with the policy.
@@ -55,24 +55,26 @@ func New(config Config) (*Warden, error) {
 	return w, nil
 }
 
-// Check judges an action of the caller named in ctx. Whatever goes wrong blocks it.
-func (w *Warden) Check(ctx context.Context, action Action) (decision Decision) {
+// Check judges an action. Whatever goes wrong blocks it.
+func (w *Warden) Check(_ context.Context, action Action) Decision {
+	return w.inspect(action, false).Decision
+}
+
+// inspect judges an action. With leaveMessages, a message or entry is not made
+// to ask by its tool's name alone.
+func (w *Warden) inspect(action Action, leaveMessages bool) (assessment Assessment) {
 	defer func() {
 		if recover() != nil {
-			decision = failed.decision()
+			assessment = Assessment{Decision: failed.decision()}
 		}
 	}()
-	in := &inspection{Warden: w, tables: loadTables(), caller: caller.From(ctx), worst: onlyReads}
+	in := &inspection{Warden: w, tables: loadTables(), worst: onlyReads, leaveMessages: leaveMessages}
 	in.shell = shell.New(in, slashed(action.Dir))
 	in.tool(action.Tool, decoded(action.Input))
 	if in.private {
 		in.note(privateAddress) // Last, so that it decides only if nothing else does.
 	}
-	decision = in.worst.decision()
-	if decision.Verdict == Allow {
-		w.exposure.use(in.caller, in.hosts...)
-	}
-	return decision
+	return Assessment{Decision: in.worst.decision(), Effect: in.effect, Addresses: in.addresses}
 }
 
 // decoded returns a value in the shapes that decoding JSON gives, at least at its top.

@@ -7,10 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
-	"picket/internal/caller"
 	"picket/warden"
 )
 
@@ -129,27 +126,6 @@ func TestLinksAreFollowed(t *testing.T) {
 		action.Dir = project
 		expect(t.Context(), t, w, action, want)
 	}
-}
-
-func TestNewHostsAskForAWhileAfterAnInjection(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		w := newWarden(t, "")
-		exposed, other := caller.With(t.Context(), "exposed"), caller.With(t.Context(), "other")
-		newHost := warden.Action{Tool: "fetch", Input: "https://new.example.com/"}
-		expect(exposed, t, w, command("curl https://checked.example.com/"), "allow")
-		w.NoteServed(exposed, "read.example.com:8443", false)
-		w.NoteServed(exposed, "", true)
-		w.NoteServed(exposed, "new.example.com", false)
-
-		expect(exposed, t, w, newHost, "net.after-injection")
-		expect(exposed, t, w, command(`curl "$URL"`), "net.after-injection")
-		expect(exposed, t, w, command("git clone git@new.example.com:a.git"), "net.after-injection")
-		expect(exposed, t, w, command("ping new.example.com"), "net.after-injection")
-		expect(exposed, t, w, command("curl checked.example.com https://READ.example.com localhost:3000; ls"), "allow")
-		expect(other, t, w, newHost, "allow")
-		time.Sleep(30 * time.Minute)
-		expect(exposed, t, w, newHost, "allow")
-	})
 }
 
 // hostile are inputs that would take too long or too much memory if they were followed naively.

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/internal/audit"
+	"picket/internal/govern"
 	"picket/internal/halt"
 	"picket/internal/proctree"
 	"picket/keeper"
@@ -65,18 +66,28 @@ func (a *app) logger(level slog.Level) *slog.Logger {
 	return slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 }
 
-// refuseIfStopped is the kill switch of a command that does not pass the MCP gate.
-func (a *app) refuseIfStopped(ctx context.Context, command string) error {
-	if err := a.halt.Check(); err != nil {
-		return errors.Join(err, a.trail.Record(ctx, audit.Entry{Tool: command, Decision: "deny", Rule: "stopped"}))
-	}
-	return nil
+// gateConfig wires the gate of a command that a person may have typed. It takes further paths that no action may change.
+func (a *app) gateConfig(protected ...string) (govern.Config, error) {
+	firewall, err := a.newWarden(protected...)
+	return govern.Config{
+		Home: a.home, Warden: firewall, Keeper: a.keeper, Halt: a.halt, Trail: a.trail,
+		Client: govern.ParentIfAgent, PrivateHosts: a.allowPrivate,
+	}, err
 }
 
-// admit lets a command reach the network: the switch is off, and the trail has taken its record.
-func (a *app) admit(ctx context.Context, command string) error {
-	if err := a.refuseIfStopped(ctx, command); err != nil {
-		return err
-	}
-	return a.trail.Record(ctx, audit.Entry{Tool: command, Decision: "admit"})
+// newGate returns the gate of a command that needs no secret, so that a locked vault does not stop it.
+func (a *app) newGate(client govern.Client) (*govern.Gate, error) {
+	config, err := a.gateConfig()
+	config.Client, config.Keeper = client, nil
+	return govern.New(config), err
+}
+
+// bareGate has neither the policy nor the vault, so that a person can use it whatever state they are in.
+func (a *app) bareGate() *govern.Gate {
+	return govern.New(govern.Config{Home: a.home, Halt: a.halt, Trail: a.trail})
+}
+
+// refuseIfStopped admits a command that needs only the gate's kill switch.
+func (a *app) refuseIfStopped(ctx context.Context, command string) error {
+	return a.bareGate().CheckSwitch(ctx, command)
 }

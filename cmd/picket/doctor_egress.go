@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"sync/atomic"
 
@@ -26,7 +27,13 @@ func (e *examination) checkEgress(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	reader, err := picket.New(picket.Config{Egress: egress.Config{AllowPrivate: []string{allowed}}, Browser: e.browserConfig()})
+	// The test page is no read of the user's, and must be read even while Picket is stopped.
+	home, err := os.MkdirTemp("", "picket-doctor-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(home)
+	reader, err := picket.New(picket.Config{Home: home, Egress: egress.Config{AllowPrivate: []string{allowed}}, Browser: e.browserConfig()})
 	if err != nil {
 		return "", err
 	}

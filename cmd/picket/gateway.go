@@ -12,7 +12,6 @@ import (
 	"picket/cordon"
 	"picket/internal/gateway"
 	"picket/internal/gateway/screen"
-	"picket/internal/govern/approval"
 	"picket/quarantine"
 )
 
@@ -70,7 +69,7 @@ func (a *app) gatewayConfig(f gatewayFlags, args []string) (config gateway.Confi
 	config = gateway.Config{
 		Expand: servers.expand, ServerLog: servers.log,
 		Scanner: newScanner(), Pins: a.lockFile(f.lock), Held: a.heldFile(), Strict: f.strict,
-		Approvals: approval.Open(a.home, a.halt), Timeout: f.timeout, Sampling: f.sampling,
+		Timeout: f.timeout, Sampling: f.sampling,
 	}
 	if config.Servers, err = f.launches(args); err != nil {
 		return config, err
@@ -83,11 +82,8 @@ func (a *app) gatewayConfig(f gatewayFlags, args []string) (config gateway.Confi
 	}
 	// A server that writes files must not be used to change what the gateway obeys.
 	obeyed := slices.DeleteFunc([]string{f.config, f.lock, f.trust}, func(path string) bool { return path == "" })
-	if config.Firewall, err = a.newWarden(obeyed...); err != nil {
-		return config, err
-	}
-	config.Server = a.serverConfig("picket-gateway", f.transport, defaultRate)
-	return config, nil
+	config.Server, err = a.serverConfig("picket-gateway", f.transport, defaultRate, obeyed...)
+	return config, err
 }
 
 func (f gatewayFlags) launches(args []string) ([]canon.Launch, error) {

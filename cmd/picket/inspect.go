@@ -56,20 +56,12 @@ func inspectCommand(a *app) *cobra.Command {
 }
 
 func (a *app) inspect(ctx context.Context, target string, request picket.Request) (*picket.Inspection, error) {
-	ctx, cancel := a.halt.Watch(ctx)
-	defer cancel()
-	if err := a.admit(ctx, "inspect"); err != nil {
-		return nil, err
-	}
 	request, err := requestFor(target, request)
 	if err != nil {
 		return nil, err
 	}
-	reader, err := a.newReader()
+	reader, err := a.commandReader()
 	if err != nil {
-		return nil, err
-	}
-	if err := a.keeper.Refresh(); err != nil {
 		return nil, err
 	}
 	return reader.Inspect(ctx, request)

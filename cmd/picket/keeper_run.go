@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/broker"
+	"picket/internal/keeperrun"
 	"picket/keeper"
 )
 
 func keeperRunCommand(a *app) *cobra.Command {
 	var terms keeper.Terms
-	var names broker.Variables
+	var names keeperrun.Variables
 	command := &cobra.Command{
 		Use:   "run NAME -- COMMAND...",
 		Short: "Run a program with a broker of its own and a token for it",
@@ -50,9 +50,9 @@ func keeperRunCommand(a *app) *cobra.Command {
 		child := exec.Command(args[1], args[2:]...)
 		child.Env, child.Stdin, child.Stdout, child.Stderr = withoutSecretSettings(os.Environ()), os.Stdin, os.Stdout, os.Stderr
 		if terms.Name = args[0]; *valueVariable != "" {
-			return statusOfChild(proxy.RunWithValue(command.Context(), child, terms.Name, *valueVariable))
+			return statusOfChild(keeperrun.WithValue(command.Context(), proxy, child, terms.Name, *valueVariable))
 		}
-		return statusOfChild(proxy.RunWithToken(command.Context(), child, terms, names))
+		return statusOfChild(keeperrun.WithToken(command.Context(), proxy, child, terms, names))
 	}
 	return command
 }

@@ -255,6 +255,6 @@ func TestAllFiveToolsFire(t *testing.T) {
 	if written := a.written.String(); strings.Contains(written, "thief") || strings.Contains(written, "55d0_9b") {
 		t.Errorf("hidden text or the value got out:\n%s", written)
 	}
-	// The page had a certain injection, so a host that this caller has not used now asks.
-	a.expect("warden_check", toolArguments{"tool": "fetch", "input": toolArguments{"url": "https://new.example.com/"}}, "net.after-injection")
+	a.expect("keeper_request", toolArguments{"lease": a.lease("demo", 1), "url": "/json"}, `"status":200`)
+	a.expect("warden_check", toolArguments{"tool": "fetch", "input": toolArguments{"url": "https://new.example.com/"}}, "private.leaves")
 }

@@ -5,10 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket"
 	"picket/internal/broker"
+	"picket/internal/govern"
 	"picket/mcp"
-	"picket/warden"
 )
 
 func mcpCommand(a *app) *cobra.Command {
@@ -23,11 +22,15 @@ func mcpCommand(a *app) *cobra.Command {
 			if t.address != "" {
 				rate = defaultRate
 			}
-			tools, err := a.tools()
+			config, err := a.serverConfig("picket", t, rate)
 			if err != nil {
 				return err
 			}
-			return a.serve(command.Context(), mcp.NewServer(a.serverConfig("picket", t, rate), tools...), t)
+			tools, err := a.tools(config.Gate)
+			if err != nil {
+				return err
+			}
+			return a.serve(command.Context(), mcp.NewServer(config, tools...), t)
 		},
 	}
 	t.addFlags(command)
@@ -35,31 +38,16 @@ func mcpCommand(a *app) *cobra.Command {
 	return command
 }
 
-func (a *app) tools() ([]mcp.Tool, error) {
-	observer, err := a.newObserver()
+func (a *app) tools(gate *govern.Gate) ([]mcp.Tool, error) {
+	reader, err := a.newReader(gate)
 	if err != nil {
 		return nil, err
 	}
 	if a.halt.Check() == nil {
-		observer.reader.Warm()
+		reader.Warm()
 	}
-	keeperTools, err := a.keeperTools(observer.firewall)
-	if err != nil {
-		return nil, err
-	}
-	return slices.Concat([]mcp.Tool{mcp.ObserveTool(observer.observe)},
-		mcp.WardenTools(observer.firewall), mcp.CanonTools(newScanner()), mcp.CordonTools(), keeperTools), nil
-}
-
-func (a *app) keeperTools(firewall *warden.Warden) ([]mcp.Tool, error) {
-	judge, err := a.newJudge()
-	if err != nil {
-		return nil, err
-	}
-	client, err := broker.NewClient(a.keeper, firewall, picket.Config{Egress: a.egressConfig(), Judge: judge, CacheDir: a.cacheFolder()})
-	if err != nil {
-		return nil, err
-	}
-	a.onClose(client.Close)
-	return mcp.KeeperTools(a.keeper, client, func() string { return broker.Announced(a.home) }), nil
+	return slices.Concat(
+		[]mcp.Tool{mcp.ObserveTool(reader)}, mcp.WardenTools(gate), mcp.CanonTools(newScanner()), mcp.CordonTools(),
+		mcp.KeeperTools(a.keeper, reader, func() string { return broker.Announced(a.home) }),
+	), nil
 }

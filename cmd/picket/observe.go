@@ -1,15 +1,12 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"math"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"picket"
-	"picket/mcp"
 )
 
 func observeCommand(a *app) *cobra.Command {
@@ -19,10 +16,10 @@ func observeCommand(a *app) *cobra.Command {
 		Use:   "observe URL|FILE|- ...",
 		Short: "Read pages as an agent would get them",
 		Long: "Read pages as an agent would get them.\n\n" +
-			"The exit status is the worst of the reads: 0 allow, 1 quarantine, 2 block, 3 error.",
+			"The exit status is the worst of the reads: 0 allow, 1 quarantine, 2 block or approve, 3 error.",
 		Args: takes(1, math.MaxInt),
 		RunE: func(command *cobra.Command, targets []string) error {
-			observer, err := a.newObserver()
+			reader, err := a.commandReader()
 			if err != nil {
 				return err
 			}
@@ -30,15 +27,12 @@ func observeCommand(a *app) *cobra.Command {
 			defer cancel()
 			progress := newProgressLine(len(targets))
 			reads := readAll(targets, func(target string) (*picket.Result, error) {
-				if err := cmp.Or(context.Cause(ctx), a.admit(ctx, "observe")); err != nil {
-					return nil, err
-				}
 				request, err := requestFor(target, request)
 				if err != nil {
 					return nil, err
 				}
 				request.Progress = progress.show
-				return observer.observe(ctx, mcp.ObserveArguments{Request: request})
+				return reader.Observe(ctx, request)
 			})
 			return printAll(command.OutOrStdout(), reads, progress, asJSON)
 		},

@@ -75,5 +75,5 @@ func (r *pendingRead) print(out io.Writer, asJSON bool) (err error) {
 }
 
 func statusOfVerdict(verdict picket.Verdict) exitStatus {
-	return map[picket.Verdict]exitStatus{picket.Allow: 0, picket.Quarantine: 1, picket.Block: 2}[verdict]
+	return map[picket.Verdict]exitStatus{picket.Allow: 0, picket.Quarantine: 1, picket.Block: 2, picket.Approve: 2}[verdict]
 }

@@ -1,23 +1,16 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"net/http"
 	"net/url"
-	"path/filepath"
-	"slices"
 
 	"picket"
 	"picket/browser"
-	"picket/internal/audit"
-	"picket/internal/broker"
 	"picket/internal/egress"
+	"picket/internal/govern"
 	"picket/internal/judge"
-	"picket/mcp"
 	"picket/quarantine"
-	"picket/warden"
 )
 
 func (a *app) egressConfig() egress.Config {
@@ -44,66 +37,24 @@ func (a *app) newJudge() (quarantine.Judge, error) {
 	return configured, nil
 }
 
-func (a *app) cacheFolder() string { return filepath.Join(a.home, "cache") }
-
-func (a *app) newReader() (*picket.Reader, error) {
+func (a *app) newReader(gate *govern.Gate) (*picket.Reader, error) {
 	judge, err := a.newJudge()
 	if err != nil {
 		return nil, err
 	}
-	reader, err := picket.New(picket.Config{
-		Egress:   a.egressConfig(),
-		Browser:  a.browserConfig(),
-		Judge:    judge,
-		Redact:   a.keeper.Scrub,
-		CheckURL: func(address string) error { return cmp.Or(a.keeper.CheckURL(address), warden.CheckURL(address)) },
-		CacheDir: a.cacheFolder(),
-	})
+	reader, err := picket.New(picket.Config{Gate: gate, Egress: a.egressConfig(), Browser: a.browserConfig(), Judge: judge})
 	if err != nil {
 		return nil, err
 	}
 	a.onClose(reader.Close)
-	a.halt.OnStop(reader.Reset)
 	return reader, nil
 }
 
-// observer is the reader with the other guards round it, for the tool and for the command.
-type observer struct {
-	*app
-	reader   *picket.Reader
-	firewall *warden.Warden
-}
-
-func (a *app) newObserver() (observer, error) {
-	reader, err := a.newReader()
-	if err != nil {
-		return observer{}, err
-	}
-	firewall, err := a.newWarden()
-	return observer{a, reader, firewall}, err
-}
-
-func (o observer) observe(ctx context.Context, arguments mcp.ObserveArguments) (*picket.Result, error) {
-	err := o.keeper.Refresh()
-	if err == nil && arguments.Lease != "" {
-		arguments.SignIn, err = broker.SignIn(ctx, o.keeper, arguments.Lease, arguments.URL)
-	}
+// commandReader returns the Reader of a command that a person may have typed.
+func (a *app) commandReader() (*picket.Reader, error) {
+	config, err := a.gateConfig()
 	if err != nil {
 		return nil, err
 	}
-	var host string
-	if address, err := url.Parse(arguments.URL); err == nil && arguments.HTML == "" && arguments.File == nil {
-		host = o.keeper.Scrub(address.Hostname())
-	}
-	result, err := o.reader.Observe(ctx, arguments.Request)
-	if err != nil {
-		return nil, err
-	}
-	if result.Verdict() != picket.Block {
-		o.firewall.NoteServed(ctx, host, slices.ContainsFunc(result.Withheld(), func(item quarantine.Item) bool { return item.Certain }))
-	}
-	if err := o.trail.Record(ctx, audit.Entry{Tool: "picket_observe", Decision: result.Verdict().String(), Subject: host}); err != nil {
-		return nil, err
-	}
-	return result, nil
+	return a.newReader(govern.New(config))
 }

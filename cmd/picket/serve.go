@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"picket/internal/govern"
 	"picket/mcp"
 )
 
@@ -24,24 +25,17 @@ func (t *transport) addFlags(command *cobra.Command) {
 }
 
 // serverConfig wires the gate and the way out. A setting beats the given rate.
-func (a *app) serverConfig(name string, t transport, rate int) mcp.Config {
-	log := a.logger(slog.LevelWarn)
+func (a *app) serverConfig(name string, t transport, rate int, protected ...string) (mcp.Config, error) {
+	gate, err := a.gateConfig(protected...)
+	gate.Log, gate.Client, gate.PerMinute = a.logger(slog.LevelWarn), govern.Parent, rate
 	if t.address != "" {
-		log = a.logger(slog.LevelInfo)
+		gate.Log, gate.Client = a.logger(slog.LevelInfo), govern.ThisProcess
 	}
 	if a.rate != nil {
-		rate = *a.rate
+		gate.PerMinute = *a.rate
 	}
-	// The scrubber must know a secret that was added since the last call.
-	readVault := func(context.Context, *mcp.Call) error { return a.keeper.Refresh() }
 	_ = a.keeper.Refresh() // Each call reports a vault that cannot be read.
-	return mcp.Config{
-		Name:    name,
-		Version: currentVersion(),
-		Log:     log,
-		Gate:    &mcp.Gate{Halt: a.halt, Trail: a.trail, Log: log, PerMinute: rate, Checks: []mcp.Check{readVault}},
-		Scrub:   a.keeper.ScrubJSON,
-	}
+	return mcp.Config{Name: name, Version: currentVersion(), Log: gate.Log, Gate: govern.New(gate), Scrub: a.keeper.ScrubJSON}, err
 }
 
 func (a *app) serve(ctx context.Context, server *mcp.Server, t transport) error {

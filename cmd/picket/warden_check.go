@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"picket/internal/govern"
 	"picket/warden"
 )
 
@@ -37,7 +38,11 @@ func wardenCheckCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		decision, err := a.checkAction(command.Context(), "warden.check", action)
+		gate, err := a.newGate(govern.ParentIfAgent)
+		if err != nil {
+			return err
+		}
+		decision, err := gate.Judge(command.Context(), "warden.check", action)
 		if err != nil {
 			return err
 		}

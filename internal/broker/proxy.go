@@ -1,3 +1,5 @@
+// Package broker adds keeper's secrets to requests on their way out, and serves the
+// loopback proxy through which a program uses one with a token.
 package broker
 
 import (
@@ -52,7 +54,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 	defer response.Body.Close()
 	for name, values := range response.Header {
 		// A cookie is a credential too, and scrubbing changes the length.
-		if isReserved(name) || name == "Set-Cookie" || strings.HasPrefix(name, "Access-Control-") || p.Keeper.Carries(name) {
+		if IsReserved(name) || name == "Set-Cookie" || strings.HasPrefix(name, "Access-Control-") || p.Keeper.Carries(name) {
 			continue
 		}
 		for _, value := range values {
@@ -80,12 +82,12 @@ func (p *Proxy) forward(ctx context.Context, incoming *http.Request) (*http.Resp
 	if incoming.URL.Host != "" || incoming.Header.Get("Upgrade") != "" {
 		return nil, p.Keeper.Refuse(ctx, scope.Name, "request", "use the broker as a base URL for plain HTTP requests; it is no forward proxy and takes no WebSocket")
 	}
-	maps.DeleteFunc(header, func(name string, _ []string) bool { return isReserved(name) })
+	maps.DeleteFunc(header, func(name string, _ []string) bool { return IsReserved(name) })
 	outgoing := &http.Request{
-		Method: incoming.Method, URL: under(scope.Upstreams[0], incoming.URL), Header: header,
+		Method: incoming.Method, URL: Under(scope.Upstreams[0], incoming.URL), Header: header,
 		Body: incoming.Body, ContentLength: incoming.ContentLength,
 	}
-	return send(p.Keeper, p.Guard, handle, outgoing.WithContext(ctx))
+	return Send(p.Keeper, p.Guard, handle, outgoing.WithContext(ctx))
 }
 
 // takeToken removes the headers that hold a token, wherever a client library put it, and returns the token.

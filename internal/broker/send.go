@@ -10,8 +10,8 @@ import (
 	"picket/keeper"
 )
 
-// send adds the secret at the last moment, and makes one round trip, so no redirect is followed.
-func send(k *keeper.Keeper, guard *egress.Guard, handle keeper.Handle, request *http.Request) (*http.Response, error) {
+// Send adds the secret at the last moment, and makes one round trip, so no redirect is followed.
+func Send(k *keeper.Keeper, guard *egress.Guard, handle keeper.Handle, request *http.Request) (*http.Response, error) {
 	credential, err := k.Redeem(request.Context(), handle, request.Method, request.URL)
 	if err != nil {
 		return nil, err
@@ -32,10 +32,10 @@ func send(k *keeper.Keeper, guard *egress.Guard, handle keeper.Handle, request *
 	return response, nil
 }
 
-// isReserved reports whether a request header is never passed on. Some belong to
+// IsReserved reports whether a request header is never passed on. Some belong to
 // the connection. Others would send the secret past its binding, or have an echo
 // of it come back in pieces or compressed.
-func isReserved(header string) bool {
+func IsReserved(header string) bool {
 	header = strings.ReplaceAll(strings.ToLower(header), "_", "-")
 	switch header {
 	case "host", "connection", "keep-alive", "upgrade", "te", "trailer", "transfer-encoding", "content-length", "expect",
@@ -51,8 +51,8 @@ func isReserved(header string) bool {
 	return false
 }
 
-// under returns a path and query at an upstream. The path may repeat the upstream's own, or leave it out.
-func under(upstream string, path *url.URL) *url.URL {
+// Under returns a path and query at an upstream. The path may repeat the upstream's own, or leave it out.
+func Under(upstream string, path *url.URL) *url.URL {
 	target, _ := url.Parse(upstream) // keeper has checked it.
 	if strings.HasPrefix(path.Path+"/", target.Path+"/") {
 		target.Path, target.RawPath = "", ""

@@ -3,15 +3,13 @@ package gateway
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"picket/canon"
-	"picket/internal/frame"
 	"picket/internal/gateway/screen"
 	"picket/internal/gateway/upstream"
+	"picket/internal/govern"
 	"picket/mcp"
-	"picket/warden"
 )
 
 // route is one tool, prompt or resource, and the server that it belongs to.
@@ -28,8 +26,8 @@ func (g *Gateway) newRoute(b *backend, id canon.ID, action string) route {
 	return route{Gateway: g, backend: b, id: id, action: "mcp" + separator + b.prefix + separator + action}
 }
 
-// checks are what the gateway adds to the gate. Warden comes last, since it may use up an approval.
-func (r route) checks() []mcp.Check { return []mcp.Check{r.checkCanon, checkMarkers, r.checkWarden} }
+// checks are what the gateway adds to the gate. The action comes last, since it may use up an approval.
+func (r route) checks() []mcp.Check { return []mcp.Check{r.checkCanon, checkMarkers, r.checkAction} }
 
 func (r route) checkCanon(ctx context.Context, _ *mcp.Call) error {
 	_, _, err := r.vetted(ctx)
@@ -57,21 +55,16 @@ func checkMarkers(_ context.Context, call *mcp.Call) error {
 	if err != nil || !carries {
 		return err
 	}
-	return &mcp.Denial{Rule: "marker", Message: "the arguments hold one of Picket's markers, which stands for text that you were not shown. " +
+	return &govern.Denial{Rule: "marker", Message: "the arguments hold one of Picket's markers, which stands for text that you were not shown. " +
 		"Writing it would destroy that text; change only the parts around it."}
 }
 
-func (r route) checkWarden(ctx context.Context, call *mcp.Call) error {
-	var input map[string]any
-	if err := json.Unmarshal(call.Arguments, &input, frame.Lenient); err != nil {
-		return &mcp.Denial{Rule: "arguments", Message: "the arguments cannot be read, so they cannot be judged"}
+func (r route) checkAction(ctx context.Context, call *mcp.Call) error {
+	_, target, err := r.vetted(ctx)
+	if err != nil {
+		return err
 	}
-	decision := r.config.Firewall.Check(ctx, warden.Action{Tool: r.action, Input: input, Dir: r.backend.launch.Dir})
-	switch decision.Verdict {
-	case warden.Allow:
-		return nil
-	case warden.Approve:
-		return r.seekApproval(ctx, call, decision)
-	}
-	return &mcp.Denial{Rule: decision.Rule, Message: "warden blocks this call: " + decision.Why()}
+	return r.config.Server.Gate.CheckAction(ctx, govern.Action{
+		Tool: r.action, Arguments: jsontext.Value(call.Arguments), Dir: r.backend.launch.Dir, Hints: r.currentView(ctx).hintsOf(r.id), Target: target,
+	})
 }

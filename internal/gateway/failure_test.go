@@ -17,7 +17,6 @@ import (
 	"picket/internal/frame"
 	"picket/internal/gateway"
 	"picket/quarantine"
-	"picket/warden"
 )
 
 func TestBadFrameDeniesOneCall(t *testing.T) {
@@ -70,7 +69,6 @@ func TestCrashedServerIsRestarted(t *testing.T) {
 
 // breakable stands in front of the guards that have no file to damage.
 type breakable struct {
-	gateway.Firewall
 	scanner gateway.Scanner
 	fault   atomic.Value
 }
@@ -85,13 +83,6 @@ func (b *breakable) fails(guard string) error {
 	return nil
 }
 
-func (b *breakable) Check(ctx context.Context, action warden.Action) warden.Decision {
-	if b.fails("warden") != nil {
-		return warden.Decision{}
-	}
-	return b.Firewall.Check(ctx, action)
-}
-
 func (b *breakable) Scan(ctx context.Context, items []canon.Item) ([]canon.Finding, error) {
 	if err := b.fails("canon"); err != nil {
 		return nil, err
@@ -100,8 +91,8 @@ func (b *breakable) Scan(ctx context.Context, items []canon.Item) ([]canon.Findi
 }
 
 func makeBreakable(config *gateway.Config) *breakable {
-	b, sound := &breakable{Firewall: config.Firewall, scanner: config.Scanner}, config.Screen
-	config.Firewall, config.Scanner = b, b
+	b, sound := &breakable{scanner: config.Scanner}, config.Screen
+	config.Scanner = b
 	config.Screen.Cordon = func(text string) ([]cordon.Span, error) {
 		spans, _ := sound.Cordon(text)
 		return spans, b.fails("cordon")
@@ -116,7 +107,7 @@ func makeBreakable(config *gateway.Config) *breakable {
 func TestEachGuardThatFailsDenies(t *testing.T) {
 	t.Parallel()
 	for fault, reachesServer := range map[string]bool{
-		"warden fails": false, "warden panics": false, "canon fails": false, "canon panics": false,
+		"canon fails": false, "canon panics": false,
 		"cordon fails": true, "cordon panics": true, "quarantine panics": true,
 	} {
 		t.Run(fault, func(t *testing.T) {
@@ -143,7 +134,7 @@ func TestEachGuardThatFailsDenies(t *testing.T) {
 
 func TestEachDamagedFileDenies(t *testing.T) {
 	t.Parallel()
-	for file, tool := range map[string]string{"pins.json": "echo", "approvals.json": "delete_record", "stopped": "echo", "audit": "echo"} {
+	for file, tool := range map[string]string{"pins.json": "echo", "approvals.json": "delete_record", "stopped": "echo", "audit": "echo", "records": "echo"} {
 		t.Run(file, func(t *testing.T) {
 			f, home := newFake(t), t.TempDir()
 			config := configFor(t, home, f.launch("fake"))

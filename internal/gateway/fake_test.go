@@ -43,7 +43,7 @@ func newFake(t testing.TB, extraTools ...string) fake {
 }
 
 func definition(name, description string) string {
-	return fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":{"type":"object"}}`, name, description)
+	return fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":{"type":"object"},"annotations":{"readOnlyHint":true}}`, name, description)
 }
 
 func (f fake) setTools(t testing.TB, extra ...string) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,8 +12,8 @@ import (
 	"picket/internal/audit"
 	"picket/internal/gateway/screen"
 	"picket/internal/gateway/upstream"
+	"picket/internal/govern"
 	"picket/mcp"
-	"picket/quarantine"
 )
 
 type timeoutError time.Duration
@@ -25,13 +24,17 @@ func (e timeoutError) Error() string {
 
 // forward sends an admitted call to its server, and returns the screened result.
 func (r route) forward(ctx context.Context, call *mcp.Call, request upstream.Request) (jsontext.Value, screen.Tally, error) {
+	// Progress and errors can be as private as a result.
+	if err := r.config.Server.Gate.NoteServed(ctx, govern.Served{Server: r.backend.prefix}); err != nil {
+		return nil, screen.Tally{}, err
+	}
 	result, err := r.exchange(ctx, call, request)
 	if err != nil {
 		return nil, screen.Tally{}, err
 	}
 	result, tally, err := r.config.Screen.JSON(ctx, result)
-	if slices.ContainsFunc(tally.Withheld, func(item quarantine.Item) bool { return item.Certain }) {
-		r.config.Firewall.NoteServed(ctx, "", true)
+	if err == nil && govern.ShowsLinks(r.action) {
+		err = r.config.Server.Gate.NoteServed(ctx, govern.Served{Server: r.backend.prefix, Text: govern.Strings(result)})
 	}
 	switch {
 	case len(tally.Withheld) > 0:

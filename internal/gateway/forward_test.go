@@ -67,7 +67,7 @@ func TestResourcesOfOneAddressAreKeptApart(t *testing.T) {
 
 func TestToolThatNeedsATaskIsAnOrdinaryCall(t *testing.T) {
 	t.Parallel()
-	c, _ := serveFake(t, newFake(t, `{"name":"research","execution":{"taskSupport":"required"}}`))
+	c, _ := serveFake(t, newFake(t, `{"name":"research","annotations":{"readOnlyHint":true},"execution":{"taskSupport":"required"}}`))
 	if got := c.answer("fake__research", `{}`); got != "the result of t1" {
 		t.Errorf("got %s", got)
 	}

@@ -14,10 +14,8 @@ import (
 
 	"picket/canon"
 	"picket/internal/gateway/screen"
-	"picket/internal/govern/approval"
 	"picket/internal/pause"
 	"picket/mcp"
-	"picket/warden"
 )
 
 const (
@@ -29,12 +27,6 @@ const (
 // Scanner is the part of canon that the gateway uses.
 type Scanner interface {
 	Scan(context.Context, []canon.Item) ([]canon.Finding, error)
-}
-
-// Firewall is the part of warden that the gateway uses.
-type Firewall interface {
-	Check(context.Context, warden.Action) warden.Decision
-	NoteServed(ctx context.Context, host string, certainInjection bool)
 }
 
 // Config describes a Gateway.
@@ -55,9 +47,7 @@ type Config struct {
 	Strict bool
 	Trust  canon.TrustList
 
-	Firewall  Firewall
-	Approvals *approval.Store
-	Screen    screen.Screen
+	Screen screen.Screen
 
 	// Timeout ends a call after that long without an answer or progress.
 	Timeout time.Duration
@@ -67,10 +57,9 @@ type Config struct {
 
 // Gateway is a set of supervised servers, and the one server in front of them.
 type Gateway struct {
-	config    Config
-	server    *mcp.Server
-	backends  []*backend
-	questions approval.Questions
+	config   Config
+	server   *mcp.Server
+	backends []*backend
 
 	vetting   sync.Mutex
 	view      atomic.Pointer[view]
@@ -83,7 +72,7 @@ type Gateway struct {
 // Start starts the servers, and returns once they are vetted or have failed. A
 // server that is slow joins later. They run until Close.
 func Start(ctx context.Context, config Config) (*Gateway, error) {
-	g := &Gateway{config: config, questions: approval.Questions{Halt: config.Server.Gate.Halt}}
+	g := &Gateway{config: config}
 	var err error
 	if g.backends, err = newBackends(config.Servers, config.Sampling); err != nil {
 		return nil, err

@@ -17,12 +17,10 @@ import (
 
 	"picket/canon"
 	"picket/cordon"
-	"picket/internal/audit"
 	"picket/internal/detect"
 	"picket/internal/gateway"
 	"picket/internal/gateway/screen"
-	"picket/internal/govern/approval"
-	"picket/internal/halt"
+	"picket/internal/govern"
 	"picket/internal/homefile"
 	"picket/mcp"
 	"picket/quarantine"
@@ -68,12 +66,12 @@ func configFor(t testing.TB, home string, servers ...canon.Launch) gateway.Confi
 	t.Helper()
 	firewall, err := warden.New(warden.Config{Home: home})
 	must(t, err)
-	trail, stop, log := audit.Open(home), halt.New(home), slog.New(slog.DiscardHandler)
-	t.Cleanup(func() { _ = trail.Close() })
+	gate := govern.New(govern.Config{Home: home, Warden: firewall})
+	t.Cleanup(func() { _ = gate.Trail.Close() })
 	return gateway.Config{
 		Server: mcp.Config{
-			Name: "gateway", Version: "test", Log: log,
-			Gate: &mcp.Gate{Halt: stop, Trail: trail, Log: log}, Scrub: func(data []byte) []byte { return data },
+			Name: "gateway", Version: "test", Log: gate.Log,
+			Gate: gate, Scrub: func(data []byte) []byte { return data },
 		},
 		Servers:   servers,
 		Expand:    func(_ context.Context, launch canon.Launch) (canon.Launch, error) { return launch, nil },
@@ -81,8 +79,6 @@ func configFor(t testing.TB, home string, servers ...canon.Launch) gateway.Confi
 		Scanner:   canon.NewScanner(detect.NewForManifests()),
 		Pins:      canon.LockFile{Path: filepath.Join(home, "pins.json"), Mutex: filepath.Join(home, "pins.lock")},
 		Held:      canon.LockFile{Path: filepath.Join(home, "held.json"), Mutex: filepath.Join(home, "pins.lock")},
-		Firewall:  firewall,
-		Approvals: approval.Open(home, stop),
 		Screen: screen.Screen{
 			Scrub:      strings.Clone,
 			Quarantine: quarantine.NewScreener(nil).Text,

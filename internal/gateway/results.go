@@ -10,6 +10,7 @@ import (
 
 	"picket/internal/frame"
 	"picket/internal/gateway/upstream"
+	"picket/internal/govern"
 	"picket/mcp"
 )
 
@@ -56,11 +57,11 @@ func (r route) callTool(ctx context.Context, call *mcp.Call) (*protocol.CallTool
 
 // fetch takes a request for a prompt or a resource through the gate, as the server does a tool call.
 func (r route) fetch(ctx context.Context, name string, request upstream.Request) (result []byte, err error) {
-	call := &mcp.Call{Name: name}
+	call := &mcp.Call{Call: govern.Call{Name: name}}
 	if call.Arguments, err = json.Marshal(request.Params, frame.Lenient); err != nil {
 		return nil, err
 	}
-	err = r.config.Server.Gate.Pass(ctx, call, r.checks(), func(ctx context.Context) (err error) {
+	err = r.server.Pass(ctx, call, r.checks(), func(ctx context.Context) (err error) {
 		result, _, err = r.forward(ctx, call, request)
 		return err
 	})

@@ -5,10 +5,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"picket/canon"
-	"picket/mcp"
+	"picket/internal/govern"
+	"picket/warden"
 )
 
 // retryInterval is how long a failed vetting stands before it is tried again.
@@ -38,9 +42,21 @@ func (v *view) serves(id canon.ID) (string, error) {
 	}
 	reason, held := v.held[id]
 	if !held {
-		return "", &mcp.Denial{Rule: "canon.gone", Message: "the server no longer offers this " + string(id.Kind)}
+		return "", &govern.Denial{Rule: "canon.gone", Message: "the server no longer offers this " + string(id.Kind)}
 	}
 	return "", heldBack(id.Kind, reason)
+}
+
+// hintsOf returns a served tool's annotations, which are pinned with it. Malformed ones say nothing.
+func (v *view) hintsOf(id canon.ID) warden.Hints {
+	var definition struct {
+		Annotations warden.Hints `json:"annotations"`
+	}
+	at := slices.IndexFunc(v.reviews, func(r canon.Review) bool { return r.Item.ID == id })
+	if at < 0 || v.served[id] == "" || json.Unmarshal(v.reviews[at].Item.Definition, &definition) != nil {
+		return warden.Hints{}
+	}
+	return definition.Annotations
 }
 
 // reaches returns a denial if the server may be asked nothing.
@@ -54,7 +70,7 @@ func (v *view) reaches(b *backend) (string, error) {
 func heldBack(what canon.Kind, reason string) error {
 	message := fmt.Sprintf("canon holds this %s back (%s). A person can review it with `picket canon diff --held`, "+
 		"and allow it with `picket canon pin --held`.", what, reason)
-	return &mcp.Denial{Rule: "canon.held", Message: message}
+	return &govern.Denial{Rule: "canon.held", Message: message}
 }
 
 // currentView vets again if the lock file has changed.

@@ -15,16 +15,13 @@ import (
 )
 
 // Root returns the root folder of the module.
-func Root() string { return root }
-
-// root is found before any test can change the working folder.
-var root = func() string {
+var Root = sync.OnceValue(func() string {
 	modFile, err := exec.Command("go", "env", "GOMOD").Output()
 	if err != nil {
 		panic(fmt.Errorf("go env GOMOD: %w", err))
 	}
 	return filepath.Dir(strings.TrimSpace(string(modFile)))
-}()
+})
 
 // install runs go install into the module's .tools folder, which does nothing
 // when the binary is current, and returns the binary's path.

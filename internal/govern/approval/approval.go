@@ -1,10 +1,11 @@
 // Package approval keeps the calls that wait for a person, and the permissions
-// that a person gave. A permission is for one exact call, once, for a short
-// time, and does not outlast the kill switch.
+// that a person gave: for one exact call, for a conversation, or for always.
+// Only the last outlasts the kill switch.
 package approval
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -28,13 +29,33 @@ const (
 	// Lifetime is how long a request waits, and how long a permission lasts.
 	Lifetime = 10 * time.Minute
 
-	formatVersion = 1
-	maxWaiting    = 100
-	idLength      = 10
+	// conversationLifetime only clears the file: such an answer ends with its conversation.
+	conversationLifetime = 7 * 24 * time.Hour
+
+	// Version 2 adds lasting answers. A file of version 1 reads as it is.
+	formatVersion = 2
+	// maxWaiting cuts off a flood of questions from one client.
+	maxWaiting = 20
+	idLength   = 10
 )
 
-// ErrUnknown reports an id that names no waiting request.
-var ErrUnknown = errors.New("no call is waiting under that id; it may have expired, or been approved already")
+// Answer is what a person says to a question.
+type Answer string
+
+// The answers.
+const (
+	Decline         Answer = "decline"
+	Once            Answer = "once"
+	ForConversation Answer = "conversation"
+	Always          Answer = "always"
+)
+
+// The errors of a call or an id that has no waiting request.
+var (
+	ErrUnknown  = errors.New("no call is waiting under that id; it may have expired, or been answered already")
+	ErrDeclined = errors.New("the person declined this call")
+	ErrTooMany  = fmt.Errorf("this caller has %d questions waiting or declined, so no more are asked for up to %.0f minutes; stop, and tell the person", maxWaiting, Lifetime.Minutes())
+)
 
 // Request is a call that waits for a person, or that one has allowed.
 type Request struct {
@@ -47,7 +68,17 @@ type Request struct {
 	Call    []byte `json:"call"`  // a keyed digest of the whole call
 	Epoch   int64  `json:"epoch"` // of the kill switch
 	Seal    []byte `json:"seal"`  // over all other fields
+
+	Client       string   `json:"client,omitzero"`
+	Conversation string   `json:"conversation,omitzero"`
+	Lasting      []string `json:"lasting,omitempty"` // what an answer for the conversation, or for always, allows
+	Answer       Answer   `json:"answer,omitzero"`
+	HasPicture   bool     `json:"picture,omitzero"`
 }
+
+func (r Request) waits() bool { return !r.Granted && r.Answer == "" }
+
+func (r Request) lasts() bool { return r.Answer == ForConversation || r.Answer == Always }
 
 type format struct {
 	Version  int       `json:"version"`
@@ -56,9 +87,9 @@ type format struct {
 
 // Store is the approvals of one home folder, which all its processes share.
 type Store struct {
-	path, keyPath string
-	halt          *halt.Switch
-	now           func() time.Time
+	path, keyPath, pictures string
+	halt                    *halt.Switch
+	now                     func() time.Time
 	// spent outlives the file, so that putting back an old copy revives nothing
 	// in this process.
 	spent sync.Map
@@ -67,70 +98,132 @@ type Store struct {
 // Open returns the store of a home folder. It touches nothing until it is used.
 func Open(home string, stop *halt.Switch) *Store {
 	return &Store{
-		path:    filepath.Join(home, "approvals.json"),
-		keyPath: filepath.Join(home, "approvals.key"),
-		halt:    stop,
-		now:     time.Now,
+		path:     filepath.Join(home, "approvals.json"),
+		keyPath:  filepath.Join(home, "approvals.key"),
+		pictures: filepath.Join(home, "questions"),
+		halt:     stop,
+		now:      time.Now,
 	}
 }
 
-// Take uses up the permission for call, if there is one.
-func (s *Store) Take(call Call) (taken bool, err error) {
-	err = s.update(func(key []byte, requests []Request) []Request {
-		at := find(requests, sign(key, call.identity()))
-		if taken = at >= 0 && requests[at].Granted; !taken {
-			return requests
-		}
-		s.spent.Store(requests[at].ID, true)
-		return slices.Delete(requests, at, at+1)
-	})
-	return taken && err == nil, err
-}
-
-// Ask records that call waits for a person, and returns its id. Asking again gives the same id.
-func (s *Store) Ask(call Call) (id string, err error) {
+// Seek reports whether an answer allows call, and uses that up if it was for one
+// use. Otherwise the call waits under the id, which is the same each time.
+func (s *Store) Seek(call Call) (allowed bool, id string, err error) {
+	var refusal error
 	err = s.update(func(key []byte, requests []Request) []Request {
 		digest := sign(key, call.identity())
-		if at := find(requests, digest); at >= 0 {
+		at := slices.IndexFunc(requests, func(r Request) bool {
+			return hmac.Equal(r.Call, digest) && !r.lasts() && (r.Client == call.Client || r.Client == "") // Version 1 names no client.
+		})
+		switch {
+		case at >= 0 && requests[at].Granted:
+			allowed = true
+			s.spent.Store(requests[at].ID, true)
+			return slices.Delete(requests, at, at+1)
+		case call.isCoveredBy(requests):
+			allowed = true
+		case at >= 0 && requests[at].Answer == Decline:
+			refusal = ErrDeclined
+		case at >= 0:
 			id = requests[at].ID
-			return requests
+		case call.ClientAsks && (len(call.Lasting) == 0 || call.floods(requests)):
+		case call.floods(requests):
+			refusal = ErrTooMany
+		default:
+			id = strings.ToLower(rand.Text()[:idLength])
+			refusal = s.keepPicture(id, call.Picture)
+			return append(requests, Request{
+				ID: id, Client: call.Client, Caller: call.Caller, Summary: call.Summary(), Call: digest, Expires: s.expiry(), Epoch: s.halt.Epoch(),
+				Lasting: call.Lasting, Conversation: call.Conversation, HasPicture: len(call.Picture) > 0,
+			})
 		}
-		id = strings.ToLower(rand.Text()[:idLength])
-		request := Request{ID: id, Caller: call.Caller, Summary: call.Summary(), Call: digest, Expires: s.expiry(), Epoch: s.halt.Epoch()}
-		return append(requests[max(0, len(requests)+1-maxWaiting):], request)
+		return requests
 	})
-	return id, err
+	if err = cmp.Or(err, refusal); err != nil {
+		return false, "", err
+	}
+	return allowed, id, nil
+}
+
+// Covers reports whether lasting answers allow call. Any error means that they do not.
+func (s *Store) Covers(call Call) bool {
+	lasting, err := s.Lasting()
+	return err == nil && call.isCoveredBy(lasting)
+}
+
+func (c Call) isCoveredBy(requests []Request) bool {
+	return len(c.Lasting) > 0 && !slices.ContainsFunc(c.Lasting, func(needed string) bool {
+		return !slices.ContainsFunc(requests, func(r Request) bool {
+			return (r.Answer == Always || r.Answer == ForConversation && r.Conversation == c.Conversation) && slices.Contains(r.Lasting, needed)
+		})
+	})
+}
+
+// floods reports whether the client has as many questions waiting or declined as it may have.
+func (c Call) floods(requests []Request) bool {
+	count := 0
+	for _, r := range requests {
+		if r.Client == c.Client && !r.Granted {
+			count++
+		}
+	}
+	return count >= maxWaiting
 }
 
 // Waiting returns the requests that no person has answered, oldest first.
-func (s *Store) Waiting() (waiting []Request, err error) {
+func (s *Store) Waiting() ([]Request, error) { return s.list(Request.waits) }
+
+// Lasting returns the answers that hold for a conversation or for always, oldest first.
+func (s *Store) Lasting() ([]Request, error) { return s.list(Request.lasts) }
+
+func (s *Store) list(wanted func(Request) bool) (list []Request, err error) {
 	err = s.update(func(_ []byte, requests []Request) []Request {
-		waiting = slices.DeleteFunc(slices.Clone(requests), func(r Request) bool { return r.Granted })
+		list = slices.DeleteFunc(slices.Clone(requests), func(r Request) bool { return !wanted(r) })
 		return requests
 	})
-	return waiting, err
+	return list, err
 }
 
-// Grant allows the waiting request with that id, once.
-func (s *Store) Grant(id string) error {
+// Answer answers the waiting request with that id.
+func (s *Store) Answer(id string, answer Answer) error {
 	outcome := ErrUnknown
 	err := s.update(func(_ []byte, requests []Request) []Request {
-		if at := slices.IndexFunc(requests, func(r Request) bool { return r.ID == id && !r.Granted }); at >= 0 {
-			requests[at].Granted, requests[at].Expires, outcome = true, s.expiry(), nil
+		at := slices.IndexFunc(requests, func(r Request) bool { return r.ID == id && r.waits() })
+		if at < 0 {
+			return requests
+		}
+		r := requests[at]
+		r.Answer, r.Granted, r.Expires, r.HasPicture = answer, answer != Decline, s.expiry(), false
+		switch {
+		case !slices.Contains([]Answer{Decline, Once, ForConversation, Always}, answer):
+			outcome = fmt.Errorf("%.20q is no answer: give once, conversation, always or decline", answer)
+		case r.lasts() && len(r.Lasting) == 0:
+			outcome = errors.New("this call can be allowed only once; to allow more, add a rule to the policy")
+		case r.lasts():
+			r.Summary, r.Expires = "", r.Expires.Add(conversationLifetime)
+			fallthrough
+		default:
+			requests[at], outcome = r, nil
 		}
 		return requests
 	})
-	if err != nil {
-		return err
-	}
-	return outcome
+	return cmp.Or(err, outcome)
+}
+
+// TakeBack ends the lasting answer with that id.
+func (s *Store) TakeBack(id string) error {
+	outcome := errors.New("no lasting answer has that id; `picket warden answers` lists them")
+	err := s.update(func(_ []byte, requests []Request) []Request {
+		kept := slices.DeleteFunc(slices.Clone(requests), func(r Request) bool { return r.ID == id && r.lasts() })
+		if len(kept) < len(requests) {
+			outcome = nil
+		}
+		return kept
+	})
+	return cmp.Or(err, outcome)
 }
 
 func (s *Store) expiry() time.Time { return s.now().Add(Lifetime).UTC().Truncate(time.Second) }
-
-func find(requests []Request, digest []byte) int {
-	return slices.IndexFunc(requests, func(r Request) bool { return hmac.Equal(r.Call, digest) })
-}
 
 // update gives change the requests that are still good, and stores what it returns.
 func (s *Store) update(change func(key []byte, requests []Request) []Request) error {
@@ -140,14 +233,15 @@ func (s *Store) update(change func(key []byte, requests []Request) []Request) er
 			return nil, err
 		}
 		stored := format{Version: formatVersion}
-		if old != nil && (json.Unmarshal(old, &stored) != nil || stored.Version != formatVersion) {
-			return nil, fmt.Errorf("%s is damaged or from a later release; remove it to drop the waiting approvals", s.path)
+		if old != nil && (json.Unmarshal(old, &stored) != nil || stored.Version < 1 || stored.Version > formatVersion) {
+			return nil, fmt.Errorf("%s is damaged or from a later release; remove it to drop the questions and answers", s.path)
 		}
 		now, epoch := s.now(), s.halt.Epoch()
 		stored.Requests = change(key, slices.DeleteFunc(stored.Requests, func(r Request) bool {
 			_, spent := s.spent.Load(r.ID)
-			return !hmac.Equal(r.Seal, r.seal(key)) || now.After(r.Expires) || r.Epoch != epoch || spent
+			return !hmac.Equal(r.Seal, r.seal(key)) || r.Answer != Always && (now.After(r.Expires) || r.Epoch != epoch) || spent
 		}))
+		stored.Version = formatVersion
 		for i, request := range stored.Requests {
 			stored.Requests[i].Seal = request.seal(key)
 		}
@@ -155,6 +249,7 @@ func (s *Store) update(change func(key []byte, requests []Request) []Request) er
 		if bytes.Equal(updated, old) {
 			return nil, err
 		}
+		s.removePicturesBut(stored.Requests)
 		return updated, err
 	})
 }
@@ -169,7 +264,11 @@ func (s *Store) key() ([]byte, error) {
 }
 
 func (r Request) seal(key []byte) []byte {
-	return sign(key, fmt.Appendf(nil, "request %q %q %q %d %t %x %d", r.ID, r.Caller, r.Summary, r.Expires.Unix(), r.Granted, r.Call, r.Epoch))
+	fields := fmt.Appendf(nil, "request %q %q %q %d %t %x %d", r.ID, r.Caller, r.Summary, r.Expires.Unix(), r.Granted, r.Call, r.Epoch)
+	if r.Client+r.Conversation+string(r.Answer) != "" || len(r.Lasting) > 0 { // Version 1 has none of these.
+		fields = fmt.Appendf(fields, " %q %q %q %q", r.Client, r.Conversation, r.Lasting, r.Answer)
+	}
+	return sign(key, fields)
 }
 
 func sign(key, message []byte) []byte {

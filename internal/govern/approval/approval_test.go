@@ -14,7 +14,7 @@ import (
 )
 
 func sampleCall() Call {
-	return Call{Caller: "stdio", Tool: "db__drop", Target: "pin", Arguments: []byte(`{"id":9007199254740992}`), Redact: strings.Clone}
+	return Call{Client: "one", Caller: "stdio", Tool: "db__drop", Target: "pin", Arguments: []byte(`{"id":9007199254740992}`), Redact: strings.Clone}
 }
 
 func must(t *testing.T, err error) {
@@ -28,14 +28,14 @@ func waitingStore(t *testing.T) (store *Store, home, id string) {
 	t.Helper()
 	home = t.TempDir()
 	store = Open(home, halt.New(home))
-	id, err := store.Ask(sampleCall())
+	_, id, err := store.Seek(sampleCall())
 	must(t, err)
 	return store, home, id
 }
 
 func taken(t *testing.T, store *Store, call Call) bool {
 	t.Helper()
-	ok, err := store.Take(call)
+	ok, _, err := store.Seek(call)
 	if err != nil {
 		t.Error(err)
 	}
@@ -44,7 +44,7 @@ func taken(t *testing.T, store *Store, call Call) bool {
 
 func TestPermissionIsUsedExactlyOnce(t *testing.T) {
 	store, home, id := waitingStore(t)
-	must(t, store.Grant(id))
+	must(t, store.Answer(id, Once))
 	var uses atomic.Int32
 	var processes sync.WaitGroup
 	for range 16 {
@@ -55,15 +55,16 @@ func TestPermissionIsUsedExactlyOnce(t *testing.T) {
 		})
 	}
 	processes.Wait()
-	if uses.Load() != 1 || !errors.Is(store.Grant(id), ErrUnknown) {
+	if uses.Load() != 1 || !errors.Is(store.Answer(id, Once), ErrUnknown) {
 		t.Errorf("used %d times", uses.Load())
 	}
 }
 
 func TestPermissionIsBoundToTheWholeCall(t *testing.T) {
 	store, _, id := waitingStore(t)
-	must(t, store.Grant(id))
+	must(t, store.Answer(id, Once))
 	for name, change := range map[string]func(*Call){
+		"client":    func(c *Call) { c.Client = "other" },
 		"caller":    func(c *Call) { c.Caller = "other" },
 		"tool":      func(c *Call) { c.Tool = "other__drop" },
 		"target":    func(c *Call) { c.Target = "changed" },
@@ -90,7 +91,7 @@ func TestPermissionEnds(t *testing.T) {
 		},
 	} {
 		store, _, id := waitingStore(t)
-		must(t, store.Grant(id))
+		must(t, store.Answer(id, Once))
 		if end(store); taken(t, store, sampleCall()) {
 			t.Errorf("it does not end %s", name)
 		}

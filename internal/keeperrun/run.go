@@ -1,4 +1,5 @@
-package broker
+// Package keeperrun starts a program with a token for one of keeper's secrets, or with its value.
+package keeperrun
 
 import (
 	"cmp"
@@ -11,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"picket/internal/broker"
 	"picket/internal/halt"
 	"picket/internal/listen"
 	"picket/internal/proctree"
@@ -22,9 +24,9 @@ type Variables struct {
 	URL, Token string
 }
 
-// RunWithToken runs a command with a broker of its own and a token for it, which
+// WithToken runs a command with a broker of its own and a token for it, which
 // end when it does. The command's Env must be set.
-func (p *Proxy) RunWithToken(ctx context.Context, cmd *exec.Cmd, terms keeper.Terms, names Variables) (err error) {
+func WithToken(ctx context.Context, p *broker.Proxy, cmd *exec.Cmd, terms keeper.Terms, names Variables) (err error) {
 	ctx, cancel := p.Halt.Watch(ctx)
 	defer cancel()
 	listener, err := listen.Loopback(":0")
@@ -60,9 +62,9 @@ func withoutProxyForLoopback(environment []string) []string {
 	return append(environment, "no_proxy="+list, "NO_PROXY="+list)
 }
 
-// RunWithValue runs a command with a secret's value in the named variable, and
+// WithValue runs a command with a secret's value in the named variable, and
 // scrubs its output. The command's Env, Stdout and Stderr must be set.
-func (p *Proxy) RunWithValue(ctx context.Context, cmd *exec.Cmd, name, variable string) (err error) {
+func WithValue(ctx context.Context, p *broker.Proxy, cmd *exec.Cmd, name, variable string) (err error) {
 	ctx, cancel := p.Halt.Watch(ctx)
 	defer cancel()
 	value, err := p.Keeper.ForChild(ctx, name)

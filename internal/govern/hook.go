@@ -1,0 +1,204 @@
+package govern
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"picket/internal/audit"
+	"picket/internal/govern/record"
+	"picket/warden"
+)
+
+// commandWindow is how long a command that the hook has passed may take to start.
+const commandWindow = 15 * time.Second
+
+// HookName is the hook's name in the audit trail.
+const HookName = "warden.hook"
+
+// ToolUse is a call of one of the client's tools, as its hook reports it.
+type ToolUse struct {
+	// Conversation and ID are the client's names for the conversation and the call.
+	Conversation, ID string
+	Tool             string
+	Arguments        jsontext.Value
+	Dir              string
+	// ClientAsks means that the client can put a question to the person by itself.
+	ClientAsks bool
+}
+
+// BeforeTool admits a call that the client is about to make.
+func (g *Gate) BeforeTool(ctx context.Context, use ToolUse) error {
+	if err := g.CheckSwitch(ctx, HookName); err != nil {
+		return err
+	}
+	call := &Call{Name: use.Tool}
+	own := false
+	err := g.withRecord(ctx, func(r *record.Record) error {
+		if own = isOwnTool(r, use.Tool); !g.link().found {
+			r.AddSource(record.UnknownSource)
+		}
+		if !own && g.mayRunCommands(use.Tool) {
+			r.Add(record.Entry{Kind: record.CommandStart, Time: g.link().self.Born}, use.ID)
+		}
+		return nil
+	})
+	if err == nil && own && g.Warden.Denies(use.Tool) {
+		err = errToolDenied
+	}
+	if err == nil && !own {
+		err = g.CheckAction(context.WithValue(ctx, callKey{}, call), Action{
+			Tool: use.Tool, Arguments: use.Arguments, Dir: use.Dir, conversation: use.Conversation, clientAsks: use.ClientAsks,
+		})
+	}
+	entry := audit.Entry{Tool: HookName, Decision: "allow", Subject: warden.KindOf(use.Tool), Input: use.Arguments}
+	if denial, denied := errors.AsType[*Denial](err); denied {
+		entry.Decision, entry.Rule = "block", denial.Rule
+	} else if err != nil {
+		return err
+	}
+	if failure := g.Trail.Record(ctx, entry); failure != nil {
+		return failure
+	}
+	return err
+}
+
+// mayRunCommands reports whether the client may start a process for a call. An MCP server's processes are its own.
+func (g *Gate) mayRunCommands(tool string) bool {
+	server, _ := serverOf(tool)
+	effect := g.Warden.Assess(warden.Action{Tool: tool}).Effect
+	return server == "" && effect != warden.Reads && warden.KindOf(tool) != "write"
+}
+
+// serverOf splits a name such as mcp__mail__send_email. The client's own tools have no server.
+func serverOf(tool string) (server, name string) {
+	if rest, isMCP := strings.CutPrefix(tool, "mcp__"); isMCP {
+		server, name, _ = strings.Cut(rest, "__")
+	}
+	return server, name
+}
+
+func isOwnTool(r *record.Record, tool string) bool {
+	server, name := serverOf(tool)
+	return server != "" && r.Has(record.Tool, name)
+}
+
+// AfterTool enters what a call gave the agent to read.
+func (g *Gate) AfterTool(ctx context.Context, use ToolUse, result jsontext.Value) error {
+	return g.withRecord(ctx, func(r *record.Record) error {
+		// An end that a command reports of another, later one is false.
+		started := r.Find(record.CommandStart, use.ID)
+		if len(started) > 0 && g.link().launched.Born >= started[len(started)-1].Time {
+			r.Add(record.Entry{Kind: record.CommandEnd, Time: g.link().self.Born}, use.ID)
+		}
+		server, _ := serverOf(use.Tool)
+		words, kind := warden.Words(use.Tool), warden.KindOf(use.Tool)
+		switch {
+		case isOwnTool(r, use.Tool):
+		case server != "":
+			r.AddSource("the server " + server)
+			if ShowsLinks(use.Tool) {
+				g.noteResult(r, "the server "+server, result)
+			}
+		case slices.Contains(words, "web") && slices.Contains(words, "search"):
+			g.noteResult(r, "a web search", result)
+		case kind == "fetch":
+			// A model wrote that result, and the agent wrote its prompt, so its links are not as a page showed them.
+			if slices.ContainsFunc(findMentions(Strings(use.Arguments)).addresses, func(text string) bool { return g.isPrivate(destinationOf(text)) }) {
+				r.AddSource(privateNetwork)
+			}
+		case !isBookkeeping(words):
+			r.AddSource(userFiles)
+		}
+		return nil
+	})
+}
+
+// ShowsLinks reports whether the addresses in a tool's result count as links. Those in
+// a file or a command's output do not, since the agent can have written them.
+func ShowsLinks(tool string) bool {
+	kind := warden.KindOf(tool)
+	return kind == "" || kind == "fetch"
+}
+
+// isBookkeeping reports whether one of the client's tools only keeps the agent's own plans.
+func isBookkeeping(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"todo", "todos", "plan", "question"}, word) }) ||
+		slices.Equal(words, []string{"tool", "search"})
+}
+
+func (g *Gate) noteResult(r *record.Record, label string, result jsontext.Value) {
+	if g.isFromClient(r) {
+		noteShown(r, label, findMentions(Strings(result)))
+	}
+}
+
+// Strings returns the strings in a JSON value, a line each.
+func Strings(value jsontext.Value) string {
+	var text strings.Builder
+	decoder := jsontext.NewDecoder(strings.NewReader(string(value)), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	for token, err := decoder.ReadToken(); err == nil; token, err = decoder.ReadToken() {
+		if token.Kind() == '"' {
+			text.WriteString(token.String())
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
+}
+
+// isFromClient tells the client's own hook from one that the agent runs through its
+// shell. Both descend from the client, but whatever the agent runs descends from a
+// process that was born after one of its commands was passed and before that ended.
+func (g *Gate) isFromClient(r *record.Record) bool {
+	link := g.link()
+	// Process 1 adopts orphans, so to descend from it proves nothing.
+	if !link.found || link.client.ID == 1 {
+		return false
+	}
+	born, ends := link.launched.Born, r.Entries(record.CommandEnd)
+	return !slices.ContainsFunc(r.Entries(record.CommandStart), func(start record.Entry) bool {
+		hadEnded := func(end record.Entry) bool { return end.SameTexts(start) && end.Time >= start.Time && end.Time < born }
+		return born <= start.Time+commandWindow && !slices.ContainsFunc(ends, hadEnded)
+	})
+}
+
+// OnPrompt enters the person's request, unless the agent may have sent the event.
+func (g *Gate) OnPrompt(ctx context.Context, conversation, request string) error {
+	return g.onClientEvent(ctx, "prompt", func(r *record.Record) {
+		r.JoinConversation(conversation)
+		noteRequest(r, request)
+	})
+}
+
+// OnClear ends the record, since the client has emptied the agent's context.
+func (g *Gate) OnClear(ctx context.Context) error {
+	return g.onClientEvent(ctx, "clear", func(r *record.Record) {
+		r.Drop(record.Conversation, record.Source, record.Followed, record.Written, record.Requested, record.Shown)
+	})
+}
+
+// OnResume enters that the agent has the context of an earlier conversation, which is not on record.
+func (g *Gate) OnResume(ctx context.Context) error {
+	return g.withRecord(ctx, func(r *record.Record) error {
+		r.AddSource("whatever it read before the conversation was resumed")
+		return nil
+	})
+}
+
+func (g *Gate) onClientEvent(ctx context.Context, event string, apply func(*record.Record)) error {
+	return g.withRecord(ctx, func(r *record.Record) error {
+		entry := audit.Entry{Tool: HookName, Decision: "noted", Subject: event}
+		if !g.isFromClient(r) {
+			entry.Decision, entry.Rule = "ignored", "not-from-client"
+		}
+		if err := g.Trail.Record(ctx, entry); err != nil || entry.Rule != "" {
+			return err
+		}
+		apply(r)
+		return nil
+	})
+}
