@@ -45,7 +45,7 @@ const UnknownSource = "something that is not on record"
 const (
 	digestSize = 8
 	// maxTexts bounds one entry, so that one page cannot push out all else.
-	maxTexts = 16_000
+	maxTexts = 8_000
 	// maxSources is where further sources count as unknown, which is stricter.
 	maxSources = 64
 )

@@ -21,8 +21,8 @@ const (
 	// header is followed by the record's key, and then by the entries.
 	header  = "picket record 1\n"
 	keySize = 16
-	// maxBytes is about 60,000 links. A full record is cut to half of it.
-	maxBytes = 512 << 10
+	// maxBytes is about 30,000 links. A full record is cut to half of it.
+	maxBytes = 256 << 10
 	// abandonedAfter is when the file of a client that has long ended is removed.
 	abandonedAfter = 30 * 24 * time.Hour
 )
