@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/address"
 	"picket/warden/internal/shell"
 )
 
@@ -67,9 +68,9 @@ type Assessment struct {
 func (w *Warden) Assess(action Action) Assessment {
 	assessment := w.inspect(action, true)
 	_, assessment.Allowed = w.policy.allow.find(strings.ToLower(action.Tool), "")
-	for i, address := range assessment.Addresses {
-		assessment.SendsOutput = assessment.SendsOutput || strings.Contains(address, shell.Unknown)
-		assessment.Addresses[i] = strings.ReplaceAll(address, shell.Unknown, "…")
+	for i, reached := range assessment.Addresses {
+		assessment.SendsOutput = assessment.SendsOutput || strings.Contains(reached, shell.Unknown)
+		assessment.Addresses[i] = strings.ReplaceAll(reached, shell.Unknown, "…")
 	}
 	switch effect := assessment.Effect; {
 	case effect == Reads && action.Hints.deniesReading():
@@ -95,7 +96,7 @@ func (w *Warden) CheckAddress(url string) (decision Decision, named bool) {
 		return deniedByPolicy.decision(), false
 	case CheckURL(url) != nil:
 		return sendsSecret.decision(), false
-	case !named && len(w.policy.egress) > 0:
+	case !named && len(w.policy.egress) > 0 && to.class != address.Loopback:
 		return outsideEgress.decision(), false
 	}
 	return onlyReads.decision(), named
