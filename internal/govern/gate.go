@@ -78,8 +78,10 @@ type Call struct {
 	// Outcome, if the run gives it a Decision, goes to the audit trail before the result leaves.
 	Outcome audit.Entry
 
-	pending atomic.Pointer[Pending]
-	ended   atomic.Bool
+	// reporter, if set, stands for Name in the audit trail.
+	reporter string
+	pending  atomic.Pointer[Pending]
+	ended    atomic.Bool
 }
 
 // Pending returns the question that the call ran into, or nil.
@@ -212,7 +214,7 @@ func (g *Gate) withinRate(name string) bool {
 
 // audit records an entry under the name of the call that ctx belongs to.
 func (g *Gate) audit(ctx context.Context, entry audit.Entry) error {
-	entry.Tool = cmp.Or(entry.Tool, callOf(ctx).Name)
+	entry.Tool = cmp.Or(callOf(ctx).reporter, callOf(ctx).Name)
 	return g.Trail.Record(ctx, entry)
 }
 

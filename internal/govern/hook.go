@@ -17,8 +17,8 @@ import (
 // commandWindow is how long a command that the hook has passed may take to start.
 const commandWindow = 15 * time.Second
 
-// HookName is the hook's name in the audit trail.
-const HookName = "warden.hook"
+// hookName is the hook's name in the audit trail.
+const hookName = "warden.hook"
 
 // ToolUse is a call of one of the client's tools, as its hook reports it.
 type ToolUse struct {
@@ -33,10 +33,10 @@ type ToolUse struct {
 
 // BeforeTool admits a call that the client is about to make.
 func (g *Gate) BeforeTool(ctx context.Context, use ToolUse) error {
-	if err := g.CheckSwitch(ctx, HookName); err != nil {
+	if err := g.CheckSwitch(ctx, hookName); err != nil {
 		return err
 	}
-	call := &Call{Name: use.Tool}
+	call := &Call{Name: use.Tool, reporter: hookName}
 	own := false
 	err := g.withRecord(ctx, func(r *record.Record) error {
 		if own = isOwnTool(r, use.Tool); !g.link().found {
@@ -55,7 +55,7 @@ func (g *Gate) BeforeTool(ctx context.Context, use ToolUse) error {
 			Tool: use.Tool, Arguments: use.Arguments, Dir: use.Dir, conversation: use.Conversation, clientAsks: use.ClientAsks,
 		})
 	}
-	entry := audit.Entry{Tool: HookName, Decision: "allow", Subject: warden.KindOf(use.Tool), Input: use.Arguments}
+	entry := audit.Entry{Tool: hookName, Decision: "allow", Subject: warden.KindOf(use.Tool), Input: use.Arguments}
 	if denial, denied := errors.AsType[*Denial](err); denied {
 		entry.Decision, entry.Rule = "block", denial.Rule
 	} else if err != nil {
@@ -191,7 +191,7 @@ func (g *Gate) OnResume(ctx context.Context) error {
 
 func (g *Gate) onClientEvent(ctx context.Context, event string, apply func(*record.Record)) error {
 	return g.withRecord(ctx, func(r *record.Record) error {
-		entry := audit.Entry{Tool: HookName, Decision: "noted", Subject: event}
+		entry := audit.Entry{Tool: hookName, Decision: "noted", Subject: event}
 		if !g.isFromClient(r) {
 			entry.Decision, entry.Rule = "ignored", "not-from-client"
 		}

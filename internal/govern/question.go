@@ -72,7 +72,7 @@ func (g *Gate) ask(ctx context.Context, q *question) error {
 	if err != nil {
 		return err
 	}
-	entry := audit.Entry{Tool: call.Tool, Decision: "approve", Rule: q.rule, Input: call.Arguments}
+	entry := audit.Entry{Decision: "approve", Rule: q.rule, Input: call.Arguments}
 	allowed, id, err := g.Approvals.Seek(call)
 	switch {
 	case errors.Is(err, approval.ErrDeclined):
