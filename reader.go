@@ -51,19 +51,19 @@ type Reader struct {
 }
 
 // New returns a Reader. It starts no browser until one is needed.
-func New(config Config) (*Reader, error) {
-	guard, err := egress.New(config.Egress)
-	if err != nil {
-		return nil, err
-	}
-	config.Browser.Guard = guard
-	reader := &Reader{guard: guard, screener: quarantine.NewScreener(config.Judge), gate: config.Gate}
+func New(config Config) (_ *Reader, err error) {
+	reader := &Reader{screener: quarantine.NewScreener(config.Judge), gate: config.Gate}
 	if reader.gate == nil {
 		if reader.gate, err = config.newGate(); err != nil {
 			return nil, err
 		}
 		reader.closers = append(reader.closers, reader.gate.Keeper.Close, reader.gate.Trail.Close)
 	}
+	config.Egress.Home = reader.gate.Home
+	if reader.guard, err = egress.New(config.Egress); err != nil {
+		return nil, err
+	}
+	config.Browser.Guard = reader.guard
 	reader.browser = browser.New(config.Browser)
 	reader.formats.PDF.CacheDir = filepath.Join(reader.gate.Home, "cache")
 	unwatch := reader.gate.Halt.OnStop(reader.browser.Reset)

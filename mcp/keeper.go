@@ -20,9 +20,9 @@ import (
 const maxKeeperArguments = 64 << 10
 
 // KeeperTools returns keeper_lease, keeper_request, keeper_list and keeper_break_glass.
-// brokerURL returns the address of the running broker, or "".
-func KeeperTools(k *keeper.Keeper, reader *picket.Reader, brokerURL func() string) []Tool {
-	tools := []Tool{leaseTool(reader), requestTool(reader), listTool(k, brokerURL), breakGlassTool()}
+// brokers returns the addresses of the running brokers.
+func KeeperTools(k *keeper.Keeper, reader *picket.Reader, brokers func() ([]string, error)) []Tool {
+	tools := []Tool{leaseTool(reader), requestTool(reader), listTool(k, brokers), breakGlassTool()}
 	for i := range tools {
 		tools[i].Checks = []Check{limitKeeperArguments}
 	}
@@ -119,7 +119,7 @@ func requestTool(reader *picket.Reader) Tool {
 	})
 }
 
-func listTool(k *keeper.Keeper, brokerURL func() string) Tool {
+func listTool(k *keeper.Keeper, brokers func() ([]string, error)) Tool {
 	definition := protocol.NewTool("keeper_list",
 		protocol.WithToolTitle("List credentials"),
 		protocol.WithDescription("List the credentials that can be leased: their names, where they may go, and their ceilings. Never their values."),
@@ -135,10 +135,11 @@ func listTool(k *keeper.Keeper, brokerURL func() string) Tool {
 			"broker":   nil,
 			"ceilings": map[string]any{"ttlS": keeper.MaxLeaseTime.Seconds(), "uses": keeper.MaxLeaseUses},
 		}
-		if url := brokerURL(); url != "" {
-			listing["broker"] = url
+		urls, brokersErr := brokers()
+		if len(urls) > 0 {
+			listing["broker"] = urls[0]
 		}
-		return Answer{Structured: listing}, err
+		return Answer{Structured: listing}, errors.Join(err, brokersErr)
 	})
 }
 

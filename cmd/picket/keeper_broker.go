@@ -8,6 +8,7 @@ import (
 	"picket/internal/broker"
 	"picket/internal/egress"
 	"picket/internal/listen"
+	"picket/internal/presence"
 )
 
 func (a *app) brokerProxy() (*broker.Proxy, error) {
@@ -40,11 +41,11 @@ func keeperBrokerCommand(a *app) *cobra.Command {
 		}
 		defer listener.Close()
 		url := "http://" + listener.Addr().String()
-		withdraw, err := broker.Announce(command.Context(), a.home, url)
+		announced, err := presence.BrokerURLs.Announce(a.home, url)
 		if err != nil {
 			return err
 		}
-		defer withdraw()
+		defer announced.Withdraw()
 		fmt.Fprintln(command.OutOrStdout(), url)
 		return proxy.Serve(command.Context(), listener)
 	}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/broker"
 	"picket/internal/govern"
+	"picket/internal/presence"
 	"picket/mcp"
 )
 
@@ -48,6 +48,6 @@ func (a *app) tools(gate *govern.Gate) ([]mcp.Tool, error) {
 	}
 	return slices.Concat(
 		[]mcp.Tool{mcp.ObserveTool(reader)}, mcp.WardenTools(gate), mcp.CanonTools(newScanner()), mcp.CordonTools(),
-		mcp.KeeperTools(a.keeper, reader, func() string { return broker.Announced(a.home) }),
+		mcp.KeeperTools(a.keeper, reader, func() ([]string, error) { return presence.BrokerURLs.List(a.home) }),
 	), nil
 }

@@ -17,6 +17,7 @@ func (a *app) egressConfig() egress.Config {
 	return egress.Config{
 		AllowPrivate: a.allowPrivate,
 		Allowlist:    a.allowlist,
+		Home:         a.home,
 		Proxy:        func(target *url.URL) (*url.URL, error) { return http.ProxyFromEnvironment(&http.Request{URL: target}) },
 	}
 }

@@ -28,6 +28,9 @@ type Config struct {
 	// Proxy returns the upstream proxy for a URL, or nil for none.
 	Proxy func(*url.URL) (*url.URL, error)
 
+	// Home is the folder whose consoles no exception opens. A Reader sets it.
+	Home string
+
 	// Resolve, Dial and TLS replace the system's resolver, dialer and trust.
 	Resolve func(ctx context.Context, name string) ([]netip.Addr, error)
 	Dial    func(ctx context.Context, to netip.AddrPort) (net.Conn, error)
@@ -143,6 +146,9 @@ func (g *Guard) permitted(ctx context.Context, to destination) ([]netip.Addr, er
 	}
 	addrs, err := g.resolve(ctx, to.host)
 	if err != nil {
+		return nil, err
+	}
+	if err := g.checkNotConsole(to, addrs); err != nil {
 		return nil, err
 	}
 	var allowed []netip.Addr

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"picket/internal/address"
+	"picket/internal/presence"
 )
 
 // exception allows a private destination: a range, or a host on one or any port.
@@ -87,6 +88,19 @@ func (g *Guard) excepts(to destination, addr netip.Addr) bool {
 		}
 		return e.host == to.host && (!leadsToMetadata || e.host.Class() == address.Metadata)
 	})
+}
+
+// checkNotConsole keeps a page, and so the agent, from the place where its questions are answered.
+func (g *Guard) checkNotConsole(to destination, addrs []netip.Addr) error {
+	isPrivate := func(addr netip.Addr) bool { return address.Classify(addr.WithZone("").Unmap()) != address.Public }
+	if g.config.Home == "" || !slices.ContainsFunc(addrs, isPrivate) {
+		return nil
+	}
+	ports, err := presence.ConsolePorts.List(g.config.Home)
+	if err == nil && slices.Contains(ports, to.port) {
+		return &Refusal{Reason: fmt.Sprintf("%s is Picket's console, which is for people only", to)}
+	}
+	return err
 }
 
 func (g *Guard) refusePrivate(to destination, class address.Class) error {
