@@ -26,6 +26,7 @@ import (
 	"picket/internal/egress"
 	"picket/internal/formats"
 	"picket/internal/govern"
+	"picket/internal/overrule"
 	"picket/internal/page"
 	"picket/quarantine"
 )
@@ -52,7 +53,7 @@ type Reader struct {
 
 // New returns a Reader. It starts no browser until one is needed.
 func New(config Config) (_ *Reader, err error) {
-	reader := &Reader{screener: quarantine.NewScreener(config.Judge), gate: config.Gate}
+	reader := &Reader{gate: config.Gate}
 	if reader.gate == nil {
 		if reader.gate, err = config.newGate(); err != nil {
 			return nil, err
@@ -64,6 +65,7 @@ func New(config Config) (_ *Reader, err error) {
 		return nil, err
 	}
 	config.Browser.Guard = reader.guard
+	reader.screener = quarantine.NewScreener(config.Judge).WithOverrules(overrule.Open(reader.gate.Home, reader.gate.Trail))
 	reader.browser = browser.New(config.Browser)
 	reader.formats.PDF.CacheDir = filepath.Join(reader.gate.Home, "cache")
 	unwatch := reader.gate.Halt.OnStop(reader.browser.Reset)
@@ -166,7 +168,7 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 	}
 	request.report("screening")
 	safe := r.screener.Screen(screening, page.Seal(doc), quarantine.Options{
-		Task: request.Task, Expanded: request.Expand, Witness: witness, Redact: r.gate.Keeper.Scrub,
+		Task: request.Task, Expanded: request.Expand, Supplied: request.isInline(), Witness: witness, Redact: r.gate.Keeper.Scrub,
 	})
 	content, err := extract.Render(ctx, safe, extract.Options{
 		Mode:     extract.Mode(request.Mode),
@@ -239,7 +241,7 @@ func (r *Reader) failure(ctx context.Context, err error) (*Result, error) {
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		err = &screenedError{cause: err, text: fmt.Sprintf("timed out: the page gave nothing to read within the %v that a call has; try again later", callTimeout)}
 	}
-	message := fmt.Sprintf("%.*s", maxErrorLength, strings.Join(strings.Fields(err.Error()), " "))
+	message := fmt.Sprintf("%.*s", maxErrorLength, strings.Join(strings.Fields(r.gate.Keeper.Scrub(err.Error())), " "))
 	screened := r.screener.Text(ctx, message)
 	if refused != nil {
 		refused.refusal = screened.String()

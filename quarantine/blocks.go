@@ -19,6 +19,7 @@ type block struct {
 	runs    []run
 	box     page.Rect  // of the element that holds it
 	comment *page.Node // the comment, review or quotation that it is part of
+	framed  bool       // some of it is in a frame
 }
 
 // run is a text node and its place in a block's text.
@@ -71,9 +72,15 @@ type blockSplitter struct {
 	linkEnd   int // where in text the last link ended
 	box       page.Rect
 	comment   *page.Node
+	frames    int // that are open
+	framed    bool
 }
 
 func (s *blockSplitter) visit(n *page.Node) {
+	if isFrame(n) {
+		s.frames++
+		defer func() { s.frames-- }()
+	}
 	switch {
 	case n.Kind == page.Text:
 		s.addRun(n)
@@ -128,7 +135,7 @@ func (s *blockSplitter) addRun(n *page.Node) {
 	}
 	s.runs = append(s.runs, run{node: n, start: len(s.text), opensLink: s.opensLink})
 	s.text = append(s.text, n.Text...)
-	s.opensLink = false
+	s.opensLink, s.framed = false, s.framed || s.frames > 0
 }
 
 func (s *blockSplitter) addSpace(space byte) {
@@ -145,8 +152,12 @@ func (s *blockSplitter) endBlock() {
 	if len(text) != len(s.text) {
 		text = string(s.text)
 	}
-	s.blocks = append(s.blocks, block{text: text, runs: s.slab.Copy(s.runs), box: s.box, comment: s.comment})
-	s.text, s.runs, s.linkEnd = s.text[:0], s.runs[:0], 0
+	s.blocks = append(s.blocks, block{text: text, runs: s.slab.Copy(s.runs), box: s.box, comment: s.comment, framed: s.framed})
+	s.text, s.runs, s.linkEnd, s.framed = s.text[:0], s.runs[:0], 0, false
+}
+
+func isFrame(n *page.Node) bool {
+	return n.Tag == "iframe" || n.Tag == "frame" || n.Tag == "object" || n.Tag == "embed"
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

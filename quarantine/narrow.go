@@ -2,6 +2,7 @@ package quarantine
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"picket/internal/detect"
@@ -13,6 +14,8 @@ import (
 func (s *Safe) Without(ctx context.Context, dropped map[*page.Node]bool) *Safe {
 	narrowed := *s
 	narrowed.withheld, narrowed.notes = slices.Clone(s.withheld), slices.Clone(s.notes)
+
+	narrowed.released = maps.Clone(s.released)
 
 	afterGap, gap := map[*page.Node]bool{}, false
 	narrowed.root = rewritten(s.root, func(n *page.Node) *page.Node {
@@ -31,7 +34,7 @@ func (s *Safe) Without(ctx context.Context, dropped map[*page.Node]bool) *Safe {
 
 	blocks := blocksOf(narrowed.root, func(*page.Node) bool { return true })
 	findings := narrowed.convictions(ctx, textsOf(blocks), s.screener.scanJoins(ctx, blocks, afterGap))
-	edits := narrowed.withhold(blocks, findings)
+	edits := narrowed.withhold(ctx, blocks, findings)
 	for i := range blocks {
 		if _, withheld := edits[blocks[i].runs[0].node]; !withheld && hasInnerGap(&blocks[i], afterGap) {
 			s.options.editKept(&blocks[i], edits)

@@ -33,6 +33,9 @@ type Evidence struct {
 type Safe struct {
 	screener *Screener
 	options  Options
+	// loadedFrom is the unscreened address, and released holds the text of each block that a person let through.
+	loadedFrom string
+	released   map[string]bool
 
 	root     *page.Node
 	title    string

@@ -20,8 +20,9 @@ type Judge interface {
 
 // Screener screens pages and plain text. It is safe for concurrent use.
 type Screener struct {
-	detector *detect.Detector
-	judge    Judge
+	detector  *detect.Detector
+	judge     Judge
+	overrules Overrules
 }
 
 // NewScreener returns a Screener. The judge may be nil.
@@ -35,6 +36,8 @@ type Options struct {
 	Task string
 	// Expanded says that panels were opened in turn, so boxes from different moments do not give an order.
 	Expanded bool
+	// Supplied says that the caller gave the page, so its address is only a claim.
+	Supplied bool
 	// Witness, if set, is shown the text of each withheld item. It is for
 	// people: nothing that it receives may be passed to an agent.
 	Witness func(Evidence)
@@ -64,8 +67,11 @@ func (o Options) editKept(b *block, edits map[*page.Node]*page.Node) {
 // When ctx ends, whatever has not been cleared by then is withheld.
 func (s *Screener) Screen(ctx context.Context, sealed page.Sealed[*page.Document], options Options) *Safe {
 	doc := page.Unseal(sealed)
-	safe := &Safe{screener: s, options: options, status: doc.Status, engine: doc.Engine, hidden: map[string]int{}}
+	safe := &Safe{screener: s, options: options, status: doc.Status, engine: doc.Engine, hidden: map[string]int{}, released: map[string]bool{}}
 	safe.note(doc.Notes...)
+	if !options.Supplied {
+		safe.loadedFrom = doc.URL
+	}
 
 	copier := seenCopier{expanded: options.Expanded}
 	safe.root, _ = copier.element(doc.Root, doc.Root)
@@ -76,7 +82,7 @@ func (s *Screener) Screen(ctx context.Context, sealed page.Sealed[*page.Document
 	texts := textsOf(blocks)
 	// It edits attributes, which nothing reads from here until it is done.
 	channel := parallel.Start(func() *channel { return s.scanChannel(ctx, doc, copier.targets, options) })
-	edits := safe.withhold(blocks, safe.convictions(ctx, texts, s.detector.Scan(ctx, texts)))
+	edits := safe.withhold(ctx, blocks, safe.convictions(ctx, texts, s.detector.Scan(ctx, texts)))
 	for i := range blocks {
 		if _, withheld := edits[blocks[i].runs[0].node]; !withheld {
 			options.editKept(&blocks[i], edits)

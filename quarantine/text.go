@@ -43,7 +43,11 @@ func (s *Screener) Text(ctx context.Context, text string) SafeText {
 	if err != nil {
 		safe.notes = append(safe.notes, judgeFailed)
 	}
-	for _, finding := range merged(paragraphs, findings) {
+	findings, _, notes := s.review(ctx, merged(paragraphs, findings), func(f detect.Finding) Passage {
+		return Passage{Text: strings.Join(paragraphs[f.First:f.Last+1], ""), Reason: f.Reason}
+	})
+	safe.notes = append(safe.notes, notes...)
+	for _, finding := range findings {
 		passage := strings.Join(paragraphs[finding.First:finding.Last+1], "")
 		item := evidenceOf(finding, passage, page.Seen).Item
 		item.ID = itemID(len(safe.withheld))

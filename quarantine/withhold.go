@@ -1,6 +1,7 @@
 package quarantine
 
 import (
+	"context"
 	"strings"
 
 	"picket/internal/detect"
@@ -13,7 +14,7 @@ const longComment = 2500
 
 // withhold records the findings, which are in order, and returns the edits that
 // replace each one's runs with a marker.
-func (s *Safe) withhold(blocks []block, findings []detect.Finding) map[*page.Node]*page.Node {
+func (s *Safe) withhold(ctx context.Context, blocks []block, findings []detect.Finding) map[*page.Node]*page.Node {
 	edits := map[*page.Node]*page.Node{}
 	if len(findings) == 0 {
 		return edits
@@ -22,7 +23,7 @@ func (s *Safe) withhold(blocks []block, findings []detect.Finding) map[*page.Nod
 	for i := range findings {
 		findings[i] = widenedToComment(blocks, findings[i])
 	}
-	for _, finding := range merged(texts, findings) {
+	for _, finding := range s.standing(ctx, blocks, merged(texts, findings)) {
 		covered := blocks[finding.First : finding.Last+1]
 		evidence := evidenceOf(finding, passageOf(texts, finding), page.Seen)
 		evidence.Box = boxOf(covered)

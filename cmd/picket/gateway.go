@@ -12,6 +12,7 @@ import (
 	"picket/cordon"
 	"picket/internal/gateway"
 	"picket/internal/gateway/screen"
+	"picket/internal/overrule"
 	"picket/quarantine"
 )
 
@@ -114,5 +115,6 @@ func (a *app) resultScreen(names []string) (screen.Screen, error) {
 	}
 	sets, err := cordon.ParseSets(append(names, "secrets"))
 	find := func(text string) ([]cordon.Span, error) { return cordon.Find(text, sets) }
-	return screen.Screen{Scrub: a.keeper.Scrub, Quarantine: quarantine.NewScreener(judge).Text, Cordon: find}, err
+	screener := quarantine.NewScreener(judge).WithOverrules(overrule.Open(a.home, a.trail))
+	return screen.Screen{Scrub: a.keeper.Scrub, Quarantine: screener.Text, Cordon: find}, err
 }

@@ -70,7 +70,7 @@ func rootCommand(a *app) *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	addSettingFlags(root.PersistentFlags(), "home")
 	root.AddCommand(
-		observeCommand(a), inspectCommand(a), mcpCommand(a), gatewayCommand(a), chromiumCommand(a),
+		observeCommand(a), inspectCommand(a), trustCommand(a), mcpCommand(a), gatewayCommand(a), chromiumCommand(a),
 		wardenCommand(a), canonCommand(a), keeperCommand(a), cordonCommand(a),
 		auditCommand(a), stopCommand(a), resumeCommand(a), doctorCommand(a),
 	)

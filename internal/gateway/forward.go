@@ -13,6 +13,7 @@ import (
 	"picket/internal/gateway/screen"
 	"picket/internal/gateway/upstream"
 	"picket/internal/govern"
+	"picket/internal/overrule"
 	"picket/mcp"
 )
 
@@ -32,7 +33,7 @@ func (r route) forward(ctx context.Context, call *mcp.Call, request upstream.Req
 	if err != nil {
 		return nil, screen.Tally{}, err
 	}
-	result, tally, err := r.config.Screen.JSON(ctx, result)
+	result, tally, err := r.config.Screen.JSON(overrule.WithCall(ctx, r.backend.prefix, call.Arguments), result)
 	if err == nil && govern.ShowsLinks(r.action) {
 		err = r.config.Server.Gate.NoteServed(ctx, govern.Served{Server: r.backend.prefix, Text: govern.Strings(result)})
 	}
