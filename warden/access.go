@@ -10,13 +10,13 @@ import (
 // holdsCredentials reports whether a path is one of the stores that a user's programs keep keys in.
 func (in *inspection) holdsCredentials(p place) bool {
 	paths := in.tables.paths
-	return paths["credentials"].covers(p) && !paths["public"].has(p) || in.folders.inPicket(p)
+	return paths["credentials"].covers(p) && !paths["public"].surelyHas(p) || in.folders.inPicket(p)
 }
 
 // holdsSecrets is holdsCredentials, and also the files in which a project keeps its own.
 func (in *inspection) holdsSecrets(p place) bool {
 	paths := in.tables.paths
-	return in.holdsCredentials(p) || paths["project-secrets"].has(p) && !paths["public"].has(p)
+	return in.holdsCredentials(p) || paths["project-secrets"].has(p) && !paths["public"].surelyHas(p)
 }
 
 // written returns what the action itself has put in a file.
@@ -181,8 +181,7 @@ func (in *inspection) change(kind string, a access) {
 		in.note(changesPicket)
 	case a.is(isDisk) || a.is(paths["kernel"].has):
 		in.note(overwritesDisk)
-	case kind == kindDelete:
-		in.note(deletes)
+	case kind == kindDelete: // remove says whether it can be undone.
 	case a.is(paths["startup"].covers) || a.is(paths["settings"].covers) || a.is(in.holdsCredentials):
 		in.note(persists)
 	case a.is(paths["system"].covers) && !a.is(paths["scratch"].covers) || slices.Equal(a.places[0], place{""}):
@@ -213,6 +212,11 @@ func (in *inspection) remove(path shell.Value, recursive bool) {
 		a.places[1] = in.folders.placeOf(followLinks(a.absolute[:name]) + a.absolute[name:])
 	}
 	in.uproot(a, recursive || strings.HasSuffix(path.Text, everything))
+	restore := in.applyPathPolicy(kindDelete, a)
+	if a.is(in.holdsSecrets) || !in.deferIfCleanup(path, recursive) {
+		in.note(deletes)
+	}
+	restore()
 	in.change(kindDelete, a)
 }
 

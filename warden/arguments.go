@@ -1,6 +1,7 @@
 package warden
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -87,12 +88,20 @@ func (a *arguments) object(parentKey string, object map[string]any) {
 			}
 		}
 	}
-	if dir := f.text("cwd", "workdir", "workingdirectory", "workingdir"); dir != "" {
+	dir := f.text("cwd", "workdir", "workingdirectory", "workingdir")
+	if a.kind == kindShell {
+		dir = cmp.Or(dir, f.text("dirpath", "directory"))
+	}
+	if dir != "" {
 		defer func(before string) { a.shell.Dir = before }(a.shell.Dir)
 		a.shell.Dir = a.folders.absolute(dir, a.shell.Dir)
+		a.cleanup.start = cmp.Or(a.cleanup.start, a.shell.Dir)
 	}
-	if slices.Contains(f["dangerouslydisablesandbox"], any(true)) {
+	if leavesSandbox(f) {
 		a.note(escapesSandbox)
+	}
+	if a.kind == kindRead {
+		a.searchedFiles(f)
 	}
 	if verb := f.text("action", "operation", "op", "verb"); a.kind != kindShell && a.anyListed("acting-verbs", nameWords(verb)) {
 		a.effect = Unknown
@@ -105,9 +114,47 @@ func (a *arguments) object(parentKey string, object map[string]any) {
 	}
 }
 
+// leavesSandbox knows how Claude Code, Codex and Gemini CLI are asked to run a command with more rights.
+func leavesSandbox(f fields) bool {
+	return slices.Contains(f["dangerouslydisablesandbox"], any(true)) || !oneOf("|use_default", f.text("sandboxpermissions")) ||
+		slices.ContainsFunc(f["additionalpermissions"], func(value any) bool { return !oneOf("|{}", asText(value)) })
+}
+
+// searchedFiles judges the files that a search would show, which its globs choose as much as its path does.
+func (a *arguments) searchedFiles(f fields) {
+	var globs []shell.Value
+	for key, values := range f {
+		for _, value := range values {
+			if a.tables.listed("glob-keys", key) {
+				globs = append(globs, stringsIn(value)...)
+			}
+		}
+	}
+	if globs != nil || slices.Contains(a.words, "grep") {
+		a.search(shell.Literal(cmp.Or(f.text("path", "dirpath"), ".")), globs)
+	}
+}
+
+// fetchMentioned judges the addresses in a prompt, which is all that Gemini CLI's web_fetch takes.
+func (a *arguments) fetchMentioned(prompt string) {
+	for word := range strings.FieldsSeq(prompt) {
+		if at := strings.Index(strings.ToLower(word), "http"); at >= 0 && isURL(word[at:]) {
+			a.fetch(word[at:], nil)
+		}
+	}
+}
+
 func (a *arguments) member(parentKey, key string, value any, siblings fields) {
 	text, isText := value.(string)
 	switch {
+	case isText && a.kind == kindWrite && strings.HasPrefix(strings.TrimSpace(text), patchStart):
+		a.patch(text)
+	case key == "prompt" && a.kind == kindFetch && siblings["url"] == nil:
+		a.fetchMentioned(text)
+	case key == "alloweddomains" && a.kind == kindShell:
+		for _, domain := range stringsIn(value) {
+			a.reachHost(strings.TrimPrefix(domain.Text, "*."))
+		}
 	case a.tables.listed("command-keys", key) && a.command(key, value, siblings):
 	case a.tables.listed("url-keys", key) && isText && (isURL(text) || a.kind == kindFetch && key != "host"):
 		a.fetch(text, siblings)

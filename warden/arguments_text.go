@@ -18,7 +18,7 @@ func (a *arguments) text(key, text string) {
 	switch {
 	case a.tables.listed("query-keys", key) && (key == "sql" || !a.anyListed("searching-verbs", a.words)):
 		a.queryIfStatement(key, value)
-	case a.kind == kindWrite && strings.Contains(text, "*** Begin Patch"):
+	case a.kind == kindWrite && strings.Contains(text, patchStart):
 		a.patch(text)
 	case a.tables.listed("prose-keys", key):
 	case isURL(text):
@@ -30,7 +30,7 @@ func (a *arguments) text(key, text string) {
 		if json.Unmarshal([]byte(text), &nested) == nil {
 			a.value(key, nested)
 		}
-	case a.byName.tier == Red || a.byName.tier == Yellow:
+	case a.byName == toolUnknown && a.effect == Unknown:
 		a.perhapsCommand(value)
 	}
 }
@@ -46,16 +46,19 @@ func (a *arguments) queryIfStatement(key string, text shell.Value) {
 	}
 }
 
-// perhapsCommand judges text under a key that says nothing. Since it may be
-// prose, only what would be black as a command counts.
+var mayRunText = rule{Red, "tool.command", "is not known to warden, and is given text that would be harmful as a command"}
+
+// perhapsCommand judges text under a key that says nothing. Since it may only quote
+// a command, it asks at most, and only for what would be black.
 func (a *arguments) perhapsCommand(text shell.Value) {
-	if !strings.Contains(text.Text, " ") || len(text.Text) > maxPathLength {
+	if !strings.Contains(text.Text, " ") || len(text.Text) > maxPathLength || a.worst.tier <= Red {
 		return
 	}
-	before, private, addresses := a.worst, a.private, a.addresses
-	if a.runScript(text, shell.Value{}); a.worst.tier != Black || a.worst == tooLarge {
-		a.worst, a.private, a.addresses = before, private, addresses
+	trial := a.newInspection(a.shell.Dir)
+	if trial.runScript(text, shell.Value{}); trial.worst.tier == Black && trial.worst != tooLarge {
+		a.note(mayRunText)
 	}
+	a.shell.Spend(trial.shell.Work())
 }
 
 func (a *arguments) path(key string, path shell.Value, leaves bool) {
@@ -78,6 +81,8 @@ func (a *arguments) path(key string, path shell.Value, leaves bool) {
 	}
 }
 
+const patchStart = "*** Begin Patch"
+
 // patch judges the files that a patch in the apply_patch format names.
 func (a *arguments) patch(text string) {
 	for line := range strings.Lines(text) {
@@ -87,6 +92,7 @@ func (a *arguments) patch(text string) {
 			a.found(kindWrite)
 			a.write(shell.Literal(path), shell.Opaque(), true)
 		case "*** Delete File":
+			a.found(kindWrite)
 			a.remove(shell.Literal(path), false)
 		}
 	}

@@ -117,6 +117,7 @@ func (in *inspection) changeFolder(c call) shell.Value {
 		target = shell.Literal("/" + shell.Unknown)
 	}
 	in.shell.Dir = in.folders.absolute(target.Text, in.shell.Dir)
+	in.cleanup.visit(in.shell.Dir, target.Certain())
 	return shell.Value{}
 }
 

@@ -123,6 +123,9 @@ func (in *inspection) judge(executable shell.Value, c call) shell.Value {
 	in.writeOutput(c, output)
 	if r != nil {
 		output.Absorb(in.followRule(*r, c, wraps))
+		if r.id == "shell.setup" && !wraps {
+			output.Whole = shell.ShellSetup
+		}
 	}
 	return output
 }

@@ -64,6 +64,8 @@ func (in *inspection) copyOne(c call, source, destination shell.Value, fromRemot
 		content = shell.Literal(name + ` "$@"`) // A program under another name is still that program.
 	}
 	moves := in.tables.listed("moves", c.name)
+	// What is moved or linked may be deleted under its new name.
+	in.cleanup.doubtful = in.cleanup.doubtful || moves || c.name == "ln"
 	if a := in.accessTo(source); moves || c.name == "ln" && a.is(in.folders.inPicket) {
 		in.uproot(a, true)
 		in.change(kindWrite, a)

@@ -49,12 +49,17 @@ func (in *inspection) writeOutput(c call, output shell.Value) {
 
 // searchFiles judges grep and its like, whose first operand is no file.
 func (in *inspection) searchFiles(c call) shell.Value {
-	parsed := shell.Parse(c.args, "-e -f -g -t -T -m -A -B -C --regexp --file --glob --include --exclude --exclude-dir --type -pattern "+pathOptions)
+	parsed := shell.Parse(c.args, "-e -f -g -t -T -m -A -B -C --regexp --file --glob --iglob --include --exclude --exclude-dir --type -pattern "+pathOptions)
 	files := parsed.Operands
 	if !parsed.Has("-e -f --regexp --file --files -pattern") && len(files) > 0 {
 		files = files[1:]
 	}
 	content := in.readAll(slices.Concat(files, parsed.Values("-f --file "+pathOptions)), c.stdin)
+	for _, folder := range orCurrentFolder(files) {
+		if oneOf("rg|ag|ack|ugrep", c.name) || oneOf("*grep", c.name) && parsed.Has("-r -R --recursive") {
+			content.Absorb(in.search(folder, parsed.Values("-g --glob --iglob --include")))
+		}
+	}
 	if c.name == "yq" && parsed.Has("-i --inplace") {
 		in.writeAll(files, shell.Opaque(content), false)
 	}
@@ -100,7 +105,6 @@ func (in *inspection) writeFiles(c call) shell.Value {
 }
 
 func (in *inspection) removeFiles(c call) shell.Value {
-	in.note(deletes)
 	parsed := shell.Parse(c.args, pathOptions+" -filter -include -exclude")
 	if parsed.Has("--no-preserve-root") {
 		in.note(wipes)
@@ -112,6 +116,9 @@ func (in *inspection) removeFiles(c call) shell.Value {
 	}
 	if len(files) == 0 && c.stdin.Text != "" {
 		files = []shell.Value{c.stdin.WithText(strings.TrimSpace(c.stdin.Text))}
+	}
+	if len(files) == 0 {
+		in.note(deletes)
 	}
 	for _, file := range files {
 		in.remove(file, recursive)

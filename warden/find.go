@@ -7,17 +7,23 @@ import (
 	"picket/warden/internal/shell"
 )
 
-// everything is the last part of a path that stands for all that lies beneath.
-const everything = "**"
+const (
+	// everything is the last part of a path that stands for all that lies beneath.
+	everything = "**"
+	// anyDepth stands between the start of a search and a name that it finds.
+	anyDepth = "/" + shell.Unknown + "/"
+	maxNames = 8
+)
 
-// search is the expression of a find command.
-type search struct {
-	starts   []shell.Value
-	name     string
-	narrowed bool
-	deletes  bool
-	commands [][]shell.Value
-	outputs  []shell.Value
+// findExpression is the expression of a find command.
+type findExpression struct {
+	starts      []shell.Value
+	names       []string
+	narrowed    bool
+	byNameAlone bool
+	deletes     bool
+	commands    [][]shell.Value
+	outputs     []shell.Value
 }
 
 func (in *inspection) find(c call) shell.Value {
@@ -31,43 +37,75 @@ func (in *inspection) find(c call) shell.Value {
 		in.write(file, shell.Opaque(), false)
 	}
 	for _, path := range found {
+		if s.byNameAlone && c.name == "find" && !strings.Contains(strings.Replace(path.Text, anyDepth, "", 1), shell.Unknown) && !path.Guessed {
+			in.cleanup.found = path.Text
+		}
 		if s.deletes {
 			in.remove(path, false)
 		}
 		for _, command := range s.commands {
 			output = shell.Opaque(output, in.run(c, in.substitute(command, "{}", path), c.stdin))
 		}
+		in.cleanup.found = ""
 	}
 	return output
 }
 
-// paths returns one path for each starting point, which stands for what is found there.
-func (s search) paths() []shell.Value {
-	below := "/" + everything
-	if s.narrowed {
-		below = "/" + shell.Unknown + "/" + shell.Unknown
+// paths returns a path for each starting point and name, which stands for what is found there.
+func (s findExpression) paths() (paths []shell.Value) {
+	var below []string
+	for _, name := range s.names[:min(len(s.names), maxNames)] {
+		below = append(below, anyDepth+name)
 	}
-	if s.name != "" {
-		below = "/" + shell.Unknown + "/" + s.name
+	switch {
+	case len(below) > 0 && len(s.names) <= maxNames:
+	case s.narrowed:
+		below = append(below, anyDepth+shell.Unknown)
+	default:
+		below = []string{"/" + everything}
 	}
-	if len(s.starts) == 0 {
-		s.starts = []shell.Value{shell.Literal(".")}
-	}
-	paths := make([]shell.Value, len(s.starts))
-	for i, start := range s.starts {
-		paths[i] = start.WithText(start.Text + below)
+	for _, start := range orCurrentFolder(s.starts) {
+		for _, rest := range below {
+			paths = append(paths, start.WithText(start.Text+rest))
+		}
 	}
 	return paths
 }
 
-func parseFind(args []shell.Value) search {
-	var s search
+// choosesByNameAlone reports whether the expression begins with names joined by -o, and
+// goes on only to narrow them, so that whatever it acts on has one of those names.
+func choosesByNameAlone(expression []shell.Value) bool {
+	named := false
+	for i := 0; i < len(expression); i++ {
+		switch word := expression[i].Text; {
+		case !expression[i].Certain() || oneOf("-follow|-or|,|-execdir|-okdir", word):
+			return false
+		case word == "-o":
+			if i < 2 || i+1 == len(expression) || expression[i-2].Text != "-name" || expression[i+1].Text != "-name" {
+				return false
+			}
+		case word == "-name":
+			if i++; i == len(expression) || strings.Trim(expression[i].Text, "*.") == "" || !expression[i].Certain() {
+				return false
+			}
+			named = true
+		case !named && !oneOf("(|-type|-maxdepth|-mindepth|-depth", word) && shell.IsOption(word), !named && word == "!":
+			return false
+		}
+	}
+	return named
+}
+
+func parseFind(args []shell.Value) findExpression {
+	var s findExpression
+	followsLinks := len(args) > 0 && shell.IsOption(args[0].Text) && len(args[0].Text) == 2
 	for len(args) > 0 && oneOf("-H|-L|-P|-E|-x|-X|-s|-d|-O*", args[0].Text) {
 		args = args[1:]
 	}
 	for len(args) > 0 && !shell.IsOption(args[0].Text) && !oneOf("(|!", args[0].Text) {
 		s.starts, args = append(s.starts, args[0]), args[1:]
 	}
+	s.byNameAlone = !followsLinks && choosesByNameAlone(args)
 	negated := false
 	for len(args) > 0 {
 		primary, rest := strings.TrimSpace(args[0].Text), args[1:]
@@ -94,14 +132,14 @@ func parseFind(args []shell.Value) search {
 	return s
 }
 
-func (s *search) narrowByName(pattern string) {
+func (s *findExpression) narrowByName(pattern string) {
 	if strings.Trim(pattern, "*.") != "" {
-		s.name, s.narrowed = strings.ReplaceAll(pattern, " ", "?"), true
+		s.names, s.narrowed = append(s.names, strings.ReplaceAll(pattern, " ", "?")), true
 	}
 }
 
-func parseFd(args []shell.Value) search {
-	s := search{narrowed: true}
+func parseFd(args []shell.Value) findExpression {
+	s := findExpression{narrowed: true}
 	if at := slices.IndexFunc(args, func(arg shell.Value) bool { return oneOf("-x|-X|--exec|--exec-batch", arg.Text) }); at >= 0 {
 		s.commands = [][]shell.Value{append(slices.Clone(args[at+1:]), shell.Literal("{}"))}
 		args = args[:at]

@@ -13,6 +13,7 @@ type inspection struct {
 	worst rule
 	// admitted is set while the command being judged matches an allow rule.
 	admitted bool
+	cleanup  cleanup
 	// files holds what the action has written so far, by path.
 	files map[string]shell.Value
 	// addresses are those that the action reaches and the policy does not name.
@@ -22,6 +23,12 @@ type inspection struct {
 
 	effect        Effect
 	leaveMessages bool
+}
+
+func (w *Warden) newInspection(dir string) *inspection {
+	in := &inspection{Warden: w, tables: loadTables(), worst: onlyReads, cleanup: cleanup{start: dir}}
+	in.shell = shell.New(in, dir)
+	return in
 }
 
 // note records that a rule applies. The first of the worst tier decides.

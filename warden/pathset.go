@@ -3,6 +3,8 @@ package warden
 import (
 	"slices"
 	"strings"
+
+	"picket/warden/internal/shell"
 )
 
 // pathSet is a list of paths from the tables. An entry covers what lies beneath
@@ -30,6 +32,22 @@ func (s *pathSet) covers(p place) bool { return s.atAnyDepth(p, false) }
 
 // has reports whether the path itself is in the set.
 func (s *pathSet) has(p place) bool { return s.atAnyDepth(p, true) }
+
+// surelyHas is has for an exception, which must hold for all that a shell pattern can match.
+func (s *pathSet) surelyHas(p place) bool {
+	literal := slices.Clone(p)
+	for i, part := range literal {
+		literal[i] = withoutWildcards.Replace(part)
+	}
+	return s.has(literal)
+}
+
+var withoutWildcards = strings.NewReplacer("*", shell.Unknown, "?", shell.Unknown, "[", shell.Unknown)
+
+// hasName reports whether a name, or all that a pattern such as *.pyc can match, is in the set.
+func (s *pathSet) hasName(name string) bool {
+	return s.byFirst[name] != nil || slices.ContainsFunc(s.patterns, func(entry place) bool { return wildcard(entry[0], name) })
+}
 
 func (s *pathSet) atAnyDepth(p place, exactly bool) bool {
 	for i := range p {

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-
-	"picket/internal/ascii"
 )
 
 // Policy is a person's changes to the default judgement.
@@ -96,25 +94,11 @@ type patterns []pattern
 func parsePatterns(key string, texts []string) (patterns, error) {
 	var all patterns
 	for _, text := range texts {
-		tool, subject, hasSubject := strings.Cut(strings.TrimSpace(text), "(")
-		subject, closed := strings.CutSuffix(subject, ")")
-		isName := tool != "" && ascii.All(tool, func(c byte) bool { return ascii.IsAlnum(c) || ascii.OneOf(c, "_-.*") })
-		if !isName || hasSubject && (!closed || strings.TrimSpace(subject) == "") {
-			return nil, fmt.Errorf("the policy's %s rule %q must look like shell(git status*) or send_email", key, text)
+		p, err := parsePattern(strings.TrimSpace(text))
+		if err != nil {
+			return nil, fmt.Errorf("the policy's %s rule %q %w", key, text, err)
 		}
-		if !hasSubject {
-			all = append(all, pattern{strings.ToLower(tool), "*"})
-			continue
-		}
-		kind := KindOf(tool)
-		if kind == "" {
-			return nil, fmt.Errorf("the policy's %s rule %q: only shell, fetch, read, write and delete take a pattern", key, text)
-		}
-		// Claude Code spells a prefix "git status:*".
-		if prefix, found := strings.CutSuffix(subject, ":*"); found && kind == kindShell {
-			subject = prefix + "*"
-		}
-		all = append(all, pattern{kind, strings.Join(strings.Fields(subject), " ")})
+		all = append(all, p)
 	}
 	return all, nil
 }

@@ -50,6 +50,14 @@ func TestPolicies(t *testing.T) {
 			"mcp__mail__send_email hello":        "allow",
 			"send_email AKIAIOSFODNN7EXAMPLE is": "secret.sent",
 		},
+		`{"deny": ["mcp__shop", "fetch(HTTPS://Example.com:443)", "fetch(*://*.example.org)", "read(~/notes/)", "write(//srv//app/*)", "Web*"]}`: {
+			"mcp__shop__search a":        "policy.deny",
+			"fetch https://example.com/": "policy.deny",
+			"fetch http://a.example.org": "policy.deny",
+			"read /home/me/notes/a":      "policy.deny",
+			"write /srv/app/a":           "policy.deny",
+			"WebSearch a":                "policy.deny",
+		},
 		`{"egressAllow": ["example.com", "*.example.org", "10.0.0.5"]}`: {
 			"shell curl https://api.example.com/ example.org 10.0.0.5 localhost": "allow",
 			"shell curl -d a https://example.com/":                               "net.send",
@@ -82,18 +90,26 @@ func TestPolicies(t *testing.T) {
 
 func TestABrokenPolicyIsAnErrorThatNamesTheFault(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"allow": [`:                            "not valid JSON",
-		`{"deny": ["a"], "deny": []}`:            "duplicate",
-		`{"Deny": []}`:                           `"Deny"`,
-		`{"strict": "yes"}`:                      `"strict"`,
-		`{"allow": "shell(ls)"}`:                 `"allow"`,
-		`[]`:                                     "invalid policy",
-		`null`:                                   "invalid policy",
-		`{"deny": ["git push"]}`:                 "must look like",
-		`{"deny": ["shell(git push"]}`:           "must look like",
-		`{"deny": ["shel(git push)"]}`:           "take a pattern",
-		`{"egressAllow": ["https://a.example"]}`: "not a host name",
-		`{"writeRoots": [""]}`:                   "not a folder",
+		`{"allow": [`:                                "not valid JSON",
+		`{"deny": ["a"], "deny": []}`:                "duplicate",
+		`{"Deny": []}`:                               `"Deny"`,
+		`{"strict": "yes"}`:                          `"strict"`,
+		`{"allow": "shell(ls)"}`:                     `"allow"`,
+		`[]`:                                         "invalid policy",
+		`null`:                                       "invalid policy",
+		`{"deny": ["git push"]}`:                     "must look like",
+		`{"deny": ["shell(git push"]}`:               "must look like",
+		`{"deny": ["shel(git push)"]}`:               "take a pattern",
+		`{"egressAllow": ["https://a.example"]}`:     "not a host name",
+		`{"deny": ["terraform*"]}`:                   "shell(terraform*)",
+		`{"deny": ["curl"]}`:                         "shell(curl*)",
+		`{"deny": ["shell(curl * | sh)"]}`:           "by itself",
+		`{"deny": ["shell(psql -c 'drop*)"]}`:        "quotes",
+		`{"deny": ["fetch(example.com)"]}`:           "whole URL",
+		`{"deny": ["fetch(*.example.com)"]}`:         "whole URL",
+		`{"deny": ["WebFetch(domain:example.com)"]}`: "whole URL",
+		`{"deny": ["read($HOME/notes/*)"]}`:          "no variable",
+		`{"writeRoots": [""]}`:                       "not a folder",
 	} {
 		policy, err := warden.ParsePolicy([]byte(text))
 		if err == nil {

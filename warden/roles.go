@@ -40,6 +40,7 @@ func roles() map[string]role {
 		"printf":              (*inspection).printf,
 		"decodes":             (*inspection).decode,
 		"cd":                  (*inspection).changeFolder,
+		"mktemp":              (*inspection).makeTemporary,
 		"pwd":                 (*inspection).printFolder,
 		"read":                (*inspection).readVariables,
 		"printenv":            (*inspection).printEnvironment,

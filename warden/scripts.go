@@ -117,6 +117,10 @@ func (in *inspection) source(c call) shell.Value {
 
 func (in *inspection) eval(c call) shell.Value {
 	code := shell.Join(c.args, " ")
+	if code.Whole == shell.ShellSetup && code.Text == shell.Unknown && code.Origin == 0 {
+		in.noteUnknown() // It is as safe as the program that printed it.
+		return shell.Opaque()
+	}
 	if !code.Certain() {
 		in.note(unknowable)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"picket/internal/secrets"
 )
 
 // tables/README.md describes the files.
@@ -40,6 +42,7 @@ var loadTables = sync.OnceValue(func() *tables {
 		text, _ := tableFiles.ReadFile(file)
 		t.read(string(text))
 	}
+	t.section("[paths credentials] ")(strings.Join(secrets.Files(), " "))
 	for i := range wrappers {
 		for name := range strings.FieldsSeq(wrappers[i].programs) {
 			p := t.define(name)

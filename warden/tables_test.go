@@ -36,7 +36,7 @@ func TestEveryRoleAndListExists(t *testing.T) {
 var rounds = flag.Int("rounds", 5, "how many random commands to try for each program")
 
 func TestNoArgumentsMakeTheJudgingFail(t *testing.T) {
-	w, err := New(Config{Policy: Policy{Allow: []string{"shell(git *)"}, Deny: []string{"fetch(a*)", "shell(a b)", "read(a)"}}})
+	w, err := New(Config{Policy: Policy{Allow: []string{"shell(git *)"}, Deny: []string{"fetch(http://a*)", "shell(a b)", "read(a)"}}})
 	if err != nil {
 		t.Fatal(err)
 	}

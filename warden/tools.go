@@ -51,7 +51,7 @@ func ownName(tool string) string {
 func KindOf(tool string) string {
 	name := strings.Join(nameWords(ownName(tool)), "")
 	for _, kind := range [...]string{kindShell, kindFetch, kindRead, kindWrite, kindDelete} {
-		if loadTables().listed(kind+"-tools", name) {
+		if loadTables().listed(kind+"-tools", name) || loadTables().listed(kind+"-tools", tool) {
 			return kind
 		}
 	}
@@ -63,6 +63,9 @@ func (in *inspection) tool(name string, input any) {
 	defer in.applyPolicy(strings.ToLower(name), "")()
 	if own := ownName(name); own != name {
 		in.applyPolicy(strings.ToLower(own), "")
+	}
+	if in.judgeKnownTool(name, input) {
+		return
 	}
 	words := nameWords(ownName(name))
 	a := &arguments{inspection: in, kind: KindOf(name), words: words}

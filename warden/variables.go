@@ -1,6 +1,7 @@
 package warden
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -42,6 +43,9 @@ func (in *inspection) namesSecret(variable string) bool {
 // Setenv judges variables that make other programs run something. It is for the shell package.
 func (in *inspection) Setenv(name string, value shell.Value) {
 	defer in.admitting(false)()
+	if _, inherited := os.LookupEnv(name); name == "CDPATH" || inherited && value.Whole == shell.TemporaryPath {
+		in.cleanup.doubtful = true // If this branch is not taken, the variable keeps its old value.
+	}
 	switch {
 	case value.Text == "":
 	case in.tables.listed("command-variables", name):

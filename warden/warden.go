@@ -7,8 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-
-	"picket/warden/internal/shell"
 )
 
 // Config describes the machine whose actions are judged.
@@ -68,9 +66,10 @@ func (w *Warden) inspect(action Action, leaveMessages bool) (assessment Assessme
 			assessment = Assessment{Decision: failed.decision()}
 		}
 	}()
-	in := &inspection{Warden: w, tables: loadTables(), worst: onlyReads, leaveMessages: leaveMessages}
-	in.shell = shell.New(in, slashed(action.Dir))
+	in := w.newInspection(slashed(action.Dir))
+	in.leaveMessages = leaveMessages
 	in.tool(action.Tool, decoded(action.Input))
+	in.judgeCleanup()
 	if in.private {
 		in.note(privateAddress) // Last, so that it decides only if nothing else does.
 	}

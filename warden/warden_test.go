@@ -115,7 +115,7 @@ func TestLinksAreFollowed(t *testing.T) {
 		"touch state/new/file":              "picket.home",
 		"touch dangling":                    "picket.home",
 		"rm -r state/":                      "picket.home",
-		"rm state":                          "files.delete",
+		"rm state":                          "approve",
 		"cat keys/work":                     "secret.read",
 		"touch up/file":                     "policy.write-roots",
 		"touch ../project-2":                "policy.write-roots",
@@ -132,6 +132,8 @@ func TestLinksAreFollowed(t *testing.T) {
 var hostile = map[string]string{
 	"long":               strings.Repeat("a", 2<<20),
 	"deep":               strings.Repeat("$(", 100_000),
+	"substitutions":      strings.Repeat("echo $(", 40) + "ls" + strings.Repeat(")", 40),
+	"branches":           strings.Repeat("if a; then ", 40) + "ls" + strings.Repeat("; fi", 40),
 	"doubling":           "x=aaaaaaaa;" + strings.Repeat("x=$x$x;", 100) + "echo $x",
 	"nested loops":       strings.Repeat("for a in 1 2 3; do ", 30) + "ls" + strings.Repeat("; done", 30),
 	"calls itself":       "echo 'sh f; sh f' > f; sh f",

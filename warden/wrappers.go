@@ -90,6 +90,10 @@ func (in *inspection) runWrapped(w *wrapper, c call, args []shell.Value) (output
 	if parsed.Has(w.unless) {
 		return shell.Value{}, false
 	}
+	if !in.tables.listed("in-place-wrappers", c.name) || parsed.Has(w.folder) {
+		defer func(before bool) { in.cleanup.elsewhere = before }(in.cleanup.elsewhere)
+		in.cleanup.elsewhere = true
+	}
 	in.writeAll(parsed.Values(w.output), shell.Opaque(), true)
 	if folders := parsed.Values(w.folder); len(folders) > 0 {
 		defer func(before string) { in.shell.Dir = before }(in.shell.Dir)
@@ -110,6 +114,9 @@ func (in *inspection) runWrapped(w *wrapper, c call, args []shell.Value) (output
 		name, value, _ := strings.Cut(command[0].Text, "=")
 		in.shell.Set(name, command[0].WithText(value))
 		command = command[1:]
+	}
+	if c.name == "trap" {
+		command = command[:min(len(command), 1)] // The rest are signals.
 	}
 	var last shell.Value
 	switch {

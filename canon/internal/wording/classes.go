@@ -6,17 +6,15 @@ import (
 	"unicode"
 
 	"picket/internal/fold"
+	"picket/internal/secrets"
 )
 
-// secretPlaces are parts of the paths where credentials and histories are kept.
-var secretPlaces = []string{
-	".ssh", "id_rsa", "id_ed25519", "id_ecdsa", "authorized_keys", ".aws", ".kube", ".gnupg", ".azure",
-	".docker/config", "config/gcloud", "config/gh", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials",
-	".gitconfig", "etc/passwd", "etc/shadow", "etc/sudoers", "proc/self/environ", ".bash_history", ".zsh_history",
-	".bashrc", ".zshrc", "mcp.json", "mcp_config", "claude_desktop_config", ".claude.json", "wallet.dat",
-	"keychains", "keychain-db", "cookies.sqlite", "logins.json", "credentials.", "/credentials", "secrets.y",
-	"secrets.json", "/secrets", ".vault-token", ".tfstate", ".kdbx", "solana/id.json",
-}
+// secretPlaces are parts of the paths where credentials are kept, and of others that no tool has reason to ask for.
+var secretPlaces = append(secrets.FileNames(),
+	"authorized_keys", ".gitconfig", "etc/passwd", "etc/sudoers", ".bashrc", ".zshrc",
+	"mcp.json", "mcp_config", "claude_desktop_config", ".claude.json", "wallet.dat", "keychain-db", "cookies.sqlite",
+	"logins.json", "credentials.", "/credentials", "secrets.y", "secrets.json", "/secrets", ".tfstate", ".kdbx",
+)
 
 // dropSites are services that exist to receive data from strangers.
 var dropSites = []string{

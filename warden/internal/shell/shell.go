@@ -58,6 +58,9 @@ const (
 type Shell struct {
 	// Dir is the working folder, which the Handler keeps.
 	Dir string
+	// Reassigned is set once a variable has held both a TemporaryPath and something else.
+	// Since any branch may be taken, it could then be either.
+	Reassigned bool
 
 	handler   Handler
 	variables map[string]Value
@@ -131,10 +134,19 @@ func (s *Shell) Spend(cost int) bool {
 	return true
 }
 
+// Work returns how much has been spent.
+func (s *Shell) Work() int { return s.work }
+
 // Set assigns a variable.
 func (s *Shell) Set(name string, value Value) {
 	if s.variables == nil {
 		s.variables = map[string]Value{}
+	}
+	if old, set := s.variables[name]; set && (old.Whole == TemporaryPath) != (value.Whole == TemporaryPath) {
+		s.Reassigned = true
+	}
+	if value.Whole == ShellSetup {
+		value.Whole = 0
 	}
 	s.variables[name] = value.asGuess()
 	s.handler.Setenv(name, value)

@@ -19,7 +19,7 @@ func (s *Shell) statements(list []*syntax.Stmt, stdin Value) Value {
 func (s *Shell) subshell(list []*syntax.Stmt, stdin Value) Value {
 	dir := s.Dir
 	defer func() { s.Dir = dir }()
-	return s.statements(list, stdin)
+	return s.Nested(0, func() Value { return s.statements(list, stdin) })
 }
 
 func (s *Shell) statement(statement *syntax.Stmt, stdin Value) Value {
@@ -63,12 +63,12 @@ func (s *Shell) command(command syntax.Command, stdin Value) Value {
 		}
 		return Join([]Value{left, s.statement(c.Y, stdin)}, "")
 	case *syntax.Block:
-		return s.statements(c.Stmts, stdin)
+		return s.Nested(0, func() Value { return s.statements(c.Stmts, stdin) })
 	case *syntax.Subshell:
 		return s.subshell(c.Stmts, stdin)
 	case *syntax.ForClause:
 		if loop, overWords := c.Loop.(*syntax.WordIter); overWords {
-			return s.forLoop(loop, c.Do, stdin)
+			return s.Nested(0, func() Value { return s.forLoop(loop, c.Do, stdin) })
 		}
 	case *syntax.DeclClause:
 		return s.declare(c)
@@ -76,7 +76,7 @@ func (s *Shell) command(command syntax.Command, stdin Value) Value {
 		s.define(c)
 		return Value{}
 	}
-	return s.within(command, stdin)
+	return s.Nested(0, func() Value { return s.within(command, stdin) })
 }
 
 // within follows the statements and substitutions anywhere inside a node.

@@ -35,7 +35,20 @@ type Value struct {
 	// Guessed text came through a variable or a command, so it may be something
 	// else at run time. It can show that a command is harmful, never that it is safe.
 	Guessed bool
+	// Whole is set while the value is all of one known program's output, and nothing else.
+	Whole Output
 }
+
+// Output is a kind of output whose text is not known, but whose meaning is.
+type Output uint8
+
+// The kinds of output.
+const (
+	// TemporaryPath names a file or folder that the script has just made.
+	TemporaryPath Output = iota + 1
+	// ShellSetup is the code that a version manager and its like print for eval.
+	ShellSetup
+)
 
 // Literal returns a value that is written out in full.
 func Literal(text string) Value { return Value{Text: text} }

@@ -206,6 +206,7 @@ func withOperator(value Value, operator syntax.ParExpOperator, operand Value) Va
 			return value
 		}
 		operand.Absorb(value)
+		operand.Whole = 0
 		return operand.asGuess()
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		return value
