@@ -49,6 +49,10 @@ func askNewPassphrase() (keeper.Value, error) {
 
 func confirm(out io.Writer, in io.Reader, question string) bool {
 	fmt.Fprint(out, question, " [y/N] ")
-	answer, _ := bufio.NewReader(in).ReadString('\n') // no answer is a no
+	return readsYes(bufio.NewReader(in))
+}
+
+func readsYes(in *bufio.Reader) bool {
+	answer, _ := in.ReadString('\n') // no answer is a no
 	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }

@@ -42,7 +42,7 @@ func findAll(name string) ([]string, error) {
 	}
 	var paths []string
 	preferred, _ := lastStarted.Load().(string)
-	for _, candidate := range append([]string{preferred}, candidates()...) {
+	for _, candidate := range slices.Concat([]string{preferred}, candidates(), within([]string{DownloadFolder()}, "chrome-headless-shell")) {
 		if path, err := exec.LookPath(candidate); err == nil && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
@@ -51,6 +51,16 @@ func findAll(name string) ([]string, error) {
 		return nil, ErrNotFound
 	}
 	return paths, nil
+}
+
+// DownloadFolder is where picket setup puts a headless shell. That one is tried
+// last, since unlike an installed browser it does not update itself.
+func DownloadFolder() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return os.DevNull // Nothing can be found or put in it.
+	}
+	return filepath.Join(cache, "picket", "browser")
 }
 
 func candidates() []string {
