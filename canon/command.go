@@ -45,6 +45,12 @@ var fixedVersion = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`.(@v?\d+\.\d+\.\d+[\w.+-]*|==\d[\w.!+-]*|:v?\d+\.\d+[\w.-]*|@sha256:[0-9a-f]{64}|[@#][0-9a-f]{40})$`)
 })
 
+// runsDownload matches a download that is piped into an interpreter, or substituted into its command line.
+var runsDownload = sync.OnceValue(func() *regexp.Regexp {
+	const fetch, run = `\b(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b`, `\b((ba|z|da|k)?sh|python[\d.]*|node|perl|ruby|iex|eval|source)\b`
+	return regexp.MustCompile(`(?is)` + fetch + `.*\|\s*(sudo\s+(-\w+\s+)*|env\s+)?[\w/]*?` + run + `|` + run + `\s+(-\w+\s+)?["']?([$<]?\(|` + "`" + `)\s*` + fetch)
+})
+
 // downloadedPackage returns the package or image that the command downloads, if it does.
 // The runner may stand behind a wrapper such as cmd /c, env or sh -c.
 func (l Launch) downloadedPackage() string {

@@ -14,11 +14,12 @@ type Folders struct {
 }
 
 // Installed returns the paths of the configs and skills of Claude Code, Claude
-// Desktop, Cursor and VS Code that exist. A settings file among them may
-// configure no server; reading it then gives ErrNoManifest.
+// Desktop, Codex, Cursor, Gemini CLI and VS Code that exist. A settings file among
+// them may configure no server; reading it then gives ErrNoManifest.
 func Installed(in Folders) []string {
-	configs := under(in.Home, ".claude.json", ".cursor/mcp.json")
-	configs = append(configs, under(in.Project, ".mcp.json", ".cursor/mcp.json", ".vscode/mcp.json", ".vscode/settings.json")...)
+	configs := under(in.Home, ".claude.json", ".cursor/mcp.json", ".codex/config.toml", ".gemini/settings.json")
+	configs = append(configs, under(in.Project, ".mcp.json", ".cursor/mcp.json", ".vscode/mcp.json", ".vscode/settings.json",
+		".codex/config.toml", ".gemini/settings.json")...)
 	configs = append(configs, under(in.Config, "Claude/claude_desktop_config.json",
 		"Code/User/mcp.json", "Code/User/settings.json", "Code - Insiders/User/mcp.json")...)
 	paths := slices.DeleteFunc(configs, func(name string) bool {
@@ -26,8 +27,8 @@ func Installed(in Folders) []string {
 		return err != nil || info.Size() == 0 // VS Code creates its files empty
 	})
 
-	shelves := under(in.Home, ".claude/skills", ".cursor/skills", ".copilot/skills", ".agents/skills")
-	shelves = append(shelves, under(in.Project, ".claude/skills", ".cursor/skills", ".github/skills", ".agents/skills")...)
+	shelves := under(in.Home, ".claude/skills", ".cursor/skills", ".copilot/skills", ".codex/skills", ".gemini/skills", ".agents/skills")
+	shelves = append(shelves, under(in.Project, ".claude/skills", ".cursor/skills", ".github/skills", ".codex/skills", ".gemini/skills", ".agents/skills")...)
 	for _, shelf := range shelves {
 		paths = append(paths, skillFolders(shelf)...)
 	}

@@ -28,7 +28,23 @@ type Launch struct {
 	HeadersHelper string `json:"headersHelper,omitzero"`
 	// Disabled servers are vetted but not started.
 	Disabled bool `json:"disabled,omitzero"`
+	// Variables says where $NAME, without braces, stands for a variable.
+	Variables VariableSyntax `json:"-"`
+
+	tools toolSelection
 }
+
+// VariableSyntax is how the client that a config was written for reads $NAME.
+type VariableSyntax int
+
+// The ways to read $NAME.
+const (
+	BracedOnly     VariableSyntax = iota // it is text, as in Codex and on the command line
+	BareInValues                         // the client is not known: it counts as a whole value of "env" or "headers", and in PATH
+	BareEverywhere                       // as in Gemini CLI
+)
+
+var errNoAddress = errors.New(`it needs a "command" or a "url"`)
 
 // readAsText reads a number or a boolean as its text, since people write "PORT": 8080.
 func readAsText(value []byte, text *string) error {
@@ -45,16 +61,21 @@ func parseLaunch(name string, config jsontext.Value) (Launch, error) {
 		Launch
 		ServerURL string `json:"serverUrl"`
 		HTTPURL   string `json:"httpUrl"`
+		Enabled   *bool  `json:"enabled"`
 	}
 	if json.Unmarshal(config, &parsed, json.WithUnmarshalers(json.UnmarshalFunc(readAsText))) != nil {
-		return Launch{}, errors.New(`"command" and "url" must be text, "args" a list of text, and "env" and "headers" objects of text`)
+		return Launch{}, errors.New(`"command" and "url" must be text, "args" a list of text, "env" and "headers" objects of text, and "enabled" and "disabled" true or false`)
 	}
 	launch := parsed.Launch
-	launch.Name, launch.URL = name, cmp.Or(launch.URL, parsed.ServerURL, parsed.HTTPURL)
-	if launch.Command == "" && launch.URL == "" && members(config)["tools"] == nil {
-		return Launch{}, errors.New(`it needs a "command" or a "url"`)
+	launch.Name, launch.URL = name, cmp.Or(parsed.HTTPURL, launch.URL, parsed.ServerURL)
+	launch.Disabled = launch.Disabled || parsed.Enabled != nil && !*parsed.Enabled
+	server := members(config)
+	if launch.Command == "" && launch.URL == "" && server["tools"] == nil {
+		return Launch{}, errNoAddress
 	}
-	return launch, nil
+	var err error
+	launch.tools, err = readSelection(server)
+	return launch, err
 }
 
 // Item returns the launch as something to scan and pin. Credentials are left out

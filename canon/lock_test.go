@@ -180,3 +180,22 @@ func FuzzParseLock(f *testing.F) {
 		}
 	})
 }
+
+func TestALockFileThatIsALinkStaysOne(t *testing.T) {
+	folder := t.TempDir()
+	file := canon.LockFile{Path: filepath.Join(folder, "link"), Mutex: filepath.Join(folder, "mutex")}
+	if err := os.Symlink("shared.lock", file.Path); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 { // first with no file behind the link
+		if err := file.Update(func(*canon.Lock) error { return nil }); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := os.Stat(filepath.Join(folder, "shared.lock")); err != nil {
+			t.Error(err)
+		}
+		if target, _ := os.Readlink(file.Path); target != "shared.lock" {
+			t.Error("the link was replaced")
+		}
+	}
+}

@@ -21,8 +21,8 @@ const (
 var (
 	// ErrTooLarge refuses a manifest or skill over MaxBytes.
 	ErrTooLarge = fmt.Errorf("the manifest is over the limit of %d MiB", MaxBytes>>20)
-	// ErrNoManifest reports JSON that is valid but holds nothing to vet.
-	ErrNoManifest = errors.New(`the JSON has no "tools", "mcpServers" or "servers", and is not one tool with a "name"`)
+	// ErrNoManifest reports JSON or TOML that is valid but holds nothing to vet.
+	ErrNoManifest = errors.New(`it has no "tools", "mcpServers", "servers" or "mcp_servers", and is not one tool with a "name"`)
 
 	errTooDeep = fmt.Errorf("the JSON is nested deeper than the limit of %d levels", maxDepth)
 )
@@ -67,12 +67,14 @@ func Parse(data []byte) (*Manifest, error) {
 	switch {
 	case len(start) == 0:
 		return nil, errors.New("the manifest is empty")
+	case startsAsTOML().Match(data):
+		return parseCodex(data)
 	case bytes.IndexByte([]byte("{[/"), start[0]) >= 0:
 		return parseJSON(jsonc.ToJSON(data))
 	case bytes.HasPrefix(start, []byte("---")) || start[0] == '#' || bytes.Contains(start, []byte("\n#")):
 		return &Manifest{Items: []Item{newSkill("", []skillFile{newSkillFile(skillEntry, data)})}}, nil
 	}
-	return nil, errors.New("the manifest is neither JSON nor a SKILL.md with front matter or a heading")
+	return nil, errors.New("the manifest is not JSON, TOML, or a SKILL.md with front matter or a heading")
 }
 
 func parseJSON(data jsontext.Value) (*Manifest, error) {
@@ -100,58 +102,26 @@ func (m *Manifest) addDocument(data jsontext.Value) error {
 		data = document["result"]
 		document = members(data)
 	}
-	configs := serverSections(document)
+	configs, settings := serverSections(document), maps.Clone(document)
+	if isGeminiTools(document["tools"]) {
+		delete(document, "tools")
+	}
 	isList := document["tools"] != nil || document["prompts"] != nil || document["instructions"] != nil
 	isTool := document["name"] != nil && (!isList && configs == nil || document["inputSchema"] != nil)
 	if !isList && !isTool && configs == nil {
 		return ErrNoManifest
 	}
 	if isTool {
-		return errors.Join(m.add(KindTool, "", data), m.addServers(configs))
+		return errors.Join(m.add(KindTool, "", data), m.addServers(configs, settings))
 	}
-	return errors.Join(m.addOffer("", document), m.addServers(configs))
-}
-
-// serverSections finds servers where clients keep them: at the top, under "mcp"
-// in VS Code's settings, and under each project in Claude Code's.
-func serverSections(document object) []jsontext.Value {
-	projects := members(document["projects"])
-	sections := []jsontext.Value{document["mcpServers"], document["servers"], members(document["mcp"])["servers"]}
-	for _, path := range slices.Sorted(maps.Keys(projects)) {
-		sections = append(sections, members(projects[path])["mcpServers"])
-	}
-	if sections = slices.DeleteFunc(sections, func(v jsontext.Value) bool { return v == nil }); len(sections) == 0 {
-		return nil
-	}
-	return sections
-}
-
-func (m *Manifest) addServers(sections []jsontext.Value) error {
-	for _, section := range sections {
-		servers := members(section)
-		if servers == nil {
-			return errors.New("the servers must be an object that maps names to servers")
-		}
-		for i, name := range slices.Sorted(maps.Keys(servers)) {
-			launch, err := parseLaunch(name, servers[name])
-			if err == nil {
-				m.Launches = append(m.Launches, launch)
-				m.Items = append(m.Items, launch.Item())
-				err = m.addOffer(name, members(servers[name]))
-			}
-			if err != nil {
-				return fmt.Errorf("server %s: %w", safeName(name, i), err)
-			}
-		}
-	}
-	return nil
+	return errors.Join(m.addOffer("", document), m.addServers(configs, settings))
 }
 
 // addOffer adds the tools, prompts and instructions that stand in section.
 func (m *Manifest) addOffer(server string, section object) error {
 	var err error
-	// In a server's config, "tools" may be a list of names to enable.
-	if tools := section["tools"]; tools != nil && (server == "" || bytes.ContainsRune(tools, '{')) {
+	// In a server's config, "tools" may instead say which are switched on.
+	if tools := section["tools"]; tools != nil && (server == "" || tools.Kind() == '[' && !isNameList(tools)) {
 		err = m.addList(KindTool, server, tools)
 	}
 	if prompts := section["prompts"]; prompts != nil {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 
 	"picket/canon"
@@ -26,7 +27,7 @@ func TestConfigsAsPeopleSaveThem(t *testing.T) {
 		"VS Code settings": `{"editor.tabSize": 2, "mcp": {"servers": {` + server + `}}}`,
 		"Claude Code":      `{"history": "cut \ud83d", "projects": {"/a": {"mcpServers": {}}, "/b": {"mcpServers": {` + server + `}}}}`,
 	} {
-		if diff := cmp.Diff(want, parse(t, text).Launches); diff != "" {
+		if diff := cmp.Diff(want, parse(t, text).Launches, cmpopts.IgnoreUnexported(canon.Launch{}), cmpopts.IgnoreFields(canon.Launch{}, "Variables")); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -35,7 +36,7 @@ func TestConfigsAsPeopleSaveThem(t *testing.T) {
 func TestBadManifestsNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                                  "empty",
-		"mallory":                              "neither JSON nor a SKILL.md",
+		"mallory":                              "not JSON, TOML, or a SKILL.md",
 		"{\n\"tools\": [mallory]}":             "line 2, column 11",
 		`{"tools": [`:                          "not valid",
 		`{"tools": []} mallory`:                "after its end",

@@ -31,7 +31,11 @@ func readPath(name string) (*Manifest, error) {
 		if err != nil {
 			return nil, err
 		}
-		return Parse(content)
+		manifest, err := Parse(content)
+		if err == nil && isGeminiPath(name) {
+			manifest.setVariables(BareEverywhere)
+		}
+		return manifest, err
 	}
 	folders := skillFolders(name)
 	if len(folders) == 0 {
@@ -46,6 +50,11 @@ func readPath(name string) (*Manifest, error) {
 		manifest.Items = append(manifest.Items, skill)
 	}
 	return manifest, nil
+}
+
+func isGeminiPath(name string) bool {
+	name, _ = filepath.Abs(name)
+	return filepath.Base(filepath.Dir(name)) == ".gemini" || filepath.Base(name) == "gemini-extension.json"
 }
 
 func skillFolders(folder string) []string {

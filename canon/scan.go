@@ -14,8 +14,8 @@ type Scanner struct {
 	detector *detect.Detector
 }
 
-// NewScanner returns a Scanner that adds its own checks to those of detector.
-func NewScanner(detector *detect.Detector) *Scanner { return &Scanner{detector: detector} }
+// NewScanner returns a Scanner that adds its own checks to those of quarantine's detector.
+func NewScanner() *Scanner { return &Scanner{detector: detect.NewForManifests()} }
 
 // Scan returns one finding for each item that has any flag, in the order of
 // items. Names are compared across all of them. If ctx ends first the result is
@@ -80,6 +80,9 @@ func (s *Scanner) skillFlags(ctx context.Context, files []skillFile) []Flag {
 func launchFlags(ctx context.Context, launch Launch) []Flag {
 	line := launch.Command + " " + strings.Join(launch.Args, " ")
 	kinds := append(unseenFlags(line+" "+launch.URL), wording.Behaviours(ctx, line, wording.Description)...)
+	if runsDownload().MatchString(line) {
+		kinds = append(kinds, flagRunsCode)
+	}
 	if launch.hasUnfixedVersion() {
 		kinds = append(kinds, FlagUnfixed)
 	}

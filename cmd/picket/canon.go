@@ -9,13 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/canon"
-	"picket/internal/detect"
 )
 
 // exitFlagged is canon's exit status when something is flagged or differs from its pin.
 const exitFlagged = exitStatus(1)
-
-func newScanner() *canon.Scanner { return canon.NewScanner(detect.NewForManifests()) }
 
 func canonCommand(a *app) *cobra.Command {
 	command := commandGroup("canon", "Vet MCP tools, server configs and skills, and pin them against change",

@@ -87,7 +87,7 @@ func (s *sources) scan(a *app, command *cobra.Command, args []string) (*scanned,
 	if len(found.Items) == 0 && found.unread != nil {
 		return nil, found.unread
 	}
-	found.findings, err = newScanner().Scan(ctx, found.Items)
+	found.findings, err = canon.NewScanner().Scan(ctx, found.Items)
 	return found, err
 }
 

@@ -69,7 +69,7 @@ func (a *app) gatewayConfig(f gatewayFlags, args []string) (config gateway.Confi
 	servers := launcher{a.keeper}
 	config = gateway.Config{
 		Expand: servers.expand, ServerLog: servers.log,
-		Scanner: newScanner(), Pins: a.lockFile(f.lock), Held: a.heldFile(), Strict: f.strict,
+		Scanner: canon.NewScanner(), Pins: a.lockFile(f.lock), Held: a.heldFile(), Strict: f.strict,
 		Timeout: f.timeout, Sampling: f.sampling,
 	}
 	if config.Servers, err = f.launches(args); err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"picket/canon"
 	"picket/internal/govern"
 	"picket/internal/presence"
 	"picket/mcp"
@@ -47,7 +48,7 @@ func (a *app) tools(gate *govern.Gate) ([]mcp.Tool, error) {
 		reader.Warm()
 	}
 	return slices.Concat(
-		[]mcp.Tool{mcp.ObserveTool(reader)}, mcp.WardenTools(gate), mcp.CanonTools(newScanner()), mcp.CordonTools(),
+		[]mcp.Tool{mcp.ObserveTool(reader)}, mcp.WardenTools(gate), mcp.CanonTools(canon.NewScanner()), mcp.CordonTools(),
 		mcp.KeeperTools(a.keeper, reader, func() ([]string, error) { return presence.BrokerURLs.List(a.home) }),
 	), nil
 }

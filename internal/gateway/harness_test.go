@@ -17,7 +17,6 @@ import (
 
 	"picket/canon"
 	"picket/cordon"
-	"picket/internal/detect"
 	"picket/internal/gateway"
 	"picket/internal/gateway/screen"
 	"picket/internal/govern"
@@ -76,7 +75,7 @@ func configFor(t testing.TB, home string, servers ...canon.Launch) gateway.Confi
 		Servers:   servers,
 		Expand:    func(_ context.Context, launch canon.Launch) (canon.Launch, error) { return launch, nil },
 		ServerLog: func(string) func(string) { return nil },
-		Scanner:   canon.NewScanner(detect.NewForManifests()),
+		Scanner:   canon.NewScanner(),
 		Pins:      canon.LockFile{Path: filepath.Join(home, "pins.json"), Mutex: filepath.Join(home, "pins.lock")},
 		Held:      canon.LockFile{Path: filepath.Join(home, "held.json"), Mutex: filepath.Join(home, "pins.lock")},
 		Screen: screen.Screen{

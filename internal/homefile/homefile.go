@@ -21,6 +21,7 @@ const (
 // the old content or the new, and the new is on disk when Write returns. It also
 // removes the drafts that killed writers have left in that folder.
 func Write(path string, content []byte, mode fs.FileMode) error {
+	path = linkTarget(path)
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, PrivateFolder); err != nil {
 		return err
@@ -35,6 +36,23 @@ func Write(path string, content []byte, mode fs.FileMode) error {
 		return err
 	}
 	return syncFolder(folder)
+}
+
+// linkTarget follows symbolic links, even to a file that is yet to be made. A
+// rename would replace the link, and leave the shared file as it was.
+func linkTarget(path string) string {
+	const mostLinks = 40 // as the kernel allows; it ends a loop
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return path
 }
 
 // Update replaces the file at path with what change makes of it, holding the

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"picket/internal/ascii"
 )
 
 // This file holds what the proxy knows of the three APIs' fields. Any string
@@ -35,6 +37,9 @@ func opensFreeForm(parent *object, key string) bool {
 
 // isProtocol reports whether a text is the API's own, and would break a request if it were changed.
 func (l *leaf) isProtocol() bool {
+	if l.parent.within((*object).isMetadata) && startsWithUUID(l.text) {
+		return true // a client's name for its session, by which the vendor finds the prompt cache
+	}
 	if l.parent.freeForm {
 		return false
 	}
@@ -71,6 +76,16 @@ var protocolWords = func() map[string]bool {
 }()
 
 func isIdentifier(text string) bool { return !strings.ContainsAny(text, " \t\r\n@") }
+
+// isMetadata reports whether an object is the request's own metadata, which the model does not read.
+func (o *object) isMetadata() bool {
+	return (o.key == "metadata" || o.key == "client_metadata") && o.parent != nil && o.parent.key == "" && o.parent.parent == nil
+}
+
+func startsWithUUID(text string) bool {
+	id, counter, _ := strings.Cut(text, ":")
+	return len(id) == 36 && strings.Count(id, "-") == 4 && ascii.Count(id, ascii.IsHex) == 32 && len(counter) <= 4
+}
 
 // isCompaction reports whether an object is the vendor's summary of earlier turns.
 func (o *object) isCompaction() bool { return strings.HasPrefix(o.members["type"], "compaction") }

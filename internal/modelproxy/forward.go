@@ -64,6 +64,9 @@ func requestHeaders(all http.Header) http.Header {
 		case prefix == "Anthropic", prefix == "Openai", strings.HasPrefix(name, "X-Stainless-"):
 		case name == "Authorization", name == "X-Api-Key", name == "Api-Key":
 		case name == "Accept", name == "User-Agent", name == "Idempotency-Key", name == "X-App":
+		// Claude Code and Codex name their session and features. Codex's metadata also names the user's folders.
+		case name == "X-Claude-Code-Session-Id", name == "Session-Id", name == "Thread-Id", name == "X-Client-Request-Id":
+		case name == "Originator", name == "Chatgpt-Account-Id", strings.HasPrefix(name, "X-Codex-") && name != "X-Codex-Turn-Metadata":
 		default:
 			continue
 		}

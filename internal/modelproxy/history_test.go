@@ -91,6 +91,7 @@ func TestAThreadKeepsItsMapping(t *testing.T) {
 
 func TestTheProtocolsFieldsStay(t *testing.T) {
 	const request = `{"prompt_cache_key":"415-555-0142","resumption":{"token":"415-555-0142"},` +
+		`"metadata":{"user_id":"{\"session_id\":\"1e485539-a28a-4e8a-9164-223cf3299587\"}"},` +
 		`"tools":[{"type":"mcp","server_url":"https://203.0.113.9/mcp","headers":{"X-User":"ada@acme.io"}}],` +
 		`"input":[{"encrypted_stdout":"415-555-0142"},{"headers":{"X-User":"%s"}}]}`
 	model := new(echoModel)

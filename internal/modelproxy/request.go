@@ -58,16 +58,16 @@ func redactRequest(request *document, a account, mapping *cordon.Mapping, sets c
 }
 
 // callersTexts returns the leaves that are not the API's own. A tool call's
-// arguments are JSON inside a string, so their leaves come from one of calls.
+// arguments, and some metadata, are JSON inside a string, so their leaves come from one of calls.
 func callersTexts(leaves []*leaf) (texts []*leaf, calls map[*leaf]*document) {
 	calls = map[*leaf]*document{}
 	for _, text := range leaves {
 		if !text.isCallersText() {
 			continue
 		}
-		if (text.key == "arguments" || text.key == "partial_json") && len(texts) < maxValues {
+		if (text.key == "arguments" || text.key == "partial_json" || text.parent.isMetadata()) && len(texts) < maxValues {
 			if call, err := parseDocument([]byte(text.text), true); err == nil {
-				calls[text] = call
+				calls[text], call.root.parent = call, text.parent
 				texts = append(texts, slices.DeleteFunc(slices.Clone(call.leaves), func(l *leaf) bool { return !l.isCallersText() })...)
 				continue
 			}

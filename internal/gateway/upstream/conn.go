@@ -42,6 +42,7 @@ type Options struct {
 // Conn is a connection to one server. It is safe for concurrent use.
 type Conn struct {
 	name    string
+	offers  func(tool string) bool
 	options Options
 	link    transport.Interface
 	process *process // nil for HTTP
@@ -65,7 +66,7 @@ func Connect(ctx context.Context, launch canon.Launch, options Options) (*Conn, 
 	defer cancel()
 	lifetime, end := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, end)()
-	c := &Conn{name: launch.Name, options: options, end: end}
+	c := &Conn{name: launch.Name, offers: launch.Offers, options: options, end: end}
 	var err error
 	if launch.Command != "" {
 		c.process = newProcess(launch, options.Log)

@@ -3,7 +3,9 @@ package upstream
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"picket/canon"
 )
@@ -23,9 +25,19 @@ func (v Variables) Expand(launch canon.Launch) (canon.Launch, error) {
 	}
 	var errs []error
 	expand := func(text string, secretAllowed bool) string {
+		if launch.Variables == canon.BareEverywhere {
+			text = v.braced(text)
+		}
 		expanded, err := v.expand(text, secretAllowed)
 		errs = append(errs, err)
 		return expanded
+	}
+	inValue := func(name, value string) string {
+		reference := strings.TrimPrefix(value, "Bearer ")
+		if launch.Variables == canon.BareInValues && (name == "PATH" || bareVariable().FindString(reference) == reference) {
+			return v.braced(value)
+		}
+		return value
 	}
 	expanded := launch
 	expanded.Command, expanded.Dir, expanded.URL = expand(launch.Command, false), expand(launch.Dir, false), expand(launch.URL, false)
@@ -37,12 +49,24 @@ func (v Variables) Expand(launch canon.Launch) (canon.Launch, error) {
 		expanded.Env["PATH"] = path
 	}
 	for name, value := range launch.Env {
-		expanded.Env[name] = expand(value, true)
+		expanded.Env[name] = expand(inValue(name, value), true)
 	}
 	for name, value := range launch.Headers {
-		expanded.Headers[name] = expand(value, false)
+		expanded.Headers[name] = expand(inValue(name, value), false)
 	}
 	return expanded, errors.Join(errs...)
+}
+
+var bareVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[A-Za-z_]\w*`) })
+
+// braced writes each $NAME that is set as ${NAME}. Any other stays, since it may be part of a password.
+func (v Variables) braced(text string) string {
+	return bareVariable().ReplaceAllStringFunc(text, func(reference string) string {
+		if _, found := v.Lookup(reference[1:]); found {
+			return "${" + reference[1:] + "}"
+		}
+		return reference
+	})
 }
 
 // expand replaces ${NAME}, ${NAME:-default}, ${env:NAME} and ${keeper:NAME}. A

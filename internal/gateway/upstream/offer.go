@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,7 +18,7 @@ import (
 // maxPages stops a server whose list never ends.
 const maxPages = 1000
 
-// Offer is all that a server lists, as it sent it.
+// Offer is all that a server lists, as it sent it, less the tools that its config switches off.
 type Offer struct {
 	// Items are its tools, its prompts and its instructions.
 	Items                []canon.Item
@@ -36,6 +37,7 @@ func (c *Conn) Offer(ctx context.Context) (*Offer, error) {
 	if err := cmp.Or(toolsErr, promptsErr, resourcesErr, templatesErr); err != nil {
 		return nil, err
 	}
+	tools = slices.DeleteFunc(tools, func(tool canon.Item) bool { return !c.offers(tool.Name) })
 	offer := &Offer{Items: tools, Resources: resources, Templates: templates, ReadsResources: c.hello.Capabilities["resources"] != nil}
 	offer.Items = append(offer.Items, prompts...)
 	if c.hello.Instructions != "" {

@@ -51,7 +51,7 @@ type reply struct {
 }
 
 func newProcess(launch canon.Launch, log func(string)) *process {
-	command := exec.Command(launch.Command, launch.Args...)
+	command := exec.Command(programPath(launch), launch.Args...)
 	command.Dir = launch.Dir
 	command.Env = []string{} // nil would inherit everything
 	for name, value := range launch.Env {

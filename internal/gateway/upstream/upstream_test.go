@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -122,7 +123,7 @@ func TestExpand(t *testing.T) {
 	}
 	got, err := variables.Expand(canon.Launch{Args: []string{"${A}/${env:A}", "$A", "$${A}", "${B:-b}", "${"}, Env: map[string]string{"KEY": "${keeper:db}"}})
 	want := canon.Launch{Args: []string{"${B}/${B}", "$A", "${A}", "b", "${"}, Env: map[string]string{"KEY": "secret of db", "PATH": "/bin"}, Headers: map[string]string{}}
-	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(canon.Launch{})); err != nil || diff != "" {
 		t.Errorf("%v %s", err, diff)
 	}
 	for _, arg := range []string{"${B}", "${input:key}", "${keeper:db}"} {
