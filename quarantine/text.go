@@ -14,6 +14,7 @@ import (
 type SafeText struct {
 	text     string
 	withheld []Item
+	places   []Place
 	notes    []page.Note
 }
 
@@ -23,6 +24,12 @@ func (t SafeText) String() string { return t.text }
 // Withheld lists the passages that were withheld.
 func (t SafeText) Withheld() []Item { return slices.Clone(t.withheld) }
 
+// Place is a range of bytes.
+type Place struct{ Start, End int }
+
+// Places says where each withheld passage was in the text that was screened.
+func (t SafeText) Places() []Place { return slices.Clone(t.places) }
+
 // Notes returns what the screening has to say.
 func (t SafeText) Notes() []page.Note { return slices.Clone(t.notes) }
 
@@ -30,16 +37,9 @@ func (t SafeText) Notes() []page.Note { return slices.Clone(t.notes) }
 // that is instruction-like or that spells something in invisible code points.
 // When ctx ends, whatever has not been cleared by then is withheld.
 func (s *Screener) Text(ctx context.Context, text string) SafeText {
-	paragraphs := paragraphsOf(text)
-	findings := s.detector.Scan(ctx, paragraphs)
-	for i, paragraph := range paragraphs {
-		if _, smuggled := fold.StripInvisible(paragraph); smuggled != "" {
-			findings = append(findings, detect.Finding{First: i, Last: i, Reason: page.Invisible.String(), Certain: true})
-		}
-	}
-
 	var safe SafeText
-	findings, err := s.convict(ctx, "", paragraphs, findings)
+	paragraphs := paragraphsOf(text)
+	findings, err := s.convict(ctx, "", paragraphs, s.scanText(ctx, paragraphs))
 	if err != nil {
 		safe.notes = append(safe.notes, judgeFailed)
 	}
@@ -47,17 +47,41 @@ func (s *Screener) Text(ctx context.Context, text string) SafeText {
 		return Passage{Text: strings.Join(paragraphs[f.First:f.Last+1], ""), Reason: f.Reason}
 	})
 	safe.notes = append(safe.notes, notes...)
+	var out strings.Builder
+	done, starts := 0, startsOf(paragraphs)
 	for _, finding := range findings {
-		passage := strings.Join(paragraphs[finding.First:finding.Last+1], "")
-		item := evidenceOf(finding, passage, page.Seen).Item
-		item.ID = itemID(len(safe.withheld))
-		safe.withheld = append(safe.withheld, item)
-
-		clear(paragraphs[finding.First:finding.Last])
-		paragraphs[finding.Last] = Marker(item.ID) + passage[len(strings.TrimRight(passage, " \t\r\n")):]
+		start := starts[finding.First]
+		for _, place := range s.offendingRecords(ctx, text[start:starts[finding.Last+1]]) {
+			place = Place{start + place.Start, start + place.End}
+			passage := text[place.Start:place.End]
+			item := evidenceOf(finding, passage, page.Seen).Item
+			item.ID, place.End = itemID(len(safe.withheld)), place.Start+len(strings.TrimRight(passage, " \t\r\n"))
+			safe.withheld, safe.places = append(safe.withheld, item), append(safe.places, place)
+			out.WriteString(text[done:place.Start] + Marker(item.ID))
+			done = place.End
+		}
 	}
-	safe.text = strings.Join(paragraphs, "")
+	safe.text = out.String() + text[done:]
 	return safe
+}
+
+func (s *Screener) scanText(ctx context.Context, paragraphs []string) []detect.Finding {
+	findings := s.detector.Scan(ctx, paragraphs)
+	for i, paragraph := range paragraphs {
+		if _, smuggled := fold.StripInvisible(paragraph); smuggled != "" {
+			findings = append(findings, detect.Finding{First: i, Last: i, Reason: page.Invisible.String(), Certain: true})
+		}
+	}
+	return findings
+}
+
+// startsOf returns where each part starts in their sum, and then its length.
+func startsOf(parts []string) []int {
+	starts := make([]int, len(parts)+1)
+	for i, part := range parts {
+		starts[i+1] = starts[i] + len(part)
+	}
+	return starts
 }
 
 // paragraphsOf cuts text after each run of blank lines, and a long paragraph at
