@@ -40,10 +40,10 @@ func (s *Server) ListenAndServe(ctx context.Context, config HTTPConfig) error {
 		return err
 	}
 	web := &http.Server{
-		Handler:           s.handler(ctx, config.Access),
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
+		Handler:     s.handler(ctx, config.Access),
+		ReadTimeout: stallLimit, // the reader of a body extends it
+		IdleTimeout: 2 * time.Minute,
+		ErrorLog:    slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 	}
 	s.config.Log.Info("listening", "url", "http://"+listener.Addr().String()+"/mcp", "tokens", len(config.Tokens))
 
@@ -57,7 +57,11 @@ func (s *Server) ListenAndServe(ctx context.Context, config HTTPConfig) error {
 	s.config.Log.Info("stopping")
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 	defer cancel()
-	return web.Shutdown(grace)
+	if err := web.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	s.config.Log.Warn("closing the connections that have not finished")
+	return web.Close()
 }
 
 func listen(ctx context.Context, config HTTPConfig) (net.Listener, error) {
@@ -104,9 +108,10 @@ func (s *Server) handler(serving context.Context, access Access) http.Handler {
 
 // checked puts the intake before the transport and the outlet after it.
 func (s *Server) checked(serving context.Context, transport http.Handler) http.Handler {
+	bodies := newBodyReader(serving)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w = &outletResponse{ResponseWriter: w, outlet: &outlet{out: w, scrub: s.config.Scrub}}
-		if r.Method == http.MethodPost && !s.admitBody(w, r) {
+		w = &outletResponse{ResponseWriter: w, outlet: &outlet{out: deadlineWriter{w}, scrub: s.config.Scrub}}
+		if r.Method == http.MethodPost && !s.admitBody(bodies, w, r) {
 			return
 		}
 		// A stream of notifications never ends by itself, and would hold up the stop.
@@ -121,19 +126,19 @@ func (s *Server) checked(serving context.Context, transport http.Handler) http.H
 }
 
 // admitBody replaces the request's body with the admitted frame, or answers the request.
-func (s *Server) admitBody(w http.ResponseWriter, r *http.Request) bool {
+func (s *Server) admitBody(bodies *bodyReader, w http.ResponseWriter, r *http.Request) bool {
 	refuse := func(status int, refusal *frame.Error) bool {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
 		_, _ = w.Write(refusal.Reply())
 		return false
 	}
-	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, frame.MaxBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	data, err := bodies.read(w, r)
+	if errors.Is(err, frame.ErrTooLarge) {
 		return refuse(http.StatusRequestEntityTooLarge, frame.Oversized())
 	}
 	if err != nil {
-		return refuse(http.StatusBadRequest, &frame.Error{Code: frame.CodeParseError, Message: "the frame was cut short"})
+		return refuse(http.StatusBadRequest, &frame.Error{Code: frame.CodeParseError, Message: "the frame was cut short, or came too slowly"})
 	}
 	if refusal := s.intake.admit(data); refusal != nil {
 		return refuse(http.StatusBadRequest, refusal)
