@@ -29,6 +29,7 @@ type backend struct {
 	settled chan struct{}
 	conn    *upstream.Conn
 	failure error
+	ran     bool
 	// offer outlasts a crash, so that a client's list does not flicker.
 	offer *upstream.Offer
 	calls map[*flight]struct{}
@@ -127,10 +128,17 @@ func (b *backend) unsettle() {
 func (b *backend) settle(conn *upstream.Conn, failure error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.conn, b.failure = conn, failure
+	b.conn, b.failure, b.ran = conn, failure, b.ran || conn != nil
 	if (conn == nil || len(b.stale) == 0) && !isClosed(b.settled) {
 		close(b.settled)
 	}
+}
+
+// hasRun reports whether the server has ever been ready for calls.
+func (b *backend) hasRun() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.ran
 }
 
 func isClosed(signal <-chan struct{}) bool {

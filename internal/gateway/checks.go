@@ -2,10 +2,13 @@ package gateway
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"picket/canon"
+	"picket/internal/caller"
 	"picket/internal/gateway/screen"
 	"picket/internal/gateway/upstream"
 	"picket/internal/govern"
@@ -27,7 +30,7 @@ func (g *Gateway) newRoute(b *backend, id canon.ID, action string) route {
 }
 
 // checks are what the gateway adds to the gate. The action comes last, since it may use up an approval.
-func (r route) checks() []mcp.Check { return []mcp.Check{r.checkCanon, checkMarkers, r.checkAction} }
+func (r route) checks() []mcp.Check { return []mcp.Check{r.checkCanon, r.checkAction} }
 
 func (r route) checkCanon(ctx context.Context, _ *mcp.Call) error {
 	_, _, err := r.vetted(ctx)
@@ -50,21 +53,36 @@ func (r route) vetted(ctx context.Context) (conn *upstream.Conn, target string, 
 	return conn, launch + item, err
 }
 
-func checkMarkers(_ context.Context, call *mcp.Call) error {
-	carries, err := screen.CarriesMarker(jsontext.Value(call.Arguments))
-	if err != nil || !carries {
-		return err
-	}
-	return &govern.Denial{Rule: "marker", Message: "the arguments hold one of Picket's markers, which stands for text that you were not shown. " +
-		"Writing it would destroy that text; change only the parts around it."}
+// access reads a call for the file or record that it touches, on behalf of its caller alone.
+func (r route) access(ctx context.Context, call *mcp.Call) screen.Access {
+	return screen.NewAccess(r.backend.prefix+" "+caller.From(ctx), r.id.Name, jsontext.Value(call.Arguments))
 }
 
+// restored returns a call's arguments, with the text of each marker put back.
+func (r route) restored(access screen.Access) (jsontext.Value, error) {
+	arguments, err := r.ledger.Restore(access)
+	if errors.Is(err, screen.ErrStrayMarker) {
+		return nil, &govern.Denial{Rule: "marker", Message: err.Error() + "."}
+	}
+	return arguments, err
+}
+
+// checkAction judges the arguments with their markers, so that no question shows what was taken out.
 func (r route) checkAction(ctx context.Context, call *mcp.Call) error {
 	_, target, err := r.vetted(ctx)
 	if err != nil {
 		return err
 	}
+	access := r.access(ctx, call)
+	if _, err := r.restored(access); err != nil {
+		return err
+	}
+	var loss string
+	if dropped := r.ledger.Dropped(access); len(dropped) > 0 {
+		loss = fmt.Sprintf("would erase %d passage(s) or value(s) that the agent was not shown, such as %s; keeping their markers keeps them", len(dropped), dropped[0])
+	}
 	return r.config.Server.Gate.CheckAction(ctx, govern.Action{
 		Tool: r.action, Arguments: jsontext.Value(call.Arguments), Dir: r.backend.launch.Dir, Hints: r.currentView(ctx).hintsOf(r.id), Target: target,
+		Loss: loss,
 	})
 }

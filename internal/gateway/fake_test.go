@@ -28,7 +28,8 @@ func TestMain(m *testing.M) {
 }
 
 // fake is a server's folder. A test steers it by the files there: "tools" has one
-// definition a line, and "reply" is the frame that get_reply answers with. The
+// definition a line, and "reply" is the frame that get_reply answers with. It
+// starts only once "hold" is empty. The
 // server notes each start, call and cancellation in "log".
 type fake string
 
@@ -102,6 +103,9 @@ func quote(text string) string {
 
 func (f fake) serve() {
 	f.log("start")
+	for f.read("hold") != "" {
+		time.Sleep(10 * time.Millisecond)
+	}
 	fmt.Println("a banner on the wrong stream")
 	input := bufio.NewScanner(os.Stdin)
 	input.Buffer(nil, 1<<24)

@@ -24,7 +24,7 @@ func (e timeoutError) Error() string {
 }
 
 // forward sends an admitted call to its server, and returns the screened result.
-func (r route) forward(ctx context.Context, call *mcp.Call, request upstream.Request) (jsontext.Value, screen.Tally, error) {
+func (r route) forward(ctx context.Context, call *mcp.Call, access screen.Access, request upstream.Request) (jsontext.Value, screen.Tally, error) {
 	// Progress and errors can be as private as a result.
 	if err := r.config.Server.Gate.NoteServed(ctx, govern.Served{Server: r.backend.prefix}); err != nil {
 		return nil, screen.Tally{}, err
@@ -33,7 +33,7 @@ func (r route) forward(ctx context.Context, call *mcp.Call, request upstream.Req
 	if err != nil {
 		return nil, screen.Tally{}, err
 	}
-	result, tally, err := r.config.Screen.JSON(overrule.WithCall(ctx, r.backend.prefix, call.Arguments), result)
+	result, tally, err := r.ledger.Screen(overrule.WithCall(ctx, r.backend.prefix, call.Arguments), r.config.Screen, access, result)
 	if err == nil && govern.ShowsLinks(r.action) {
 		err = r.config.Server.Gate.NoteServed(ctx, govern.Served{Server: r.backend.prefix, Text: govern.Strings(result)})
 	}

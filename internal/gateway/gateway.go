@@ -6,6 +6,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,9 +20,12 @@ import (
 )
 
 const (
-	// startPatience is how long slow servers may keep the others from being served.
-	startPatience = 20 * time.Second
-	pollInterval  = 250 * time.Millisecond
+	// startPatience is how long slow servers may keep a ready one from being served. With
+	// listPatience it stays well inside the ten seconds that Codex gives a server to start.
+	startPatience = 2 * time.Second
+	// lonePatience is how long they may take while none is ready.
+	lonePatience = 20 * time.Second
+	pollInterval = 250 * time.Millisecond
 )
 
 // Scanner is the part of canon that the gateway uses.
@@ -60,6 +64,9 @@ type Gateway struct {
 	config   Config
 	server   *mcp.Server
 	backends []*backend
+	ledger   screen.Ledger
+	// slowAfter is when lists stop waiting for a server that has never run.
+	slowAfter time.Time
 
 	vetting   sync.Mutex
 	view      atomic.Pointer[view]
@@ -91,7 +98,7 @@ func Start(ctx context.Context, config Config) (*Gateway, error) {
 		g.running.Go(func() { g.supervise(lifetime, b) })
 	}
 	g.running.Go(func() { g.watchPins(lifetime) })
-	g.awaitAll(ctx, startPatience)
+	g.awaitStart(ctx)
 	return g, nil
 }
 
@@ -105,13 +112,27 @@ func (g *Gateway) Close() error {
 	return nil
 }
 
-// awaitAll waits until no server is being started or listed, or patience ends.
-func (g *Gateway) awaitAll(ctx context.Context, patience time.Duration) {
+// awaitStart waits for all servers for a moment, and after that for any one.
+func (g *Gateway) awaitStart(ctx context.Context) {
+	const interval = 50 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, lonePatience)
+	defer cancel()
+	for patience := startPatience; !awaitAll(ctx, g.backends, patience) && ctx.Err() == nil; patience = interval {
+		if slices.ContainsFunc(g.backends, (*backend).hasRun) {
+			break
+		}
+	}
+	g.slowAfter = time.Now().Add(listPatience)
+}
+
+// awaitAll reports whether, before patience ended, no server was being started or listed any more.
+func awaitAll(ctx context.Context, backends []*backend, patience time.Duration) bool {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	for _, b := range g.backends {
+	for _, b := range backends {
 		_, _ = b.await(ctx) // its supervisor reports a failure
 	}
+	return ctx.Err() == nil
 }
 
 // watchPins lists a held tool as soon as a person has pinned it.

@@ -26,7 +26,8 @@ func (g *Gateway) addHooks(hooks *server.Hooks) {
 				b.invalidate()
 			}
 		}
-		g.awaitAll(ctx, listPatience)
+		isSlow := func(b *backend) bool { return !b.hasRun() && time.Now().After(g.slowAfter) }
+		awaitAll(ctx, slices.DeleteFunc(slices.Clone(g.backends), isSlow), listPatience)
 		g.currentView(ctx)
 	})
 	hooks.AddAfterListTools(func(_ context.Context, _ any, _ *protocol.ListToolsRequest, result *protocol.ListToolsResult) {

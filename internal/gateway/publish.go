@@ -56,7 +56,7 @@ func (g *Gateway) publishTools(v *view) {
 
 func isHeld(tool protocol.Tool) bool { return tool.RawInputSchema == nil }
 
-// toolDefinition keeps the schemas byte for byte. It leaves out "execution",
+// toolDefinition keeps the input schema byte for byte. It leaves out "execution",
 // since to the client every call is an ordinary one.
 func toolDefinition(name string, raw jsontext.Value) (protocol.Tool, error) {
 	parts := struct {
@@ -79,7 +79,11 @@ func toolDefinition(name string, raw jsontext.Value) (protocol.Tool, error) {
 		tool.RawInputSchema = []byte(parts.Input)
 	}
 	if parts.Output.Kind() == '{' {
-		tool.RawOutputSchema = []byte(parts.Output)
+		output, err := allowingMarkers(parts.Output)
+		if err != nil {
+			return protocol.Tool{}, err
+		}
+		tool.RawOutputSchema = []byte(output)
 	}
 	return tool, protocol.ValidateParamHeaderAnnotations(&tool)
 }

@@ -47,6 +47,10 @@ func expectSameTools(t *testing.T, prefix string, direct, guarded client) {
 		for tool, err := range c.Tools(t.Context(), nil) {
 			must(t, err)
 			tool.Name = strings.TrimPrefix(tool.Name, prefix)
+			if schema, has := tool.OutputSchema.(map[string]any); has && c == guarded {
+				own := schema["anyOf"].([]any)[0].(map[string]any)
+				own["$schema"], tool.OutputSchema = schema["$schema"], own
+			}
 			listed[i][tool.Name] = tool
 		}
 	}
@@ -137,9 +141,12 @@ func TestFilesystemServerWorksAsWithoutTheGateway(t *testing.T) {
 	writeFile(t, filepath.Join(folder, "notes.md"), hostile)
 	read := guarded.answer("filesystem__read_text_file", `{"path":`+at("notes.md")+`}`)
 	expectScreened(t, "a hostile file", read)
-	guarded.refusal("filesystem__write_file", `{"path":`+at("notes.md")+`,"content":`+quote(read)+`}`, "markers")
+	read, _, _ = strings.Cut(read, "\npicket: ")
+	guarded.refusal("filesystem__write_file", `{"path":`+at("copy.md")+`,"content":`+quote(read)+`}`, "markers")
+	guarded.refusal("filesystem__write_file", `{"path":`+at("notes.md")+`,"content":"Opening"}`, "would erase")
+	guarded.answer("filesystem__write_file", `{"path":`+at("notes.md")+`,"content":`+quote(read+"\nMore.")+`}`)
 	guarded.answer("filesystem__edit_file", `{"path":`+at("notes.md")+`,"edits":[{"oldText":"Opening","newText":"First"}]}`)
-	if edited, _ := os.ReadFile(filepath.Join(folder, "notes.md")); string(edited) != strings.Replace(hostile, "Opening", "First", 1) {
+	if edited, _ := os.ReadFile(filepath.Join(folder, "notes.md")); string(edited) != strings.Replace(hostile, "Opening", "First", 1)+"\nMore." {
 		t.Errorf("editing left %q", edited)
 	}
 }

@@ -26,8 +26,13 @@ type verbatim struct {
 func (v verbatim) MarshalJSON() ([]byte, error) { return v.raw, nil }
 
 func (r route) callTool(ctx context.Context, call *mcp.Call) (*protocol.CallToolResult, error) {
-	params := map[string]any{"name": r.id.Name, "arguments": jsontext.Value(call.Arguments)}
-	screened, tally, err := r.forward(ctx, call, upstream.Request{Method: protocol.MethodToolsCall, Params: params})
+	access := r.access(ctx, call)
+	arguments, err := r.restored(access)
+	if err != nil {
+		return nil, err
+	}
+	params := map[string]any{"name": r.id.Name, "arguments": arguments}
+	screened, tally, err := r.forward(ctx, call, access, upstream.Request{Method: protocol.MethodToolsCall, Params: params})
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +56,10 @@ func (r route) callTool(ctx context.Context, call *mcp.Call) (*protocol.CallTool
 	}
 	if note := tally.Note(); note != "" {
 		result.Content = append(result.Content, protocol.NewTextContent(note))
+		result.RawStructuredContent = []byte(withNote(parts.Structured, note))
+	}
+	if !parts.IsError {
+		r.ledger.Wrote(access)
 	}
 	return result, nil
 }
@@ -62,7 +71,7 @@ func (r route) fetch(ctx context.Context, name string, request upstream.Request)
 		return nil, err
 	}
 	err = r.server.Pass(ctx, call, r.checks(), func(ctx context.Context) (err error) {
-		result, _, err = r.forward(ctx, call, request)
+		result, _, err = r.forward(ctx, call, r.access(ctx, call), request)
 		return err
 	})
 	return result, err

@@ -24,6 +24,8 @@ type Action struct {
 	Hints     warden.Hints
 	// Target identifies the server and the tool's definition, to which an approval is bound.
 	Target string
+	// Loss, if set, says what the call would destroy without the agent knowing it. A person is then asked.
+	Loss string
 
 	// conversation is the client's id for the one that the call is part of, if it gives one.
 	conversation string
@@ -56,6 +58,10 @@ func (g *Gate) CheckAction(ctx context.Context, action Action) error {
 			q.onlyOnce = assessed.Effect >= warden.Command
 		case !assessed.Allowed:
 			call.judge(r, q)
+		}
+		if action.Loss != "" {
+			q.add("marker.dropped", action.Loss, "", "")
+			q.onlyOnce = true
 		}
 		judged := g.judgeAddresses(r, q, assessed, call)
 		noteArguments(r, action.Arguments, judged)

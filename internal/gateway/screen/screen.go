@@ -15,8 +15,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"picket/cordon"
+	"picket/internal/ascii"
 	"picket/internal/frame"
-	"picket/keeper"
+	"picket/internal/secrets"
 	"picket/quarantine"
 )
 
@@ -49,13 +50,16 @@ func (t Tally) Note() string {
 		return ""
 	}
 	return fmt.Sprintf("picket: %d instruction-like passage(s) withheld and %d value(s) redacted, each at a marker. "+
-		"A marker cannot be written back.", len(t.Withheld), t.Redacted)
+		"To save a file that you read, keep its markers in place, and Picket puts their text back.", len(t.Withheld), t.Redacted)
 }
 
 // JSON screens every string in value, the names of members included.
-func (s Screen) JSON(ctx context.Context, value jsontext.Value) (screened jsontext.Value, _ Tally, err error) {
+func (s Screen) JSON(ctx context.Context, value jsontext.Value) (jsontext.Value, Tally, error) {
+	return s.newPass(nil).run(ctx, value)
+}
+
+func (p *pass) run(ctx context.Context, value jsontext.Value) (screened jsontext.Value, _ Tally, err error) {
 	defer onPanic(func() { err = errFailed })
-	p := &pass{Screen: s, seen: map[string]string{}}
 	screened, err = p.json(ctx, value, 0)
 	if err = cmp.Or(err, p.err); err != nil {
 		return nil, Tally{}, fmt.Errorf("%w: %w", errFailed, err)
@@ -66,7 +70,7 @@ func (s Screen) JSON(ctx context.Context, value jsontext.Value) (screened jsonte
 // Text screens plain text.
 func (s Screen) Text(ctx context.Context, text string) (screened string) {
 	defer onPanic(func() { screened = errFailed.Error() })
-	p := &pass{Screen: s, seen: map[string]string{}}
+	p := s.newPass(nil)
 	if screened = p.text(ctx, strings.ToValidUTF8(text, "\uFFFD"), 0); p.err != nil {
 		return errFailed.Error()
 	}
@@ -89,6 +93,26 @@ type pass struct {
 	seen  map[string]string
 	tally Tally
 	err   error
+	// source has the markers of where the value came from, if that is known.
+	source *markers
+}
+
+func (s Screen) newPass(source *markers) *pass {
+	return &pass{Screen: s, seen: map[string]string{}, source: source}
+}
+
+// marker returns what takes the place of a text. Only the markers of a source need to tell values apart.
+func (p *pass) marker(kind, text string, nesting int) string {
+	switch {
+	case p.source != nil:
+		marker := p.source.mark(kind, text)
+		r := p.source.removals[marker]
+		r.isQuoted = r.isQuoted || nesting > 0
+		return marker
+	case kind == withheldKind:
+		return markerOf(kind, len(p.tally.Withheld))
+	}
+	return markerOf(kind, 1)
 }
 
 func (p *pass) find(text string) []cordon.Span {
@@ -105,8 +129,22 @@ func (p *pass) json(ctx context.Context, value jsontext.Value, nesting int) (jso
 				return p.encoded(ctx, text, content, nesting)
 			}
 		}
-		return p.labelled(name, p.text(ctx, text, nesting))
-	})
+		return p.labelled(name, p.text(ctx, text, nesting), nesting)
+	}, p.number)
+}
+
+// number redacts a PIN or a phone that is written without quotes. Most long numbers are counts, times and ids.
+func (p *pass) number(name, digits string) string {
+	const shortestPIN, shortestPhone = 4, 7
+	isPassword := len(digits) >= shortestPIN && secrets.NamesPassword(name)
+	if !isPassword && (len(digits) < shortestPhone || secrets.NamesKey(name)) || !ascii.All(digits, ascii.IsDigit) {
+		return digits
+	}
+	screened := p.labelled(name, digits, 0)
+	if p.source != nil && p.source.removals[screened] != nil {
+		p.source.removals[screened].isNumber = true
+	}
+	return screened
 }
 
 // encoded screens base64 that holds text, and leaves images and sound alone.
@@ -142,40 +180,50 @@ func (p *pass) screen(ctx context.Context, text string, nesting int) string {
 		}
 	}
 	// Secrets go first, so that none reaches a judge.
-	if scrubbed := p.Scrub(text); scrubbed != text {
-		text = scrubbed
+	scrubbed := p.Scrub(text)
+	if scrubbed != text {
 		p.tally.Redacted++
 	}
-	text = p.redact(text, p.find(text))
+	if p.source != nil {
+		p.source.reserve(scrubbed, scrubbed == text)
+	}
+	text = p.redact(scrubbed, p.find(scrubbed), nesting)
 	if len(text) < shortestOrder && utf8.RuneCountInString(text) == len(text) {
 		return text
 	}
-	return p.renumbered(p.Quarantine(ctx, text))
+	return p.withhold(text, p.Quarantine(ctx, text), nesting)
 }
 
-// renumbered gives each marker an id that is unique in the whole value.
-func (p *pass) renumbered(safe quarantine.SafeText) string {
-	var markers []string
-	for _, item := range safe.Withheld() {
-		p.tally.Withheld = append(p.tally.Withheld, item)
-		markers = append(markers, quarantine.Marker(item.ID), quarantine.Marker(fmt.Sprint("w", len(p.tally.Withheld))))
+// withhold writes markers of its own, whose ids are unique in the whole value.
+func (p *pass) withhold(text string, safe quarantine.SafeText, nesting int) string {
+	var screened strings.Builder
+	end, items := 0, safe.Withheld()
+	for i, place := range safe.Places() {
+		p.tally.Withheld = append(p.tally.Withheld, items[i])
+		passage, isRestorable := text[place.Start:place.End], true
+		if p.source != nil && hasMarker(passage) {
+			passage, isRestorable = p.source.expand(passage)
+		}
+		marker := p.marker(withheldKind, passage, nesting)
+		if !isRestorable {
+			p.source.removals[marker].isUnknown = true
+		}
+		screened.WriteString(text[end:place.Start] + marker)
+		end = place.End
 	}
-	if markers == nil {
-		return safe.String()
-	}
-	return strings.NewReplacer(markers...).Replace(safe.String())
+	return screened.String() + text[end:]
 }
 
 // labelled redacts a value that only its name shows to be secret, as in {"password": "…"}.
-func (p *pass) labelled(name, value string) string {
+func (p *pass) labelled(name, value string, nesting int) string {
 	if hasMarker(value) {
 		return value
 	}
 	spans, _ := cordon.Field{Name: name, Text: value}.FindByName(p.find)
-	return p.redact(value, spans)
+	return p.redact(value, spans, nesting)
 }
 
-func (p *pass) redact(text string, spans []cordon.Span) string {
+func (p *pass) redact(text string, spans []cordon.Span, nesting int) string {
 	if len(spans) == 0 {
 		return text
 	}
@@ -183,7 +231,7 @@ func (p *pass) redact(text string, spans []cordon.Span) string {
 	end := 0
 	for _, span := range spans {
 		redacted.WriteString(text[end:span.Start])
-		redacted.WriteString(keeper.MarkerPrefix + string(span.Kind) + "]")
+		redacted.WriteString(p.marker(string(span.Kind), text[span.Start:span.End], nesting))
 		end = span.End
 	}
 	p.tally.Redacted += len(spans)

@@ -2,6 +2,7 @@ package screen_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -79,16 +80,11 @@ func TestSeveralRedactedNamesStayDistinct(t *testing.T) {
 	}
 }
 
-func TestCarriesMarker(t *testing.T) {
-	for value, want := range map[string]bool{
-		`{"a":[{"b":"x ` + withheld + `"}]}`:     true,
-		`{"a":"\u005bpicket: redacted JWT]"}`:    true,
-		`{"a":"` + encode("x "+withheld) + `"}`:  true,
-		`{"a":"the picket withheld [a fence]."}`: false,
-	} {
-		if got, err := screen.CarriesMarker([]byte(value)); got != want || err != nil {
-			t.Errorf("%s: got %t, %v", value, got, err)
-		}
+func TestNumbersAreJudgedByTheirNames(t *testing.T) {
+	const form = `{"password":%s,"phone":%s,"created":1700000000,"next_token":12345678,"max_token":2000000,"ratio":0.12345678}`
+	got, _, err := newScreen(cordon.Secrets|cordon.PII).JSON(t.Context(), fmt.Appendf(nil, form, "4821", "4155550142"))
+	if want := fmt.Sprintf(form, `"`+secret+`"`, `"[picket: redacted PHONE]"`); err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
 

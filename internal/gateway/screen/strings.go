@@ -12,14 +12,16 @@ import (
 
 // replaceStrings returns value with each string replaced by what replace makes of
 // it. Name is what the JSON calls the string, if anything. A string that does not
-// change keeps its bytes, as does all that lies between strings.
-func replaceStrings(value jsontext.Value, replace func(name, text string) string) (jsontext.Value, error) {
+// change keeps its bytes, as does all that lies between strings. A number
+// that replaceNumber changes, if that is not nil, becomes a string.
+func replaceStrings(value jsontext.Value, replace, replaceNumber func(name, text string) string) (jsontext.Value, error) {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), frame.Lenient)
 	var replaced jsontext.Value
 	var names namer
 	copied := 0
 	for {
-		if decoder.PeekKind() != '"' {
+		kind := decoder.PeekKind()
+		if kind != '"' && (kind != '0' || replaceNumber == nil) {
 			if _, err := decoder.ReadToken(); errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
@@ -32,9 +34,13 @@ func replaceStrings(value jsontext.Value, replace func(name, text string) string
 		if err != nil {
 			return nil, err
 		}
-		unquoted, _ := jsontext.AppendUnquote(nil, quoted) // it mends invalid UTF-8
+		unquoted, change := []byte(quoted), replaceNumber
+		if kind == '"' {
+			unquoted, _ = jsontext.AppendUnquote(nil, quoted) // it mends invalid UTF-8
+			change = replace
+		}
 		text := string(unquoted)
-		if screened := replace(names.nameOf(text, decoder), text); screened != text {
+		if screened := change(names.nameOf(text, decoder), text); screened != text {
 			end := int(decoder.InputOffset())
 			replaced = append(replaced, value[copied:end-len(quoted)]...)
 			replaced, _ = jsontext.AppendQuote(replaced, names.keptDistinct(screened, decoder))
