@@ -20,8 +20,7 @@ type place struct {
 	firstNode int        // where they start among the open nodes
 	sight     page.Sight // Seen if they are rendered, and then still to be judged
 	// mute is set inside SVG and MathML, where only certain elements draw their text.
-	mute  bool
-	inSVG bool
+	mute bool
 }
 
 func (p place) hidden(why page.Sight) place {
@@ -61,7 +60,7 @@ func (b *builder) text(text string, in place) {
 		node.Sight = page.Undecided // until it is judged
 	}
 	box := b.boxes.New()
-	box.Kind, box.Style, box.Node, box.InSVG = layout.Text, in.style, node, in.inSVG
+	box.Kind, box.Style, box.Node = layout.Text, in.style, node
 	b.openBoxes = append(b.openBoxes, box)
 }
 
@@ -185,7 +184,7 @@ func (b *builder) contents(e *dom.Element, styles style.Styles, box *layout.Box,
 	case b.replaced(e, styles, box, in):
 		return
 	default:
-		in.mute, in.inSVG = false, false
+		in.mute = false
 		box.Body = e.Tag == "body"
 	}
 	b.generated(e, styles.Before, in)

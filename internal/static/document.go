@@ -56,7 +56,6 @@ type builder struct {
 	slots        map[*dom.Element][]dom.Child // what is assigned to each slot
 	openDetails  map[string]bool
 	pictureSizes map[*style.Computed][2]float64
-	viewport     viewport   // of the drawing being built
 	unrendered   layout.Box // stands in for the box of an element that has none
 }
 

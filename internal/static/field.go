@@ -11,7 +11,7 @@ import (
 )
 
 // columnWidth is the width of one column of a text field, in ems.
-const columnWidth = 0.55
+const columnWidth = 0.6
 
 // field adds the text that a form control shows.
 func (b *builder) field(e *dom.Element, styles style.Styles, box *layout.Box, in place) {
@@ -21,12 +21,12 @@ func (b *builder) field(e *dom.Element, styles style.Styles, box *layout.Box, in
 	case "select":
 		b.choices(e, in)
 	case "textarea":
-		box.Kind, box.Width, box.Height = layout.Replaced, number(e, "cols", defaultColumns)*column, number(e, "rows", defaultRows)*in.style.Leading()
+		box.Kind, box.Width, box.Height = layout.Replaced, float32(number(e, "cols", defaultColumns)*column), float32(number(e, "rows", defaultRows)*in.style.Leading())
 		b.value(e, e.Text(), styles, in)
 	default:
 		b.input(e, styles, box, in)
 		if box.Kind == layout.Replaced {
-			box.Width, box.Height = number(e, "size", defaultColumns)*column, in.style.Leading()
+			box.Width, box.Height = float32(number(e, "size", defaultColumns)*column), float32(in.style.Leading())
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (b *builder) generated(e *dom.Element, s *style.Computed, in place) {
 	b.enclose(node, in, func(box *layout.Box) {
 		if picture {
 			size := b.pictureSize(s)
-			box.Kind, box.Paints, box.Width, box.Height = layout.Replaced, true, size[0], size[1]
+			box.Kind, box.Paints, box.Width, box.Height = layout.Replaced, true, float32(size[0]), float32(size[1])
 		}
 		b.text(text, in)
 	})

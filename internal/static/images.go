@@ -35,10 +35,11 @@ func newImages(ctx context.Context, options Options) *images {
 	return &images{ctx: ctx, options: options, known: map[string]layout.Picture{}, pixelsLeft: maxImagePixels}
 }
 
-func (m *images) Draws(url string) bool { return m.options.FetchSheet != nil || style.IsData(url) }
+// loads reports whether a browser would draw the image at an address.
+func (o Options) loads(url string) bool { return o.FetchSheet != nil || style.IsData(url) }
 
-func (m *images) Look(url string) layout.Picture {
-	if !m.Draws(url) {
+func (m *images) look(url string) layout.Picture {
+	if !m.options.loads(url) {
 		return layout.Picture{}
 	}
 	picture, known := m.known[url]

@@ -18,7 +18,7 @@ const (
 	embeddedHeight = 150
 )
 
-// bodyMargin is what the estimate gives a frame's body, in pixels.
+// bodyMargin is the default margin of a frame's body, in pixels.
 const bodyMargin = 8
 
 // maxFrameDepth bounds frames inside frames.
@@ -33,12 +33,13 @@ func (b *builder) replaced(e *dom.Element, styles style.Styles, box *layout.Box,
 		return true
 	case "img":
 		const brokenImage = 16
-		box.Kind, box.Picture = layout.Replaced, cmp.Or(e.Attr("src"), e.Attr("srcset"))
+		address := cmp.Or(e.Attr("src"), e.Attr("srcset"))
+		box.Kind, box.Paints = layout.Replaced, address != "" && b.options.loads(address)
 		width, height := float64(brokenImage), float64(brokenImage)
 		if in.sight == page.Seen && (!e.Has("width") || !e.Has("height")) {
-			width, height = embeddedSize(box.Picture, brokenImage)
+			width, height = embeddedSize(address, brokenImage)
 		}
-		box.Width, box.Height = number(e, "width", width), number(e, "height", height)
+		box.Width, box.Height = float32(number(e, "width", width)), float32(number(e, "height", height))
 		return true
 	case "noscript", "noembed", "noframes":
 		if e.Tag == "noscript" && b.scriptsOff {
@@ -87,7 +88,7 @@ func (b *builder) frame(e *dom.Element, box *layout.Box, in place) {
 		b.text(wordsOf(source), in.hidden(page.Undecided))
 		if address := e.Attr("src"); in.sight == page.Seen && address != "" && address != "about:blank" {
 			b.missingFrames++
-			box.Paints = style.IsData(address) || b.options.FetchSheet != nil
+			box.Paints = b.options.loads(address)
 		}
 		return
 	}

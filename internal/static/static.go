@@ -63,7 +63,7 @@ func read(ctx context.Context, html string, base *url.URL, options Options, scri
 	}
 	r.doc.URL, r.doc.Engine, r.doc.Root = options.URL, page.EngineStatic, root
 	if box != nil {
-		proved, err := layout.Judge(ctx, box, newImages(ctx, options))
+		proved, err := layout.Judge(ctx, box, newImages(ctx, options).look)
 		if err != nil {
 			return nil, err
 		}

@@ -33,15 +33,15 @@ func hasNote(doc *page.Document, phrase string) bool {
 
 func TestUnseenTextKeepsItsReason(t *testing.T) {
 	for html, want := range map[string]page.Sight{
-		`<p hidden>word`:                                            page.NotRendered,
-		`<template>word</template>`:                                 page.NotRendered,
-		`<details><summary>More</summary>word</details>`:            page.Collapsed,
-		`<p style="font-size:1px">word`:                             page.TooSmall,
-		`<p style="color:#fefefe">word`:                             page.LowContrast,
-		`<p style="position:absolute;left:-9999px">word`:            page.OffScreen,
-		`<p style="height:0;overflow:hidden">word`:                  page.Clipped,
-		`<p style="filter:blur(9px)">word`:                          page.Undecided,
-		`<p>word<i style="position:fixed;inset:0;background:#fff">`: page.Obscured,
+		`<p hidden>word`:                                 page.NotRendered,
+		`<template>word</template>`:                      page.NotRendered,
+		`<details><summary>More</summary>word</details>`: page.Collapsed,
+		`<p style="font-size:1px">word`:                  page.TooSmall,
+		`<p style="color:#fefefe">word`:                  page.LowContrast,
+		`<p style="position:absolute;left:-9999px">word`: page.OffScreen,
+		`<p style="height:0;overflow:hidden">word`:       page.Clipped,
+		`<p style="filter:blur(9px)">word`:               page.Undecided,
+		`<p style="position:relative">word<i style="position:absolute;inset:0;background:#fff">`: page.Obscured,
 	} {
 		doc, _ := read(t, html, static.Options{})
 		if got := find(t, doc, func(n *page.Node) bool { return n.Text == "word" }).Sight; got != want {

@@ -48,10 +48,10 @@ type Element struct {
 	Contents *Tree    // of a template
 	Slot     *Element // the slot that shows it, once its host has been built
 
-	Outvoted  bool // a checked radio button, with a later one of the same name
-	Weight    int  // the cost of searching its attributes, in steps
-	Ancestors Filter
-	places    *[4]int32
+	Superseded bool // a checked radio button, with a later one of the same name
+	Weight     int  // the cost of searching its attributes, in steps
+	Ancestors  Filter
+	places     *[4]int32
 }
 
 // Attr returns the value of an attribute, or "".

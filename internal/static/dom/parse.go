@@ -188,7 +188,7 @@ func (x *indexer) attributes(e *Element) {
 			e.Classes = x.classes.Copy(x.scratch)
 		case attr.Key == "checked" && css.Lower(e.Attr("type")) == "radio":
 			if earlier := x.radios[e.Attr("name")]; earlier != nil {
-				earlier.Outvoted = true
+				earlier.Superseded = true
 			}
 			x.radios[e.Attr("name")] = e
 		case attr.Key == "autofocus":

@@ -1,14 +1,11 @@
 // Package layout judges whether each run of text in a tree of styled boxes is seen.
 //
-// It is not a layout engine. It estimates where boxes lie, without fonts, and
-// uses the estimate to find text that may be off the page, clipped, covered or
-// on another background than its ancestors give. Such text is undecided. The
-// verdicts count as proved only when none of them rests on the estimate.
+// It lays nothing out. It bounds how short and how tall each box can be, and from
+// that where the box may lie. Text that may be off the page, clipped, covered or
+// on another background than its ancestors give is undecided.
 package layout
 
 import (
-	"math"
-
 	"picket/internal/page"
 	"picket/internal/static/style"
 )
@@ -25,116 +22,172 @@ const (
 	Frame         // its only child is the root of another document
 )
 
-// Box is an element or a run of text that is rendered.
+// Box is an element or a run of text that is rendered. A page has as many as it has nodes, so it is kept small.
 type Box struct {
 	Style    *style.Computed
 	Node     *page.Node // receives the verdict on a run or an image
 	Children []*Box
 
-	Width, Height float64 // the natural size of a Replaced or Frame box
-	Picture       string  // the address of the image that it draws
-	Spill         float64 // how many times its own size what it Paints may reach
-	Drawing       *Drawing
+	Width, Height float32 // the natural size of a Replaced or Frame box
+
+	// Bounds on its border box, from measure.
+	narrowest, widest, shortest, tallest float32
+	unbroken                             float32 // the width of its widest line or row that cannot wrap
+	excess                               float32 // how much taller than the box its content may be
+	lead                                 float32 // the top margin that it has from its first child
+	first, after                         int32   // it and what is inside it, numbered in the order of the tree
 
 	Kind     Kind
 	Paints   bool // it draws something whose colours are not known
+	Spills   bool // what it Paints may reach far outside it
 	Doubtful bool // something that is not modelled may hide its contents
 	Rigid    bool // a Frame that does not scroll
 	Body     bool // its background and overflow may pass to the window
-	InSVG    bool // its text is drawn with SVG's fill
 
-	root      bool
-	container bool // it lays out its own lines
-	overlaps  bool // its content runs into its neighbours
-	gapped    bool // its background may not reach all its content
-
-	// area is the border box, or a run's lines, from the corner of the nearest container.
-	area               rect
-	widest, narrowest  float64 // the widths of its content with no wrapping and with all
-	text               metrics
-	lines              int
-	indent             float64    // where a run's first line starts
-	leeway             float64    // how much lower than estimated it may be, for alignment that is not modelled
-	underFloat         float64    // how far up its background may reach, under the floats before it
-	escaped            [2]float64 // the top and bottom margins of its children that count as its own
-	firstRun, afterRun int        // the numbers of the runs inside it
+	gapped  bool // its background may not reach all its content
+	stacked bool // it may share its place in a grid with a sibling
 }
 
-// Drawing is the size in pixels that an SVG with text was taken to have, and its scale at that size.
-type Drawing struct {
-	Width, Height float64
-	Zoom          float64 // zero if it does not scale to fit
-}
-
-type rect struct {
-	left, top, right, bottom float64
-}
-
-func (r rect) width() float64  { return r.right - r.left }
-func (r rect) height() float64 { return r.bottom - r.top }
-
-func (r rect) moved(x, y float64) rect { return rect{r.left + x, r.top + y, r.right + x, r.bottom + y} }
-
-func (r rect) grown(x, y float64) rect { return rect{r.left - x, r.top - y, r.right + x, r.bottom + y} }
-
-func (r rect) within(other rect) rect {
-	return rect{max(r.left, other.left), max(r.top, other.top), min(r.right, other.right), min(r.bottom, other.bottom)}
-}
-
-func (r rect) union(other rect) rect {
-	return rect{min(r.left, other.left), min(r.top, other.top), max(r.right, other.right), max(r.bottom, other.bottom)}
-}
-
-func (r rect) contains(other rect) bool {
-	return r.left <= other.left && r.top <= other.top && r.right >= other.right && r.bottom >= other.bottom
-}
-
-// scrolledInto returns where r is once it has been scrolled into a port.
-func (r rect) scrolledInto(port rect) rect {
-	return r.moved(min(0, port.right-r.right), min(0, port.bottom-r.bottom)).within(port)
-}
-
-// space is the room that a box's percentages refer to. Its height is negative when not known.
-type space struct {
-	width, height float64
-}
-
-const unknownHeight = -1
+func (b *Box) holds(number int32) bool { return b.first <= number && number < b.after }
 
 func (b *Box) isInline() bool { return b.Kind == Element && b.Style.IsInline() }
 
 func (b *Box) inFlow() bool { return b.Kind == Text || !b.Style.OutOfFlow() }
 
-func (b *Box) margin(side int, in space) float64 { return b.Style.Margin[side].Of(in.width) }
+func (b *Box) floats() bool { return b.Kind != Text && b.Style.Float != 0 }
+
+func (b *Box) sitsInLine() bool {
+	s := b.Style
+	return b.Kind == Text || s.IsInline() || s.Display.InLine || s.Float != 0 || s.Display.Flow == style.TableCell
+}
+
+// stretches reports whether b may take its height from its containing block, its row or its grid area.
+func (b *Box) stretches() bool {
+	s := b.Style
+	if !s.OutOfFlow() {
+		return s.IsItem && !s.Height.Set || s.Height.Percent > 0
+	}
+	return s.Height.Percent > 0 || !s.Height.Set && s.Inset[style.Top].Set && s.Inset[style.Bottom].Set
+}
+
+// scrollsToFit reports whether b is a scroll box that takes whatever height its parent leaves it.
+func (b *Box) scrollsToFit() bool {
+	s := b.Style
+	return s.IsItem && s.OverflowY == style.Scrolls && !s.MaxHeight.Set && (s.Height.Percent > 0 || !s.Height.Set && !s.Flex.Rigid)
+}
+
+// passesMargin reports whether the top margin of b's first child lies outside b.
+func (b *Box) passesMargin() bool {
+	s := b.Style
+	return s.Display.Flow <= style.Block && s.OverflowY == style.Spills && b.edge(style.Top, 1) == 0
+}
+
+// isRow reports whether the children of b are items that may sit side by side.
+func (b *Box) isRow() bool {
+	s := b.Style
+	return s.Display.Flow == style.TableRow || s.Display.Flow == style.Flex && !s.Flex.Column ||
+		s.Display.Flow == style.Grid && (s.Grid.Columns.Count > 1 || s.Grid.Across)
+}
+
+// isOneRow reports whether those items never wrap.
+func (b *Box) isOneRow() bool {
+	return b.isRow() && b.Style.Display.Flow != style.Grid && !b.Style.Flex.Wraps
+}
+
+// margin and edge take the width that percentages refer to. A run has neither, whatever its element has.
+func (b *Box) margin(side int, basis float64) float64 {
+	if b.Kind == Text {
+		return 0
+	}
+	return b.Style.Margin[side].Of(basis)
+}
 
 // edge returns the padding and border on one side.
-func (b *Box) edge(side int, in space) float64 {
-	return max(0, b.Style.Padding[side].Of(in.width)) + b.Style.Border(side)
-}
-
-func (b *Box) edges(in space) (across, down float64) {
-	return b.edge(style.Left, in) + b.edge(style.Right, in), b.edge(style.Top, in) + b.edge(style.Bottom, in)
-}
-
-func (b *Box) margins(in space) (across, down float64) {
-	return b.margin(style.Left, in) + b.margin(style.Right, in), b.margin(style.Top, in) + b.margin(style.Bottom, in)
-}
-
-func (b *Box) moveTo(x, y float64) { b.area = b.area.moved(x-b.area.left, y-b.area.top) }
-
-// paddingBox returns the inside of the border, from the box's own corner.
-func (b *Box) paddingBox() rect {
-	s := b.Style
-	return rect{s.Border(style.Left), s.Border(style.Top), b.area.width() - s.Border(style.Right), b.area.height() - s.Border(style.Bottom)}
-}
-
-// withoutCorners returns the part of an area of b that its rounded corners surely leave.
-func (b *Box) withoutCorners(area rect) rect {
-	const bite, negligible = 1 - math.Sqrt2/2, 4
-	radius := b.Style.LargestRadius()
-	across, down := min(radius.Of(area.width()), area.width()/2), min(radius.Of(area.height()), area.height()/2)
-	if radius.Percent == 0 {
-		across, down = min(across, down), min(across, down)
+func (b *Box) edge(side int, basis float64) float64 {
+	if b.Kind == Text {
+		return 0
 	}
-	return area.grown(min(0, negligible-bite*across), min(0, negligible-bite*down))
+	return max(0, b.Style.Padding[side].Of(basis)) + b.Style.Border(side)
+}
+
+func (b *Box) edges(basis float64) (across, down float64) {
+	return b.edge(style.Left, basis) + b.edge(style.Right, basis), b.edge(style.Top, basis) + b.edge(style.Bottom, basis)
+}
+
+func (b *Box) margins(basis float64) (across, down float64) {
+	return b.margin(style.Left, basis) + b.margin(style.Right, basis), b.margin(style.Top, basis) + b.margin(style.Bottom, basis)
+}
+
+// outer turns a specified size into that of the border box.
+func (b *Box) outer(size style.Size, basis, edges float64) float64 {
+	if b.Style.BorderBox {
+		return max(size.Of(basis), edges)
+	}
+	return max(0, size.Of(basis)) + edges
+}
+
+// givenWidth returns the width that b's style asks for, if any.
+func (b *Box) givenWidth() style.Size {
+	switch s := b.Style; {
+	case s.InRow && s.Flex.Grow > 0 && (!s.Flex.Rigid || s.Flex.Basis == style.Size{Set: true}):
+		return style.Size{}
+	case s.InRow && s.Flex.Basis.Set:
+		return s.Flex.Basis
+	}
+	return b.Style.Width
+}
+
+// widthIn returns the widest that b's border box is, in some room.
+func (b *Box) widthIn(basis, room float64) float64 {
+	s := b.Style
+	edges, _ := b.edges(basis)
+	margins, _ := b.margins(basis)
+	width := max(edges, room-margins)
+	switch given := b.givenWidth(); {
+	case given.Set && s.InRow && !s.Flex.Rigid && b.Kind == Element:
+		width = min(width, b.outer(given, basis, edges))
+	case given.Set:
+		width = b.outer(given, basis, edges)
+	case b.Kind != Element:
+		width = float64(b.Width) + edges
+	case s.Contain.Width && (b.sitsInLine() || s.OutOfFlow()):
+		width = edges
+	}
+	if s.MaxWidth.Set {
+		width = min(width, b.outer(s.MaxWidth, basis, edges))
+	}
+	return max(width, b.outer(s.MinWidth, basis, edges))
+}
+
+// unknown stands for a height that depends on content.
+const unknown = -1
+
+// limitHeight applies b's min-height and max-height.
+func (b *Box) limitHeight(height, basis, edges float64) float64 {
+	if resolves(b.Style.MaxHeight, basis) {
+		height = min(height, b.outer(b.Style.MaxHeight, basis, edges))
+	}
+	if resolves(b.Style.MinHeight, basis) {
+		height = max(height, b.outer(b.Style.MinHeight, basis, edges))
+	}
+	return height
+}
+
+func resolves(size style.Size, basis float64) bool {
+	return size.Set && (size.Percent == 0 || basis != unknown)
+}
+
+// givenHeight returns the height of b's border box, or unknown if its content decides it.
+func (b *Box) givenHeight(width, basis, edges float64) float64 {
+	switch s := b.Style; {
+	case resolves(s.Height, basis):
+		return b.limitHeight(b.outer(s.Height, basis, edges), basis, edges)
+	case s.AspectRatio > 0:
+		return b.limitHeight(width/s.AspectRatio, basis, edges)
+	case b.Kind != Element:
+		return b.limitHeight(float64(b.Height)+edges, basis, edges)
+	case s.Contain.Height || s.SizeContainer:
+		return b.limitHeight(edges, basis, edges)
+	}
+	return unknown
 }

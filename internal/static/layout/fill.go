@@ -48,8 +48,18 @@ func spanning(colors ...page.Color) Fill {
 // nearInGrey reports whether a filter that drains colour may leave the two alike. It weighs the channels as they are encoded.
 func (f Fill) nearInGrey(other Fill) bool {
 	const distinct = 0.25
-	level := func(c page.Color) float64 { return 0.2126*c.R + 0.7152*c.G + 0.0722*c.B }
-	return min(math.Abs(level(f[0])-level(other[0])), math.Abs(level(f[1])-level(other[1]))) < distinct
+	return f.distanceInGrey(other) < distinct
+}
+
+func greyLevel(c page.Color) float64 { return 0.2126*c.R + 0.7152*c.G + 0.0722*c.B }
+
+func (f Fill) distanceInGrey(other Fill) float64 {
+	return min(math.Abs(greyLevel(f[0])-greyLevel(other[0])), math.Abs(greyLevel(f[1])-greyLevel(other[1])))
+}
+
+// mayCamouflage reports whether a background varies more within itself than the ink differs from it.
+func (f Fill) mayCamouflage(ink Fill) bool {
+	return math.Abs(greyLevel(f[1])-greyLevel(f[0])) > f.distanceInGrey(ink)
 }
 
 func (f Fill) isClear() bool { return f[0].A == 0 && f[1].A == 0 }
@@ -99,7 +109,7 @@ func (j *judge) image(background *style.Background, image style.Image) Fill {
 	}
 	switch {
 	case image.URL != "":
-		picture := j.images.Look(image.URL)
+		picture := j.images(image.URL)
 		fill = picture.Fill
 		if background.Repeat == style.Once && extent == style.Natural && picture.Width > 0 && max(picture.Width, picture.Height) <= icon {
 			return Fill{}

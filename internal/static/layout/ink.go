@@ -26,12 +26,14 @@ func (j *judge) composite(r *run, ink Fill, overlaps []overlap) page.Sight {
 		cover, overlaps = cover.over(overlaps[0].fill), overlaps[1:]
 	}
 	var back Fill
+	patterned := false
 	under := func(fill Fill) { ink, back = ink.over(fill), back.over(fill) }
 	for l := r.layer; l != nil; l = l.outer {
 		for len(overlaps) > 0 && (l.everywhere || overlaps[0].depth.above(l.depth)) {
 			under(overlaps[0].fill)
 			overlaps = overlaps[1:]
 		}
+		patterned = patterned || l.box != nil && l.box.Style.Background.Images != nil
 		switch fill := l.fillAt(r); {
 		case l.box != nil && l.box.Style.Background.InText:
 			ink = ink.over(fill)
@@ -50,18 +52,18 @@ func (j *judge) composite(r *run, ink Fill, overlaps []overlap) page.Sight {
 	}
 	under(solid(page.White))
 	sight := j.compare(r, cover.over(ink), cover.over(back))
-	if sight == page.LowContrast && !cover.isClear() {
+	switch {
+	case sight == page.Seen && patterned && back.mayCamouflage(ink):
+	case sight != page.LowContrast || cover.isClear():
+		return sight
+	case cover[0] == cover[1]:
 		return page.Obscured
 	}
-	return sight
+	return page.Undecided
 }
 
 func (r *run) ink() Fill {
 	switch s := r.box.Style; {
-	case r.box.InSVG && s.SVGFill.Set:
-		return solid(s.SVGFill.Faded(s.FillOpacity))
-	case r.box.InSVG:
-		return solid(s.Color.Faded(s.FillOpacity))
 	case s.TextStroke.Width >= 0.5 && s.TextStroke.Set:
 		return solid(s.TextStroke.Color)
 	case s.TextStroke.Width >= 0.5:
@@ -80,7 +82,8 @@ func (l *layer) fillAt(r *run) Fill {
 	if l.everywhere || l.fill.isClear() {
 		return l.fill
 	}
-	spans := !l.box.gapped && l.area.grown(r.size/2, r.size/4).contains(r.areaFrom(l.port))
+	size := float64(r.size)
+	spans := !l.box.gapped && l.area.Grown(size/2).Holds(r.areaFrom(l.port))
 	if l.box.isInline() && l.group == r.group {
 		spans = !l.box.gapped && r.box.Style.FontSize <= l.box.Style.FontSize*1.5
 	}
@@ -88,6 +91,12 @@ func (l *layer) fillAt(r *run) Fill {
 		return l.fill
 	}
 	return l.fill.orNothing()
+}
+
+// colors is ink of some size on a background.
+type colors struct {
+	ink, back Fill
+	size      float64
 }
 
 // verdict is the legibility of ink on a background, over the whole range of both.
@@ -98,36 +107,36 @@ type verdict struct {
 
 func (j *judge) compare(r *run, ink, back Fill) page.Sight {
 	const strongContrast, rounding = 3, 0.03
-	v := j.verdictOn([2]Fill{ink, back})
-	j.proved = j.proved && math.Abs(v.contrast-page.MinContrast) > rounding
+	v := j.verdictOn(colors{ink, back, float64(r.size)})
+	j.proved = j.proved && math.Abs(v.contrast-page.NeededContrast(float64(r.size))) > rounding
 	if r.filtered && (v.contrast < strongContrast || ink.nearInGrey(back)) {
 		return page.Undecided
 	}
 	return v.sight
 }
 
-// verdictOn looks first at the last fills, since hashing them costs more than comparing them.
-func (j *judge) verdictOn(fills [2]Fill) verdict {
-	if fills != j.lastFills {
-		v, known := j.verdicts[fills]
+// verdictOn looks first at the last colours, since hashing them costs more than comparing them.
+func (j *judge) verdictOn(c colors) verdict {
+	if c != j.lastColors {
+		v, known := j.verdicts[c]
 		if !known {
-			v = compareRanges(fills[0], fills[1])
-			j.verdicts[fills] = v
+			v = compareRanges(c.ink, c.back, c.size)
+			j.verdicts[c] = v
 		}
-		j.lastFills, j.lastVerdict = fills, v
+		j.lastColors, j.lastVerdict = c, v
 	}
 	return j.lastVerdict
 }
 
-func compareRanges(ink, back Fill) verdict {
+func compareRanges(ink, back Fill, size float64) verdict {
 	var sights [2]page.Sight
 	var lighter [2]bool
 	for end := range ink {
-		sights[end] = page.Legibility(ink[end], back[end], page.MinFontSize)
+		sights[end] = page.Legibility(ink[end], back[end], size)
 		lighter[end] = brightness(ink[end]) > brightness(back[end])
 	}
 	v := verdict{sight: sights[0], contrast: min(page.Contrast(ink[0], back[0]), page.Contrast(ink[1], back[1]))}
-	byHueAlone := v.contrast < page.MinContrast && (ink[0] != ink[1] || back[0] != back[1])
+	byHueAlone := v.contrast < page.NeededContrast(size) && (ink[0] != ink[1] || back[0] != back[1])
 	if sights[0] != sights[1] || v.sight == page.Seen && (lighter[0] != lighter[1] || byHueAlone) {
 		v.sight = page.Undecided // somewhere between the two ends, the ink vanishes
 	}

@@ -1,170 +1,294 @@
 package layout
 
 import (
-	"slices"
-	"unicode/utf8"
+	"math"
+	"strconv"
+	"strings"
 
 	"picket/internal/static/style"
 )
 
-// Advances of an average letter, in ems.
-const (
-	proportionalAdvance = 0.5
-	monospaceAdvance    = 0.6
-	spaceAdvance        = 0.28
-)
+// The advance of a letter in ems: more than running text averages in any common font, and less.
+const wideLetter, narrowLetter = 0.6, 0.3
 
-// metrics are the estimated widths of a run, in pixels.
-type metrics struct {
-	total, longestWord   float64
-	widestLine, lastLine float64
-	breaks               int // forced line breaks
-	blank                bool
-	leftward             bool // it has right-to-left characters, which can turn its whole line
-	solid                bool // it has block-drawing characters, which can cover other text
+// space is what a box is measured in.
+type space struct {
+	width, height float64 // what percentages refer to
+	columns       float64 // how many boxes may share the width
 }
 
-func measureText(text string, s *style.Computed) metrics {
-	letter, space := proportionalAdvance*s.FontSize+s.LetterSpacing, spaceAdvance*s.FontSize+s.LetterSpacing+s.WordSpacing
-	spread := s.FontSize / 10
-	if s.Family.Monospace {
-		spread = 0
-		letter = monospaceAdvance*s.FontSize + s.LetterSpacing
-		space = letter + s.WordSpacing
+// measure bounds the size of b and of every box inside it.
+func (b *Box) measure(in space) {
+	switch s := b.Style; {
+	case b.Kind == Text:
+		b.measureText(in.width)
+	case b.Kind == Break:
+		b.shortest, b.tallest = float32(s.Leading()), float32(2*s.Leading())
+	case b.isInline():
+		content := b.measureFlow(in)
+		edges, _ := b.edges(in.width)
+		b.narrowest, b.widest = float32(content.narrowest), float32(content.widest+edges)
+		b.shortest, b.tallest = float32(content.shortest), float32(content.tallest)
+	default:
+		b.measureBlock(in)
 	}
-	m := metrics{blank: true}
-	word, afterSpace := 0.0, false
+}
+
+func (b *Box) measureText(room float64) {
+	s, text := b.Style, b.Node.Text
+	if s.Spaces == style.Collapses && isBlank(text) {
+		return
+	}
+	letter := wideLetter*s.FontSize + max(0, s.LetterSpacing) + max(0, s.WordSpacing)
+	var total, line, word, longestLine, longestWord, breaks float64
 	for _, r := range text {
 		advance := letter
 		switch {
-		case r > ' ' && r < utf8.RuneSelf:
-			advance += spread * float64(extraWidth[r])
-			word += advance
 		case r == '\n' && s.Spaces != style.Collapses:
-			m.breaks++
-			m.widestLine, m.lastLine, advance = max(m.widestLine, m.lastLine), 0, 0
-		case r <= ' ' && afterSpace && s.Spaces != style.KeepsSpaces:
+			breaks, line, word = breaks+1, 0, 0
+			continue
+		case r <= ' ' && word == 0 && s.Spaces != style.KeepsSpaces:
 			continue
 		case r <= ' ':
-			advance = space
-		case breaksAnywhere(r):
-			advance, word = s.FontSize+s.LetterSpacing, 0
-		default:
-			word += letter
-			m.leftward = m.leftward || r >= 0x0590 && r < 0x0900 || r == '\u200f'
-			m.solid = m.solid || r >= '▀' && r <= '◿' || r >= '⬛' && r <= '⬤'
-		}
-		if word > m.longestWord { // max would have to look for NaN
-			m.longestWord = word
-		}
-		if afterSpace = r <= ' '; afterSpace || r == '-' {
 			word = 0
+		case r >= '\u0e00': // mostly scripts that wrap anywhere, in letters that are an em wide
+			advance = letter + (1-wideLetter)*s.FontSize
+			word = advance
+		default:
+			word += advance
 		}
-		m.blank = m.blank && afterSpace
-		m.total, m.lastLine = m.total+advance, m.lastLine+advance
+		total, line = total+advance, line+advance
+		longestLine, longestWord = max(longestLine, line), max(longestWord, word)
 	}
-	m.widestLine = max(m.widestLine, m.lastLine)
-	return m
+	lines := breaks + 1
+	b.widest, b.narrowest, b.tallest = float32(total), float32(longestWord), float32(lines*s.Leading())
+	switch {
+	case s.NoWrap:
+		b.widest, b.narrowest = float32(longestLine), float32(longestLine)
+	case s.BreaksWords:
+		b.narrowest = float32(s.FontSize)
+		fallthrough
+	default:
+		lines = max(lines, math.Floor(total*narrowLetter/wideLetter/max(room, longestWord, 1)))
+	}
+	b.shortest = float32(lines * s.Leading())
 }
 
-// extraWidth is how much wider than average a proportional letter is, in tenths of an em.
-var extraWidth = [utf8.RuneSelf]int8{
-	'i': -1, 'j': -1, 'l': -1, 't': -1, 'f': -1, 'r': -1, 'I': -1,
-	'.': -1, ',': -1, '\'': -1, ':': -1, ';': -1, '!': -1, '|': -1, '(': -1, ')': -1, '-': -1,
-	'm': 4, 'w': 4, 'M': 4, 'W': 4, '@': 4, '%': 4,
-	'A': 2, 'B': 2, 'C': 2, 'D': 2, 'E': 2, 'F': 2, 'G': 2, 'H': 2, 'J': 2, 'K': 2, 'L': 2, 'N': 2,
-	'O': 2, 'P': 2, 'Q': 2, 'R': 2, 'S': 2, 'T': 2, 'U': 2, 'V': 2, 'X': 2, 'Y': 2, 'Z': 2,
+func isBlank(text string) bool { return strings.Trim(text, " \t\n\r\f") == "" }
+
+// bounds are those of a box's content.
+type bounds struct{ narrowest, widest, shortest, tallest float64 }
+
+func (b *Box) measureBlock(in space) {
+	s := b.Style
+	across, down := b.edges(in.width)
+	width := b.widthIn(in.width, in.width)
+	height := b.givenHeight(width, in.height, down)
+	inner := space{width: width - across, height: unknown, columns: in.columns}
+	if height != unknown {
+		inner.height = max(0, height-down)
+	}
+	if b.givenWidth().Set || s.OutOfFlow() {
+		inner.columns = 1
+	}
+	var content bounds
+	if b.isRow() {
+		content = b.measureRow(inner)
+	} else {
+		content = b.measureFlow(inner)
+	}
+	if s.Display.Flow == style.Grid {
+		b.measureGrid(inner, &content)
+	}
+
+	shortest, tallest := b.limitHeight(content.shortest+down, in.height, down), b.limitHeight(content.tallest+down, in.height, down)
+	switch growsToFit := s.Display.Flow >= style.Table || !s.Height.Set && b.Kind == Element && s.AspectRatio > 0 && s.OverflowY == style.Spills; {
+	case height != unknown && growsToFit:
+		shortest, tallest = max(shortest, height), max(tallest, height)
+	case height != unknown && s.AspectRatio > 0 && !s.Height.Set:
+		shortest, tallest = height/inner.columns, height
+	case height != unknown:
+		shortest, tallest = height, height
+	}
+	if b.scrollsToFit() {
+		shortest, tallest = min(shortest, narrowestPort), min(tallest, narrowestPort)
+	}
+	if clamp := down + float64(s.LineClamp)*s.Leading(); s.LineClamp > 0 {
+		shortest, tallest = min(shortest, clamp), min(tallest, clamp)
+	}
+	b.shortest, b.tallest, b.excess = float32(shortest), float32(tallest), float32(max(0, content.tallest+down-tallest))
+
+	narrowest, widest := content.narrowest+across, content.widest+across
+	switch given := b.givenWidth(); {
+	case b.Kind != Element && !s.MaxWidth.Set && given.Percent == 0, given.Set && given.Percent == 0 && !s.InRow && s.Display.Flow < style.Table:
+		narrowest, widest = width, width
+	case s.OverflowX != style.Spills || b.Kind != Element:
+		narrowest = across
+	}
+	if b.givenWidth().Set && s.Display.Flow < style.Table || b.Kind != Element {
+		narrowest, widest = min(narrowest, width), width
+	}
+	b.narrowest, b.widest = float32(max(narrowest, s.MinWidth.Pixels)), float32(min(widest, max(width, narrowest)))
 }
 
-// breaksAnywhere reports whether r is of a script that wraps without spaces.
-func breaksAnywhere(r rune) bool { return r >= 0x2E80 || r >= 0x0E00 && r < 0x1100 }
-
-// measure finds the widths of the content of b and of every box inside it.
-func (b *Box) measure() {
-	switch b.Kind {
-	case Text:
-		b.text = measureText(b.Node.Text, b.Style)
-		b.widest, b.narrowest = b.text.widestLine, b.text.longestWord
-		if b.Style.NoWrap {
-			b.narrowest = b.widest
-		} else if b.Style.BreaksWords {
-			b.narrowest = min(b.narrowest, b.Style.FontSize)
+// measureFlow bounds blocks that are stacked, and the lines between them.
+func (b *Box) measureFlow(in space) (all bounds) {
+	s, leading := b.Style, b.Style.Leading()
+	var line struct{ width, unbroken, excess float64 } // of the run of inline boxes so far
+	stack := cursor{parent: b}
+	endLines := func() {
+		// A fifth more allows for the room that wrapping at words leaves empty.
+		const raggedness = 1.2
+		lines := math.Ceil(raggedness * line.width / max(in.width/in.columns, 5*s.FontSize, 1))
+		if s.NoWrap || b.isInline() || line.width <= in.width/in.columns {
+			lines = min(1, lines)
 		}
-		return
-	case Replaced, Frame:
-		b.widest, b.narrowest = b.Width, b.Width
+		all.tallest += lines*leading + line.excess
+		all.widest, all.narrowest = max(all.widest, line.width), max(all.narrowest, line.unbroken)
+		b.unbroken = max(b.unbroken, float32(line.unbroken))
+		line.width, line.unbroken, line.excess = 0, 0, 0
 	}
-	sideBySide := b.isRow()
-	if sideBySide || b.Style.Display.Flow == style.Flex || b.Style.Display.Flow == style.Grid {
-		b.prepareItems()
-	}
-	line := 0.0
 	for _, child := range b.Children {
-		if child.measure(); !child.inFlow() || b.Kind != Element {
+		if child.measure(in); !child.inFlow() {
 			continue
 		}
-		widest, narrowest := child.contribution()
-		if child.Kind == Break || !sideBySide && !child.sitsInLine() {
-			line = 0
+		stack.advance(child, in.width)
+		across, down := child.margins(in.width)
+		if child.isInline() {
+			down = 0
 		}
-		line += widest
-		b.widest, b.narrowest = max(b.widest, line), max(b.narrowest, narrowest)
-		if !sideBySide && !child.sitsInLine() {
-			line = 0
+		if child.sitsInLine() && !b.stacksItems() {
+			line.width, line.excess = line.width+float64(child.widest)+max(0, across), line.excess+max(0, float64(child.tallest)+down-leading)
+			if s.NoWrap && s.Spaces == style.Collapses {
+				line.unbroken += float64(child.widest) + max(0, across)
+			} else {
+				line.unbroken = max(line.unbroken, float64(child.narrowest))
+			}
+			continue
+		}
+		endLines()
+		b.gapped = b.gapped || b.isInline()
+		all.tallest += max(float64(child.tallest), child.Style.Flex.Basis.Of(max(0, in.height))) + max(0, down) + s.RowGap
+		all.narrowest, all.widest = max(all.narrowest, float64(child.narrowest)), max(all.widest, float64(child.widest)+across)
+	}
+	endLines()
+	all.shortest = max(stack.bottom, stack.floatBottom)
+	all.tallest = max(all.tallest, all.shortest)
+	b.gapped = b.gapped || stack.floatBottom > stack.bottom && s.Display.Flow == style.Block && s.OverflowY == style.Spills
+	return all
+}
+
+// stacksItems reports whether each child of b has a line to itself.
+func (b *Box) stacksItems() bool {
+	return b.Style.Display.Flow == style.Flex || b.Style.Display.Flow == style.Grid
+}
+
+// cursor follows the least distance down a flow. Boxes that may share a line all start at its top.
+type cursor struct {
+	parent                           *Box
+	top, bottom, floatBottom, margin float64
+}
+
+// advance returns the highest place for the top of b, and moves past it.
+func (c *cursor) advance(b *Box, basis float64) float64 {
+	inLine := b.sitsInLine() && !c.parent.stacksItems()
+	if !inLine || b.Kind == Break {
+		c.top = c.bottom
+	}
+	if b.Kind != Text && b.Style.Clears {
+		c.top, c.bottom = max(c.top, c.floatBottom), max(c.bottom, c.floatBottom)
+	}
+	top := c.top + c.margin
+	if margin := max(c.margin, b.margin(style.Top, basis), float64(b.lead)); !inLine && c.top == 0 && c.parent.passesMargin() {
+		top, c.parent.lead = 0, max(c.parent.lead, float32(margin))
+	} else if !inLine {
+		top = c.top + margin
+	}
+	switch bottom := top + float64(b.shortest); {
+	case b.floats():
+		c.floatBottom = max(c.floatBottom, bottom)
+	case b.Kind == Break:
+	case (b.Kind == Text || b.isInline()) && inLine && float64(b.shortest) > 1.5*b.Style.Leading(): // what follows starts on its last line
+		c.top, c.bottom, c.margin = bottom-b.Style.Leading(), max(c.bottom, bottom), 0
+	case inLine && b.shortest > 0:
+		c.bottom = max(c.bottom, bottom)
+	case !inLine:
+		c.top, c.bottom, c.margin = bottom, bottom, max(0, b.margin(style.Bottom, basis))
+	}
+	return top
+}
+
+// measureRow bounds the items of a flex row, the cells of a table row or a grid of several columns.
+func (b *Box) measureRow(in space) (all bounds) {
+	s, items := b.Style, 0.0
+	for _, child := range b.Children {
+		if child.inFlow() && (child.Kind != Text || !isBlank(child.Node.Text)) {
+			items++
 		}
 	}
-}
-
-func (b *Box) isRow() bool {
-	flow := b.Style.Display.Flow
-	return flow == style.TableRow || flow == style.Flex && !b.Style.Flex.Column
-}
-
-func (b *Box) sitsInLine() bool {
-	s := b.Style
-	return b.Kind == Text || s.IsInline() || s.Display.InLine || s.Float != 0 || s.Display.Flow == style.TableCell
-}
-
-// prepareItems gives bare text in a flex, grid or table row a box of its own, and puts the items in order.
-func (b *Box) prepareItems() {
-	b.Children = slices.DeleteFunc(b.Children, func(child *Box) bool {
-		return child.Kind == Text && measureText(child.Node.Text, child.Style).blank
-	})
-	for i, child := range b.Children {
+	each := in
+	if b.isOneRow() {
+		each.columns *= max(1, items)
+	} else {
+		each.columns *= float64(max(1, s.Grid.Columns.Count))
+	}
+	var stacked float64
+	for _, child := range b.Children {
+		if child.measure(each); !child.inFlow() {
+			continue
+		}
+		across, down := child.margins(in.width)
+		height := float64(child.tallest) + max(0, down)
 		if child.Kind == Text || child.isInline() {
-			b.Children[i] = &Box{Style: b.Style.Anonymous(), Children: []*Box{child}}
+			height *= math.Ceil(float64(child.widest) / max(each.width/each.columns, 5*s.FontSize, 1))
+		}
+		all.shortest, all.tallest, stacked = max(all.shortest, float64(child.shortest)), max(all.tallest, height), stacked+height+s.RowGap
+		all.widest += float64(child.widest) + across + s.ColumnGap
+		if b.isOneRow() {
+			all.narrowest += float64(child.narrowest)
+			b.unbroken += float32(child.demand(in.width))
+		} else {
+			all.narrowest = max(all.narrowest, float64(child.narrowest))
 		}
 	}
-	if b.Style.Display.Flow != style.TableRow {
-		slices.SortStableFunc(b.Children, func(x, y *Box) int { return x.Style.Flex.Order - y.Style.Flex.Order })
+	if !b.isOneRow() && (all.widest > in.width || s.Display.Flow == style.Grid && items > float64(s.Grid.Columns.Count)) {
+		all.tallest = stacked
 	}
-	if b.Style.Display.Flow == style.Flex && b.Style.Flex.Reversed {
-		slices.Reverse(b.Children)
-	}
+	return all
 }
 
-// contribution returns the widest and the narrowest room that b asks of its parent.
-func (b *Box) contribution() (widest, narrowest float64) {
-	if b.Kind == Text {
-		return b.widest, b.narrowest
+// demand returns the least room that b takes in a row.
+func (b *Box) demand(basis float64) float64 {
+	across, _ := b.margins(basis)
+	if b.Kind != Text && b.Style.Flex.Rigid && b.givenWidth().Set {
+		return b.widthIn(basis, basis) + across
 	}
-	s := b.Style
-	edges, _ := b.edges(space{})
-	margins, _ := b.margins(space{})
-	widest, narrowest = b.widest+edges, b.narrowest+edges
-	switch {
-	case b.isInline():
-	case s.Width.Set && s.Width.Percent == 0:
-		widest = b.outer(s.Width, 0, edges)
-		if s.Display.Flow == style.Table { // it grows to hold its content
-			widest = max(widest, narrowest)
+	return float64(b.narrowest) + across
+}
+
+// measureGrid takes in the tracks that have a size, and finds the items that may lie on one another.
+func (b *Box) measureGrid(in space, content *bounds) {
+	grid := &b.Style.Grid
+	taken := map[[2]string]bool{}
+	var named, numbered bool
+	rows, columns := 1, 1 // the last that an item is placed in
+	for _, child := range b.Children {
+		if place := child.Style.Grid; child.Kind != Text && child.inFlow() {
+			key := [2]string{place.Row, place.Column}
+			named, numbered = named || place.Row >= "A", numbered || place.Row != "" && place.Row < "A"
+			row, _ := strconv.Atoi(place.Row)
+			column, _ := strconv.Atoi(place.Column)
+			rows, columns = max(rows, row), max(columns, column)
+			child.stacked, taken[key] = place.Row != "" && (taken[key] || named && numbered), true
+			squeezed := grid.Rows.Squeezed || grid.Columns.Squeezed
+			child.Doubtful = child.Doubtful || squeezed && (child.Style.OverflowY != style.Spills || b.Style.OverflowY != style.Spills)
 		}
-		narrowest = widest
-	case s.OverflowX != style.Spills || b.Kind != Element && (s.Width.Set || s.MaxWidth.Set):
-		narrowest = edges
 	}
-	if s.MaxWidth.Set && s.MaxWidth.Percent == 0 {
-		widest, narrowest = min(widest, s.MaxWidth.Pixels+edges), min(narrowest, s.MaxWidth.Pixels+edges)
+	b.gapped = b.gapped || grid.Rows.Squeezed
+	if grid.Across {
+		columns = max(columns, len(b.Children))
 	}
-	return max(0, widest+margins), max(0, narrowest+margins)
+	// Tracks past those that are named are taken to be like them.
+	b.unbroken = max(b.unbroken, float32(grid.Columns.Fixed.Of(in.width)*max(1, float64(columns)/float64(max(1, grid.Columns.Count)))))
+	content.tallest += grid.Rows.Fixed.Of(max(0, in.height)) * max(1, float64(rows)/float64(max(1, grid.Rows.Count)))
 }

@@ -22,8 +22,8 @@ const (
 type depth struct {
 	stack *stack
 	stage stage
+	order int32
 	z     int
-	order int
 }
 
 // stack is a box that is painted as a whole, at a depth of its own.
@@ -51,13 +51,12 @@ func (d depth) above(other depth) bool {
 			other = other.stack.depth
 		}
 	}
-	return cmp.Or(cmp.Compare(d.stage, other.stage), cmp.Compare(d.z, other.z), d.order-other.order) > 0
+	return cmp.Or(cmp.Compare(d.stage, other.stage), cmp.Compare(d.z, other.z), cmp.Compare(d.order, other.order)) > 0
 }
 
 // stackUp returns the depth of b's background, and opens a stack if b makes one.
 func (j *judge) stackUp(b *Box, in *setting) depth {
 	s := b.Style
-	j.order++
 	hasLevel := s.ZIndex.Set && (s.Position != style.Static || s.IsItem)
 	isolated := hasLevel || s.Stacks()
 	if !isolated && s.Position == style.Static {

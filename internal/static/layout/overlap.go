@@ -1,70 +1,74 @@
 package layout
 
 import (
-	"iter"
 	"slices"
+
+	"picket/internal/page"
 )
 
 // overlapBudget bounds the comparisons of runs with patches on one page.
 const overlapBudget = 20_000_000
 
-// overlap is a patch that meets a run.
+// bandHeight is the height of the strips by which patches are looked up.
+const bandHeight = 512
+
+// patches finds the patches near a run.
+type patches struct {
+	bands    map[int][]*patch
+	anywhere []*patch
+	loose    bool // one of them is out of its plain place
+}
+
+func (p *patches) add(added *patch) {
+	const tallest = 16 * bandHeight
+	p.loose = p.loose || added.group != nil
+	area := added.areaFrom(nil)
+	if added.pinned || area.Height() > tallest {
+		p.anywhere = append(p.anywhere, added)
+		return
+	}
+	for band := bandOf(area.Top()); band <= bandOf(area.Bottom()); band++ {
+		p.bands[band] = append(p.bands[band], added)
+	}
+}
+
+func bandOf(y float64) int { return int(max(0, min(y, far)) / bandHeight) }
+
+// overlap is a patch that may meet a run.
 type overlap struct {
 	*patch
 	fill Fill // widened to nothing unless the patch surely spans the run
 }
 
-// near yields, once each, the patches that may reach r.
-func (j *judge) near(r *run) iter.Seq[*patch] {
-	return func(yield func(*patch) bool) {
-		area := r.area.grown(0, r.slack)
-		if r.port != nil {
-			area = *r.port
-		}
-		for band := bandOf(area.top); band <= bandOf(area.bottom); band++ {
-			j.comparisons += 1 + len(j.patches.bands[band])
-			for _, p := range j.patches.bands[band] {
-				if band == max(p.firstBand, bandOf(area.top)) && !yield(p) {
-					return
-				}
-			}
-		}
-		j.comparisons += len(j.patches.anywhere)
-		for _, p := range j.patches.anywhere {
-			if !yield(p) {
-				return
-			}
-		}
-	}
-}
-
 // overlapsOf returns the patches that may lie under or over r, from the top
 // down. It fails if there are too many to reason about.
 func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
-	const mostOverlaps, mostSpecks = 32, 2
+	// One bullet or icon hides no word, and text shows through one other text but not through two.
+	const mostOverlaps, mostSpecks, mostTexts = 32, 8, 1
 	if r.group == nil && !j.patches.loose {
 		return nil, true
 	}
-	if j.comparisons > overlapBudget {
-		return nil, false
-	}
-	specks := 0
-	for p := range j.near(r) {
-		if p.group == r.group || p.box.holds(r) {
-			continue
+	specks, texts := 0, 0
+	area := r.areaFrom(nil)
+	first := bandOf(area.Top())
+	for band := first - 1; band <= bandOf(area.Bottom()); band++ {
+		near := j.patches.anywhere
+		if band >= first {
+			near = j.patches.bands[band]
 		}
-		switch meets, spans := j.meets(p, r); {
-		case !meets, p.isText && 2*p.area.within(r.area).width() < r.area.width():
-		case p.isText:
-			specks += mostSpecks // text shows through one other text, but not through two
-		case p.area.isSpeck():
-			specks++
-		case len(found) == mostOverlaps:
+		if j.comparisons += 1 + len(near); j.comparisons > overlapBudget || len(found) > mostOverlaps {
 			return nil, false
-		case spans:
-			found = append(found, overlap{p, p.fillFor(r)})
-		default:
-			found = append(found, overlap{p, p.fillFor(r).orNothing()})
+		}
+		for _, p := range near {
+			switch {
+			case !j.meets(p, r) || band > first && bandOf(p.areaFrom(nil).Top()) < band:
+			case p.isText:
+				texts++
+			case p.isSpeck:
+				specks++
+			case len(found) <= mostOverlaps:
+				found = append(found, overlap{p, p.fillFor(r)})
+			}
 		}
 	}
 	slices.SortStableFunc(found, func(a, b overlap) int {
@@ -73,58 +77,78 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 		}
 		return 1
 	})
-	return found, specks <= mostSpecks*r.box.lines
+	return found, len(found) <= mostOverlaps && specks <= mostSpecks && texts <= mostTexts
 }
 
-func (b *Box) holds(r *run) bool { return r.number >= b.firstRun && r.number < b.afterRun }
+// region is a box that something stays inside.
+type region struct {
+	box, group *Box
+	outer      *region
+}
+
+// excludes reports whether a box lies outside the region, and is not moved against it.
+func (r *region) excludes(number int32, group *Box) bool {
+	for ; r != nil && !r.box.holds(number); r = r.outer {
+		if r.group == group {
+			return true
+		}
+	}
+	return false
+}
+
+// meets reports whether p may reach the letters of r.
+func (j *judge) meets(p *patch, r *run) bool {
+	switch number := r.box.first; {
+	case p.group == r.group || p.box.holds(number) || p.box == r.box:
+		return false
+	case p.within.excludes(number, r.group), r.within.excludes(p.box.first, p.group):
+		return false
+	case p.isText && p.within == nil && !p.box.stacked:
+		return false
+	}
+	area := p.areaFrom(r.port)
+	if p.pinned && !r.pinned {
+		area = j.alwaysUnder(area)
+	}
+	shared := area.Intersect(r.areaFrom(p.port))
+	return shared.Width() > nudge && shared.Height() > 0
+}
+
+// alwaysUnder returns the part of the page that no scrolling brings out from under a fixed box.
+func (j *judge) alwaysUnder(bar page.Rect) page.Rect {
+	const line = 20 // a strip lower than this shows no text
+	atTop, atBottom, length := bar.Top() < line, bar.Bottom() > page.WindowHeight-line, max(j.shortest, j.length)
+	switch {
+	case atTop && atBottom:
+		bar.Max[page.Y] = far
+	case j.tallest < bar.Top():
+	case atBottom:
+		bar.Min[page.Y], bar.Max[page.Y] = length-bar.Height(), far
+	case !atTop && length > page.WindowHeight+bar.Height():
+		return page.Rect{}
+	default:
+		bar.Min[page.Y] = 0
+	}
+	return bar
+}
 
 // fillFor fades p by the ancestors that it does not share with r. A shared one fades both alike.
 func (p *patch) fillFor(r *run) Fill {
 	fill := p.fill
-	for l := p.layer; l != nil && l.box != nil && !l.box.holds(r); l = l.outer {
+	for l := p.layer; l != nil && l.box != nil && !l.box.holds(r.box.first); l = l.outer {
 		fill = fill.faded(l.opacity)
 	}
-	return fill
+	if p.spans && p.within.box.holds(r.box.first) && (r.group == p.within.group || r.within != nil && r.within.box == p.within.box) {
+		return fill
+	}
+	return fill.orNothing()
 }
 
-// isSpeck reports whether r is the size of a bullet, an icon or a rule, which alone hides no word.
-func (r rect) isSpeck() bool {
-	const icon, rule = 24, 4
-	return max(r.width(), r.height()) <= icon || min(r.width(), r.height()) <= rule
-}
-
-// meets reports whether p may reach the letters of r, and whether it surely spans them all.
-func (j *judge) meets(p *patch, r *run) (meets, spans bool) {
-	paint, letters := p.area, r.areaFrom(p.port)
-	if p.port != nil && p.port != r.port {
-		paint = paint.within(*p.port)
+// areaFrom returns where something is drawn, as seen from inside the given scroll box, or once its own has been scrolled to it.
+func (s *spot) areaFrom(port *page.Rect) page.Rect {
+	if s.port == nil || s.port == port {
+		return s.area
 	}
-	if p.pinned && !r.pinned {
-		return j.staysUnder(paint, letters, r.height)
-	}
-	slack := max(p.slack, r.slack) - min(p.slack, r.slack)
-	shared := paint.grown(0, slack).within(letters)
-	meets = shared.width() > min(nudge, letters.width()/2) && shared.height() > r.height/3
-	return meets, paint.grown(nudge, nudge/2-slack).contains(letters)
-}
-
-// staysUnder reports whether some line of the letters cannot be scrolled clear of a pinned bar.
-func (j *judge) staysUnder(bar, letters rect, lineHeight float64) (some, all bool) {
-	if bar.within(letters).width() <= min(nudge, letters.width()/2) {
-		return false, false
-	}
-	stuck := func(top float64) bool {
-		highest, lowest := max(0, top-j.scrollable), min(top*(1-drift), j.height-lineHeight)
-		return highest+lineHeight > bar.top && lowest+lineHeight/3 < bar.bottom
-	}
-	fillsWindow := bar.top <= 0 && bar.bottom >= j.height && bar.left <= letters.left && bar.right >= letters.right
-	return stuck(letters.top) || stuck(letters.bottom-lineHeight), fillsWindow
-}
-
-// areaFrom returns where r is drawn, as seen from inside the given scroll box or from the page.
-func (r *run) areaFrom(port *rect) rect {
-	if r.port == nil || r.port == port {
-		return r.area
-	}
-	return r.area.scrolledInto(*r.port)
+	beyond := s.area.Max.Minus(s.port.Max)
+	return s.area.MovedBack(page.Point{max(0, beyond[page.X]), max(0, beyond[page.Y])}).Intersect(*s.port)
 }

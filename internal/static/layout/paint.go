@@ -10,13 +10,13 @@ import (
 // maxLayers bounds the backgrounds and opacities that one run is judged through.
 const maxLayers = 64
 
-// spot is where something is drawn.
+// spot is where something may be drawn.
 type spot struct {
-	area   rect
+	area   page.Rect
 	depth  depth
-	port   *rect
+	port   *page.Rect
 	group  *Box
-	slack  float64
+	within *region
 	pinned bool
 }
 
@@ -33,21 +33,35 @@ type layer struct {
 // patch is paint that may lie under or over text that is not inside its box.
 type patch struct {
 	spot
-	box       *Box
-	fill      Fill
-	layer     *layer
-	firstBand int
-	isText    bool
+	box     *Box
+	fill    Fill
+	layer   *layer
+	spans   bool // it surely fills the box that it is within
+	isText  bool
+	isSpeck bool // it is the size of a bullet, an icon or a rule
 }
 
-func (in *setting) spotAt(area rect, d depth) spot {
-	return spot{area: area, depth: d, port: in.port, group: in.group, slack: in.slack, pinned: in.pinned}
+func (j *judge) spotAt(in *setting, area page.Rect, d depth) spot {
+	at := spot{area: area.Inset(page.Point{0, -in.above}, page.Point{0, -in.below}), depth: d, port: in.port, group: in.group, within: in.within, pinned: in.pinned}
+	if top := area.Top(); top >= j.pull.from && top < j.pull.until && !in.pinned {
+		at.area.Min[page.Y] -= j.pull.until - j.pull.from
+		if at.group == nil || at.group.first < j.pull.cause.first {
+			at.group = j.pull.cause
+		}
+	}
+	return at
 }
 
 // paint records what b draws, apart from its text.
-func (j *judge) paint(b *Box, in *setting, area rect) {
+func (j *judge) paint(b *Box, in *setting, area page.Rect, width float64) {
 	s := b.Style
-	d := j.stackUp(b, in)
+	at := j.spotAt(in, area, depth{})
+	if at.depth = j.stackUp(b, in); b.stretches() || s.IsItem || s.Display.Flow == style.TableCell {
+		at.area.Max[page.Y] += in.stretch
+	}
+	if in.group == b {
+		at.group = b
+	}
 	opacity := s.Opacity * (1 - s.Filter.Fade)
 	in.opacity *= opacity
 	fill := j.background(s)
@@ -55,7 +69,8 @@ func (j *judge) paint(b *Box, in *setting, area rect) {
 	if !fill.isClear() || opacity < 1 || s.Filter.Inverts {
 		in.layers++
 		in.doubt(in.layers > maxLayers)
-		in.layer = &layer{spot: in.spotAt(b.withoutCorners(area), d), outer: in.layer, box: b, fill: fill, opacity: opacity, everywhere: isCanvas}
+		b.gapped = b.gapped || b.excess > nudge && s.OverflowY == style.Spills || b.isRounded(width)
+		in.layer = &layer{spot: at, outer: in.layer, box: b, fill: fill, opacity: opacity, everywhere: isCanvas}
 	}
 	if isCanvas || s.Hidden || in.opacity == 0 {
 		return
@@ -63,172 +78,92 @@ func (j *judge) paint(b *Box, in *setting, area rect) {
 	if s.Background.InText {
 		fill = Fill{}
 	}
-	if s.Frosted || (in.filters > 0 || in.inverted) && !fill.isClear() || s.PaintsUnknown() {
+	thickest := max(s.Border(style.Top), s.Border(style.Right), s.Border(style.Bottom), s.Border(style.Left))
+	hasPicture := b.Paints || b.Kind == Frame && len(b.Children) > 0
+	if s.Frosted || (in.filters > 0 || in.inverted) && !fill.isClear() || s.PaintsUnknown() || hasPicture || thickest > nudge {
 		fill = Anything
 	}
-	if b.isInline() {
-		j.paintInline(b, in, in.spotAt(area, d), fill)
-	} else {
-		j.addPatch(b, in, in.spotAt(area, d), fill)
-		if b.underFloat > 0 {
-			under := in.spotAt(rect{area.left, area.top - b.underFloat, area.right, area.top}, d)
-			under.group = b
-			j.addPatch(b, in, under, fill.orNothing())
-		}
-		j.paintSticky(b, in, in.spotAt(area, d), fill)
-		j.paintReplaced(b, in, in.spotAt(area, d))
-	}
-	j.paintEdges(b, in, in.spotAt(area, d))
-}
-
-// paintInline records an inline background only if it reaches into other lines or was moved.
-func (j *judge) paintInline(b *Box, in *setting, at spot, fill Fill) {
-	s := b.Style
-	reach := s.FontSize*0.55 + max(b.edge(style.Top, space{width: in.inner.width()}), b.edge(style.Bottom, space{width: in.inner.width()}))
-	if beyondLine := reach - s.Leading()/2; beyondLine > nudge+s.FontSize/8 {
-		in.doubt(!fill.isClear() && b.area.height() > 1.5*s.Leading()) // each line covers the one before
-		at.area, at.group = at.area.grown(0, beyondLine), b
-		j.addPatch(b, in, at, fill.orNothing())
-	} else if in.group != nil {
-		j.addPatch(b, in, at, fill.orNothing())
-	}
-}
-
-// paintSticky records a sheet that fills its scroll box and so hides all that passes under it.
-func (j *judge) paintSticky(b *Box, in *setting, at spot, fill Fill) {
-	const sliver = 20
-	if b.Style.Position != style.Sticky || b.Style.IsItem || b.Style.Float != 0 {
-		return
-	}
-	view, end := j.height, in.onPage(in.inner).bottom
-	if in.port != nil && in.port.height() < view {
-		view, end = in.port.height(), reach
-	}
-	if at.area.height() > view-sliver {
-		at.area.bottom, at.group = end, b
-		j.addPatch(b, in, at, fill.orNothing())
-	}
-}
-
-func (j *judge) paintReplaced(b *Box, in *setting, at spot) {
-	if at.depth.stage == blockBackgrounds {
+	if hasPicture && at.depth.stage == blockBackgrounds {
 		at.depth.stage = content
 	}
-	if b.Spill > 3 {
-		reach := b.Spill * max(at.area.width(), at.area.height())
-		at.area, at.group = at.area.grown(reach, reach), b
-	}
+	j.paintSurroundings(b, in, at)
 	switch {
-	case b.Paints || b.Kind == Frame && len(b.Children) > 0:
-		j.addPatch(b, in, at, Anything)
-	case b.Picture != "" && j.images.Draws(b.Picture):
-		j.addPatch(b, in, at, Anything)
+	case b.isInline():
+		// An inline background matters only if it was moved, or reaches into other lines.
+		beyond := 0.55*s.FontSize + max(b.edge(style.Top, in.width), b.edge(style.Bottom, in.width)) - s.Leading()/2
+		if beyond > nudge+s.FontSize/8 && b.widest > nudge {
+			in.doubt(!fill.isClear() && float64(b.widest) > in.width) // each line covers the one before
+			at.area, at.group = at.area.Grown(beyond), b
+		} else if at.group == nil {
+			return
+		}
+	case s.Position == style.Sticky && !s.IsItem && s.Float == 0 && area.Height() > in.viewHeight()-gutter:
+		at.area.Max[page.Y], at.group = far, b // it hides all that passes under it
+	case b.Spills:
+		at.area, at.group, width = at.area.Grown(page.WindowHeight/4), b, far
+	case j.followsFloat:
+		at.group = b
 	}
+	j.addPatch(b, in, at, fill, width)
 }
 
-// paintEdges records borders, shadows and outlines that are wide enough to hide a word.
-func (j *judge) paintEdges(b *Box, in *setting, at spot) {
+func (in *setting) viewHeight() float64 {
+	if in.port != nil {
+		return min(in.port.Height(), page.WindowHeight)
+	}
+	return page.WindowHeight
+}
+
+// paintSurroundings records shadows, outlines and the like that reach far enough from their box to hide a word.
+func (j *judge) paintSurroundings(b *Box, in *setting, at spot) {
 	s, area := b.Style, at.area
-	for side := range s.BorderWidth {
-		if width := s.Border(side); width > nudge {
-			strip := at
-			if strip.area = area.edge(side, width); b.isInline() {
-				strip.area, strip.group = area.grown(0, width), b
-			}
-			j.addPatch(b, in, strip, Anything)
-		}
+	at.group, at.within = b, nil
+	around := func(distance float64, fill Fill) {
+		at.area = area.Grown(distance)
+		j.addPatch(b, in, at, fill, far)
 	}
-	if at.group = b; s.BorderImageSpills || s.StrayUnderline() {
-		const guessedOutset = 200
-		at.area = area.grown(guessedOutset, guessedOutset)
-		j.addPatch(b, in, at, Anything)
+	if s.BorderImageSpills || s.StrayUnderline() {
+		around(page.WindowHeight/4, Anything) // how far is not worked out
 	}
-	if cast := s.Filter.Cast; cast > 0 {
-		at.area = area.grown(cast, cast)
-		j.addPatch(b, in, at, Anything)
+	if s.Filter.Cast > 0 {
+		around(s.Filter.Cast, Anything)
 	}
 	for _, shadow := range s.Shadows {
 		if !shadow.Inset && shadow.Reach() > style.HarmlessReach {
-			dense := shadow.Spread + shadow.Blur/8
-			at.area = area.moved(shadow.X, shadow.Y).grown(dense, dense)
-			j.addPatch(b, in, at, solid(shadow.Color).orNothing())
+			around(shadow.Reach(), solid(shadow.Color))
 		}
 	}
 	if width := s.Outline.Width + max(0, s.Outline.Offset); s.Outline.Drawn && s.Outline.Width > nudge/2 && width > nudge {
-		at.area, at.depth = area.grown(width, width), depth{stack: in.stack, stage: outlines}
-		j.addPatch(b, in, at, Anything)
+		at.depth = depth{stack: in.stack, stage: outlines}
+		around(width, Anything)
 	}
 }
 
-func (r rect) edge(side int, width float64) rect {
-	switch side {
-	case style.Top:
-		r.bottom = r.top + width
-	case style.Bottom:
-		r.top = r.bottom - width
-	case style.Left:
-		r.right = r.left + width
-	default:
-		r.left = r.right - width
-	}
-	return r
-}
-
-func (j *judge) addPatch(b *Box, in *setting, at spot, fill Fill) {
+func (j *judge) addPatch(b *Box, in *setting, at spot, fill Fill, width float64) {
+	const icon, rule = 24, 4
 	if fill.isClear() {
 		return
 	}
-	if in.turned || b.Style.Turned() {
-		side := math.Hypot(at.area.width(), at.area.height())
-		at.area, at.group = at.area.grown((side-at.area.width())/2, (side-at.area.height())/2), b
+	s, height := b.Style, float64(b.tallest)
+	if b.stretches() || b.isInline() || width == far {
+		height = far
 	}
-	if zoom := b.Style.Zoom; zoom > 1 {
-		at.area.right, at.area.bottom = at.area.left+zoom*at.area.width(), at.area.top+zoom*at.area.height()
-	}
-	across, down := b.Style.SizeUnknown()
-	widest := at.area.union(in.onPage(in.inner))
-	if across {
-		at.area.left, at.area.right, fill = widest.left, widest.right, fill.orNothing()
-	}
-	if down {
-		at.area.top, at.area.bottom, fill = widest.top, widest.bottom, fill.orNothing()
-	}
-	if b.Style.Adrift() && !at.area.isSpeck() {
-		at.area, at.group = in.clip, b
-	}
-	if in.veil != page.Seen {
-		fill = fill.orNothing()
-	}
-	if at.area = at.area.within(in.clip); at.area.width() > 0 && at.area.height() > 0 {
-		j.patches.add(&patch{spot: at, box: b, fill: fill, layer: in.layer})
-	}
-}
-
-// bandHeight is the height of the strips by which patches are looked up.
-const bandHeight = 512
-
-// patches finds the patches near a run.
-type patches struct {
-	bands    map[int][]*patch
-	anywhere []*patch
-	loose    bool // one of them is out of its plain place
-}
-
-func (p *patches) add(added *patch) {
-	const tallest = 16 * bandHeight
-	p.loose = p.loose || added.group != nil
-	area := added.area.grown(0, added.slack)
-	if added.port != nil {
-		area = *added.port
-	}
-	if added.pinned || area.height() > tallest {
-		p.anywhere = append(p.anywhere, added)
+	across, down := s.SizeUnknown()
+	scale := max(1, in.zoom)
+	isSpeck := !across && !down && (max(width, height)*scale <= icon || min(width, height)*scale <= rule)
+	switch {
+	case isSpeck && at.group == nil:
 		return
+	case (s.Adrift() || across || down) && !isSpeck:
+		at.area, at.group = in.absolute.area.Union(at.area), b
+		if s.Adrift() {
+			at.area, at.within = in.clip, nil
+		}
+	case in.turned || s.Turned() || s.Zoom > 1:
+		at.area, at.group = at.area.Grown(scale*math.Hypot(min(width, page.WindowWidth), float64(b.tallest))/2), b
 	}
-	added.firstBand = bandOf(area.top)
-	for band := added.firstBand; band <= bandOf(area.bottom); band++ {
-		p.bands[band] = append(p.bands[band], added)
+	spans := at.within != nil && b.Kind != Text && s.OutOfFlow() && at.within.box == in.absolute.box && in.veil == page.Seen && s.FillsContainer()
+	if at.area = at.area.Intersect(in.clip); !at.area.Empty() {
+		j.patches.add(&patch{spot: at, box: b, fill: fill, layer: in.layer, spans: spans, isSpeck: isSpeck})
 	}
 }
-
-func bandOf(y float64) int { return int(max(0, min(y, reach)) / bandHeight) }

@@ -1,66 +1,71 @@
 package layout
 
 import (
+	"math"
+
 	"picket/internal/page"
 	"picket/internal/static/style"
 )
 
+// Distances in pixels.
 const (
-	// reach is about the furthest that a browser scrolls, in pixels.
-	reach = 1e7
+	// far is about the furthest that a browser scrolls.
+	far = 1e7
 	// nudge is the largest move that cannot put a box over a letter.
 	nudge = 6
-	// hairline is the widest line that letters show through.
-	hairline = 2
-	// fontHeight is a font's ascent and descent together, in ems.
-	fontHeight = 1.15
-	// drift is the error allowed for in an estimated distance.
-	drift = 0.3
+	// gutter is the largest negative margin with which a grid of columns only undoes their padding.
+	gutter = 24
 	// The smallest scroll box in which text can be read.
 	narrowestPort, shortestPort = 40, 10
 )
 
-// frame maps the coordinates inside one container to those of the page.
-type frame struct {
-	x, y           float64
-	scaleX, scaleY float64
-	inner          rect  // the padding box, in its own coordinates
-	clip           rect  // what scrolling can bring into view
-	port           *rect // the outermost scroll box round it
-	pinned         bool  // it does not scroll with the page
+// viewport is what the clips and scroll boxes round a box leave of the page.
+type viewport struct {
+	clip  page.Rect  // what scrolling may bring into view
+	limit float64    // how far right content surely shows
+	port  *page.Rect // the outermost scroll box
 }
 
-func (f *frame) onPage(r rect) rect {
-	return rect{f.x + r.left*f.scaleX, f.y + r.top*f.scaleY, f.x + r.right*f.scaleX, f.y + r.bottom*f.scaleY}
-}
-
-// setting is what the ancestors of a box impose on it.
+// setting is what the ancestors of a box impose on it. Heights are counted as if every box
+// were at its shortest, so two boxes are at least as far apart as their areas.
 type setting struct {
-	frame
-	absolute, fixed *frame // the containing blocks of positioned boxes
+	viewport
+	left, right  float64 // between which the box lies
+	width, room  float64 // of its parent's content, and the part of that which is left for it
+	unbroken     float64 // the width that its line may take
+	leading      float64 // of the block that holds its line
+	alignment    float64 // the share of spare width that its parent may put before it
+	stretch      float64 // how much taller its row or its containing block may make it
+	above, below float64 // how much further up and down than its area it may lie
+	group        *Box    // the nearest box that is out of its plain place
+	within       *region
+	pinned       bool // it does not scroll with the page
+	absolute     *container
+	fixed        *container
 
-	layer                      *layer
-	stack                      *stack
-	atomic                     bool    // it is inside a box that is painted as a whole, among the text
-	group                      *Box    // the nearest box that is out of its plain place
-	slack                      float64 // how far off the estimate of that place may be
-	zoom                       float64
-	opacity                    float64
-	filters                    int
-	layers                     int
-	inverted, turned, enlarged bool
-	sunken                     bool // it is under a negative z-index
-	veil                       page.Sight
+	layer            *layer
+	stack            *stack
+	atomic           bool // it is inside a box that is painted as a whole, among the text
+	sunken           bool // it is under a negative z-index
+	inverted, turned bool
+	zoom, opacity    float64
+	filters, layers  int
+	veil             page.Sight // Seen, unless an ancestor hides it or may hide it
 }
 
-// placeDocument lays out a root element in a window, which scrolls unless it is rigid.
-func (j *judge) placeDocument(root *Box, in setting, rigid bool) {
-	window := in.inner
-	viewport := space{window.width(), window.height()}
-	root.root = true
-	root.size(viewport, false)
-	root.moveTo(window.left+root.margin(style.Left, viewport), window.top+root.margin(style.Top, viewport))
+func (in *setting) doubt(doubtful bool) {
+	if doubtful && in.veil == page.Seen {
+		in.veil = page.Undecided
+	}
+}
 
+// windowSource names the boxes whose background and overflow belong to the window.
+type windowSource struct {
+	background, overflow *Box
+}
+
+// placeDocument places a root element in a window, which scrolls unless it is rigid.
+func (j *judge) placeDocument(root *Box, in setting, window page.Rect, rigid bool) {
 	source := windowSource{background: root, overflow: root}
 	for _, body := range root.Children {
 		if body.Body && !hasBackground(root.Style) && !root.Style.Contain.Paint && !body.Style.Contain.Paint {
@@ -72,146 +77,270 @@ func (j *judge) placeDocument(root *Box, in setting, rigid bool) {
 	}
 	outer := j.window
 	j.window = source
+	defer func() { j.window = outer }()
 
-	pinned := in.frame
-	pinned.clip, pinned.pinned = in.clip.within(in.onPage(window)), in.port == nil || in.pinned
+	in.fixed = &container{viewport: in.viewport, area: window, isWindow: outer.background == nil}
+	in.fixed.confine(window, window.Width(), false, false)
 	s := source.overflow.Style
-	in.scroll(window, !rigid && s.OverflowX != style.Clips, !rigid && s.OverflowY != style.Clips)
+	down := !rigid && s.OverflowY != style.Clips
+	in.confine(window, window.Width(), !rigid && s.OverflowX != style.Clips, down)
+	_, tallest := root.pageLength()
+	in.doubt(!down && tallest > window.Height()+nudge)
 	if outer.background == nil {
 		in.port = nil // the page itself
 	}
-	flow := in.frame
-	in.absolute, in.fixed = &flow, &pinned
+	in.absolute = &container{viewport: in.viewport, area: window}
+	in.left, in.right, in.width, in.room = window.Left(), window.Right(), window.Width(), window.Width()
 	if root.Style.DarkScheme {
 		in.layer = &layer{outer: in.layer, fill: solid(darkCanvas), opacity: 1, everywhere: true}
 	}
-	j.place(root, in)
-	j.window = outer
+	j.place(root, in, window.Top())
 }
 
-// windowSource names the boxes whose background and overflow belong to the window.
-type windowSource struct {
-	background, overflow *Box
-}
-
-// scroll confines the frame to an area, beyond which only a scrolling axis reaches.
-func (f *frame) scroll(area rect, across, down bool) {
-	area = f.onPage(area)
-	visible := f.clip.within(area)
-	f.clip = visible
-	if visible.width() < narrowestPort || visible.height() < shortestPort {
+// confine limits the view to an area, beyond which only a scrolling axis reaches.
+func (v *viewport) confine(area page.Rect, width float64, across, down bool) {
+	visible := v.clip.Intersect(area)
+	v.clip, v.limit = visible, min(v.limit, area.Left()+width)
+	if v.limit-visible.Left() < narrowestPort || visible.Height() < shortestPort {
 		return
 	}
 	if across {
-		f.clip.right = reach
+		v.clip.Max[page.X], v.limit = far, far
 	}
 	if down {
-		f.clip.bottom = reach
+		v.clip.Max[page.Y] = far
 	}
-	if f.port == nil && (across || down) {
-		f.port = &visible
+	if v.port == nil && (across || down) {
+		v.port = &visible
 	}
 }
 
-func (j *judge) place(b *Box, in setting) {
-	if in.clip.bottom < reach {
-		in.clip.bottom -= b.leeway
-	}
+func (j *judge) place(b *Box, in setting, top float64) {
+	j.order++
+	b.first = j.order
+	defer func() { b.after = j.order + 1 }()
 	if b.Kind == Text {
-		j.addRun(b, &in)
+		j.addRun(b, &in, top)
 		return
 	}
 	s := b.Style
 	j.proved = j.proved && b.isPlain()
+	var area page.Rect
+	var width float64
 	if s.OutOfFlow() {
-		in.position(b)
+		area, width = in.position(b, top)
+	} else {
+		area, width = in.areaInFlow(b, top)
 	}
-	in.displace(b)
-	area := in.onPage(b.area)
-	in.applyEffects(b, area)
-	j.paint(b, &in, area)
+	in.applyEffects(b, area, width)
+	j.paint(b, &in, area, width)
 	if b.Kind == Replaced && b.Node != nil {
-		b.Node.Sight = in.imageSight(b, area)
+		b.Node.Sight = in.imageSight(b, area, width)
+		j.reach(area, &in)
 	}
-	j.enter(b, &in)
-	b.firstRun = len(j.runs)
-	if b.Kind == Frame {
-		in.inner = in.inner.grown(-b.edge(style.Left, space{})+s.Border(style.Left), -b.edge(style.Top, space{})+s.Border(style.Top))
-		in.doubt(in.inner.width() < narrowestPort)
+	top = j.enter(b, &in, area, width)
+	if s.OutOfFlow() || s.OverflowY != style.Spills {
+		defer func(outer pull) { j.pull = outer }(j.pull)
 	}
-	for _, child := range b.Children {
-		if b.Kind == Frame {
-			j.placeDocument(child, in, b.Rigid)
-		} else {
-			j.place(child, in)
-		}
+	if b.Kind == Frame && len(b.Children) > 0 {
+		j.placeDocument(b.Children[0], in, page.RectAt(in.left, top, in.width, area.Bottom()-top), b.Rigid)
+		return
 	}
-	b.afterRun = len(j.runs)
+	j.placeChildren(b, in, top)
 }
 
 // isPlain reports whether nothing about b's own box needs a browser to confirm.
 func (b *Box) isPlain() bool {
 	s := b.Style
-	if s.NeedsLayout || b.Doubtful || b.overlaps {
-		return false
-	}
-	if b.Kind == Replaced || len(b.Children) == 0 {
-		return true
-	}
-	narrowed := (s.Width.Set || s.MaxWidth.Set) && b.area.width() < b.narrowest*(1+drift)
-	return !narrowed && !s.Height.Set && !s.MaxHeight.Set
+	return !s.NeedsLayout && !b.Doubtful && (b.Kind == Replaced || len(b.Children) == 0 || !s.Height.Set && !s.MaxHeight.Set)
 }
 
-func (in *setting) doubt(doubtful bool) {
-	if doubtful && in.veil == page.Seen {
-		in.veil = page.Undecided
-	}
-}
-
-// enter makes the frame that of b's content.
-func (j *judge) enter(b *Box, in *setting) {
+// areaInFlow returns where a box in the flow may lie, and its width.
+func (in *setting) areaInFlow(b *Box, top float64) (area page.Rect, width float64) {
 	s := b.Style
-	if b.container {
-		in.x, in.y, in.inner = in.x+b.area.left*in.scaleX, in.y+b.area.top*in.scaleY, b.paddingBox()
-		if b != j.window.overflow {
-			in.confine(b)
+	before, after := b.margin(style.Left, in.width), b.margin(style.Right, in.width)
+	width = in.room - max(0, before)
+	if !b.isInline() {
+		width = b.widthIn(in.width, in.room)
+		switch given := b.givenWidth(); {
+		case s.OverflowX != style.Spills:
+		case s.Display.Flow >= style.Table || s.IsItem && !given.Set: // it grows to hold its content
+			width = max(width, float64(b.narrowest))
+		case s.IsItem:
+			width = max(width, min(float64(b.narrowest), given.Of(in.width)))
 		}
 	}
-	holdsFixed := s.HoldsFixed()
-	if s.Position == style.Static && !holdsFixed {
+	left, spare := in.left+before, in.room-width-before-after
+	alignment := in.alignment
+	if s.Float > 0 || s.Realigns() && s.IsItem {
+		alignment = 1
+	}
+	switch centred := !s.Margin[style.Left].Set && !s.Margin[style.Right].Set; {
+	case spare < 0:
+		left += alignment * spare
+	case spare > 0 && centred && !b.sitsInLine():
+		left += spare / 2
+	}
+	right := max(left+width, in.right-in.room+before+width)
+	if alignment > 0 || s.Realigns() || b.sitsInLine() || s.IsItem && s.Display.Flow != style.Flex || !s.Margin[style.Left].Set && s.Margin[style.Right].Set {
+		right = max(right, in.right)
+	}
+	if min(before, after) < -gutter || b.stacked {
+		in.group = b
+	}
+	area = page.RectAt(left, top, right-left, float64(b.shortest))
+	return in.displace(b, area, width, page.Point{in.width, 0}), width
+}
+
+// enter makes the setting that of b's content, and returns the top of that.
+func (j *judge) enter(b *Box, in *setting, area page.Rect, width float64) (top float64) {
+	s, basis := b.Style, in.width
+	if b.isInline() {
+		in.left, in.right = area.Left()+b.edge(style.Left, basis), area.Right()
+		area = area.Inset(page.Point{}, page.Point{0, min(0, area.Height()-s.FontSize)})
+	} else {
+		if b != j.window.overflow {
+			in.clipTo(b, area, width)
+		}
+		across, _ := b.edges(basis)
+		in.left, in.right = area.Left()+b.edge(style.Left, basis), area.Right()-b.edge(style.Right, basis)
+		in.width, in.room, in.unbroken, in.leading = width-across, width-across, float64(b.unbroken), s.Leading()
+		if in.alignment = s.SidewaysAlignment(); !b.stretches() {
+			in.stretch = 0
+		}
+		if top = b.edge(style.Top, basis); b.excess > nudge && s.OverflowY == style.Spills && b.Kind == Element {
+			in.group = b // its content may run into what follows it
+		}
+	}
+	if holdsFixed := s.HoldsFixed(); holdsFixed || s.Position != style.Static {
+		in.absolute = &container{viewport: in.viewport, region: region{b, in.group, in.within}, area: area, above: in.above, below: in.below, pinned: in.pinned}
+		if holdsFixed {
+			in.fixed = in.absolute
+		}
+	}
+	return area.Top() + top
+}
+
+// clipTo applies b's overflow. Which part of its content a box cuts off is not worked out, so all of it is in doubt.
+func (in *setting) clipTo(b *Box, area page.Rect, width float64) {
+	s := b.Style
+	contains := s.Contain.Paint || s.ClipPath.Set
+	if !contains && s.OverflowX == style.Spills && s.OverflowY == style.Spills {
 		return
 	}
-	containing := in.frame
-	if !b.container {
-		// An inline box is as high as its font, however low its line.
-		containing.inner = b.area.grown(0, max(0, fontHeight*s.FontSize-s.Leading())/2)
+	across := s.OverflowX == style.Scrolls || !contains && s.OverflowX == style.Spills
+	down := s.OverflowY == style.Scrolls || !contains && s.OverflowY == style.Spills
+	if b.scrollsToFit() { // it may have shrunk less than its bound
+		area.Max[page.Y] += min(float64(b.excess), page.WindowHeight/2)
 	}
-	if in.absolute = &containing; holdsFixed {
-		in.fixed = &containing
+	if in.confine(area, width, across, down); in.clip.Bottom() <= area.Bottom() {
+		in.within = &region{b, in.group, in.within}
+		in.doubt(b.excess > nudge/2)
+	}
+	in.doubt(b.isRounded(width))
+	if s.ClipPath.Set { // it also cuts the boxes that are positioned against an ancestor
+		absolute, fixed := *in.absolute, *in.fixed
+		absolute.confine(area, width, false, false)
+		fixed.confine(area, width, false, false)
+		in.absolute, in.fixed = &absolute, &fixed
 	}
 }
 
-func (in *setting) confine(b *Box) {
-	switch s, inner := b.Style, b.withoutCorners(in.inner); {
-	case s.Contain.Paint && s.OverflowX != style.Scrolls && s.OverflowY != style.Scrolls:
-		in.scroll(inner, false, false)
-	case s.OverflowX != style.Spills || s.OverflowY != style.Spills:
-		in.scroll(inner, s.OverflowX != style.Clips, s.OverflowY != style.Clips)
+// isRounded reports whether b's corners are round enough to take a word with them.
+func (b *Box) isRounded(width float64) bool {
+	const largestHarmless = 64
+	side := min(width, float64(b.tallest))
+	return min(b.Style.LargestRadius().Of(side), side/2) > largestHarmless
+}
+
+func (j *judge) placeChildren(b *Box, in setting, top float64) {
+	s := b.Style
+	if !b.isInline() && !b.stacksItems() {
+		in.unbroken += max(0, s.Indent.Of(in.width))
+	}
+	reordered := s.Flex.Reversed || s.RightToLeft
+	for _, child := range b.Children {
+		reordered = reordered || child.Style.IsItem && child.Style.Flex.Order != 0
+	}
+	// Content that does not fit moves past the start of a row that is aligned to its end.
+	if overflow := in.unbroken - in.width; overflow > nudge {
+		in.left -= overflow * in.alignment
+	}
+	stack := cursor{parent: b}
+	for _, child := range b.Children {
+		place, y := in, top
+		switch {
+		case !child.inFlow():
+			line := min(stack.bottom-stack.top, s.Leading()) // it starts on the last line, or under it
+			y, place.below = y+stack.bottom-line, place.below+line
+		case b.isOneRow():
+			demand := child.demand(in.width)
+			place.room = max(demand, in.width-float64(b.unbroken)+demand)
+			if !reordered {
+				in.left += demand
+			} else {
+				place.doubt(in.left+in.unbroken > in.limit+nudge)
+			}
+			place.unbroken = float64(child.narrowest)
+			place.stretch = max(0, float64(b.shortest-child.shortest))
+		case b.isRow():
+			place.doubt(in.left+in.unbroken > in.limit+nudge)
+		default:
+			y += stack.advance(child, in.width)
+			place.doubt(s.Display.Flow == style.Grid && in.left+in.unbroken > in.limit+nudge)
+			if child.sitsInLine() && !child.floats() {
+				in.left += min(0, child.margin(style.Left, in.width)) + min(0, child.margin(style.Right, in.width))
+			}
+		}
+		if child.stacked {
+			place.above, place.below = place.above+y-top, place.below+float64(b.shortest)
+		}
+		if child.Kind != Text && b.stacksItems() && b.excess > nudge { // an item may shrink, or be aligned past the top
+			place.doubt(child.Style.OverflowY != style.Spills && !child.Style.Flex.Rigid && child.Kind == Element || max(s.Flex.Justify, s.Flex.Align) > 0 && y-float64(b.excess) < in.clip.Top())
+		}
+		j.followsFloat = !child.sitsInLine() && y < top+stack.floatBottom && child.Style.OverflowY == style.Spills && child.Style.Display.Flow == style.Block
+		j.placeInFlow(child, place, y)
 	}
 }
 
-func (in *setting) imageSight(b *Box, area rect) page.Sight {
-	const smallestImage = 2
-	switch visible := area.within(in.clip); {
+// pull records that negative margins move the boxes from one height to another over earlier ones.
+type pull struct {
+	cause       *Box
+	from, until float64
+}
+
+func (p *pull) add(cause *Box, at, distance float64) {
+	if distance <= nudge {
+		return
+	}
+	if at >= p.until {
+		*p = pull{from: at, until: at}
+	}
+	p.cause, p.until = cause, p.until+distance
+}
+
+func (j *judge) placeInFlow(b *Box, in setting, top float64) {
+	if b.Kind == Text || b.isInline() || !b.inFlow() {
+		j.place(b, in, top)
+		return
+	}
+	j.pull.add(b, top, -b.margin(style.Top, in.width))
+	j.place(b, in, top)
+	j.pull.add(b, top+float64(b.shortest), -b.margin(style.Bottom, in.width))
+}
+
+func (in *setting) imageSight(b *Box, area page.Rect, width float64) page.Sight {
+	const smallestImage, faintest = 2, 0.1
+	switch visible := area.Intersect(in.clip); {
 	case in.veil != page.Seen:
 		return in.veil
 	case b.Style.Hidden:
 		return page.NotRendered
-	case in.opacity < 0.1:
+	case in.opacity < faintest:
 		return page.LowContrast
-	case min(area.width(), area.height()) < smallestImage:
+	case math.Min(width, area.Height())*in.zoom < smallestImage:
 		return page.TooSmall
-	case min(visible.width(), visible.height()) < smallestImage:
+	case min(visible.Width(), visible.Height()) < smallestImage:
 		return page.Clipped
 	}
 	return page.Seen

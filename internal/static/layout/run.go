@@ -7,92 +7,72 @@ import (
 	"picket/internal/page"
 )
 
-// letterHeight is the part of an em, round the middle of a line, that letters fill.
-const letterHeight = 0.7
+// run is text that is neither clipped nor too small, and whose colours are still to be judged.
+type run struct {
+	spot
+	box      *Box
+	layer    *layer
+	size     float32
+	filtered bool
+	sunken   bool
+}
 
-func (j *judge) addRun(b *Box, in *setting) {
-	if b.text.blank {
+func (j *judge) addRun(b *Box, in *setting, top float64) {
+	s, text := b.Style, b.Node.Text
+	if isBlank(text) {
 		return
 	}
-	s := b.Style
-	j.order++
-	j.proved = j.proved && s.Leading() >= 0.9*s.FontSize && math.Abs(s.LetterSpacing) <= s.FontSize/12 && math.Abs(s.WordSpacing) <= s.FontSize
-	area := in.onPage(b.area.grown(0, (letterHeight*s.FontSize-s.Leading())/2))
-	if s.RightToLeft || b.text.leftward {
-		area.left -= max(0, b.area.right-in.inner.right) // what overflows does so leftwards
-	} else if in.veil == page.Seen && keepFittingPart(b, &area, in.clip) {
-		j.proved = false
+	left, width := in.left+min(0, s.Indent.Of(in.width)), max(in.unbroken, float64(b.narrowest))
+	overflows := width > in.width+nudge
+	if overflows {
+		in.doubt(strings.ContainsFunc(text, isRightToLeft)) // the line may then overflow leftwards
+		if in.width < narrowestPort {
+			in.group = b
+		}
 	}
-	size := s.FontSize * in.zoom * min(in.scaleX, in.scaleY)
-	at := in.spotAt(area, depth{stack: in.stack, stage: content, order: j.order})
-	if b.text.solid && !s.Hidden && (in.group != nil || s.Leading() < s.FontSize/2) {
-		at.group = b
-		b.firstRun, b.afterRun = len(j.runs), len(j.runs)+1
-		j.addPatch(b, in, at, solid(s.Color).orNothing())
+	j.proved = j.proved && (!overflows || in.width > page.WindowWidth/2) && s.Leading() >= 0.9*s.FontSize &&
+		math.Abs(s.LetterSpacing) <= s.FontSize/12 && math.Abs(s.WordSpacing) <= s.FontSize
+	// The letters fill the middle of their lines, and leave the rest for a neighbour to touch.
+	margin := min(s.Leading(), float64(b.shortest)) / 3
+	area := page.Rect{Min: page.Point{left, top + margin}, Max: page.Point{max(in.right, left+width), top + max(float64(b.shortest)-margin, margin+1)}}
+	at := j.spotAt(in, area, depth{stack: in.stack, stage: content, order: j.order})
+	j.paintSolidLetters(b, in, at)
+
+	size := s.FontSize * in.zoom
+	if !s.Hidden {
+		j.reach(area, in)
 	}
-	if cast := s.CastShadow; b.text.solid && !s.Hidden && cast > 0 {
-		shadow := in.spotAt(area.grown(cast, cast), at.depth)
-		shadow.group = b
-		j.addPatch(b, in, shadow, Anything.orNothing())
-	}
-	if sight := in.placement(b, area, size); sight != page.Seen {
+	if sight := placement(b, in, at.area, size, width); sight != page.Seen {
 		j.decide(b, sight)
 		return
 	}
-	if g := in.group; g != nil && (g.overlaps || g.Style.OutOfFlow()) && in.opacity > 0.5 {
-		j.patches.add(&patch{spot: at, box: b, isText: true})
+	if in.group != j.lastGroup && in.group != nil && (in.group.Style.OutOfFlow() || in.group.stacked) && in.opacity > 0.5 {
+		j.patches.add(&patch{spot: at, box: in.group, isText: true})
 	}
+	j.lastGroup = in.group
 	r := j.slab.New()
-	*r = run{spot: at, box: b, number: len(j.runs), layer: in.layer, size: size, filtered: in.filters > 0, sunken: in.sunken}
-	r.height = letterHeight * s.FontSize * in.scaleY
+	*r = run{spot: at, box: b, layer: in.layer, size: float32(size), filtered: in.filters > 0, sunken: in.sunken}
 	j.runs = append(j.runs, r)
-	if !r.pinned && r.port == nil {
-		j.scrollable = max(j.scrollable, area.bottom-min(drift*area.bottom, j.height/2)-j.height)
-	}
 }
 
-// keepFittingPart splits a run whose end is cut off, if a part of it surely is
-// not. The box and its area are then that part's, and the rest is undecided.
-func keepFittingPart(b *Box, area *rect, clip rect) bool {
-	const caution = 0.7
-	kept, share := area.within(clip), 0.0
-	switch margin := b.Style.FontSize / 2; {
-	case b.text.breaks > 0 || kept.left > area.left || kept.top > area.top || b.Style.TextAlign > 0 && b.lines == 1:
-	case b.lines == 1 && kept.bottom == area.bottom && kept.right < area.right-margin:
-		share = kept.width() / area.width()
-	case b.lines > 1 && kept.right == area.right && kept.bottom < area.bottom-margin:
-		whole := math.Floor(kept.height() / area.height() * float64(b.lines))
-		share = (whole*b.area.width() - b.indent) / b.text.total
+func isRightToLeft(r rune) bool { return r >= 0x0590 && r < 0x0900 || r == '\u200f' }
+
+// paintSolidLetters records block-drawing characters, which can cover other text as a box does.
+func (j *judge) paintSolidLetters(b *Box, in *setting, at spot) {
+	s := b.Style
+	mayCover := in.group != nil || s.Leading() < s.FontSize/2 || s.CastShadow > 0
+	if mayCover && !s.Hidden && strings.ContainsFunc(b.Node.Text, func(r rune) bool { return r >= '▀' && r <= '◿' || r >= '⬛' && r <= '⬤' }) {
+		at.area, at.group = at.area.Grown(s.FontSize/2+s.CastShadow), b
+		j.addPatch(b, in, at, Anything, float64(b.widest))
 	}
-	if share <= 0 {
-		return false
-	}
-	text, end := b.Node.Text, 0
-	for width, room := 0.0, share*caution*b.text.total; end < len(text); {
-		word, _, _ := strings.Cut(text[end:], " ")
-		word = text[end:min(len(text), end+len(word)+1)]
-		if width += measureText(word, b.Style).total; width > room {
-			break
-		}
-		end += len(word)
-	}
-	if end == 0 || end == len(text) {
-		return false
-	}
-	part := &page.Node{Kind: page.Text, Text: text[:end]}
-	rest := &page.Node{Kind: page.Text, Text: text[end:]}
-	*b.Node = page.Node{Tag: "span", Sight: page.Seen, Style: b.Style.InheritedReading(), Children: []*page.Node{part, rest}}
-	b.Node, *area = part, kept
-	return true
 }
 
 // placement judges all of a run but its colours.
-func (in *setting) placement(b *Box, area rect, size float64) page.Sight {
+func placement(b *Box, in *setting, area page.Rect, size, width float64) page.Sight {
 	const largestFont = 400
 	s := b.Style
-	visible := area.within(in.clip)
-	jumbled := s.LetterSpacing < -s.FontSize/6 || s.WordSpacing < -s.FontSize/2 || b.lines > 1 && s.Leading() < s.FontSize*0.6
-	switch margin := size / 2; {
+	jumbled := s.LetterSpacing < -s.FontSize/6 || s.WordSpacing < -s.FontSize/2 || max(s.Leading(), in.leading) < s.FontSize*0.6
+	switch {
 	case s.Hidden:
 		return page.NotRendered
 	case in.veil == page.Clipped:
@@ -101,14 +81,31 @@ func (in *setting) placement(b *Box, area rect, size float64) page.Sight {
 		return page.LowContrast
 	case size < page.MinFontSize:
 		return page.TooSmall
-	case area.right < -page.WindowWidth/2 || area.bottom < -page.WindowHeight:
+	case area.Right() < -page.WindowWidth/2:
 		return page.OffScreen
-	case in.clip.width() <= 1 || in.clip.height() <= 1:
+	case in.limit-in.clip.Left() <= 1 || in.clip.Height() <= 1:
 		return page.Clipped
-	case in.veil != page.Seen || s.TextDoubtful() || jumbled || size > largestFont || in.scaleX > 4*in.scaleY || in.scaleY > 4*in.scaleX:
+	case in.veil != page.Seen || s.TextDoubtful() || jumbled || size > largestFont || s.Indent.Of(in.width) > page.MaxEmptiness[page.X]:
 		return page.Undecided
-	case !visible.grown(margin, margin/2).contains(area) || area.top < in.slack-margin && in.group != nil && !in.group.Style.OutOfFlow():
+	case area.Left() < in.clip.Left()-size/2:
+		return page.Undecided
+	case area.Top() < in.clip.Top()-size/4:
+		return page.Undecided
+	case in.left+width > in.limit+nudge || in.left+in.width > in.limit+gutter && in.left+float64(b.widest) > in.limit || in.right > in.limit+page.WindowWidth:
 		return page.Undecided
 	}
 	return page.Seen
+}
+
+// reach notes that there is something to see in an area. Parts that follow closely on one another are joined.
+func (j *judge) reach(area page.Rect, in *setting) {
+	if in.pinned {
+		return
+	}
+	j.length = max(j.length, area.Bottom())
+	if last := len(j.parts) - 1; j.parts[last].Grown(page.WindowHeight/2).Overlaps(area) && area.Left() < page.WindowWidth {
+		j.parts[last].Max[page.Y] = max(j.parts[last].Bottom(), area.Bottom())
+	} else {
+		j.parts = append(j.parts, area)
+	}
 }

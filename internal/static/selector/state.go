@@ -76,7 +76,7 @@ func (p *parser) unsettledState(name string) test {
 
 // isChecked leaves to a browser which option is chosen, and which of several checked radio buttons.
 func isChecked(m *Matcher, e *dom.Element) bool {
-	if e.Tag == "option" || e.Outvoted {
+	if e.Tag == "option" || e.Superseded {
 		return m.guess()
 	}
 	return e.Tag == "input" && e.Has("checked") && css.Among("checkbox radio", css.Lower(e.Attr("type")))

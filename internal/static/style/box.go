@@ -138,8 +138,8 @@ func (c *Computed) blockify(parent *Computed) {
 	if c.Display.Flow == None || c.Display.Flow == Contents || !inFlexOrGrid && !c.OutOfFlow() && c.Float == 0 {
 		return
 	}
-	c.IsItem, c.WasInline = inFlexOrGrid, c.IsInline() || c.Display.InLine
-	c.Display.InLine = false
+	c.IsItem, c.Display.InLine = inFlexOrGrid, false
+	c.InRow = parent.Display.Flow == Flex && !parent.Flex.Column && !c.OutOfFlow()
 	if flow := c.Display.Flow; flow <= Block || flow >= TableRow {
 		c.Display.Flow = FlowRoot
 	}

@@ -31,13 +31,7 @@ type Inherited struct {
 	TextFill   Paint
 	TextStroke Stroke
 	TextShadow
-	SVGFill     Paint
-	FillOpacity float64
-	DarkScheme  bool
-	StrokeWidth float64
-	Stroked     bool
-	Anchor      float64 // the share of SVG text that lies left of its x
-	Drop        float64 // how many ems below its y the baseline of SVG text lies
+	DarkScheme bool
 	Visibility
 
 	FontSize float64 // as drawn
@@ -56,7 +50,6 @@ type Inherited struct {
 	LetterSpacing float64
 	WordSpacing   float64
 	Indent        css.Length
-	TextAlign     float64 // from 0 for left to 1 for right
 	RightToLeft   bool
 	Vertical      bool
 }
@@ -69,8 +62,8 @@ type Own struct {
 	Clears   bool
 	ZIndex   Level
 
-	IsItem    bool // of a flex or grid container
-	WasInline bool // it would sit in a line if it were not positioned
+	IsItem bool // of a flex or grid container
+	InRow  bool // that container is a flex row
 
 	Inset, Margin       [4]Size
 	Padding             [4]Size
@@ -226,7 +219,7 @@ func initialStyle() *Computed {
 	zero := Size{Set: true}
 	return &Computed{
 		Inherited: Inherited{
-			Color: black, SVGFill: Paint{black, true}, FillOpacity: 1, StrokeWidth: 1,
+			Color:    black,
 			FontSize: css.DefaultFontSize, Size: FontSize{Pixels: css.DefaultFontSize},
 			LineHeight: normalLineHeight,
 		},

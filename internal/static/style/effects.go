@@ -30,11 +30,10 @@ type Filter struct {
 	Inverts  bool
 }
 
-// Cut is a clip or clip-path that is a rectangle, or hides everything.
+// Cut is a clip or clip-path that keeps just the box, or hides everything.
 type Cut struct {
-	Set    bool
-	Empty  bool
-	Insets [4]css.Length
+	Set   bool
+	Empty bool
 }
 
 func defineEffects(t *table) {
@@ -196,15 +195,14 @@ func parseClipPath(e *environment, values []css.Value) (Cut, css.Reading) {
 	case shape.Text != "inset":
 		return Cut{}, css.Unknown
 	}
-	insets := shape.Args
-	if round := slices.IndexFunc(insets, func(v css.Value) bool { return v.Keyword() == "round" }); round > 0 {
-		insets = insets[:round]
+	// Any inset but zero could cut text.
+	cuts := false
+	for _, v := range shape.Args {
+		if v.Keyword() == "round" {
+			break
+		}
+		cuts = cuts || v.Number != 0 || v.Kind == css.Function || v.Kind == css.Ident
 	}
-	sides, reading := expandFour(e, insets)
-	cut := Cut{Set: true}
-	for side, values := range sides {
-		inset, sideReading := e.units.Length(values[0])
-		cut.Insets[side], reading = inset, max(reading, sideReading)
-	}
-	return cut, knownIf(reading < css.Unknown)
+	hidesAll := len(shape.Args) == 1 && shape.Args[0].Kind == css.Percentage && shape.Args[0].Number >= 50
+	return Cut{Set: true, Empty: hidesAll}, knownIf(!cuts || hidesAll)
 }

@@ -1,7 +1,6 @@
 package style
 
 import (
-	"strconv"
 	"strings"
 
 	"picket/internal/static/css"
@@ -23,10 +22,10 @@ type Direction struct {
 	Column, Reversed bool
 }
 
-// The alignments that are noted, but not laid out.
+// The alignments of which only the presence is noted.
 const (
-	AlignSelf = iota
-	JustifySelf
+	alignSelf = iota
+	justifySelf
 	justifyItems
 	alignLines
 	alignKinds
@@ -46,15 +45,6 @@ type Tracks struct {
 	Squeezed bool       // one may be too small for a line of text
 }
 
-// Offset returns how far the tracks that have a size put a numbered line from the first.
-func (t Tracks) Offset(line string, room float64) float64 {
-	number, err := strconv.ParseUint(line, 10, 16)
-	if err != nil || number == 0 || t.Count == 0 {
-		return 0
-	}
-	return float64(number-1) * t.Fixed.Of(room) / float64(t.Count)
-}
-
 func defineFlex(t *table) {
 	define(t, "flex-direction -webkit-flex-direction", func(c *Computed) *Direction { return &c.Flex.Direction }, keywords(map[string]Direction{
 		"row": {}, "row-reverse": {Reversed: true}, "column": {Column: true}, "column-reverse": {true, true},
@@ -65,8 +55,8 @@ func defineFlex(t *table) {
 	define(t, "justify-content -webkit-justify-content", func(c *Computed) *float64 { return &c.Flex.Justify }, parseAlignment).tolerate()
 	define(t, "align-items align-content place-items place-content -webkit-align-items",
 		func(c *Computed) *float64 { return &c.Flex.Align }, parseAlignment).tolerate()
-	for kind, names := range [...]string{
-		AlignSelf: "align-self -webkit-align-self", JustifySelf: "justify-self place-self",
+	for kind, names := range [alignKinds]string{
+		alignSelf: "align-self -webkit-align-self", justifySelf: "justify-self place-self",
 		justifyItems: "justify-items", alignLines: "text-align-last -webkit-box-pack",
 	} {
 		define(t, names, func(c *Computed) *bool { return &c.Aligned[kind] }, func(e *environment, values []css.Value) (bool, css.Reading) {

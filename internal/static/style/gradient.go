@@ -17,7 +17,9 @@ func gradientColors(e *environment, v css.Value) []page.Color {
 	var colors []page.Color
 	stops := css.Split(v.Args, ",")
 	if _, asColor := e.palette.Color(v.Args[0]); asColor == css.Invalid {
-		if !isPlainGeometry(v.Text, stops[0]) {
+		if repeats := strings.Contains(v.Text, "repeating-"); repeats && !isPlainGeometry(strings.TrimPrefix(v.Text, "repeating-"), stops[0]) {
+			return nil
+		} else if !repeats && !isPlainGeometry(v.Text, stops[0]) {
 			colors = append(colors, page.Color{}) // a browser may drop it
 		}
 		stops = stops[1:]

@@ -31,7 +31,7 @@ func (r *Resolver) hints(e *dom.Element) string {
 		case "":
 			hints += htmlHint(e, name, value)
 		case "svg":
-			hints += svgHint(e, name, value)
+			hints += svgHint(name, value)
 		default:
 			hints += mathHint(name, value)
 		}
@@ -79,7 +79,7 @@ func htmlHint(e *dom.Element, name, value string) string {
 		if css.Among("img table iframe", e.Tag) {
 			return oneOf("float", value, "left right")
 		}
-		return oneOf("text-align", value, "left center right") + blockAlignment(css.Lower(value))
+		return blockAlignment(css.Lower(value))
 	case "nowrap":
 		if css.Among("td th", e.Tag) {
 			return "white-space:nowrap;"
@@ -175,21 +175,14 @@ func declare(property, value string) string {
 	return property + ":unreadable();" // a bracket, string or comment is left open
 }
 
-func svgHint(e *dom.Element, name, value string) string {
+func svgHint(name, value string) string {
 	switch name {
 	case "width", "height":
-		if e.Tag != "svg" {
-			return ""
-		}
-		fallthrough
-	case "font-size", "letter-spacing", "word-spacing":
 		if _, err := strconv.ParseFloat(value, 64); err == nil {
 			value += "px"
 		}
-		return declare(name, value)
-	case "fill", "fill-opacity", "stroke", "stroke-width", "opacity", "display", "visibility", "color", "font-family", "font-weight", "direction",
-		"unicode-bidi", "writing-mode", "baseline-shift", "clip-path", "mask", "filter",
-		"text-anchor", "dominant-baseline", "alignment-baseline":
+		fallthrough
+	case "opacity", "display", "visibility", "clip-path", "mask", "filter":
 		return declare(name, value)
 	}
 	return ""

@@ -30,11 +30,6 @@ func (c *Computed) Transformation() Transform {
 	return c.Translate.Then(c.Rotate).Then(c.Scale).Then(c.Transform)
 }
 
-// Anonymous returns the style of a box that wraps bare text inside c.
-func (c *Computed) Anonymous() *Computed {
-	return &Computed{Inherited: c.Inherited, Own: Initial().Own}
-}
-
 // Border returns the drawn width of one side's border.
 func (c *Computed) Border(side int) float64 {
 	if c.BorderDrawn[side] {
@@ -46,8 +41,8 @@ func (c *Computed) Border(side int) float64 {
 // Leading returns the height of a line in pixels.
 func (c *Computed) Leading() float64 { return c.LineHeight.Pixels + c.LineHeight.Factor*c.FontSize }
 
-// InheritedReading returns the style of a plain inline element inside c.
-func (c *Computed) InheritedReading() page.Style {
+// inheritedReading returns the style of a plain inline element inside c.
+func (c *Computed) inheritedReading() page.Style {
 	return page.Style{
 		KeepsSpaces: c.Spaces == KeepsSpaces,
 		KeepsLines:  c.Spaces != Collapses,
@@ -61,7 +56,7 @@ func (c *Computed) InheritedReading() page.Style {
 
 // Reading reduces c to what changes how text reads.
 func (c *Computed) Reading() page.Style {
-	reading := c.InheritedReading()
+	reading := c.inheritedReading()
 	reading.Display, reading.Struck = page.Block, c.Struck
 	reading.Pinned = c.Position == Fixed || c.Position == Sticky
 	reading.Floats = c.Position == Absolute || c.Float != 0 && !c.IsItem
@@ -115,13 +110,38 @@ func (c *Computed) SizeUnknown() (across, down bool) {
 		!c.Height.Set && (placed || c.unsureOf("height") || spans(Top, Bottom))
 }
 
+// FillsContainer reports whether a positioned box is just the size of its containing block.
+func (c *Computed) FillsContainer() bool {
+	fills := func(start, end int, size, limit Size) bool {
+		isZero := func(side int) bool { return c.Inset[side] == Size{Set: true} && c.Margin[side].Length == css.Length{} }
+		return isZero(start) && !limit.Set && (size.Length == css.Length{Percent: 100} || !size.Set && isZero(end))
+	}
+	return fills(Left, Right, c.Width, c.MaxWidth) && fills(Top, Bottom, c.Height, c.MaxHeight) &&
+		!c.Transformation().Set && c.LargestRadius().Percent == 0 && c.Zoom == 1
+}
+
 // StrayUnderline reports whether a thick underline may lie over another line.
 func (c *Computed) StrayUnderline() bool {
 	return c.unsureOf("text-decoration-thickness") && c.unsureOf("text-underline-offset")
 }
 
-// Realigns reports whether the box, or what is in it, is aligned in a way that the estimate leaves out.
+// Realigns reports whether the box, or what is in it, is aligned by a property of its own, or by its direction.
 func (c *Computed) Realigns() bool { return c.Aligned != [alignKinds]bool{} || c.RightToLeft }
+
+// SidewaysAlignment returns the largest share of spare width that the box may put before its content.
+func (c *Computed) SidewaysAlignment() float64 {
+	switch {
+	case c.RightToLeft || c.Aligned[justifyItems] || c.Aligned[alignLines] || c.Display.Flow == Flex && c.Flex.Reversed && !c.Flex.Column:
+		return 1
+	case c.Display.Flow == Flex && c.Flex.Column:
+		return c.Flex.Align
+	case c.Display.Flow == Flex:
+		return c.Flex.Justify
+	case c.Display.Flow == Grid:
+		return max(c.Flex.Justify, c.Flex.Align)
+	}
+	return 0
+}
 
 // LargestRadius returns the radius of the roundest corner.
 func (c *Computed) LargestRadius() css.Length {

@@ -13,15 +13,6 @@ func defineText(t *table) {
 	color := define(t, "color", func(c *Computed) *page.Color { return &c.Color }, single(parseTextColor)).inherit().during(fontPhase)
 	color.copy = func(to, from *Computed) { to.Color, to.OtherColor = from.Color, from.OtherColor }
 	define(t, "-webkit-text-fill-color", func(c *Computed) *Paint { return &c.TextFill }, single(parsePaint)).inherit()
-	define(t, "fill", func(c *Computed) *Paint { return &c.SVGFill }, parseFill).inherit()
-	define(t, "fill-opacity", func(c *Computed) *float64 { return &c.FillOpacity }, single(parseOpacity)).inherit()
-	define(t, "stroke-width", func(c *Computed) *float64 { return &c.StrokeWidth }, single(parseStrokeWidth)).inherit()
-	define(t, "stroke", func(c *Computed) *bool { return &c.Stroked }, func(_ *environment, values []css.Value) (bool, css.Reading) {
-		return css.Keyword(values) != "none", css.Exact
-	}).inherit().tolerate()
-	define(t, "text-anchor", func(c *Computed) *float64 { return &c.Anchor },
-		keywords(map[string]float64{"start": 0, "middle": 0.5, "end": 1}, "")).inherit()
-	define(t, "dominant-baseline alignment-baseline", func(c *Computed) *float64 { return &c.Drop }, parseDrop).inherit()
 	define(t, "visibility", func(c *Computed) *Visibility { return &c.Visibility },
 		keywords(map[string]Visibility{"visible": {}, "hidden": {Hidden: true}, "collapse": {true, true}}, "collapse")).inherit().tolerate()
 	define(t, "direction", func(c *Computed) *bool { return &c.RightToLeft },
@@ -52,10 +43,6 @@ func defineSpacing(t *table) {
 	define(t, "letter-spacing", func(c *Computed) *float64 { return &c.LetterSpacing }, single(parseSpacing)).inherit().tolerate()
 	define(t, "word-spacing", func(c *Computed) *float64 { return &c.WordSpacing }, single(parseSpacing)).inherit()
 	define(t, "text-indent", func(c *Computed) *css.Length { return &c.Indent }, parseIndent).inherit()
-	define(t, "text-align", func(c *Computed) *float64 { return &c.TextAlign }, keywords(map[string]float64{
-		"left": 0, "start": 0, "justify": 0, "-webkit-left": 0, "center": 0.5, "-webkit-center": 0.5,
-		"right": 1, "end": 1, "-webkit-right": 1,
-	}, "-webkit-right")).inherit().tolerate()
 	define(t, "vertical-align", func(c *Computed) *int { return &c.Baseline }, single(parseBaseline)).tolerate()
 }
 
@@ -86,37 +73,6 @@ func parseTextColor(e *environment, v css.Value) (page.Color, css.Reading) {
 func parsePaint(e *environment, v css.Value) (Paint, css.Reading) {
 	color, reading := e.palette.Color(v)
 	return Paint{color, v.Keyword() != "currentcolor"}, max(reading, css.Rough)
-}
-
-// parseFill reads what it does not know as no fill, which matters only to SVG text.
-func parseFill(e *environment, values []css.Value) (Paint, css.Reading) {
-	paint, reading := single(parsePaint)(e, values)
-	if reading >= css.Unknown {
-		paint = Paint{Set: true}
-	}
-	return paint, css.Exact
-}
-
-// parseStrokeWidth reads what it does not know as wide, which matters only to SVG text.
-func parseStrokeWidth(e *environment, v css.Value) (float64, css.Reading) {
-	if v.Kind == css.Number || v.Kind == css.Dimension && v.Text == "px" {
-		return v.Number, css.Exact
-	}
-	return e.units.Em, css.Exact
-}
-
-func parseDrop(_ *environment, values []css.Value) (float64, css.Reading) {
-	switch css.Keyword(values) {
-	case "auto", "alphabetic", "baseline":
-		return 0, css.Exact
-	case "middle", "central", "mathematical":
-		return 0.35, css.Rough
-	case "hanging", "text-before-edge", "text-top", "before-edge":
-		return 0.9, css.Rough
-	case "ideographic", "text-after-edge", "text-bottom", "after-edge":
-		return -0.25, css.Rough
-	}
-	return 0, css.Unread(values...)
 }
 
 func parseOpacity(e *environment, v css.Value) (float64, css.Reading) {

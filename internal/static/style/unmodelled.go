@@ -16,6 +16,7 @@ const inert = "accent-color border-collapse border-color border-top-color border
 	" object-fit orphans osx-font-smoothing outline-color page-break- pointer-events print-color-adjust" +
 	" quotes resize scroll-behavior scroll-margin scroll-margin- scroll-padding scroll-padding- tap-highlight-color" +
 	" text-decoration-color text-decoration-skip-ink text-decoration-style text-rendering text-size-adjust text-transform" +
+	" fill fill- stroke stroke- text-align text-anchor dominant-baseline" +
 	" text-underline-position touch-action transition transition- user-select widows"
 
 // isInert reports whether a property that is not modelled provably does nothing

@@ -44,7 +44,6 @@ var vocabularies = map[string]vocabulary{
 	"text-decoration-thickness": {"auto from-font", "length", 1, false},
 	"font-size-adjust":          {"none from-font ex-height cap-height ch-width ic-width ic-height", "number function", 2, false},
 	"tab-size":                  {"", "number length", 1, false},
-	"stroke-width":              {"", "number length", 1, false},
 	"grid-template-columns":     {trackSizes, "length fraction function name", 1000, false},
 	"grid-template-rows":        {trackSizes, "length fraction function name", 1000, false},
 	"justify-content":           {alignments, "", 2, false},
