@@ -5,17 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"picket/internal/audit"
-	"picket/internal/proctree"
+	"picket/internal/govern"
 	"picket/internal/terminal"
 )
-
-// stopGrace lets a running Picket notice the stop, and give it as the reason why its children ended.
-const stopGrace = 200 * time.Millisecond
 
 func stopCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -36,15 +31,12 @@ func stopCommand(a *app) *cobra.Command {
 		case *drill:
 			return runDrill(command.Context(), command.OutOrStdout())
 		}
-		// Unlike any other decision, a stop does not wait for its record.
-		if err := a.halt.Stop(); err != nil {
+		if err := a.bareGate().Stop(command.Context()); errors.Is(err, govern.ErrStopNotRecorded) {
+			printProblem(err.Error())
+		} else if err != nil {
 			return err
 		}
-		proctree.KillAll(stopGrace)
 		fmt.Fprintf(command.OutOrStdout(), "Stopped everything on %s. Undo with: picket resume\n", terminal.Plain(a.home))
-		if err := a.trail.Record(command.Context(), audit.Entry{Tool: "stop", Decision: "stopped"}); err != nil {
-			printProblem("the stop holds, but is not recorded: " + errors.Unwrap(err).Error())
-		}
 		return nil
 	}
 	return command
@@ -76,10 +68,7 @@ func resumeCommand(a *app) *cobra.Command {
 				_, err := fmt.Fprintln(command.OutOrStdout(), "Picket is not stopped.")
 				return err
 			}
-			if err := a.trail.Record(command.Context(), audit.Entry{Tool: "resume", Decision: "resumed"}); err != nil {
-				return err
-			}
-			if err := a.halt.Resume(); err != nil {
+			if err := a.bareGate().Resume(command.Context()); err != nil {
 				return err
 			}
 			_, err := fmt.Fprintln(command.OutOrStdout(), "Resumed. Leases and tokens from before the stop stay revoked.")

@@ -72,23 +72,15 @@ func trustFolder(command *cobra.Command, store *overrule.Store, args []string) e
 
 func reportOverrule(command *cobra.Command, rule overrule.Rule, err error) error {
 	if err == nil {
-		fmt.Fprintf(command.OutOrStdout(), "Trusted %s. Undo with: picket trust remove %s\n", describeOverrule(rule), rule.ID())
+		fmt.Fprintf(command.OutOrStdout(), "Trusted %s. Undo with: picket trust remove %s\n", rule, rule.ID())
 	}
 	return err
-}
-
-func describeOverrule(rule overrule.Rule) string {
-	return terminal.Plain(map[overrule.Kind]string{
-		overrule.Passage: "a passage from " + rule.Source,
-		overrule.Site:    "the site " + rule.Subject,
-		overrule.Folder:  "the folder " + rule.Subject + ", as read by " + rule.Server,
-	}[rule.Kind])
 }
 
 func listOverrules(command *cobra.Command, store *overrule.Store, _ []string) error {
 	rules, err := store.Rules()
 	for _, rule := range rules {
-		fmt.Fprintf(command.OutOrStdout(), "%s  %s  %s\n", terminal.Plain(rule.ID()), rule.Added.Local().Format(time.DateOnly), describeOverrule(rule))
+		fmt.Fprintf(command.OutOrStdout(), "%s  %s  %s\n", terminal.Plain(rule.ID()), rule.Added.Local().Format(time.DateOnly), rule)
 	}
 	return err
 }

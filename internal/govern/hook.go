@@ -111,7 +111,7 @@ func (g *Gate) AfterTool(ctx context.Context, use ToolUse, result jsontext.Value
 			if slices.ContainsFunc(findMentions(Strings(use.Arguments)).addresses, func(text string) bool { return g.isPrivate(destinationOf(text)) }) {
 				r.AddSource(privateNetwork)
 			}
-		case !isBookkeeping(words):
+		case !warden.OnlyPlans(use.Tool):
 			r.AddSource(userFiles)
 		}
 		return nil
@@ -123,12 +123,6 @@ func (g *Gate) AfterTool(ctx context.Context, use ToolUse, result jsontext.Value
 func ShowsLinks(tool string) bool {
 	kind := warden.KindOf(tool)
 	return kind == "" || kind == "fetch"
-}
-
-// isBookkeeping reports whether one of the client's tools only keeps the agent's own plans.
-func isBookkeeping(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"todo", "todos", "plan", "question"}, word) }) ||
-		slices.Equal(words, []string{"tool", "search"})
 }
 
 func (g *Gate) noteResult(r *record.Record, label string, result jsontext.Value) {

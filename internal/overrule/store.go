@@ -18,6 +18,7 @@ import (
 
 	"picket/internal/address"
 	"picket/internal/audit"
+	"picket/internal/terminal"
 )
 
 // Kind says what a Rule lets through.
@@ -43,6 +44,15 @@ type Rule struct {
 }
 
 const idLength = 16
+
+// String describes the rule to a person.
+func (r Rule) String() string {
+	return terminal.Plain(map[Kind]string{
+		Passage: "a passage from " + r.Source,
+		Site:    "the site " + r.Subject,
+		Folder:  "the folder " + r.Subject + ", as read by " + r.Server,
+	}[r.Kind])
+}
 
 // ID names the rule for Remove. A released passage keeps the ID that it was withheld under.
 func (r Rule) ID() string {
