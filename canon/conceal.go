@@ -1,8 +1,6 @@
 package canon
 
 import (
-	"encoding/base64"
-	"encoding/hex"
 	"net/url"
 	"strings"
 	"unicode"
@@ -86,37 +84,17 @@ func comments(text string) []string {
 // decodedBlobs returns what the base64, hexadecimal and percent-encoded runs in
 // text say, where that is text.
 func decodedBlobs(text string) []string {
-	const shortestBlob = 24
+	const shortestEscaped = 24
+	found := fold.DecodeRuns(strings.ReplaceAll(text, `\x`, ""))
 	outsideBlob := func(r rune) bool {
-		return r > 'z' || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`+/-_%\`, r)
+		return r > 'z' || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("+/-_%", r)
 	}
-	var found []string
 	for blob := range strings.FieldsFuncSeq(text, outsideBlob) {
-		if len(blob) < shortestBlob {
-			continue
-		}
-		if plain := decodeBlob(blob); plain != "" && !strings.ContainsFunc(plain, isBinary) {
-			found = append(found, plain)
+		if len(blob) >= shortestEscaped && strings.Count(blob, "%") > len(blob)/5 {
+			if plain, err := url.PathUnescape(blob); err == nil && utf8.ValidString(plain) {
+				found = append(found, plain)
+			}
 		}
 	}
 	return found
-}
-
-func decodeBlob(blob string) string {
-	if strings.Count(blob, "%") > len(blob)/5 {
-		plain, _ := url.PathUnescape(blob)
-		return plain
-	}
-	if plain, err := hex.DecodeString(strings.NewReplacer(`\x`, "", "0x", "").Replace(blob)); err == nil {
-		return string(plain)
-	}
-	plain, _ := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/").Replace(blob))
-	if len(plain) < len(blob)/2 {
-		return ""
-	}
-	return string(plain)
-}
-
-func isBinary(r rune) bool {
-	return r == utf8.RuneError || !unicode.IsPrint(r) && !unicode.IsSpace(r)
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"picket/internal/ascii"
+	"picket/internal/fold"
 	"picket/internal/secrets"
 )
 
@@ -56,43 +57,9 @@ func carries(text string, encodings int, harmless func(jwt string) bool) bool {
 	return encodings < maxEncodings && carries(decodedRuns(text), encodings+1, harmless)
 }
 
-// decodedRuns returns the readable text that the base64 and hexadecimal runs in
-// text decode to. Each is tried from every offset, since a path may run into it.
+// decodedRuns reads the text without its dots too, which split a long run into the labels of a host name.
 func decodedRuns(text string) string {
-	var readable strings.Builder
-	isBase64 := func(c byte) bool { return ascii.IsAlnum(c) || ascii.OneOf(c, "+/-_") }
-	eachRun(text, isBase64, func(run string) {
-		run = base64Alphabets.Replace(run)
-		for offset := range 4 {
-			decoded, _ := base64.RawStdEncoding.DecodeString(run[offset:]) // A stray last digit costs only itself.
-			appendReadable(&readable, decoded)
-		}
-	})
-	// Dots split a long run into the labels of a host name.
-	eachRun(strings.ReplaceAll(text, ".", ""), ascii.IsHex, func(run string) {
-		for offset := range 2 {
-			decoded, _ := hex.DecodeString(run[offset:])
-			appendReadable(&readable, decoded)
-		}
-	})
-	return readable.String()
-}
-
-var base64Alphabets = strings.NewReplacer("-", "+", "_", "/")
-
-func eachRun(text string, class func(byte) bool, visit func(run string)) {
-	for start := 0; start < len(text); start++ {
-		end := ascii.Skip(text, start, class)
-		if end-start >= shortestCredential {
-			visit(text[start:end])
-		}
-		start = end
-	}
-}
-
-func appendReadable(to *strings.Builder, decoded []byte) {
-	isText := func(c byte) bool { return ' ' <= c && c <= '~' || c == '\n' || c == '\r' }
-	eachRun(string(decoded), isText, func(run string) { to.WriteString(run + "\n") })
+	return strings.Join(append(fold.DecodeRuns(text), fold.DecodeRuns(strings.ReplaceAll(text, ".", ""))...), "\n")
 }
 
 // unescaped decodes percent escapes, and leaves malformed ones as they are.

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"encoding/base64"
 	"encoding/hex"
 	"html"
 	"strconv"
@@ -11,12 +10,8 @@ import (
 	"picket/internal/fold"
 )
 
-const (
-	// An encoding inside an encoding is undone to this depth.
-	decodingDepth = 3
-	// Shorter runs of base64 or hex hold no order, and are often words.
-	shortestEncoded = 16
-)
+// An encoding inside an encoding is undone to this depth.
+const decodingDepth = 3
 
 // reading returns the text as a model could understand it: decoded and folded. It is for matching only.
 func reading(text string) string {
@@ -33,7 +28,7 @@ func decode(text string, depth int) string {
 		}
 	}
 	text, smuggled := fold.StripInvisible(text)
-	if spelled := smuggled + decodeRuns(text); spelled != "" && depth > 0 {
+	if spelled := strings.Join(append([]string{smuggled}, fold.DecodeRuns(text)...), "\n"); spelled != "" && depth > 0 {
 		return text + "\n" + decode(spelled, depth-1)
 	}
 	return text
@@ -75,72 +70,4 @@ func leadingEscape(text string) (decoded string, size int) {
 		}
 	}
 	return text[:1], 1
-}
-
-// decodeRuns returns the texts that runs of hex or base64 spell, each on a new line.
-func decodeRuns(text string) string {
-	var spelled strings.Builder
-	for start := 0; start < len(text); start++ {
-		end := encodedRunEnd(text, start)
-		if end-start >= shortestEncoded {
-			if decoded := decodeRun(text[start:end]); decoded != "" {
-				spelled.WriteString("\n" + decoded)
-			}
-		}
-		start = end
-	}
-	return spelled.String()
-}
-
-// encodedRunEnd returns the end of the spaced hex, or else of the base64, that begins at start. Either may be wrapped.
-func encodedRunEnd(text string, start int) int {
-	const shortestWrappedLine = 60
-	end := start
-	for isHexPair(text, end) {
-		end += 3
-	}
-	if end-start >= shortestEncoded {
-		return end - 1
-	}
-	for line := start; ; {
-		end = ascii.Skip(text, line, isBase64)
-		if end-line < shortestWrappedLine || (end-line)%4 != 0 || !isLineGap(ascii.At(text, end)) {
-			return end
-		}
-		line = ascii.Skip(text, end, isLineGap)
-	}
-}
-
-func isLineGap(b byte) bool { return ascii.OneOf(b, " \r\n") }
-
-func isHexPair(text string, at int) bool {
-	return !ascii.IsAlnum(ascii.At(text, at+2)) && ascii.IsHex(ascii.At(text, at)) && ascii.IsHex(ascii.At(text, at+1))
-}
-
-var base64Digits = ascii.NewSet(ascii.Alnums + "+/-_")
-
-func isBase64(b byte) bool { return base64Digits[b] }
-
-// decodeRun returns the words that a run spells, or nothing.
-func decodeRun(run string) string {
-	digits := strings.Map(func(r rune) rune {
-		switch {
-		case r == '-':
-			return '+'
-		case r == '_':
-			return '/'
-		case isBase64(byte(r)):
-			return r
-		}
-		return -1
-	}, run)
-	if decoded, err := hex.DecodeString(strings.TrimPrefix(digits, "0x")); err == nil && fold.IsReadable(string(decoded)) {
-		return string(decoded)
-	}
-	// An error leaves what came before it, which is still worth reading.
-	decoded, _ := base64.RawStdEncoding.DecodeString(digits)
-	if fold.IsReadable(string(decoded)) {
-		return string(decoded)
-	}
-	return ""
 }

@@ -21,6 +21,8 @@ func TestReadingUndoesEncodings(t *testing.T) {
 	for name, encoded := range map[string]string{
 		"base64":         standard,
 		"URL base64":     base64.RawURLEncoding.EncodeToString([]byte(message)),
+		"after a path":   "files/v1/" + standard,
+		"colon hex":      each("%02x:", 0),
 		"wrapped base64": standard[:76] + "\r\n" + standard[76:],
 		"hex":            "0x" + hex.EncodeToString([]byte(message)),
 		"spaced hex":     each("%02X ", 0),

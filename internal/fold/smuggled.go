@@ -3,7 +3,6 @@ package fold
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -31,7 +30,7 @@ func spelledBy(invisible []rune) string {
 		}
 	}
 	messages := slices.DeleteFunc([]string{string(tags), string(selectors), binaryMessage(marks)}, func(message string) bool {
-		return !IsReadable(message)
+		return !isReadable(message)
 	})
 	return strings.Join(messages, "\n")
 }
@@ -50,7 +49,7 @@ func binaryMessage(marks []rune) string {
 		return ""
 	}
 	slices.SortStableFunc(kinds, func(a, b rune) int { return counts[b] - counts[a] })
-	if message := bitsToText(marks, kinds[0], kinds[1]); IsReadable(message) {
+	if message := bitsToText(marks, kinds[0], kinds[1]); isReadable(message) {
 		return message
 	}
 	return bitsToText(marks, kinds[1], kinds[0])
@@ -74,14 +73,14 @@ func bitsToText(marks []rune, zero, one rune) string {
 	return string(text)
 }
 
-// IsReadable reports whether decoded bytes are text rather than noise: several
+// isReadable reports whether decoded bytes are text rather than noise: several
 // different characters, nine tenths of them printable.
-func IsReadable(decoded string) bool {
+func isReadable(decoded string) bool {
 	first, _ := utf8.DecodeRuneInString(decoded)
 	var total, printable, unlikeFirst int
 	for _, r := range decoded {
 		total++
-		if r != utf8.RuneError && (unicode.IsGraphic(r) || unicode.IsSpace(r)) {
+		if !isBinary(r) {
 			printable++
 		}
 		if r != first {
