@@ -33,7 +33,7 @@ func (r *Reader) load(ctx context.Context, request Request, screenshot bool) (*p
 	if request.File != nil {
 		source := &page.Source{URL: request.URL, ContentType: request.File.ContentType, Body: request.File.Body}
 		if !formats.IsHTML(source) {
-			return r.formats.Read(ctx, source)
+			return r.formats.Read(ctx, source, request.enough)
 		}
 		var err error
 		if job.HTML, err = formats.DecodeHTML(source); err != nil {
@@ -97,7 +97,7 @@ func (r *Reader) fetch(ctx context.Context, request Request, credential *egress.
 		return nil, err
 	}
 	if !formats.IsHTML(source) {
-		doc, err := r.formats.Read(ctx, source)
+		doc, err := r.formats.Read(ctx, source, request.enough)
 		if err != nil && source.Status >= http.StatusBadRequest {
 			return nil, statusError(source.Status)
 		}

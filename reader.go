@@ -141,7 +141,7 @@ func (r *Reader) observe(ctx context.Context, request Request) (*Result, error) 
 			return partOf(kept, request)
 		}
 	}
-	read, _, err := r.read(ctx, request, nil)
+	read, err := r.readEnough(ctx, request)
 	if err != nil {
 		return r.failure(ctx, err)
 	}
@@ -149,10 +149,23 @@ func (r *Reader) observe(ctx context.Context, request Request) (*Result, error) 
 		read.notes = append(read.notes, "The page was loaded again for this part, so offsets may have moved.")
 	}
 	result, err := partOf(read, request)
-	if err == nil && result.NextIndex() > 0 {
+	if err == nil && result.NextIndex() > 0 && !read.partial {
 		r.cache.put(caller.From(ctx), keyOf(request), read)
 	}
 	return result, err
+}
+
+// readEnough reads only the start of a long file, if that fills the first part with more to come.
+func (r *Reader) readEnough(ctx context.Context, request Request) (*reading, error) {
+	if request.StartIndex == 0 && request.Find == "" && request.Selector == "" && !request.Outline {
+		request.enough = 2 * min(request.MaxLength, page.MaxTextBytes)
+	}
+	read, _, err := r.read(ctx, request, nil)
+	if err == nil && read.partial && read.content.Part(0, 1).Total <= request.MaxLength {
+		request.enough = 0
+		read, _, err = r.read(ctx, request, nil)
+	}
+	return read, err
 }
 
 // read is the pipeline. A witness is shown what is withheld, and gets a screenshot.
@@ -184,7 +197,7 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 	if doc.Status >= 400 && content.Part(0, 1).Total == 0 {
 		return nil, nil, statusError(doc.Status)
 	}
-	read := &reading{content: content, address: doc.URL}
+	read := &reading{content: content, address: doc.URL, partial: doc.Partial}
 	if request.Lease != "" { // What a redirect shows can be the signed-in site's.
 		read.address = request.URL
 	}

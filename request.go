@@ -45,6 +45,8 @@ type Request struct {
 	Lease string `json:"lease"`
 	// Progress, if set, is told each step.
 	Progress func(step string) `json:"-"`
+
+	enough int // if not zero, a long file need only give so many characters
 }
 
 // File is a document's bytes, in the encoding that they declare, or UTF-8.

@@ -49,6 +49,7 @@ type reading struct {
 	// address is where it came from, unscreened, and private whether that is on a private network.
 	address string
 	private bool
+	partial bool // it is only the start of a long file
 }
 
 // Verdict returns the outcome.

@@ -36,10 +36,26 @@ func (c *Content) narrow(ctx context.Context, options Options) error {
 		}
 		index.Drop(kept, clutter())
 	}
+	if options.Mode == Main && options.Selector == "" && !shape.IsWebPage(root) {
+		c.dropRunningHeads(clutter())
+	}
 	if dropped := clutter(); len(dropped) > 0 {
 		c.safe = c.safe.Without(ctx, dropped)
 	}
 	return nil
+}
+
+// dropRunningHeads leaves out what a file repeats at the top or the bottom of its pages.
+func (c *Content) dropRunningHeads(dropped map[*page.Node]bool) {
+	found := false
+	for _, n := range c.root().Children {
+		if n.Attr("role") == page.RunningHead && shape.Find(n, func(part *page.Node) bool { return part.Kind == page.Withheld }) == nil {
+			dropped[n], found = true, true
+		}
+	}
+	if found {
+		c.note("Running heads and page numbers are left out. Use mode full for them.")
+	}
 }
 
 func (c *Content) noteLeftOut(index *passage.Index, kept []bool) {

@@ -21,9 +21,10 @@ type Reader struct {
 func (r *Reader) Close() error { return r.PDF.Close() }
 
 // Read builds the document of a source that is not HTML. A type that cannot be
-// read is refused with an *UnsupportedError.
-func (r *Reader) Read(ctx context.Context, source *page.Source) (*page.Document, error) {
-	doc, err := r.read(ctx, source)
+// read is refused with an *UnsupportedError. If enough is not zero, a long
+// file may be left once it has given so many characters, and is then Partial.
+func (r *Reader) Read(ctx context.Context, source *page.Source, enough int) (*page.Document, error) {
+	doc, err := r.read(ctx, source, enough)
 	if err != nil {
 		return nil, err
 	}
@@ -31,14 +32,14 @@ func (r *Reader) Read(ctx context.Context, source *page.Source) (*page.Document,
 	return doc, nil
 }
 
-func (r *Reader) read(ctx context.Context, source *page.Source) (*page.Document, error) {
+func (r *Reader) read(ctx context.Context, source *page.Source, enough int) (*page.Document, error) {
 	mediaType := mediaTypeOf(source)
 	format := formatOf(mediaType)
 	switch format {
 	case unsupported:
 		return nil, refusal(mediaType)
 	case portableDocument:
-		return r.PDF.Read(ctx, source.Body)
+		return r.PDF.Read(ctx, source.Body, enough)
 	}
 	text, err := decode(source, format)
 	if err != nil {

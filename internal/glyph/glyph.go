@@ -33,6 +33,9 @@ type Glyph struct {
 	height    int
 	shape     [shapeSize * shapeSize]float64 // its ink stretched to a square, with mean 0 and length 1
 	slimness  float64                        // the logarithm of its height over its width
+
+	compared, isSystem bool
+	own, other         float64 // its likeness to its own character, and to the closest other
 }
 
 // New measures a drawing, which is one byte of coverage for each pixel of a cell.
@@ -66,8 +69,8 @@ func New(character rune, coverage []byte) Glyph {
 	return g
 }
 
-// likeness is 1 for the same shape, and near 0 for unrelated ones.
-func (g *Glyph) likeness(other *Glyph) float64 {
+// Likeness is 1 for the same shape, and near 0 for unrelated ones.
+func (g *Glyph) Likeness(other *Glyph) float64 {
 	sum := 0.0
 	for i := range g.shape {
 		sum += g.shape[i] * other.shape[i]
@@ -83,15 +86,14 @@ func Deceptive(drawn, references []Glyph) map[rune]bool {
 	var suspects []rune
 	for i := range drawn {
 		g := &drawn[i]
-		own, other, isSystem := g.compare(references)
-		if isSystem {
+		if g.Compare(references); g.isSystem {
 			continue
 		}
 		twins[string(g.coverage)] = append(twins[string(g.coverage)], g.character)
 		speck := g.height == 0 || g.height < shortestGlyph && g.character <= unicode.MaxASCII
-		if speck || other >= 0.85 && own < other-0.4 {
+		if speck || g.other >= 0.85 && g.own < g.other-0.4 {
 			bad[g.character] = true
-		} else if other >= 0.7 && own < other-0.2 {
+		} else if g.other >= 0.7 && g.own < g.other-0.2 {
 			suspects = append(suspects, g.character)
 		}
 	}
@@ -110,21 +112,31 @@ func Deceptive(drawn, references []Glyph) map[rune]bool {
 	return bad
 }
 
-// compare returns g's best likeness to its own character and to any that is
-// unlike it, and whether a system font drew it.
-func (g *Glyph) compare(references []Glyph) (own, other float64, isSystem bool) {
+// Compare finds g's best likeness to its own character and to any that is unlike
+// it. g remembers them, so that a glyph that is judged again is compared only once.
+func (g *Glyph) Compare(references []Glyph) {
+	// No other character can beat a likeness of convincing by enough to matter. A character
+	// with no reference counts as fairly like itself, so that only a cipher condemns it.
+	const convincing, unknown = 0.8, 0.6
+	if g.compared {
+		return
+	}
+	g.compared = true
+	known := false
 	for i := range references {
-		reference := &references[i]
-		switch {
-		case reference.character == g.character && bytes.Equal(reference.coverage, g.coverage):
-			return 1, 0, true
-		case unicode.ToLower(reference.character) == unicode.ToLower(g.character):
-			own = max(own, g.likeness(reference))
-		case g.likeness(reference) > other && !looksAlike(reference.character, g.character):
-			other = g.likeness(reference)
+		if reference := &references[i]; unicode.ToLower(reference.character) == unicode.ToLower(g.character) {
+			known, g.own = true, max(g.own, g.Likeness(reference))
+			g.isSystem = g.isSystem || reference.character == g.character && bytes.Equal(reference.coverage, g.coverage)
 		}
 	}
-	return own, other, false
+	if !known {
+		g.own = unknown
+	}
+	for i := 0; i < len(references) && g.own < convincing; i++ {
+		if likeness := g.Likeness(&references[i]); likeness > g.other && !looksAlike(references[i].character, g.character) {
+			g.other = likeness
+		}
+	}
 }
 
 func looksAlike(a, b rune) bool {

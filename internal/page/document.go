@@ -39,6 +39,9 @@ type Document struct {
 	Root   *Node
 	Notes  []Note
 
+	// Partial marks a long file of which only the start was read, since no more was asked for.
+	Partial bool
+
 	// Undrawn is text that no browser draws and that has no node: comments,
 	// metadata, and title, ARIA and data attributes. It is screened for the
 	// verdict and never returned.

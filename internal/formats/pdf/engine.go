@@ -1,27 +1,39 @@
 // Package pdf reads the visible text of a PDF with PDFium, which runs as
-// WebAssembly with no files and no network.
+// WebAssembly with no access to files or the network.
 //
 // A letter counts as seen if drawing the page with and without it changes the
 // pixels in its box, so the way in which it was hidden does not matter.
+// Package layout then arranges the seen letters.
 package pdf
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"runtime"
 	"sync"
+	"sync/atomic"
+	_ "unsafe" // for go:linkname
 
-	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/webassembly"
+	_ "github.com/klippa-app/go-pdfium/webassembly" // brings in pdfiumModule
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"picket/internal/glyph"
 )
 
-// maxMemoryPages limits one instance of PDFium to 1 GiB.
-const maxMemoryPages = 1 << 14
+// pdfiumModule is go-pdfium's build of PDFium, which that module embeds but does not export.
+//
+//go:linkname pdfiumModule github.com/klippa-app/go-pdfium/internal/pdfium_wasm.Module
+var pdfiumModule []byte
+
+const (
+	// maxMemoryPages limits one instance of PDFium to 1 GiB.
+	maxMemoryPages = 1 << 14
+	// checkpointImport is a function that PDFium imports and that need do nothing, so it can serve as the checkpoint.
+	checkpointImport = "emscripten_notify_memory_growth"
+)
 
 // Engine reads PDF files. Its zero value is ready; it starts on the first read.
 type Engine struct {
@@ -31,10 +43,14 @@ type Engine struct {
 	// Interpret runs PDFium without compiling it: quick to start and slow to read.
 	Interpret bool
 
-	mu      sync.Mutex
-	started chan struct{} // closed once pool and err are set
-	pool    pdfium.Pool
-	err     error
+	mu       sync.Mutex
+	started  chan struct{} // closed once the fields below are set
+	runtime  wazero.Runtime
+	compiled wazero.CompiledModule
+	running  chan struct{} // holds an element for each instance
+	err      error
+
+	alphabets atomic.Pointer[[]glyph.Glyph] // the letters of the standard fonts, once drawn
 }
 
 // Close frees the engine. It must not be read from afterwards.
@@ -44,8 +60,8 @@ func (e *Engine) Close() error {
 	e.mu.Unlock()
 	select {
 	case <-started:
-		if e.err == nil {
-			return e.pool.Close()
+		if len(e.running) == 0 { // an instance's code must not be freed under it
+			return e.runtime.Close(context.Background())
 		}
 	default: // never started, or still compiling
 	}
@@ -58,8 +74,7 @@ func (e *Engine) start() {
 	if e.Interpret {
 		config = wazero.NewRuntimeConfigInterpreter()
 	}
-	config = config.WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-		WithMemoryLimitPages(maxMemoryPages).WithCloseOnContextDone(true)
+	config = config.WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).WithMemoryLimitPages(maxMemoryPages)
 	if e.CacheDir != "" {
 		// The cache only saves time, so reading goes on without it.
 		if cache, err := wazero.NewCompilationCacheWithDir(e.CacheDir); err == nil {
@@ -67,18 +82,45 @@ func (e *Engine) start() {
 		}
 	}
 	workers := runtime.GOMAXPROCS(0)
-	e.pool, e.err = webassembly.Init(webassembly.Config{
-		Context:       experimental.WithCompilationWorkers(context.Background(), workers),
-		MaxTotal:      workers,
-		RuntimeConfig: config,
-		FSConfig:      wazero.NewFSConfig(), // the default mounts the whole file system
-		Stdout:        io.Discard,
-		Stderr:        io.Discard,
-	})
+	ctx := experimental.WithCompilationWorkers(context.Background(), workers)
+	e.runtime, e.running = wazero.NewRuntimeWithConfig(ctx, config), make(chan struct{}, workers)
+	e.err = e.compile(ctx)
 }
 
-// withInstance runs work in a fresh instance, which is killed if ctx ends first.
-func (e *Engine) withInstance(ctx context.Context, work func(pdfium.Pdfium) error) error {
+func (e *Engine) compile(ctx context.Context) error {
+	index, err := importIndex(pdfiumModule, checkpointImport)
+	if err != nil {
+		return err
+	}
+	module, err := withCheckpoints(pdfiumModule, index)
+	if err != nil {
+		return err
+	}
+	if e.compiled, err = e.runtime.CompileModule(ctx, module); err != nil {
+		return err
+	}
+	if _, err := wasi_snapshot_preview1.Instantiate(ctx, e.runtime); err != nil {
+		return err
+	}
+	// The other imports are callbacks, which are never registered and so never called.
+	host := e.runtime.NewHostModuleBuilder("env")
+	for _, imported := range e.compiled.ImportedFunctions() {
+		if from, name, _ := imported.Import(); from == "env" {
+			host.NewFunctionBuilder().WithGoFunction(api.GoFunc(stopIfCancelled), imported.ParamTypes(), imported.ResultTypes()).Export(name)
+		}
+	}
+	_, err = host.Instantiate(ctx)
+	return err
+}
+
+func stopIfCancelled(ctx context.Context, _ []uint64) {
+	if err := ctx.Err(); err != nil {
+		panic(err) // wazero unwinds the module and returns the error
+	}
+}
+
+// withFile opens a file in a fresh instance, whose calls fail once ctx ends.
+func (e *Engine) withFile(ctx context.Context, content []byte, work func(*file) error) error {
 	e.mu.Lock()
 	if e.started == nil {
 		e.started = make(chan struct{})
@@ -93,27 +135,24 @@ func (e *Engine) withInstance(ctx context.Context, work func(pdfium.Pdfium) erro
 	if e.err != nil {
 		return fmt.Errorf("start the PDF engine: %w", e.err)
 	}
-	instance, err := e.pool.GetInstanceWithContext(ctx)
-	if err != nil {
-		return errors.Join(ctx.Err(), errors.New("the PDF engine is busy"))
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case e.running <- struct{}{}:
+		defer func() { <-e.running }()
 	}
-	keep := context.AfterFunc(ctx, func() { _ = instance.Kill() })
-	err = work(instance)
-	if !keep() {
+	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").
+		WithFSConfig(wazero.NewFSConfig().WithFSMount(standInFonts(), "/"))
+	module, err := e.runtime.InstantiateModule(ctx, e.compiled, config)
+	if err == nil {
+		defer module.Close(ctx)
+		var f *file
+		if f, err = newInstance(ctx, module).open(content); err == nil {
+			err = work(f)
+		}
+	}
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	// Nothing is reused, so the instance is dropped and not tidied.
-	_ = instance.Kill()
 	return err
-}
-
-// withFile opens a file in a fresh instance.
-func (e *Engine) withFile(ctx context.Context, content []byte, work func(*file) error) error {
-	return e.withInstance(ctx, func(wrapper pdfium.Pdfium) error {
-		f, err := newInstance(wrapper).open(content)
-		if err != nil {
-			return err
-		}
-		return work(f)
-	})
 }

@@ -19,26 +19,25 @@ var (
 type file struct {
 	*instance
 	document handle
-	form     handle // the environment that draws fields which have only a value; zero if there is no form
+	form     handle // the environment that draws form fields
 	pages    int
+	fonts    map[handle]*font
 }
 
 func (i *instance) open(content []byte) (*file, error) {
 	data := i.allocate(len(content) + 1)
 	copy(i.bytes(data, len(content)), content)
-	f := &file{instance: i, document: i.pointer("FPDF_LoadMemDocument", data, handle(len(content)), 0)}
+	f := &file{instance: i, fonts: map[handle]*font{}, document: i.pointer("FPDF_LoadMemDocument", data, handle(len(content)), 0)}
 	if f.document != 0 {
 		f.pages = i.integer("FPDF_GetPageCount", f.document)
 	}
 	if f.pages <= 0 {
 		return nil, whyUnreadable(content, i.integer("FPDF_GetLastError"))
 	}
-	if i.succeeds("FPDF_GetFormType", f.document) {
-		const infoSize = 256 // at least that of FPDF_FORMFILLINFO
-		info := i.allocate(infoSize)
-		copy(i.bytes(info, infoSize), append([]byte{1}, make([]byte, infoSize)...)) // version 1, with no callbacks
-		f.form = i.pointer("FPDFDOC_InitFormFillEnvironment", f.document, info)
-	}
+	const infoSize = 256 // at least that of FPDF_FORMFILLINFO
+	info := i.allocate(infoSize)
+	copy(i.bytes(info, infoSize), append([]byte{1}, make([]byte, infoSize)...)) // version 1, with no callbacks
+	f.form = i.pointer("FPDFDOC_InitFormFillEnvironment", f.document, info)
 	return f, i.err
 }
 
@@ -63,9 +62,6 @@ func (f *file) loadPage(index int) (handle, error) {
 	if loaded == 0 {
 		return 0, cmp.Or(f.err, ErrDamaged)
 	}
-	if f.form != 0 {
-		f.call("FORM_OnAfterLoadPage", loaded, f.form)
-		f.call("FORM_OnBeforeClosePage", loaded, f.form)
-	}
+	f.call("FORM_OnAfterLoadPage", loaded, f.form)
 	return loaded, f.err
 }

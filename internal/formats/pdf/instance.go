@@ -5,11 +5,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
-	"reflect"
 	"strings"
 	"unicode/utf16"
 
-	"github.com/klippa-app/go-pdfium"
 	"github.com/tetratelabs/wazero/api"
 )
 
@@ -19,7 +17,7 @@ type handle = uint64
 // scratchSize is the room for the arguments and results of one call.
 const scratchSize = 8 << 10
 
-var errNoMemory = errors.New("the PDF needs more memory than the engine may use")
+var errStopped = errors.New("the PDF is damaged, or needs more memory than the engine may use")
 
 // instance calls PDFium's C interface. go-pdfium's own wrappers allocate an
 // identifier for each result, which is too slow for each letter of a book and
@@ -27,41 +25,37 @@ var errNoMemory = errors.New("the PDF needs more memory than the engine may use"
 //
 // After the first failure, which err keeps, every call returns zero.
 type instance struct {
-	lookUp    reflect.Value
-	functions map[string]function
+	ctx       context.Context
+	module    api.Module
 	memory    api.Memory
+	functions map[string]api.Function
 	stack     [12]uint64
 	scratch   handle
 	err       error
 }
 
-type function interface {
-	CallWithStack(ctx context.Context, stack []uint64) error
-}
-
-// newInstance reaches the module through exported members of types that go-pdfium does not let others name.
-func newInstance(wrapper pdfium.Pdfium) *instance {
-	module := reflect.ValueOf(wrapper.GetImplementation()).Elem().FieldByName("Module")
-	i := &instance{lookUp: module.MethodByName("ExportedFunction"), functions: map[string]function{}}
-	i.memory = module.MethodByName("Memory").Call(nil)[0].Interface().(api.Memory)
+func newInstance(ctx context.Context, module api.Module) *instance {
+	i := &instance{ctx: ctx, module: module, memory: module.Memory(), functions: map[string]api.Function{}}
+	i.call("FPDF_InitLibrary")
 	i.scratch = i.allocate(scratchSize)
 	return i
 }
 
 func (i *instance) call(name string, arguments ...handle) handle {
-	f, known := i.functions[name]
-	if !known {
-		if f, known = i.lookUp.Call([]reflect.Value{reflect.ValueOf(name)})[0].Interface().(function); !known {
-			i.err = errors.New("the PDF engine lacks " + name)
-		}
-		i.functions[name] = f
-	}
-	if i.err != nil || !known {
+	if i.err != nil {
 		return 0
 	}
+	function := i.functions[name]
+	if function == nil {
+		if function = i.module.ExportedFunction(name); function == nil {
+			i.err = errors.New("the PDF engine lacks " + name)
+			return 0
+		}
+		i.functions[name] = function
+	}
 	copy(i.stack[:], arguments)
-	// Killing the instance is what ends a call.
-	if i.err = f.CallWithStack(context.Background(), i.stack[:]); i.err != nil {
+	if function.CallWithStack(i.ctx, i.stack[:]) != nil {
+		i.err = errStopped
 		return 0
 	}
 	return i.stack[0]
@@ -88,7 +82,7 @@ func (i *instance) count(name string, arguments ...handle) handle {
 func (i *instance) allocate(size int) handle {
 	address := i.pointer("malloc", handle(size))
 	if address == 0 && i.err == nil {
-		i.err = errNoMemory
+		i.err = errStopped
 	}
 	return address
 }
@@ -166,4 +160,4 @@ func fromUTF16(data []byte) string {
 	return strings.TrimRight(string(utf16.Decode(units)), "\x00")
 }
 
-func floatArgument(value float64) handle { return handle(math.Float32bits(float32(value))) }
+func floatArgument(value float64) handle { return api.EncodeF32(float32(value)) }

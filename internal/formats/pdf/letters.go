@@ -6,13 +6,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+	"unicode/utf16"
 
-	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/enums"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-
+	"picket/internal/formats/pdf/layout"
 	"picket/internal/page"
 )
 
@@ -21,167 +17,172 @@ const maxPageLetters = 200_000
 
 var errCrowded = errors.New("too many letters on one page")
 
-// box is a rectangle in points, with y growing upwards.
-type box struct {
-	left, bottom, right, top float64
-}
-
-func (b box) holds(other box) bool {
-	const rounding = 0.5
-	return other.left >= b.left-rounding && other.right <= b.right+rounding && other.bottom >= b.bottom-rounding && other.top <= b.top+rounding
-}
-
-// letter is one character of a page. White space has no span.
+// letter is what one glyph stands for: a character, or the several of a ligature.
 type letter struct {
-	char  rune
-	box   box
+	layout.Letter
+	box   page.Rect // of its ink
 	span  *span
 	sight page.Sight
 }
 
-// span is a stretch of letters that one text object draws in one place.
+// span is a text object.
 type span struct {
-	object references.FPDF_PAGEOBJECT
-	bounds box // of the whole object, by which it is recognised
-	layer  int // objects whose letters overlap are in different layers
-
-	size          float64 // in points, as drawn
-	along, across float64 // where it starts, on the axes of its own direction
-	sideways      bool
-	bold, mono    bool
-	squeezed      bool // to a fraction of its width
-	undrawn       bool // by its rendering mode
-	relabelled    bool // the file gives other words than its glyphs spell
+	object   handle
+	font     *font
+	size     float64 // in points, as drawn
+	sin, cos float64 // of its direction, which turns clockwise
+	style    layout.Style
+	tag      int
+	layer    int  // objects whose letters overlap are in different layers
+	squeezed bool // to a fraction of its width
+	undrawn  bool // by its rendering mode
 }
 
-// surface is a page that is loaded in an instance.
-type surface struct {
-	pdfium.Pdfium
-	page requests.Page
-	text references.FPDF_TEXTPAGE
-}
-
-func readPage(instance pdfium.Pdfium, doc references.FPDF_DOCUMENT, index int) ([]letter, error) {
-	loaded, err := instance.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: doc, Index: index})
-	if err != nil {
-		return nil, err
-	}
-	defer instance.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page}) //nolint:errcheck // the instance is dropped after this file
-	s := surface{Pdfium: instance, page: requests.Page{ByReference: &loaded.Page}}
-	text, err := s.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: s.page})
-	if err != nil {
-		return nil, err
-	}
-	defer s.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text.TextPage}) //nolint:errcheck // likewise
-	s.text = text.TextPage
-	letters, err := s.letters()
-	if err == nil && len(letters) > 0 {
-		err = s.judge(letters)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return letters, nil
-}
-
-func (s surface) letters() ([]letter, error) {
-	count, err := s.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: s.text})
-	if err != nil || count.Count <= 0 {
-		return nil, err
-	}
-	if count.Count > maxPageLetters {
+// letters returns the letters of the surveyed text objects, without white space.
+func (s *surface) letters() ([]letter, error) {
+	text := s.pointer("FPDFText_LoadPage", s.loaded)
+	defer s.call("FPDFText_ClosePage", text)
+	count := s.count("FPDFText_CountChars", text)
+	if count > maxPageLetters {
 		return nil, errCrowded
 	}
-	found, err := s.GetPageTextStructured(&requests.GetPageTextStructured{Page: s.page, Mode: requests.GetPageTextStructuredModeChars})
-	if err != nil {
-		return nil, err
+	spans := make(map[handle]*span, len(s.texts))
+	for _, object := range s.texts {
+		spans[object] = nil
 	}
-	letters := make([]letter, len(found.Chars))
-	for i, char := range found.Chars {
-		at := char.PointPosition
-		letters[i].char, _ = utf8.DecodeRuneInString(char.Text)
-		letters[i].box = box{at.Left, at.Bottom, at.Right, at.Top}
-	}
-	return letters, s.assignSpans(letters)
-}
-
-// assignSpans starts a span wherever a letter leaves the bounds of the last
-// one's object or steps back over it. Asking for the object of every letter would
-// take several times as long.
-func (s surface) assignSpans(letters []letter) (err error) {
-	var previous *letter
-	for i := range letters {
-		l := &letters[i]
-		if unicode.IsSpace(l.char) {
+	letters := make([]letter, 0, count)
+	afterSpace := false
+	for i := handle(0); i < count; i++ {
+		char := rune(s.integer("FPDFText_GetUnicode", text, i))
+		if utf16.IsSurrogate(char) {
+			if pair := utf16.DecodeRune(char, rune(s.integer("FPDFText_GetUnicode", text, i+1))); pair != unicode.ReplacementChar {
+				char, i = pair, i+1
+			}
+		}
+		if unicode.IsSpace(char) {
+			afterSpace = afterSpace || char != '\r' && char != '\n'
 			continue
 		}
-		if previous != nil && previous.span.bounds.holds(l.box) && l.box.left > previous.box.left && l.box.right > previous.box.right {
-			l.span = previous.span
-		} else if l.span, err = s.spanAt(i); err != nil {
-			return err
+		object := s.pointer("FPDFText_GetTextObject", text, i)
+		of, surveyed := spans[object]
+		if !surveyed {
+			continue
 		}
-		previous = l
+		if of == nil {
+			of = s.spanAt(text, i, object)
+			spans[object] = of
+		}
+		if char == '\x02' && s.succeeds("FPDFText_IsHyphen", text, i) || char == '\u00AD' {
+			char = '-' // PDFium marks any hyphen that ends a line, and a soft one that is drawn is a hyphen
+		}
+		l := s.letterAt(text, i, of)
+		l.Text, l.AfterSpace, afterSpace = textOf(char), afterSpace, false
+		letters = appendLetter(letters, &l)
 	}
-	return nil
+	correctSizes(letters)
+	return letters, s.err
 }
 
-func (s surface) spanAt(index int) (*span, error) {
-	object, err := s.FPDFText_GetTextObject(&requests.FPDFText_GetTextObject{TextPage: s.text, Index: index})
-	if err != nil {
-		return nil, err
+// textOf leaves out what a glyph with no known meaning is mapped to.
+func textOf(char rune) string {
+	switch {
+	case char == '\uF0B7' || char == '\uF0A7' || char == '\uF0D8' || char == '\uF076' || char == '\uF0FC':
+		return "•" // the bullets of Symbol and Wingdings
+	case unicode.IsControl(char) || char >= '\uE000' && char <= '\uF8FF' || char >= '\uFFFD' && char <= '\uFFFF':
+		return ""
 	}
-	bounds, boundsErr := s.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.TextObject})
-	size, sizeErr := s.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: s.text, Index: index})
-	matrix, matrixErr := s.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: s.text, Index: index})
-	origin, originErr := s.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: s.text, Index: index})
-	mode, modeErr := s.FPDFTextObj_GetTextRenderMode(&requests.FPDFTextObj_GetTextRenderMode{PageObject: object.TextObject})
-	if err := errors.Join(modeErr, boundsErr, sizeErr, matrixErr, originErr); err != nil {
-		return nil, err
+	return string(char)
+}
+
+// appendLetter joins the characters that one glyph stands for.
+func appendLetter(letters []letter, l *letter) []letter {
+	const longest = 64 // bytes; past that it is no ligature, and is withheld whole or in parts
+	if len(letters) == 0 {
+		return append(letters, *l)
 	}
-	m := matrix.Matrix
-	sin, cos := math.Sincos(math.Atan2(float64(m.B), float64(m.A)))
+	last := &letters[len(letters)-1]
+	if last.span != l.span || last.Origin != l.Origin || len(last.Text) > longest {
+		return append(letters, *l)
+	}
+	if layout.IsRightToLeft(l.Text) { // PDFium reverses such text character by character
+		last.Text = l.Text + last.Text
+	} else {
+		last.Text += l.Text
+	}
+	last.box, last.Width = last.box.Union(l.box), max(last.Width, l.Width)
+	return letters
+}
+
+func (s *surface) letterAt(text, index handle, of *span) letter {
+	l := letter{span: of, Letter: layout.Letter{Size: of.size, Style: of.style, Tag: of.tag}}
+	if of.sin != 0 || of.cos < 0 {
+		l.Angle = (int(math.Round(math.Atan2(of.sin, of.cos)*180/math.Pi)) + 360) % 360
+	}
+	s.call("FPDFText_GetCharBox", text, index, s.slot(0), s.slot(1), s.slot(2), s.slot(3))
+	l.box = s.rect(s.double(0), s.double(2), s.double(1), s.double(3))
+	s.call("FPDFText_GetCharOrigin", text, index, s.slot(0), s.slot(1))
+	l.Origin = s.point(s.double(0), s.double(1))
+	s.call("FPDFText_GetLooseCharBox", text, index, s.scratch)
+	loose := s.leftRect().MovedBack(l.Origin)
+	if math.Abs(of.sin*of.cos) > 0.1 { // the box of slanted text says little of its advance
+		loose = l.box.MovedBack(l.Origin)
+	}
+	l.Width = max(loose.Left()*of.cos, loose.Right()*of.cos) + max(loose.Top()*of.sin, loose.Bottom()*of.sin)
+	return l
+}
+
+func (s *surface) spanAt(text, index, object handle) *span {
+	const invisible, fillAndStroke = 3, 2
+	s.call("FPDFText_GetMatrix", text, index, s.scratch)
+	m := s.leftMatrix()
+	size := math.Float64frombits(s.call("FPDFText_GetFontSize", text, index))
+	sin, cos := math.Sincos(math.Atan2(m[1]*size, m[0]*size))
+	mode := s.integer("FPDFTextObj_GetTextRenderMode", object)
 	found := &span{
-		object: object.TextObject,
-		bounds: box{float64(bounds.Left), float64(bounds.Bottom), float64(bounds.Right), float64(bounds.Top)},
-		size:   math.Abs(size.FontSize * (float64(m.D)*cos - float64(m.C)*sin)),
-		along:  origin.X*cos + origin.Y*sin, across: origin.Y*cos - origin.X*sin,
-		sideways:   math.Abs(sin) > math.Abs(cos),
-		squeezed:   4*math.Hypot(float64(m.A), float64(m.B)) < math.Hypot(float64(m.C), float64(m.D)),
-		undrawn:    mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE,
-		relabelled: s.isRelabelled(object.TextObject),
+		object: object, font: s.fontOf(object), tag: s.integer("FPDFPageObj_GetMarkedContentID", object),
+		size: math.Abs(size * (m[3]*cos - m[2]*sin)), sin: -sin, cos: cos,
+		squeezed: 4*math.Hypot(m[0], m[1]) < math.Hypot(m[2], m[3]),
+		undrawn:  mode == invisible,
 	}
-	if font, err := s.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: s.text, Index: index}); err == nil {
-		const fixedPitch = 1
-		name := strings.ToLower(font.FontName)
-		found.bold = containsAny(name, "bold", "black", "medi", "cmbx")
-		found.mono = font.Flags&fixedPitch != 0 || containsAny(name, "mono", "courier", "consol", "cmtt", "nimbusmon")
+	if found.style = found.font.style; mode == fillAndStroke {
+		found.style |= layout.Bold
 	}
-	return found, nil
+	return found
+}
+
+// correctSizes mends the size of fonts whose glyphs are far larger than their em, as in bitmap fonts from TeX.
+func correctSizes(letters []letter) {
+	const usualHeight, tallest = 0.68, 1.6 // of a tall letter, in ems
+	heights := map[*font][]float64{}
+	for i := range letters {
+		if l := &letters[i]; l.span.font.isUnnamed && l.Size > 0 {
+			heights[l.span.font] = append(heights[l.span.font], l.box.Height()/l.Size)
+		}
+	}
+	factors := map[*font]float64{}
+	for f, found := range heights {
+		if slices.Sort(found); found[len(found)/2] > tallest {
+			factors[f] = found[len(found)*4/5] / usualHeight
+		}
+	}
+	for i := 0; i < len(letters) && len(factors) > 0; i++ {
+		if factor := factors[letters[i].span.font]; factor > 0 {
+			letters[i].Size *= factor
+		}
+	}
+}
+
+// wordsOf cuts letters at white space and wherever their text object changes.
+func wordsOf(letters []letter, visit func(word []letter)) {
+	start := 0
+	for i := 1; i <= len(letters); i++ {
+		if i == len(letters) || letters[i].AfterSpace || letters[i].span != letters[start].span {
+			visit(letters[start:i])
+			start = i
+		}
+	}
 }
 
 func containsAny(name string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
 }
-
-// isRelabelled reports whether an object has replacement text that is longer than a ligature's.
-func (s surface) isRelabelled(object references.FPDF_PAGEOBJECT) bool {
-	const longestLigature = 3
-	marks, err := s.FPDFPageObj_CountMarks(&requests.FPDFPageObj_CountMarks{PageObject: object})
-	if err != nil {
-		return true
-	}
-	for i := range marks.Count {
-		mark, err := s.FPDFPageObj_GetMark(&requests.FPDFPageObj_GetMark{PageObject: object, Index: uint64(i)})
-		if err != nil {
-			return true
-		}
-		label, err := s.FPDFPageObjMark_GetParamStringValue(&requests.FPDFPageObjMark_GetParamStringValue{PageObjectMark: mark.Mark, Key: "ActualText"})
-		if err == nil && utf8.RuneCountInString(label.Value) > longestLigature {
-			return true
-		}
-	}
-	return false
-}
-
-// sameObject reports whether two spans are drawn by one text object, for which PDFium gives no identity.
-func (s *span) sameObject(other *span) bool { return s.bounds == other.bounds }

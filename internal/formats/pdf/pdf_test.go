@@ -37,11 +37,21 @@ func text(y int, state, words string) string {
 
 func read(t testing.TB, content []byte) *page.Document {
 	t.Helper()
-	doc, err := engine.Read(t.Context(), content)
+	doc, err := engine.Read(t.Context(), content, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return doc
+}
+
+// words returns the seen words, without the lines that name pages.
+func words(doc *page.Document) (found []string) {
+	for node := range doc.Root.All() {
+		if node.Sight == page.Seen && !strings.HasPrefix(node.Text, "— Page") {
+			found = append(found, strings.Fields(node.Text)...)
+		}
+	}
+	return found
 }
 
 func TestOnlyVisibleWordsAreSeen(t *testing.T) {
@@ -61,12 +71,14 @@ func TestOnlyVisibleWordsAreSeen(t *testing.T) {
 		text(32, "(mid) Tj 1 g (secret) Tj 0 g", "word"),
 		text(-30, "", "offpage"),
 	}, "\n"), text(68, "2 Tz", "squeezed")))
-	if got := strings.Fields(doc.Root.SeenText()); !cmp.Equal(got, []string{"plain", "reversed", "overlying", "mid", "word"}) {
+	if got := words(doc); !cmp.Equal(got, []string{"plain", "reversed", "overlying", "picture", "mid", "word"}) {
 		t.Errorf("seen: %q", got)
 	}
 	sights := map[string]page.Sight{}
 	for node := range doc.Root.All() {
-		sights[strings.TrimSpace(node.Text)] = node.Sight
+		for word := range strings.FieldsSeq(node.Text) {
+			sights[word] = node.Sight
+		}
 	}
 	for word, want := range map[string]page.Sight{"tiny": page.TooSmall, "covered": page.Obscured, "offpage": page.OffScreen} {
 		if sights[word] != want {
@@ -86,7 +98,7 @@ func TestStructure(t *testing.T) {
 			got = append(got, block.Tag+": "+seen)
 		}
 	}
-	want := []string{"h1: Tides", "p: High water comes soon after noon.", "p: Boats wait until the bell rings.", "pre: if late:\n  wait"}
+	want := []string{"p: — Page 1 —", "h1: Tides", "p: High water comes soon after noon.", "p: Boats wait until the bell rings.", "pre: if late:\n  wait", "p: — Page 2 —"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -99,11 +111,13 @@ func TestUnreadableFiles(t *testing.T) {
 	key := "<" + strings.Repeat("ab", 32) + ">"
 	locked := strings.Replace(string(file("", 20, "")), "/Info 3 0 R", "/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O"+key+"/U"+key+">>", 1)
 	for want, content := range map[error][]byte{
-		pdf.ErrDamaged:      []byte("%PDF-1.7 and nothing more"),
+		pdf.ErrDamaged:      []byte("%PDF-1.7 and nothing more %%EOF"),
+		pdf.ErrTruncated:    []byte("%PDF-1.7 and nothing more"),
+		pdf.ErrNotPDF:       []byte("<p>Sign in first"),
 		pdf.ErrEncrypted:    []byte(locked),
 		page.ErrPDFTooLarge: make([]byte, page.MaxPDFBytes+1),
 	} {
-		if _, err := engine.Read(t.Context(), content); !errors.Is(err, want) {
+		if _, err := engine.Read(t.Context(), content, 0); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -112,7 +126,7 @@ func TestUnreadableFiles(t *testing.T) {
 func TestCancelledReadStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := engine.Read(ctx, file("", 20, text(5, "", "plain"))); !errors.Is(err, context.Canceled) {
+	if _, err := engine.Read(ctx, file("", 20, text(5, "", "plain")), 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -38,10 +38,13 @@ func (e *Engine) Picture(ctx context.Context, content []byte, number int) (pictu
 }
 
 // drawPage draws a whole page on white paper.
-func (i *instance) drawPage(loaded handle, size image.Point, flags handle) *image.RGBA {
+func (f *file) drawPage(loaded handle, size image.Point, flags handle) *image.RGBA {
 	const opaque, white = 0, 0xFFFFFFFF
-	return i.drawOn(size, opaque, white, func(bitmap handle) {
-		i.call("FPDF_RenderPageBitmap", bitmap, loaded, 0, 0, handle(size.X), handle(size.Y), 0, flags|asRGBA)
+	return f.drawOn(size, opaque, white, func(bitmap handle) {
+		f.call("FPDF_RenderPageBitmap", bitmap, loaded, 0, 0, handle(size.X), handle(size.Y), 0, flags|asRGBA)
+		if flags&withAnnotations != 0 {
+			f.call("FPDF_FFLDraw", f.form, bitmap, loaded, 0, 0, handle(size.X), handle(size.Y), 0, flags|asRGBA)
+		}
 	})
 }
 
@@ -50,7 +53,7 @@ func (i *instance) drawOn(size image.Point, hasAlpha handle, color uint32, draw 
 	drawing := image.NewRGBA(image.Rectangle{Max: size})
 	bitmap := i.pointer("FPDFBitmap_Create", handle(size.X), handle(size.Y), hasAlpha)
 	if bitmap == 0 && i.err == nil {
-		i.err = errNoMemory
+		i.err = errStopped
 	}
 	i.call("FPDFBitmap_FillRect", bitmap, 0, 0, handle(size.X), handle(size.Y), handle(color))
 	draw(bitmap)

@@ -2,17 +2,11 @@ package pdf
 
 import (
 	"context"
-	"errors"
 	"runtime"
-	"sync/atomic"
+	"sync"
 	"time"
 
-	"github.com/klippa-app/go-pdfium"
-	pdferrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-	"golang.org/x/sync/errgroup"
-
+	"picket/internal/formats/pdf/layout"
 	"picket/internal/page"
 )
 
@@ -23,27 +17,37 @@ const (
 	pagesPerWorker = 4
 	// timeShare is the part of the time left that reading may take. Screening needs the rest.
 	timeShare = 0.8
+	// shortFile is the number of pages up to which a file is always read whole.
+	shortFile = 2 * layout.SamplePages
 )
 
 // job is the reading of one file, by one or more instances.
 type job struct {
-	content []byte
-	title   string
-	total   int
-	pages   []*sheet // nil for one that was not reached
-	next    atomic.Int64
-	letters atomic.Int64
+	engine *Engine
+	title  string
+	total  int
+	enough int // letters, or zero
+
+	mu       sync.Mutex
+	sheets   []*sheet // nil for one that was not reached
+	next     int      // the first page that nobody has taken
+	counted  int      // the pages before this one are read, and their letters counted
+	letters  int
+	limit    int // the first page that is not wanted
+	isEnough bool
 }
 
 // sheet is a page that has been read.
 type sheet struct {
-	lines  []line
-	failed bool
+	layout.Page
+	failed   bool
+	comments []string // of annotations, which show only when opened
 }
 
 // Read builds the document of a PDF file. If time runs short, it returns the
-// pages read so far and a note.
-func (e *Engine) Read(ctx context.Context, content []byte) (*page.Document, error) {
+// pages read so far and a note. If enough is not zero, it leaves a long file
+// once it has at least so many characters, and marks the document Partial.
+func (e *Engine) Read(ctx context.Context, content []byte, enough int) (*page.Document, error) {
 	if len(content) > page.MaxPDFBytes {
 		return nil, page.ErrPDFTooLarge
 	}
@@ -54,102 +58,111 @@ func (e *Engine) Read(ctx context.Context, content []byte) (*page.Document, erro
 	}
 	defer cancel()
 
-	j := &job{content: content}
-	var helpers errgroup.Group
-	err := e.withInstance(reading, func(instance pdfium.Pdfium) error {
-		doc, err := j.open(instance)
-		if err == nil {
-			err = j.describe(instance, doc)
+	j := &job{engine: e, enough: enough}
+	var helpers sync.WaitGroup
+	err := e.withFile(reading, content, func(f *file) error {
+		j.title = f.wideText("FPDF_GetMetaText", f.document, f.key("Title"))
+		j.total, j.limit = f.pages, min(f.pages, maxPages)
+		j.sheets = make([]*sheet, j.limit)
+		for range min(runtime.GOMAXPROCS(0), 4, j.limit/pagesPerWorker) - 1 {
+			helpers.Go(func() { j.help(reading, content) })
 		}
-		if err != nil {
-			return err
-		}
-		for range min(runtime.GOMAXPROCS(0), 4, len(j.pages)/pagesPerWorker) - 1 {
-			helpers.Go(func() error { return e.withInstance(reading, j.help(reading)) })
-		}
-		j.readPages(reading, instance, doc)
-		return nil
+		return j.readPages(f)
 	})
-	_ = helpers.Wait() // a helper that fails leaves its pages to the others
-	if err != nil && (ctx.Err() != nil || len(j.pages) == 0 || j.pages[0] == nil) {
+	if len(j.sheets) > 0 && err != nil {
+		j.help(reading, content)
+	}
+	helpers.Wait()
+	if err != nil && (ctx.Err() != nil || j.counted == 0) {
 		return nil, err
 	}
-	return j.document()
+	return j.document(ctx)
 }
 
-func (j *job) open(instance pdfium.Pdfium) (references.FPDF_DOCUMENT, error) {
-	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &j.content})
-	switch {
-	case errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity):
-		return "", ErrEncrypted
-	case err != nil:
-		return "", ErrDamaged
+// help reads pages in further instances. A page that breaks one costs only itself.
+func (j *job) help(ctx context.Context, content []byte) {
+	for opened := true; opened && j.hasPagesLeft(); {
+		opened = false
+		_ = j.engine.withFile(ctx, content, func(f *file) error { // the page is marked as failed
+			opened = true
+			return j.readPages(f)
+		})
 	}
-	return opened.Document, nil
 }
 
-func (j *job) describe(instance pdfium.Pdfium, doc references.FPDF_DOCUMENT) error {
-	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: doc})
-	if err != nil || count.PageCount < 0 {
-		return ErrDamaged
-	}
-	j.total, j.pages = count.PageCount, make([]*sheet, min(count.PageCount, maxPages))
-	if title, err := instance.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: doc, Tag: "Title"}); err == nil {
-		j.title = title.Value
-	}
-	return nil
+func (j *job) hasPagesLeft() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.next < j.limit
 }
 
-func (j *job) help(ctx context.Context) func(pdfium.Pdfium) error {
-	return func(instance pdfium.Pdfium) error {
-		doc, err := j.open(instance)
-		if err == nil {
-			j.readPages(ctx, instance, doc)
+func (j *job) readPages(f *file) error {
+	for f.err == nil {
+		j.mu.Lock()
+		index, wanted := j.next, j.next < j.limit
+		j.next++
+		j.mu.Unlock()
+		if !wanted {
+			return nil
 		}
-		return err
+		read, err := j.engine.readPage(f, index)
+		if f.ctx.Err() != nil {
+			return f.ctx.Err()
+		}
+		if err != nil {
+			read = &sheet{failed: true}
+		}
+		j.record(index, read)
+	}
+	return f.err
+}
+
+// record counts letters in the order of the pages, so that where reading stops does not depend on timing.
+func (j *job) record(index int, read *sheet) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.sheets[index] = read
+	for j.counted < j.limit && j.sheets[j.counted] != nil {
+		j.letters += j.sheets[j.counted].Letters
+		j.counted++
+		if j.letters > page.MaxTextBytes {
+			j.limit = j.counted
+		}
+		if stop := max(layout.SamplePages, j.counted) + layout.Reach; j.enough > 0 && j.letters > j.enough && j.total > shortFile && stop < j.limit {
+			j.limit, j.isEnough = stop, true
+		}
 	}
 }
 
-func (j *job) readPages(ctx context.Context, instance pdfium.Pdfium, doc references.FPDF_DOCUMENT) {
-	for j.letters.Load() <= page.MaxTextBytes {
-		index := int(j.next.Add(1)) - 1
-		if index >= len(j.pages) {
-			return
-		}
-		letters, err := readPage(instance, doc, index)
-		if ctx.Err() != nil {
-			return
-		}
-		j.letters.Add(int64(len(letters)))
-		j.pages[index] = &sheet{lines: linesOf(letters), failed: err != nil}
-	}
-}
-
-func (j *job) document() (*page.Document, error) {
-	if j.letters.Load() > page.MaxTextBytes {
+func (j *job) document(ctx context.Context) (*page.Document, error) {
+	if j.letters > page.MaxTextBytes {
 		return nil, page.ErrTextTooLarge
 	}
-	var lines []line
-	read, failed, blank := 0, 0, 0
-	for ; read < len(j.pages) && j.pages[read] != nil; read++ {
-		s := j.pages[read]
-		lines = append(lines, s.lines...)
+	doc := &page.Document{Title: j.title, Partial: j.isEnough && j.counted == j.limit}
+	pages := make([]*layout.Page, j.counted)
+	var failed, blank []int
+	for i, s := range j.sheets[:j.counted] {
+		pages[i], doc.Undrawn = &s.Page, append(doc.Undrawn, s.comments...)
 		if s.failed {
-			failed++
-		} else if !anySeen(s.lines) {
-			blank++
+			failed = append(failed, i+1)
+		} else if s.Letters == 0 {
+			blank = append(blank, i+1)
 		}
 	}
-	doc := &page.Document{Title: j.title, Root: compose(lines)}
-	doc.NoteIf(read < j.total, "Only the first %d of %d pages were read.", read, j.total)
-	doc.NoteIf(failed > 0, "Pages that could not be read: %d.", failed)
-	doc.NoteIf(blank > 0, "Pages with no visible text: %d of %d. Words in scans and pictures are not read.", blank, read)
-	nodes := 0
-	for range doc.Root.All() {
-		nodes++
+	root, read, err := layout.Compose(ctx, pages)
+	if err != nil {
+		return nil, err
 	}
-	if nodes > page.MaxNodes {
-		return nil, page.ErrTooManyNodes
+	doc.Root = root
+	doc.NoteIf(doc.Partial, "The PDF has %d pages, and the length given is that of the first %d. Ask for the next part, or use find or outline, to have all of them read.", j.total, read)
+	doc.NoteIf(!doc.Partial && read < j.total, "Only the first %d of %d pages were read.", read, j.total)
+	if len(failed) > 0 {
+		doc.NoteIf(true, "Pages that could not be read: %d, the first being page %d.", len(failed), failed[0])
 	}
+	if len(blank) > 0 {
+		doc.NoteIf(true, "Pages with no visible text: %d of %d. Words in scans and pictures are not read: to look at such a page, "+
+			"give picket_screenshot the address with #page=%d.", len(blank), j.counted, blank[0])
+	}
+	doc.NoteIf(len(doc.Undrawn) > 0, "Comments that show only when opened are left out (%d).", len(doc.Undrawn))
 	return doc, nil
 }
