@@ -140,7 +140,7 @@ func (s *Server) admitBody(bodies *bodyReader, w http.ResponseWriter, r *http.Re
 	if err != nil {
 		return refuse(http.StatusBadRequest, &frame.Error{Code: frame.CodeParseError, Message: "the frame was cut short, or came too slowly"})
 	}
-	if refusal := s.intake.admit(data); refusal != nil {
+	if _, refusal := s.intake.admit(data); refusal != nil {
 		return refuse(http.StatusBadRequest, refusal)
 	}
 	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(data)), int64(len(data))

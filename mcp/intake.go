@@ -16,13 +16,13 @@ type intake struct {
 	unanswered atomic.Int64
 }
 
-// admit returns nil if a frame may be handed to mcp-go.
-func (in *intake) admit(data []byte) *frame.Error {
+// admit returns no refusal if a frame may be handed to mcp-go.
+func (in *intake) admit(data []byte) (*frame.Envelope, *frame.Error) {
 	envelope, refusal := frame.Parse(data)
 	if refusal == nil && envelope.Method == string(protocol.MethodToolsCall) {
 		in.unanswered.Add(1)
 	}
-	return refusal
+	return envelope, refusal
 }
 
 func (in *intake) addHooks(hooks *server.Hooks) {

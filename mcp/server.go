@@ -41,6 +41,7 @@ type Server struct {
 func NewServer(config Config, tools ...Tool) *Server {
 	s := &Server{config: config}
 	s.intake.addHooks(&config.Hooks)
+	addDispatchHooks(&config.Hooks)
 	config.Hooks.AddOnError(s.recordUnknown)
 	options := []server.ServerOption{server.WithToolCapabilities(false), server.WithLogging(), server.WithHooks(&config.Hooks)}
 	s.core = server.NewMCPServer(config.Name, config.Version, append(options, config.Options...)...)

@@ -23,11 +23,13 @@ const endGrace = 3 * time.Second
 // ServeStdio serves one client until in ends or ctx is done.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	stdio := server.NewStdioServer(s.core)
-	server.WithWorkerPoolSize(stdioWorkers)(stdio)
 	stdio.SetErrorLogger(slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn))
 
 	replies := &outlet{out: out, scrub: s.config.Scrub}
-	frames := &admittedFrames{frames: frame.NewReader(in), intake: &s.intake, replies: replies}
+	calls := &dispatcher{core: s.core, replies: replies, slots: make(chan struct{}, stdioWorkers)}
+	stdio.SetContextFunc(calls.open)
+	defer calls.close()
+	frames := &admittedFrames{frames: frame.NewReader(in), intake: &s.intake, calls: calls, replies: replies}
 	err := stdio.Listen(ctx, frames, replies)
 	if errors.Is(err, context.Canceled) {
 		return nil
@@ -39,6 +41,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 type admittedFrames struct {
 	frames  *frame.Reader
 	intake  *intake
+	calls   *dispatcher
 	replies io.Writer
 	pending []byte
 }
@@ -54,7 +57,10 @@ func (a *admittedFrames) Read(buffer []byte) (int, error) {
 			a.intake.awaitAnswers(endGrace) // mcp-go cancels them when the input ends
 			return 0, err
 		default:
-			refusal = a.intake.admit(data)
+			var envelope *frame.Envelope
+			if envelope, refusal = a.intake.admit(data); refusal == nil && a.calls.take(*envelope) {
+				continue
+			}
 		}
 		if refusal == nil {
 			a.pending = data
