@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"picket/browser/internal/expand"
+	"picket/browser/internal/recycled"
 	"picket/browser/internal/settle"
 	"picket/browser/internal/sight"
 	"picket/internal/browserpool"
@@ -82,7 +83,7 @@ func (t *tab) settleAndMeasure(ctx context.Context) (*page.Document, error) {
 
 func (t *tab) expandAndMeasure(ctx context.Context) (*page.Document, error) {
 	screenshot := t.Screenshot
-	freezeAndMeasure := func(ctx context.Context, keepAttr string) (*page.Document, error) {
+	freezeAndMeasure := func(ctx context.Context, keepAttrs ...string) (*page.Document, error) {
 		if err := t.page.Freeze(ctx); err != nil {
 			return nil, err
 		}
@@ -91,16 +92,17 @@ func (t *tab) expandAndMeasure(ctx context.Context) (*page.Document, error) {
 				return nil, err
 			}
 		}
-		options := sight.Options{Screenshot: screenshot, KeepAttr: keepAttr}
+		options := sight.Options{Screenshot: screenshot, KeepAttrs: keepAttrs}
 		screenshot = false // only the first is kept
 		return t.measure(ctx, options)
 	}
+	whole := recycled.NewReader(t.cdp, t.page, freezeAndMeasure)
 	if !t.Expand {
-		return freezeAndMeasure(ctx, "")
+		return whole.Measure(ctx)
 	}
 	t.report("expanding")
 	t.requests.readOnly.Store(true)
-	return expand.Run(ctx, t.cdp, t.page, freezeAndMeasure)
+	return expand.Run(ctx, t.cdp, t.page, whole.Measure)
 }
 
 func (t *tab) report(stage string) {

@@ -33,8 +33,8 @@ const (
 
 const noteUnfinished page.Note = "There was more to open than expand had time for."
 
-// Measure freezes the tab and measures it, keeping one more attribute.
-type Measure func(ctx context.Context, keepAttr string) (*page.Document, error)
+// Measure freezes the tab and measures it, keeping some more attributes.
+type Measure func(ctx context.Context, keepAttrs ...string) (*page.Document, error)
 
 // control is something that may open a panel.
 type control struct {

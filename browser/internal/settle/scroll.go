@@ -21,10 +21,23 @@ const (
 	maxScrollTime   = 8 * time.Second
 )
 
-const (
-	noteEndless  page.Note = "The page may load more as it is scrolled; only the first part was read."
-	noteRecycled page.Note = "A list on the page keeps only the rows that are in view; the others are missing."
-)
+const noteEndless page.Note = "The page may load more as it is scrolled; only the first part was read."
+
+// TakeRecycling returns the frames in which scrolling has since made text come and go.
+// The caller must read that text, or say that it is missing.
+func (p *Page) TakeRecycling() []*devtools.Frame {
+	frames := p.recycling
+	p.recycling = nil
+	return frames
+}
+
+// Scroll does some scrolling in a settled page, and waits for what that sets off.
+func (p *Page) Scroll(ctx context.Context, move func()) error {
+	defer p.stopStuckScripts(ctx)()
+	p.BeginStep(ctx)
+	move()
+	return p.react(ctx)
+}
 
 // scrollThrough scrolls through the frames that watch scrolling, and back.
 func (p *Page) scrollThrough(ctx context.Context) (scrolled bool, err error) {
@@ -80,7 +93,7 @@ func (p *Page) scrollBack(ctx context.Context, frame *devtools.Frame) error {
 		return err
 	}
 	if p.Use(ctx, scroll, frame, &lostRows, "lostRows") && lostRows {
-		p.Note(noteRecycled)
+		p.recycling = append(p.recycling, frame)
 	}
 	return context.Cause(ctx)
 }

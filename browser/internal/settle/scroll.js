@@ -5,6 +5,8 @@
   const MAX_STEPS = 12;
   /** An observer with more targets than this is only marking the reader's place in full ones. */
   const FEW_TARGETS = 8;
+  /** How many of the texts that scrolling added are looked for afterwards. */
+  const MAX_ADDITIONS = 2000;
   const SHORT_TEXT = 40;
   const PINNED = ["opacity", "visibility", "display", "transform", "clip-path", "filter"];
 
@@ -20,10 +22,21 @@
   /** @type {WeakMap<Element, number>} How long the scroller of each stop was when it was visited. */
   const visited = new WeakMap();
 
-  /** @type {Set<string>} The texts that scrolling has added. */
-  const added = new Set();
+  /** @type {Set<Element>} The boxes over which the wheel has been turned. */
+  const turned = new Set();
+  /** @type {Element | undefined} The one over which it is yet to be turned back. */
+  let turning;
+
+  /** @type {Addition[]} The texts that scrolling has added. */
+  let added = [];
   const additions = new MutationObserver((records) => {
-    for (const node of records.flatMap((record) => [...record.addedNodes])) added.add(node.textContent?.trim() ?? "");
+    for (const { type, target, addedNodes } of records) {
+      const parent = type === "characterData" ? target.parentElement : target;
+      for (const node of type === "characterData" ? [target] : addedNodes) {
+        const text = node.textContent?.trim();
+        if (text && parent instanceof Element && !parent.closest("head, style")) added.push({ parent, text, lost: false });
+      }
+    }
     for (const { type, target } of records) {
       if (type === "attributes" && target instanceof HTMLElement && target.style.transform) probe.slid.add(target);
     }
@@ -54,15 +67,12 @@
     scroller === root() ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect();
 
   /**
-   * Tells the listeners at once, which saves waiting for a frame to be drawn.
    * @param {Element} scroller
    * @param {ScrollToOptions} to
    */
   function move(scroller, to) {
     if (!origins.has(scroller)) origins.set(scroller, { top: scroller.scrollTop, left: scroller.scrollLeft });
-    scroller.scrollTo({ ...to, behavior: "instant" });
-    const isRoot = scroller === root();
-    (isRoot ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: isRoot }));
+    probe.scrollTo(scroller, to);
   }
 
   /** @param {Element} element */
@@ -188,7 +198,24 @@
     const stride = Math.max(0.8 * scroller.clientHeight, (end - start) / MAX_STEPS, 1);
     lengths.set(scroller, scroller.scrollHeight);
     for (let top = start + stride; top < end; top += stride) move(scroller, { top });
-    move(scroller, { top: end });
+    move(scroller, { top: end, left: scroller.closest(probe.grids) ? scroller.scrollWidth : undefined });
+  }
+
+  /** Turns the wheel over the next box that may redraw its text for that, or turns it back. Reports whether there was one. */
+  function turnWheel() {
+    const box = turning;
+    if (box) {
+      probe.turnWheel(box, 0, -box.clientHeight);
+      turning = undefined;
+      // It does not move its text but replaces it, so it is not for sliders.js.
+      if (added.some(({ parent }) => box.contains(parent))) probe.wheeled.forEach((inner) => box.contains(inner) && probe.wheeled.delete(inner));
+      return true;
+    }
+    turning = probe.wheelTakers().find((next) => !turned.has(next));
+    if (!turning) return false;
+    turned.add(turning);
+    probe.turnWheel(turning, 0, turning.clientHeight);
+    return true;
   }
 
   probe.slid = new Set();
@@ -201,7 +228,7 @@
      * and "sliders" if all that is left is for sliders.js
      */
     async next() {
-      for (const tree of probe.roots) additions.observe(tree, { subtree: true, childList: true, attributeFilter: ["style"] });
+      for (const tree of probe.roots) additions.observe(tree, { subtree: true, childList: true, characterData: true, attributeFilter: ["style"] });
       inView.splice(0).forEach(pin);
       const searched = stops.length === 0;
       if (searched) stops = findStops();
@@ -210,9 +237,12 @@
         return searched ? "again" : "moved";
       }
       const grown = listenedTo().find((scroller) => scroller.scrollHeight > (lengths.get(scroller) ?? 0));
-      if (!grown) return probe.slid.size + probe.wheeledBoxes().length > 0 ? "sliders" : "done";
-      sweep(grown);
-      return "again";
+      if (grown) {
+        sweep(grown);
+        return "again";
+      }
+      if (turnWheel()) return "moved";
+      return probe.slid.size + probe.wheeledBoxes().length > 0 ? "sliders" : "done";
     },
 
     /** Scrolls everything back, and reports whether anything had moved. */
@@ -223,19 +253,19 @@
       );
       for (const [scroller, origin] of moved) move(scroller, origin);
       if (moved.length > 0 && probe.observers.size > 0) await probe.nextFrame();
-      return moved.length > 0;
+      return moved.length + turned.size > 0;
     },
 
-    /** Whether rows came and went again, as in a list that keeps only those in view. */
+    /** Whether text came and went again, as in a list that keeps only the rows in view. It is left in probe.recycled. */
     lostRows() {
       additions.disconnect();
-      const texts = [...added].filter((text) => /\p{L}{3}/u.test(text)).slice(0, 100);
-      added.clear();
-      const present =
-        texts.length < 3
-          ? ""
-          : probe.roots.map((tree) => (tree === document ? document.body : tree).textContent).join("");
-      return texts.filter((text) => !present.includes(text.slice(0, SHORT_TEXT))).length >= 3;
+      const recent = added.slice(-MAX_ADDITIONS);
+      added = [];
+      if (recent.length === 0) return false;
+      const present = probe.roots.map((tree) => (tree === document ? document.body : tree).textContent).join("");
+      for (const addition of recent) addition.lost = !present.includes(addition.text.slice(0, SHORT_TEXT));
+      probe.recycled = { additions: recent, scrolled: [...origins.keys()], turned: [...turned] };
+      return recent.some(({ lost }) => lost);
     },
   };
 };

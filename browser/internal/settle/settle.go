@@ -40,6 +40,7 @@ type Page struct {
 	deadline   time.Time // when to stop waiting and read what there is
 	stuckAfter time.Duration
 	views      []view // how each frame looked last
+	recycling  []*devtools.Frame
 	focused    bool
 
 	mu    sync.Mutex

@@ -58,7 +58,7 @@
   const watchesScrolling = () =>
     probe.observers.size > 0 ||
     probe.scrollers.size > 0 ||
-    probe.wheeledBoxes().length > 0 ||
+    probe.wheelTakers().length > 0 ||
     Boolean(window.onscroll ?? document.onscroll) ||
     probe.all("iframe[loading=lazy], [onscroll]").length > 0;
 

@@ -2,6 +2,7 @@ package sight
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"picket/internal/page"
@@ -37,10 +38,33 @@ func (b *background) setBackground(name, value string) bool {
 	return true
 }
 
-// gradientColors returns the stops of a single gradient that is mixed in sRGB.
+// gradientColors returns every colour that some layers of gradients may draw, or nil if that is not known.
 func gradientColors(image string) []page.Color {
+	layers := splitList(image)
+	if len(layers) == 1 {
+		return gradientStops(image)
+	}
+	colors := []page.Color{{}}
+	for _, layer := range slices.Backward(layers) {
+		stops := gradientStops(layer)
+		if stops == nil || len(colors)*len(stops) > mostOutcomes {
+			return nil
+		}
+		for _, under := range slices.Clone(colors) { // which stay, since a layer may leave some of the box bare
+			for _, stop := range stops {
+				if mixed := stop.Over(under); !slices.Contains(colors, mixed) {
+					colors = append(colors, mixed)
+				}
+			}
+		}
+	}
+	return colors
+}
+
+// gradientStops returns the stops of one gradient that goes straight from each to the next.
+func gradientStops(image string) []page.Color {
 	name, stops, _ := strings.Cut(image, "(")
-	if !strings.HasSuffix(name, "-gradient") || len(splitList(image)) > 1 || strings.Contains(" "+stops, " in ") {
+	if !strings.HasSuffix(name, "-gradient") || strings.Contains(" "+stops, " in ") {
 		return nil
 	}
 	if strings.Count(stops, "(") != strings.Count(stops, "rgb") {

@@ -127,7 +127,7 @@ func (s *measurement) readFrame(ctx context.Context, f *frame) error {
 
 func (s *measurement) walk(ctx context.Context, f *frame) (found walked, err error) {
 	options := map[string]any{
-		"keep":     append(slices.Clone(page.KeptAttrs), s.options.KeepAttr),
+		"keep":     slices.Concat(page.KeptAttrs, s.options.KeepAttrs),
 		"maxNodes": page.MaxNodes - s.nodes,
 	}
 	err = f.script.call(ctx, &found, "walk", options)

@@ -198,8 +198,22 @@ func (l *computedStyle) em() float64 { return l.fontSize * l.transform.thickness
 func (l *computedStyle) tight() bool { return l.lineHeight != 0 && !(l.lineHeight >= 0.95*l.fontSize) }
 
 // plainText reports whether the text is just its letters, side by side, in one colour.
-func (l *computedStyle) plainText() bool {
-	return l.textShadow == "" && l.letterSpacing >= -0.12*l.fontSize && l.wordSpacing >= -0.25*l.fontSize && l.plainLines()
+func (l *computedStyle) plainText() bool { return l.textShadow == "" && l.plainLetters() }
+
+// closeShadow returns the colour of the text's shadow, if it has just one and that stays by its own letters.
+func (l *computedStyle) closeShadow() *page.Color {
+	if l.textShadow == "" || !(spread(l.textShadow) <= l.fontSize/2) {
+		return nil
+	}
+	if colors := colorsIn(l.textShadow); len(colors) == 1 && len(splitList(l.textShadow)) == 1 {
+		return &colors[0]
+	}
+	return nil
+}
+
+// plainLetters is plainText, apart from shadows.
+func (l *computedStyle) plainLetters() bool {
+	return l.letterSpacing >= -0.12*l.fontSize && l.wordSpacing >= -0.25*l.fontSize && l.plainLines()
 }
 
 // flowsPlainly reports whether each letter follows the last, and each line the one above.

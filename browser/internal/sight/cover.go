@@ -8,7 +8,7 @@ import (
 
 const (
 	// bearableOpacity is how much unknown paint, summed as opacity, well-contrasted text can bear.
-	bearableOpacity = 0.3
+	bearableOpacity = 0.4
 	// mostPainters bounds the work for one box, on a page built to make it slow.
 	mostPainters = 5000
 )
@@ -63,6 +63,9 @@ func (c *cover) gather(b box, anchor float64) {
 			return
 		}
 		b = b.Intersect(s.view)
+		if s.scrollFor(resting, anchor) == (point{}) {
+			continue // its sticky boxes stay where they were measured
+		}
 		for _, held := range s.stickies {
 			if held.held.Overlaps(b) && held.container.Overlaps(resting) && !c.text.within(held.node.sticky) && !held.node.sticky.hiddenBy(c) {
 				c.unknownPaint = 1

@@ -118,9 +118,13 @@ func (n *node) paintShadow(shadow string, scale float64) {
 	case strings.HasSuffix(shadow, "inset"):
 		n.paintFrame(n.box, n.paddingBox().Moved(offset).Grown(-width).Intersect(n.box), strength)
 	default:
-		outer := n.box.Moved(offset).Grown(width)
-		for _, strip := range stripsBetween(everywhere, n.box) {
-			n.paint(n.around, painter{box: strip.Intersect(outer), strength: strength})
+		// A blur is half gone at the shadow's edge, and five sixths gone half its radius further out.
+		blur := lengths[2] * scale
+		for _, band := range [3]struct{ inwards, share float64 }{{blur, 0.5}, {blur / 2, 0.34}, {0, 0.16}} {
+			outer := n.box.Moved(offset).Grown(width - band.inwards)
+			for _, strip := range stripsBetween(everywhere, n.box) {
+				n.paint(n.around, painter{box: strip.Intersect(outer), strength: strength * band.share})
+			}
 		}
 	}
 }

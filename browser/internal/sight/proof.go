@@ -76,12 +76,16 @@ func proveLine(run *node, line box) page.Sight {
 		return r.beyond
 	case run.words == nil && !r.whole(), r.share[y] < 1, !r.exact:
 		return page.Undecided
-	case l.doubtful || run.risky || !l.plainText() || l.tight() && run.linesCollide():
+	case l.doubtful || run.risky || !l.plainLetters() || l.textShadow != "" && l.closeShadow() == nil || l.tight() && run.linesCollide():
 		return page.Undecided
 	}
 	c := coverOf(run, b)
 	if !c.clear() {
 		return page.Undecided
+	}
+	if shadow := l.closeShadow(); shadow != nil {
+		// A shadow can make letters legible, which only pixels show. Here it counts only against them.
+		c.under, c.rough = append(c.under, shadow.Faded(l.faded)), true
 	}
 	return sightOn(run, b, c)
 }

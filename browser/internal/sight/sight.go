@@ -16,8 +16,8 @@ import (
 
 // Options shape one measurement.
 type Options struct {
-	KeepAttr   string // an attribute to keep besides page.KeptAttrs
-	Screenshot bool   // fills Document.Screenshot, and gives each run of text its own Box
+	KeepAttrs  []string // attributes to keep besides page.KeptAttrs
+	Screenshot bool     // fills Document.Screenshot, and gives each run of text its own Box
 
 	Alphabets *Alphabets // may be nil
 

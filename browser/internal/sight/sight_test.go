@@ -65,7 +65,7 @@ func TestElementsCarryWhatReadingNeeds(t *testing.T) {
 		<s id=old style="margin-right:1em">e</s><input id=box type=checkbox><img id=shown width=20 height=20><img id=speck width=1 height=1>
 		<ol style="list-style:upper-roman"><li id=item style="float:left">f</ol>
 		<svg><text y=20><tspan>g</tspan><tspan id=joined>h</tspan><tspan id=below x=0 dy=18>i</tspan></text></svg>
-		<script>box.checked = true; scrollTo(0, 100)</script>`), Options{KeepAttr: "data-own"})
+		<script>box.checked = true; scrollTo(0, 100)</script>`), Options{KeepAttrs: []string{"data-own"}})
 	styles := map[string]page.Style{
 		"row":    {Display: page.Block, Row: true, Pinned: true, FontSize: 16},
 		"bold":   {KeepsSpaces: true, KeepsLines: true, Monospace: true, Bold: true, FontSize: 13},

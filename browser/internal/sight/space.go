@@ -31,8 +31,9 @@ type space struct {
 
 	back, ahead point // how far a person can scroll it each way
 
-	painters index
-	stickies []sticky
+	painters    index
+	stickies    []sticky
+	pinsColumns bool // something sticks to its side, so text is best looked for in the middle
 }
 
 func (s *space) scrolls() bool { return s.back != point{} || s.ahead != point{} }
@@ -78,6 +79,7 @@ func (r reach) whole() bool { return r.share == point{1, 1} && r.exact }
 func (s *space) reach(b box) reach {
 	r := reach{share: point{1, 1}, exact: true}
 	var swept [2]bool // b has become everywhere that scrolling can put it
+	placed := b       // where it is when scrolled as near the middle as it goes
 	for ; s != nil; s = s.parent {
 		room := box{Min: s.view.Min.Minus(s.back), Max: s.view.Max.Plus(s.ahead)}
 		room.Max[x] -= s.cut
@@ -92,7 +94,8 @@ func (s *space) reach(b box) reach {
 			}
 			swept[axis] = swept[axis] || s.back[axis]+s.ahead[axis] > 0
 		}
-		if s.radius > 0 && !s.scrolls() && nearCorner(s.view, b, s.radius) {
+		placed = placed.MovedBack(s.scrollFor(placed, 0.5)).Intersect(s.view)
+		if s.radius > 0 && !s.scrolls() && nearCorner(s.view, placed, s.radius) {
 			r.exact = false
 		}
 		b = box{Min: b.Min.Minus(s.ahead), Max: b.Max.Plus(s.back)}.Intersect(s.view)
@@ -114,7 +117,7 @@ func (s *space) scrollFor(b box, anchor float64) point {
 		case axis == y && !math.IsNaN(anchor):
 			spare := max(0, s.view.Height()-b.Height())
 			by[y] = b.Min[y] - s.view.Min[y] - anchor*spare
-		case !s.view.HoldsAlong(axis, b):
+		case s.pinsColumns && anchor > 0 || !s.view.HoldsAlong(axis, b):
 			by[axis] = b.Middle(axis) - s.view.Middle(axis)
 		}
 		by[axis] = min(max(math.Round(by[axis]), -s.back[axis]), s.ahead[axis])

@@ -23,6 +23,7 @@ func (n *node) hold(p *painter) {
 	if container == scroller.owner || container.parent == n.frame.root {
 		swept = everywhere
 	}
+	scroller.pinsColumns = scroller.pinsColumns || !math.IsNaN(inset.Min[x]) || !math.IsNaN(inset.Max[x])
 	drawn := p.box
 	for s := p.node.space; s != nil && s != n.around && p.node != s.owner; s = s.parent {
 		drawn = drawn.Intersect(s.view)

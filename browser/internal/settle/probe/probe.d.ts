@@ -27,9 +27,18 @@ interface ProbeTree {
   shows(element: Element): boolean;
   /** Gives an element styles that outrank the page's own. */
   impose(element: Element, declarations: string[]): void;
+  /** Scrolls a box or the window, and tells its listeners. */
+  scrollTo(scroller: Element, to: ScrollToOptions): void;
+  /** Turns the wheel over the middle of a box. */
+  turnWheel(box: Element, deltaX: number, deltaY: number): void;
+  /** Matches the tables that are made of other elements. */
+  grids: string;
   /** Words of which a consent dialog has at least one. */
   consentTopic: RegExp;
 }
+
+/** Text that was put into an element, and whether it has gone again. */
+type Addition = { parent: Element; text: string; lost: boolean };
 
 /** The whole probe. A worker's has only the base and the clock. */
 interface Probe extends ProbeBase, ProbeTree {
@@ -58,6 +67,8 @@ interface Probe extends ProbeBase, ProbeTree {
   wheeled: Set<Element>;
   /** Those of them that cut off their contents. */
   wheeledBoxes(): Element[];
+  /** The outermost of them that clip and hold text, which they may redraw as it turns. */
+  wheelTakers(): Element[];
   /** Whatever has a listener for clicks. */
   clickable: Set<EventTarget>;
   /** The workers that have not yet sent a message. */
@@ -67,6 +78,8 @@ interface Probe extends ProbeBase, ProbeTree {
 
   /** From scroll.js: the elements that were given a transform while it scrolled. */
   slid: Set<Element>;
+  /** From scroll.js: what moving these boxes added to the page. */
+  recycled?: { additions: Addition[]; scrolled: Element[]; turned: Element[] };
   /** From scroll.js, which later scrolls back. */
   scrollWindow(top: number): void;
 

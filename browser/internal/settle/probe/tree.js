@@ -24,6 +24,26 @@
       const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
       if (!root.adoptedStyleSheets.includes(imposed)) root.adoptedStyleSheets.push(imposed);
     },
+    scrollTo(scroller, to) {
+      scroller.scrollTo({ ...to, behavior: "instant" });
+      // Telling the listeners at once saves waiting for a frame to be drawn.
+      const isRoot = scroller === (document.scrollingElement ?? document.documentElement);
+      (isRoot ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: isRoot }));
+    },
+    turnWheel(box, deltaX, deltaY) {
+      const { left, top, width, height } = box.getBoundingClientRect();
+      const [clientX, clientY] = [left + width / 2, top + height / 2];
+      const isUnder = (/** @type {Element} */ element) => {
+        const edges = element.getBoundingClientRect();
+        return edges.left <= clientX && clientX < edges.right && edges.top <= clientY && clientY < edges.bottom && probe.shows(element);
+      };
+      let target = box;
+      for (let inner; (inner = [...target.children].findLast(isUnder)); ) target = inner;
+      // Older code reads the legacy fields, in which a notch is 120.
+      const turn = { deltaX, deltaY, wheelDeltaX: -2 * deltaX, wheelDeltaY: -2 * deltaY, clientX, clientY };
+      target.dispatchEvent(new WheelEvent("wheel", { ...turn, bubbles: true, cancelable: true, composed: true }));
+    },
+    grids: "[role=grid], [role=treegrid], [role=table]",
     consentTopic:
       /cookie|consent|gdpr|dsgvo|rgpd|privacy|(personal|your) data|tracking|trackers|our (\d+ )?partners|datenschutz|einwillig|privatsphäre|traceurs|vie privée|données personnelles|privacidad|toestemming|ciasteczk|eväste|kakor|informasjonskaps|çerez|куки|クッキー|쿠키/i,
   };

@@ -9,6 +9,13 @@
   probe.wheeledBoxes = () =>
     [...probe.wheeled].filter((box) => getComputedStyle(box).overflowY === "hidden" && box.scrollHeight > box.clientHeight);
 
+  probe.wheelTakers = () => {
+    const clips = (/** @type {Element} */ box) =>
+      [box, ...box.children].some((part) => part.clientHeight === box.clientHeight && /hidden|clip/.test(getComputedStyle(part).overflowY));
+    const boxes = [...probe.wheeled].filter((box) => box.clientHeight >= 40 && clips(box) && probe.shows(box) && /\S/.test(box.textContent));
+    return boxes.filter((box) => !boxes.some((outer) => outer !== box && outer.contains(box)));
+  };
+
   wrap(EventTarget.prototype, "addEventListener", (original, self, [type]) => {
     if (type === "scroll" || type === "scrollend") probe.scrollers.add(self ?? window);
     if (type === "wheel" && self instanceof Element) probe.wheeled.add(self);

@@ -12,6 +12,8 @@
  * @property {Map<Plan | string, Styled> | null} children null where nothing below may be shared
  */
 
+const HOLDS_COLORS = new Set(["background-image", "box-shadow", "text-shadow"]);
+const MODERN_COLOR = /\b(?:color|(?:ok)?l(?:ab|ch))\([^()]*\)/g;
 const GENERATED = ["::before", "::after"];
 const LINE_PSEUDOS = ["::first-line", "::first-letter"];
 const EVERY_PSEUDO = new Set([...GENERATED, ...LINE_PSEUDOS, "::marker"]);
@@ -111,6 +113,7 @@ function addValues(fields, style, display, reads) {
     if ((read === "margin" || read === "padding") && !display.startsWith("inline")) continue;
     const value = style.getPropertyValue(read);
     if (read.endsWith("-color")) fields.push(read, inSRGB(value));
+    else if (HOLDS_COLORS.has(read)) fields.push(read, shortened(value).replace(MODERN_COLOR, inSRGB));
     else if (MODELLED_READS.has(read)) fields.push(read, read === "content" ? value : shortened(value));
     else if (value !== "none" && value !== initialValue(read)) fields.push("?" + read, shortened(value));
   }

@@ -1,0 +1,137 @@
+// Finds the boxes that keep only the rows or columns in view, and moves through them.
+/** @param {Probe} probe */ (probe) => {
+  /** With fewer texts lost than this, a label may just have changed. */
+  const FEW = 3;
+  /** One move goes this share of what is drawn, so that two stops overlap. */
+  const STRIDE = 0.8;
+
+  /**
+   * @typedef {object} Box
+   * @property {Element} scope the grid, or else what scrolls
+   * @property {Element | null} holder the parent of the rows; null in a grid
+   * @property {(Element | undefined)[]} scrollers for each axis; none where only the wheel moves it
+   * @property {number[]} origin their offsets as they were found
+   */
+  /** @type {Box[]} */
+  let boxes = [];
+
+  const root = document.scrollingElement ?? document.documentElement;
+  const OFFSET = /** @type {const} */ (["scrollLeft", "scrollTop"]);
+  const EDGE = /** @type {const} */ (["left", "top"]);
+  const OPENING = /** @type {const} */ (["clientWidth", "clientHeight"]);
+  const TOTAL = /** @type {const} */ (["scrollWidth", "scrollHeight"]);
+
+  /** @param {Element} element */
+  function* lineOf(element) {
+    for (let at = /** @type {Element | null} */ (element); at; at = probe.parentOf(at)) yield at;
+  }
+
+  /**
+   * The innermost element that took most of the added text.
+   * @param {Addition[]} additions
+   */
+  function holderOf(additions) {
+    /** @type {Map<Element, number>} */
+    const weights = new Map();
+    for (const { parent, text } of additions) {
+      for (const element of lineOf(parent)) weights.set(element, (weights.get(element) ?? 0) + text.length);
+    }
+    const whole = Math.max(...weights.values());
+    const heavy = [...weights.keys()].filter((element) => 3 * (weights.get(element) ?? 0) > 2 * whole);
+    return heavy.reduce((inner, element) => ([...lineOf(element)].includes(inner) ? element : inner));
+  }
+
+  /**
+   * The heights of the rows that are drawn now.
+   * @param {Pick<Box, "scope" | "holder">} box
+   */
+  function rowHeights({ scope, holder }) {
+    const rows = [...(holder?.children ?? scope.querySelectorAll("[role=row], tr"))].filter((row) => /\S/.test(row.textContent));
+    return [...new Map(rows.map((row) => row.getBoundingClientRect()).map(({ top, height }) => [Math.round(top), height])).values()];
+  }
+
+  /** @param {number[]} numbers */
+  const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+
+  /**
+   * @param {Element} scope
+   * @param {Addition[]} additions all inside it
+   * @param {NonNullable<Probe["recycled"]>} moved
+   * @returns {Box | undefined} nothing if it has no rows to walk
+   */
+  function describe(scope, additions, { scrolled, turned }) {
+    const holder = scope.matches(`${probe.grids}, table`) ? null : holderOf(additions);
+    const line = [...lineOf(holder ?? [...scope.querySelectorAll("[role=row], tr")].at(-1) ?? scope)];
+    const candidates = [...line.filter((element) => scrolled.includes(element)), ...scrolled.filter((element) => !holder && scope.contains(element))];
+    const wheeled = turned.some((box) => box === scope || scope.contains(box) || box.contains(scope));
+    const scrollers = TOTAL.map((total, axis) => {
+      const roomy = candidates.filter((element) => element[total] > element[OPENING[axis]] + 1);
+      // The window counts only for a box that is larger than it.
+      return roomy.find((element) => element !== root) ?? roomy.find(() => !wheeled && scope[total] > root[OPENING[axis]]);
+    });
+    const heights = rowHeights({ scope, holder });
+    if (heights.length < FEW || (holder && sum(heights) < (scrollers[1] ?? scope).clientHeight / 2)) return undefined;
+    return { scope, holder, scrollers, origin: scrollers.map((scroller, axis) => scroller?.[OFFSET[axis]] ?? 0) };
+  }
+
+  return {
+    /**
+     * Writes each box's number on its scope, and with "rows" on its holder.
+     * @param {string} mark the attribute
+     * @param {string} prefix tells this frame's boxes from another's
+     */
+    find(mark, prefix) {
+      const moved = probe.recycled ?? { additions: [], scrolled: [], turned: [] };
+      const isMover = (/** @type {Element} */ element) => element === root || moved.scrolled.includes(element) || moved.turned.includes(element);
+      const scopeOf = (/** @type {Addition} */ { parent }) =>
+        parent.closest(`${probe.grids}, table`) ?? [...lineOf(parent)].find(isMover) ?? root;
+      let unreadable = false;
+      boxes = [];
+      for (const [scope, additions] of Map.groupBy(moved.additions.filter(({ parent }) => parent.isConnected), scopeOf)) {
+        const lost = new Set(additions.filter((addition) => addition.lost).map(({ text }) => text));
+        const box = lost.size >= (scope === root ? FEW : 1) ? describe(scope, additions, moved) : undefined;
+        if (box) boxes.push(box);
+        else unreadable ||= [...lost].filter((text) => /\p{L}{3}/u.test(text)).length >= FEW;
+      }
+      const found = boxes.map(({ scope, holder, scrollers }, number) => {
+        scope.setAttribute(mark, `${prefix}${number}`);
+        if (holder !== scope) holder?.setAttribute(mark, `${prefix}${number}rows`);
+        return { name: `${prefix}${number}`, isGrid: !holder, byWheel: !scrollers.some(Boolean) };
+      });
+      return { boxes: found, unreadable };
+    },
+
+    /**
+     * Moves one stride along an axis, or back to its start. Returns the offsets of the
+     * box's contents in the document, where they are known, and whether anything moved.
+     * @param {number} number
+     * @param {0 | 1} axis
+     * @param {boolean} onwards
+     */
+    move(number, axis, onwards) {
+      const { scope, holder, scrollers } = boxes[number];
+      const scroller = scrollers[axis];
+      const before = scroller?.[OFFSET[axis]];
+      const byWheel = !scrollers.some(Boolean);
+      if (scroller) {
+        const drawn = axis === 1 ? sum(rowHeights({ scope, holder })) : scroller.clientWidth;
+        probe.scrollTo(scroller, { [EDGE[axis]]: onwards ? Number(before) + Math.ceil(STRIDE * drawn) : 0 });
+      } else if (byWheel) {
+        const delta = onwards ? STRIDE * scope[OPENING[axis]] : -1e6;
+        probe.turnWheel(scope, axis === 0 ? delta : 0, axis === 1 ? delta : 0);
+      }
+      const offset = scrollers.map((each, along) => (each && each !== root ? each[OFFSET[along]] : 0));
+      return { offset, moved: byWheel || scroller?.[OFFSET[axis]] !== before };
+    },
+
+    /**
+     * Scrolls a box back to where it was found.
+     * @param {number} number
+     */
+    restore(number) {
+      const { scope, scrollers, origin } = boxes[number];
+      if (!scrollers.some(Boolean)) probe.turnWheel(scope, 0, -1e6);
+      scrollers.forEach((scroller, axis) => scroller && probe.scrollTo(scroller, { [EDGE[axis]]: origin[axis] }));
+    },
+  };
+};
