@@ -40,7 +40,7 @@ func TestScrollingBringsOutText(t *testing.T) {
 			expectation: expectation{avoid: []string{"Shy"}},
 		},
 		"lazy frame": {
-			files:       files{"/": gap + gap + gap + `<iframe loading=lazy src=/f></iframe>`, "/f": "Framed"},
+			files:       files{"/": gap + gap + `<iframe loading=lazy src=/f></iframe>`, "/f": "Framed"},
 			expectation: wants("Framed"),
 		},
 		"list that keeps only the rows in view": {
