@@ -25,8 +25,9 @@ type Config struct {
 	// Passphrase is called if the vault is behind one.
 	Passphrase func() (keeper.Value, error)
 
-	Egress  EgressConfig
-	Browser browser.Config // its Guard is made from Egress
+	Egress   EgressConfig
+	Browser  browser.Config // its Guard is made from Egress
+	Sessions SessionConfig
 	// Judge, if set, gives a second opinion on doubtful text.
 	Judge quarantine.Judge
 

@@ -7,6 +7,7 @@
 package picket
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -47,6 +48,7 @@ type Reader struct {
 	gate     *govern.Gate
 	formats  formats.Reader
 	cache    cache
+	sessions sessions
 	// closers end what New began.
 	closers []func() error
 }
@@ -68,7 +70,12 @@ func New(config Config) (_ *Reader, err error) {
 	reader.screener = quarantine.NewScreener(config.Judge).WithOverrules(overrule.Open(reader.gate.Home, reader.gate.Trail))
 	reader.browser = browser.New(config.Browser)
 	reader.formats.PDF.CacheDir = filepath.Join(reader.gate.Home, "cache")
-	unwatch := reader.gate.Halt.OnStop(reader.browser.Reset)
+	reader.sessions.config = config.Sessions
+	reader.sessions.config.Downloads = cmp.Or(config.Sessions.Downloads, filepath.Join(reader.gate.Home, "downloads"))
+	unwatch := reader.gate.Halt.OnStop(func() {
+		reader.sessions.closeAll()
+		reader.browser.Reset()
+	})
 	reader.closers = append(reader.closers, reader.browser.Close, reader.formats.Close, func() error { unwatch(); return nil })
 	return reader, nil
 }
@@ -78,6 +85,7 @@ func (r *Reader) Warm() { r.browser.Warm() }
 
 // Close ends the browser that the Reader started, and flushes the audit trail.
 func (r *Reader) Close() error {
+	r.sessions.closeAll()
 	var errs []error
 	for _, closer := range slices.Backward(r.closers) {
 		errs = append(errs, closer())
@@ -95,6 +103,13 @@ func (r *Reader) NoteRequest(ctx context.Context, request string) error {
 // verdict is Block, and one that waits for a person has the verdict Approve. The text
 // of an error is screened like the page's.
 func (r *Reader) Observe(ctx context.Context, request Request) (*Result, error) {
+	if request.Session != "" {
+		session, err := r.Session(ctx, request.Session)
+		if err != nil {
+			return nil, err
+		}
+		return session.Observe(ctx, request)
+	}
 	return r.pass(ctx, "picket_observe", request, func(ctx context.Context) (*Result, error) {
 		result, err := r.observe(ctx, request)
 		if err != nil || result.reading == nil || request.isInline() { // The agent wrote that page, links included.
@@ -114,7 +129,7 @@ func (r *Reader) pass(ctx context.Context, name string, request Request, read fu
 			return err
 		}
 		call.Outcome = result.outcome()
-		if address, err := url.Parse(r.gate.Keeper.Scrub(strings.TrimSpace(request.URL))); err == nil && !request.isInline() {
+		if address, err := url.Parse(r.gate.Keeper.Scrub(strings.TrimSpace(request.URL))); err == nil && !request.isInline() && request.URL != "" {
 			call.Outcome.Subject, call.Outcome.Path = address.Hostname(), address.Path
 		}
 		return nil
@@ -180,9 +195,28 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 		return nil, nil, err
 	}
 	request.report("screening")
-	safe := r.screener.Screen(screening, page.Seal(doc), quarantine.Options{
+	read, err := r.render(ctx, r.screen(screening, doc, request, witness), request)
+	if err != nil {
+		return nil, nil, err
+	}
+	if doc.Status >= 400 && read.content.Part(0, 1).Total == 0 {
+		return nil, nil, statusError(doc.Status)
+	}
+	read.address, read.partial = doc.URL, doc.Partial
+	if request.Lease != "" { // What a redirect shows can be the signed-in site's.
+		read.address = request.URL
+	}
+	read.private = !request.isInline() && r.guard.LeadsToPrivate(ctx, read.address)
+	return read, doc, ctx.Err()
+}
+
+func (r *Reader) screen(ctx context.Context, doc *page.Document, request Request, witness func(quarantine.Evidence)) *quarantine.Safe {
+	return r.screener.Screen(ctx, page.Seal(doc), quarantine.Options{
 		Task: request.Task, Expanded: request.Expand, Supplied: request.isInline(), Witness: witness, Redact: r.gate.Keeper.Scrub,
 	})
+}
+
+func (r *Reader) render(ctx context.Context, safe *quarantine.Safe, request Request) (*reading, error) {
 	content, err := extract.Render(ctx, safe, extract.Options{
 		Mode:     extract.Mode(request.Mode),
 		Format:   extract.Format(request.Format),
@@ -192,17 +226,9 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 		Images:   request.Images,
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if doc.Status >= 400 && content.Part(0, 1).Total == 0 {
-		return nil, nil, statusError(doc.Status)
-	}
-	read := &reading{content: content, address: doc.URL, partial: doc.Partial}
-	if request.Lease != "" { // What a redirect shows can be the signed-in site's.
-		read.address = request.URL
-	}
-	read.private = !request.isInline() && r.guard.LeadsToPrivate(ctx, read.address)
-	return read, doc, ctx.Err()
+	return &reading{content: content}, nil
 }
 
 // maxPartBytes bounds a part of up to the default length, as a JSON string. Some clients

@@ -22,6 +22,9 @@ type Request struct {
 	HTML string `json:"html"`
 	// File is a saved document of any type that Picket reads. It gets no network.
 	File *File `json:"-"`
+	// Session, in place of those, reads a session's view, or with Download a file that it has downloaded.
+	Session  string `json:"session"`
+	Download string `json:"download"`
 
 	Mode   string `json:"mode"`   // "main" or "full"
 	Format string `json:"format"` // "markdown", "text" or "html"
@@ -62,6 +65,8 @@ func (r Request) normalized() (Request, error) {
 	r.URL = strings.TrimSpace(r.URL)
 
 	switch {
+	case r.Download != "":
+		return r, errors.New("give the session that the download is from")
 	case r.URL == "" && !r.isInline():
 		return r, errors.New("give a url or html to read")
 	case r.HTML != "" && r.File != nil:

@@ -12,11 +12,7 @@ import (
 func ObserveTool(reader *picket.Reader) Tool {
 	return NewTool(observeDefinition(), func(ctx context.Context, request picket.Request) (Answer, error) {
 		request.Progress = progressOf(ctx)
-		result, err := reader.Observe(ctx, request)
-		if err != nil {
-			return Answer{}, err
-		}
-		return Answer{Structured: result, Text: result.String()}, nil
+		return resultAnswer(reader.Observe(ctx, request))
 	})
 }
 
@@ -33,6 +29,8 @@ func observeDefinition() protocol.Tool {
 		protocol.WithOpenWorldHintAnnotation(true),
 		protocol.WithString("url", about("The http or https address to open. With html, only the base of its links.")),
 		protocol.WithString("html", about("HTML to read instead. It gets no network.")),
+		protocol.WithString("session", about("Read this session's view instead.")),
+		protocol.WithString("download", about("With session, a file that it downloaded.")),
 		protocol.WithString("mode", protocol.Enum("main", "full"), about("main (default): the main content. full: everything seen.")),
 		protocol.WithString("format", protocol.Enum("markdown", "text", "html"), about("Default markdown.")),
 		protocol.WithInteger("max_length", protocol.Min(1), about("Characters to return. Default 20000.")),

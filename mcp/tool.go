@@ -31,6 +31,8 @@ type Answer struct {
 	// Structured is the structured content. Its JSON is the text too, unless Text is set.
 	Structured any
 	Text       string
+	// Failed makes it a tool error that still has its content.
+	Failed bool
 	// Outcome, if it has a Decision, goes to the audit trail before the answer leaves.
 	Outcome audit.Entry
 }
@@ -67,7 +69,7 @@ func (a Answer) result() (*protocol.CallToolResult, error) {
 		a.Text = string(structured)
 	}
 	result := protocol.NewToolResultText(a.Text)
-	result.RawStructuredContent = structured
+	result.RawStructuredContent, result.IsError = structured, a.Failed
 	return result, nil
 }
 

@@ -36,6 +36,7 @@ func mcpCommand(a *app) *cobra.Command {
 	}
 	t.addFlags(command)
 	addSettingFlags(command.Flags(), readerSettings...)
+	addSettingFlags(command.Flags(), "downloads", "uploads", "max_sessions")
 	return command
 }
 
@@ -48,7 +49,7 @@ func (a *app) tools(gate *govern.Gate) ([]mcp.Tool, error) {
 		reader.Warm()
 	}
 	return slices.Concat(
-		[]mcp.Tool{mcp.ObserveTool(reader)}, mcp.WardenTools(gate), mcp.CanonTools(canon.NewScanner()), mcp.CordonTools(),
+		[]mcp.Tool{mcp.ObserveTool(reader)}, mcp.SessionTools(reader), mcp.WardenTools(gate), mcp.CanonTools(canon.NewScanner()), mcp.CordonTools(),
 		mcp.KeeperTools(a.keeper, reader, func() ([]string, error) { return presence.BrokerURLs.List(a.home) }),
 	), nil
 }

@@ -43,7 +43,11 @@ func (a *app) newReader(gate *govern.Gate) (*picket.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader, err := picket.New(picket.Config{Gate: gate, Egress: a.egressConfig(), Browser: a.browserConfig(), Judge: judge})
+	sessions := picket.SessionConfig{Downloads: a.settings.downloads, Uploads: a.settings.uploads}
+	if a.settings.maxSessions != nil {
+		sessions.Max = *a.settings.maxSessions
+	}
+	reader, err := picket.New(picket.Config{Gate: gate, Sessions: sessions, Egress: a.egressConfig(), Browser: a.browserConfig(), Judge: judge})
 	if err != nil {
 		return nil, err
 	}

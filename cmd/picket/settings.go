@@ -21,6 +21,10 @@ type settings struct {
 	allowlist    []string
 	allowPrivate []string
 
+	downloads   string
+	uploads     []string
+	maxSessions *int
+
 	judgeURL, judgeAPI, judgeModel, judgeKey string
 
 	mcpTokens    string
@@ -52,6 +56,10 @@ func (s *settings) table() []setting {
 		{name: "no_sandbox", target: &s.noSandbox, usage: "start the browser without its sandbox"},
 		{name: "allowlist", target: &s.allowlist, usage: "the only `hosts`, with subdomains, that may be opened"},
 		{name: "allow_private", target: &s.allowPrivate, usage: "private `destinations` to allow: host, host:port or CIDR"},
+
+		{name: "downloads", target: &s.downloads, usage: "`folder` for what sessions download (default downloads in the home folder)"},
+		{name: "uploads", target: &s.uploads, usage: "further `folders` whose files sessions may upload"},
+		{name: "max_sessions", target: &s.maxSessions, usage: "`sessions` that may be open at once (default 32)"},
 
 		{name: "judge_url", target: &s.judgeURL, usage: "base `URL` of a model that judges doubtful text"},
 		{name: "judge_api", target: &s.judgeAPI, usage: "the judge's `API`: openai or anthropic"},

@@ -85,7 +85,7 @@ func (c *Context) open(ctx context.Context) (err error) {
 	if c.Tab, err = devtools.OpenTab(ctx, c.instance.conn, c.id); err != nil {
 		return err
 	}
-	c.instance.closePopups(c.id, c.Tab)
+	c.instance.attendants.Store(c.id, Attendant{})
 	if err := noDownloads.Wait(ctx, nil); err != nil {
 		return err
 	}
@@ -139,7 +139,7 @@ func (c *Context) dispose() {
 		if c.instance.conn.Browser().Do(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: c.id}, nil) != nil {
 			c.pool.fleet.retire(c.instance) // it still holds the page
 		}
-		c.instance.tabs.Delete(c.id)
+		c.instance.attendants.Delete(c.id)
 	}
 	if c.Tab != nil {
 		c.Tab.Release()

@@ -18,11 +18,11 @@ const (
 
 // instance is one connection to one browser.
 type instance struct {
-	started   chan struct{} // closed once conn or err is set
-	conn      *devtools.Conn
-	err       error
-	proxyHost netip.Addr // Picket's address as the browser sees it
-	tabs      sync.Map   // the one target that belongs in each of Picket's contexts
+	started    chan struct{} // closed once conn or err is set
+	conn       *devtools.Conn
+	err        error
+	proxyHost  netip.Addr // Picket's address as the browser sees it
+	attendants sync.Map   // an Attendant for each of Picket's contexts that has its tab
 
 	// The fleet's lock guards these.
 	occupied int
@@ -42,10 +42,8 @@ func (i *instance) run(ctx context.Context, from source) {
 	defer transport.Close()
 	i.conn = devtools.NewConn(transport)
 	defer i.conn.Close()
-	i.conn.Browser().Listen(i.closeIfPopup)
-	i.conn.Browser().Start(devtools.Raw{Method: "Target.setDiscoverTargets", Params: map[string]any{
-		"discover": true, "filter": []map[string]string{{"type": "page"}},
-	}})
+	i.conn.Browser().Listen(i.notice)
+	i.conn.Browser().Start(devtools.HoldNewTabs)
 	close(i.started)
 	for i.answers(ctx) {
 		select {
@@ -65,20 +63,4 @@ func (i *instance) answers(ctx context.Context) bool {
 // ended reports whether the instance failed to start or has stopped since.
 func (i *instance) ended() bool {
 	return isClosed(i.started) && (i.err != nil || isClosed(i.conn.Done()))
-}
-
-// closePopups has every later tab in a context closed.
-func (i *instance) closePopups(browserContext proto.BrowserBrowserContextID, own *devtools.Tab) {
-	i.tabs.Store(browserContext, proto.TargetTargetID(own.Main().ID))
-}
-
-func (i *instance) closeIfPopup(event devtools.Event) {
-	var created proto.TargetTargetCreated
-	if event.Method != "Target.targetCreated" || !event.Decode(&created) || created.TargetInfo == nil {
-		return
-	}
-	target := created.TargetInfo
-	if own, ours := i.tabs.Load(target.BrowserContextID); ours && own != target.TargetID {
-		event.Session.Start(proto.TargetCloseTarget{TargetID: target.TargetID})
-	}
 }

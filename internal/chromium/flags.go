@@ -19,7 +19,6 @@ var confinement = []string{
 	"--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 	"--webrtc-ip-handling-policy=disable_non_proxied_udp",
 	"--deny-permission-prompts",
-	"--block-new-web-contents",
 }
 
 // quiet turns off whatever a desktop browser does beside showing pages.

@@ -55,19 +55,7 @@ func OpenTab(ctx context.Context, conn *Conn, browserContext proto.BrowserBrowse
 	if err != nil {
 		return nil, err
 	}
-	session, mainID := conn.session(attached.SessionID), proto.PageFrameID(target.TargetID)
-	t := &Tab{
-		session:  session,
-		mainID:   mainID,
-		crashed:  make(chan struct{}),
-		frames:   map[proto.PageFrameID]*frameState{mainID: {session: session}},
-		sheets:   newSheetLog(),
-		sessions: []*Session{session},
-	}
-	session.Listen(t.handle)
-	window := session.Start(proto.EmulationSetDeviceMetricsOverride{
-		Width: page.WindowWidth, Height: page.WindowHeight, DeviceScaleFactor: 1,
-	})
+	t, window := newTab(conn.session(attached.SessionID), target.TargetID)
 	err = t.Apply(ctx, proto.PageEnable{}, proto.RuntimeEnable{}, watchRequests, autoAttach)
 	if err == nil {
 		err = window.Wait(ctx, nil)
@@ -77,6 +65,23 @@ func OpenTab(ctx context.Context, conn *Conn, browserContext proto.BrowserBrowse
 		return nil, err
 	}
 	return t, nil
+}
+
+// newTab also returns the command that gives the tab the standard size.
+func newTab(session *Session, target proto.TargetTargetID) (*Tab, *Call) {
+	mainID := proto.PageFrameID(target)
+	t := &Tab{
+		session:  session,
+		mainID:   mainID,
+		crashed:  make(chan struct{}),
+		frames:   map[proto.PageFrameID]*frameState{mainID: {session: session}},
+		sheets:   newSheetLog(),
+		sessions: []*Session{session},
+	}
+	session.Listen(t.handle)
+	return t, session.Start(proto.EmulationSetDeviceMetricsOverride{
+		Width: page.WindowWidth, Height: page.WindowHeight, DeviceScaleFactor: 1,
+	})
 }
 
 // Session returns the session of the tab itself, which also serves its main frame.

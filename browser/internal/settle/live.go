@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"slices"
@@ -90,26 +91,40 @@ func (p *Page) BeginStep(ctx context.Context) {
 	p.inEveryFrame(func(frame *devtools.Frame) { p.Use(ctx, live, frame, nil, "begin") })
 }
 
-// AwaitStep waits for whatever the input since BeginStep has set off.
-func (p *Page) AwaitStep(ctx context.Context, scrolled bool) error {
+// AwaitStep waits for whatever the input since BeginStep has set off. It reports
+// whether the page has asked for a download, of which no event tells until it arrives.
+func (p *Page) AwaitStep(ctx context.Context, scrolled bool) (downloads bool, err error) {
 	p.inEveryFrame(func(frame *devtools.Frame) { _ = live.call(ctx, frame, nil, "handle", scrolled) }) // it may have navigated
 	for range answerRounds {
 		if !p.traffic.leftPage() {
 			if err := p.wait(ctx, stepTimeouts, ""); err != nil {
-				return err
+				return false, err
 			}
 		}
 		if p.traffic.leftPage() {
-			return p.AwaitLoad(ctx)
+			return false, p.AwaitLoad(ctx)
 		}
-		answered := false
-		_ = live.call(ctx, p.tab.Main(), &answered, "awaitWorker", workerFrames)
-		if !answered {
+		var end struct{ Answered, Downloads bool }
+		_ = live.call(ctx, p.tab.Main(), &end, "end", workerFrames)
+		if downloads = end.Downloads; !end.Answered {
 			break
 		}
 	}
-	return p.concludeStep()
+	return downloads, p.concludeStep()
 }
+
+// CatchUp lets a tab that was frozen deal with what has come meanwhile. It skips no time.
+func (p *Page) CatchUp(ctx context.Context) error {
+	documents := p.Documents()
+	err := p.wait(ctx, timeouts{limit: time.Second}, "")
+	if err == nil && p.Documents() != documents {
+		return p.AwaitLoad(ctx)
+	}
+	return cmp.Or(err, p.concludeStep())
+}
+
+// Navigating reports whether the tab has asked for a document that it does not have yet.
+func (p *Page) Navigating() bool { return p.traffic.navigating(p.traffic.mainFrame) }
 
 func (p *Page) concludeStep() error {
 	if p.traffic.snapshot().unstyled {

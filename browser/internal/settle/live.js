@@ -11,8 +11,12 @@
     worker.addEventListener("message", () => asked.delete(worker) && answered?.(), { once: true });
   });
 
+  let downloads = false;
+  window.navigation?.addEventListener("navigate", (event) => (downloads ||= event.downloadRequest !== null));
+
   return {
     begin() {
+      downloads = false;
       probe.beginStep();
       asked.clear();
     },
@@ -27,16 +31,15 @@
     },
 
     /**
-     * Waits for a worker's answer, and reports whether one came.
+     * Waits for a worker's answer, if one is owed.
      * @param {number} frames how long to wait
      */
-    async awaitWorker(frames) {
-      if (asked.size === 0) return false;
+    async end(frames) {
       let came = false;
       answered = () => (came = true);
-      while (!came && frames-- > 0) await probe.nextFrame();
+      while (asked.size > 0 && !came && frames-- > 0) await probe.nextFrame();
       if (!came) asked.clear();
-      return came;
+      return { answered: came, downloads };
     },
   };
 };

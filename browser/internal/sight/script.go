@@ -1,7 +1,6 @@
 package sight
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"encoding/binary"
@@ -70,13 +69,13 @@ func startScript(ctx context.Context, frame *devtools.Frame) (*script, error) {
 	collector := frame.Session.Start(proto.RuntimeEvaluate{Expression: newCollector, ContextID: world})
 	document := frame.Session.Start(proto.RuntimeEvaluate{Expression: "document", ContextID: world})
 	s := &script{Frame: frame, world: world}
-	if s.collector, err = objectOf(ctx, collector); errors.Is(err, devtools.ErrScript) {
+	if s.collector, err = collector.Object(ctx); errors.Is(err, devtools.ErrScript) {
 		s.collector, err = s.install(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.document, err = objectOf(ctx, document)
+	s.document, err = document.Object(ctx)
 	return s, err
 }
 
@@ -86,39 +85,11 @@ func (s *script) install(ctx context.Context) (handle, error) {
 	if err != nil {
 		return "", err
 	}
-	return objectOf(ctx, s.Session.Start(proto.RuntimeEvaluate{Expression: source + newCollector, ContextID: s.world}))
-}
-
-// objectOf waits for a command that returns an object.
-func objectOf(ctx context.Context, call *devtools.Call) (handle, error) {
-	var reply struct {
-		Result, Object   struct{ ObjectID handle }
-		ExceptionDetails *struct{}
-	}
-	if err := call.Wait(ctx, &reply); err != nil {
-		return "", err
-	}
-	if reply.ExceptionDetails != nil {
-		return "", devtools.ErrScript
-	}
-	return cmp.Or(reply.Result.ObjectID, reply.Object.ObjectID), nil
+	return s.Session.Start(proto.RuntimeEvaluate{Expression: source + newCollector, ContextID: s.world}).Object(ctx)
 }
 
 func (s *script) request(method string, byValue bool, args []any) devtools.Raw {
-	arguments := []map[string]any{{"value": method}}
-	for _, arg := range args {
-		if id, ok := arg.(handle); ok {
-			arguments = append(arguments, map[string]any{"objectId": id})
-		} else {
-			arguments = append(arguments, map[string]any{"value": arg})
-		}
-	}
-	return devtools.Raw{Method: "Runtime.callFunctionOn", Params: map[string]any{
-		"objectId":            s.collector,
-		"functionDeclaration": "function (method, ...args) { return this[method](...args) }",
-		"arguments":           arguments,
-		"returnByValue":       byValue,
-	}}
+	return devtools.MethodCall(s.collector, method, byValue, args)
 }
 
 // call runs a method of the collector and decodes its value into result, which may be nil.

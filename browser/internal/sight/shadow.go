@@ -121,7 +121,7 @@ func (f *frame) walkFields(ctx context.Context) error {
 }
 
 func (s *script) listFields(ctx context.Context) ([]handle, error) {
-	list, err := objectOf(ctx, s.Session.Start(s.request("fields", false, []any{maxFields})))
+	list, err := s.Session.Start(s.request("fields", false, []any{maxFields})).Object(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (s *script) resolve(ctx context.Context, ids []proto.DOMBackendNodeID) ([]a
 	}
 	var handles []any
 	for _, call := range calls {
-		node, err := objectOf(ctx, call)
+		node, err := call.Object(ctx)
 		if err != nil {
 			return nil, err
 		}

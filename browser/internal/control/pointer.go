@@ -1,0 +1,275 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/internal/devtools"
+	"picket/internal/page"
+)
+
+// NotReadyError says why a target cannot take input now. Nothing was sent, and it may be able to soon.
+type NotReadyError struct {
+	reason       string
+	byOwnWrapper bool // it lies under a neighbour, such as its own placeholder
+}
+
+func (e *NotReadyError) Error() string { return e.reason }
+
+// answer is what the script says of any request.
+type answer struct {
+	Problem      string
+	Cover        int // the id of the control that lies over the target
+	ByOwnWrapper bool
+}
+
+var problems = map[string]error{
+	"gone":            ErrStale,
+	"changed":         errors.New("the target's words have changed since the view; look at it again"),
+	"disabled":        &NotReadyError{reason: "the target is disabled"},
+	"moving":          &NotReadyError{reason: "the target keeps moving"},
+	"hidden":          &NotReadyError{reason: "the target is not shown now; open or hover over what holds it"},
+	"readonly":        errors.New("the field is read-only; click it, in case it opens a picker"),
+	"unfocused":       errors.New("the target does not take the focus; click it first, and give no target"),
+	"no text":         errors.New("the target takes no text"),
+	"no option":       errors.New("no option reads so; the view now lists them"),
+	"disabled option": errors.New("that option is disabled"),
+	"format":          errors.New("the field does not take that value: write 2027-03-14, 09:30, 2027-03-14T09:30, #1a2b3c, or a number on the slider's scale"),
+}
+
+func (d *document) problem(a answer) error {
+	switch {
+	case a.Problem != "covered":
+		return problems[a.Problem]
+	case d.refs[a.Cover] != 0:
+		return &NotReadyError{fmt.Sprintf("the target is covered by e%d", d.refs[a.Cover]), a.ByOwnWrapper}
+	}
+	return &NotReadyError{"the target is covered by something else, such as a dialog or a banner", a.ByOwnWrapper}
+}
+
+// spot is where to point, in the window of some frame.
+type spot struct {
+	answer
+	X, Y     float64
+	Scrolled bool
+}
+
+// Hands give input to one tab, as a person's would.
+type Hands struct {
+	Registry *Registry
+	Tab      *devtools.Tab
+	// Ready is called just before the first input is sent.
+	Ready func()
+
+	// Scrolled says that the page was scrolled on the way.
+	Scrolled bool
+	guarded  []*document
+}
+
+// aim finds the point of the top window at which the pointer reaches a target.
+// With press, each frame on the way there guards the next press.
+func (h *Hands) aim(ctx context.Context, t *Target, press bool) (page.Point, error) {
+	var at spot
+	d, err := t.document, error(nil)
+	h.disarm()
+	request := map[string]any{"text": t.text, "press": press, "asViewed": t.AsViewed && press}
+	for err = d.call(ctx, &at, "on", "aim", t.id, request); ; {
+		if err == nil {
+			err = d.problem(at.answer)
+		}
+		if err != nil {
+			h.disarm()
+			return page.Point{}, err
+		}
+		h.guarded, h.Scrolled = append(h.guarded, d), h.Scrolled || at.Scrolled
+		if d.frame.Parent == nil {
+			return page.Point{at.X, at.Y}, nil
+		}
+		var owner handle
+		if owner, err = d.frame.Owner(ctx); err != nil || h.Registry.documents[d.frame.Parent.ID] == nil {
+			err = ErrStale
+			continue
+		}
+		d = h.Registry.documents[d.frame.Parent.ID]
+		err = d.call(ctx, &at, "aimThrough", owner, map[string]float64{"x": at.X, "y": at.Y}, press)
+	}
+}
+
+func (h *Hands) disarm() {
+	for _, d := range h.guarded {
+		d.start("disarm")
+	}
+	h.guarded = nil
+}
+
+func (h *Hands) mouse(kind proto.InputDispatchMouseEventType, at page.Point, held bool, count int) *devtools.Call {
+	event := proto.InputDispatchMouseEvent{Type: kind, X: at[page.X], Y: at[page.Y], ClickCount: count, Buttons: new(0)}
+	if held || kind == proto.InputDispatchMouseEventTypeMouseReleased {
+		event.Button = proto.InputMouseButtonLeft
+	}
+	if held {
+		event.Buttons, event.Force = new(1), 0.5
+	}
+	return h.Tab.Session().Start(event)
+}
+
+const (
+	moved    = proto.InputDispatchMouseEventTypeMouseMoved
+	pressed  = proto.InputDispatchMouseEventTypeMousePressed
+	released = proto.InputDispatchMouseEventTypeMouseReleased
+)
+
+var errMissed = &NotReadyError{reason: "something else came under the pointer, so the click was called off"}
+
+// Click clicks a target. A count of 2 makes it the second click of a double click.
+func (h *Hands) Click(ctx context.Context, t *Target, count int) error {
+	at, err := h.aim(ctx, t, true)
+	if err != nil {
+		return err
+	}
+	defer h.disarm()
+	h.Ready()
+	if err := devtools.WaitAll(ctx, h.mouse(moved, at, false, 0), h.mouse(pressed, at, true, count), h.mouse(released, at, false, count)); err != nil {
+		return err
+	}
+	return h.checkPress(ctx)
+}
+
+// checkPress asks the guards where the press landed. Only a press that one of
+// them kept from the page may be tried again.
+func (h *Hands) checkPress(ctx context.Context) error {
+	for _, d := range h.guarded {
+		var outcome string
+		if d.call(ctx, &outcome, "disarm") != nil || outcome == "hit" { // or the click has led elsewhere
+			return context.Cause(ctx)
+		}
+		if outcome == "missed" {
+			return errMissed
+		}
+	}
+	return errors.New("the click was sent, but the target did not get it")
+}
+
+// Hover moves the pointer over a target.
+func (h *Hands) Hover(ctx context.Context, t *Target) error {
+	at, err := h.aim(ctx, t, false)
+	if err != nil {
+		return err
+	}
+	h.Ready()
+	return h.mouse(moved, at, false, 0).Wait(ctx, nil)
+}
+
+// Drag drags one target onto another. The tab's Input.dragIntercepted events must be sent to intercepted.
+func (h *Hands) Drag(ctx context.Context, from, to *Target, intercepted <-chan devtools.Event) error {
+	if _, err := h.aim(ctx, to, false); err != nil {
+		return fmt.Errorf("to: %w", err)
+	}
+	start, err := h.aim(ctx, from, true)
+	if err != nil {
+		return err
+	}
+	h.Ready()
+	session, end := h.Tab.Session(), start.Plus(page.Point{0, 6}) // libraries wait for some distance
+	defer session.Start(proto.InputSetInterceptDrags{Enabled: false})
+	calls := []*devtools.Call{session.Start(proto.InputSetInterceptDrags{Enabled: true}), h.mouse(moved, start, false, 0), h.mouse(pressed, start, true, 1)}
+	if err := devtools.WaitAll(ctx, append(calls, h.mouse(moved, end, true, 0))...); err != nil {
+		return err
+	}
+	defer func() { _ = h.mouse(released, end, false, 1).Wait(ctx, nil) }()
+	var native bool
+	if err := errors.Join(from.document.call(ctx, &native, "drags"), h.checkPress(ctx)); err != nil {
+		return err
+	}
+	goal, err := h.aim(ctx, to, false)
+	if err != nil {
+		return errors.New("the place to drag to cannot be reached while dragging")
+	}
+	if native {
+		return h.drop(ctx, goal, intercepted)
+	}
+	// A sortable list makes way only once the pointer is past an item's middle.
+	way := goal.Minus(start)
+	length := max(math.Hypot(way[page.X], way[page.Y]), 1)
+	for _, share := range []float64{0.3, 0.7, 1, 1 + 2/length} {
+		end = start.Plus(way.Times(page.Point{share, share}))
+		if err := h.mouse(moved, end, true, 0).Wait(ctx, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// drop ends a drag that the browser has taken over from the mouse.
+func (h *Hands) drop(ctx context.Context, at page.Point, intercepted <-chan devtools.Event) error {
+	var drag proto.InputDragIntercepted
+	select {
+	case event := <-intercepted:
+		event.Decode(&drag)
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	for _, kind := range []proto.InputDispatchDragEventType{"dragEnter", "dragOver", "dragOver", "drop"} {
+		if err := h.Tab.Session().Do(ctx, proto.InputDispatchDragEvent{Type: kind, X: at[page.X], Y: at[page.Y], Data: drag.Data}, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// directions are how far each way of scrolling turns the wheel, in windows.
+var directions = map[string]page.Point{
+	"down": {0, 0.9}, "up": {0, -0.9}, "right": {0.9, 0}, "left": {-0.9, 0}, "bottom": {0, 1e4}, "top": {0, -1e4},
+}
+
+// IsDirection reports whether Scroll knows a direction.
+func IsDirection(direction string) bool { return directions[direction] != page.Point{} }
+
+// Scroll turns the wheel over a target, or over the page if that is nil. With no
+// direction, it scrolls the page or a box down, and anything else into view.
+func (h *Hands) Scroll(ctx context.Context, t *Target, direction string) error {
+	h.Scrolled = true
+	if main := h.Registry.documents[h.Tab.Main().ID]; t == nil && main != nil {
+		var id int
+		if main.call(ctx, &id, "mainScroller") == nil && id != 0 {
+			t = &Target{document: main, id: id}
+		}
+	}
+	h.Ready()
+	size := page.Point{page.WindowWidth, page.WindowHeight}
+	at := page.Point{page.WindowWidth - 2, page.WindowHeight / 2} // where a scroll bar would be, and no inner box is
+	if t != nil {
+		var box struct {
+			answer
+			IsBox         bool
+			Width, Height float64
+		}
+		if err := t.ask(ctx, &box, &box.answer, "reveal"); err != nil || direction == "" && !box.IsBox {
+			return err
+		}
+		var err error
+		if at, err = h.aim(ctx, t, false); err != nil {
+			return err
+		}
+		size = page.Point{box.Width, box.Height}
+	}
+	if direction == "" {
+		direction = "down"
+	}
+	by := directions[direction].Times(size)
+	return devtools.WaitAll(ctx, h.mouse(moved, at, false, 0), h.Tab.Session().Start(proto.InputDispatchMouseEvent{
+		Type: proto.InputDispatchMouseEventTypeMouseWheel, X: at[page.X], Y: at[page.Y], DeltaX: by[page.X], DeltaY: by[page.Y],
+	}))
+}
+
+// ask runs a method of the script on the target, and fails with the problem that it reports in a.
+func (t *Target) ask(ctx context.Context, result any, a *answer, method string, args ...any) error {
+	if err := t.document.call(ctx, result, "on", append([]any{method, t.id}, args...)...); err != nil {
+		return err
+	}
+	return t.document.problem(*a)
+}

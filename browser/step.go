@@ -1,0 +1,257 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/browser/internal/control"
+	"picket/internal/page"
+)
+
+// Step is one thing to do in a session. It names its target by Ref or by Name.
+type Step struct {
+	Do     string `json:"do"`
+	Ref    string `json:"ref"`
+	Name   string `json:"name"` // the one control or seen text that reads so
+	Text   string `json:"text"`
+	Key    string `json:"key"`
+	To     string `json:"to"` // for drag, a ref or a name; for scroll, a direction
+	Path   string `json:"path"`
+	URL    string `json:"url"`
+	Index  int    `json:"index"` // of a tab, from 1
+	Accept bool   `json:"accept"`
+	Secret string `json:"secret"`
+}
+
+// stepFields lists, for each kind of step, the fields that it needs and, with a question mark, those that it may have.
+var stepFields = map[string]string{
+	"click": "target", "hover": "target", "scroll": "target? to?", "back": "", "close": "index?",
+	"type": "target text?", "select": "target text?", "wait": "text", "press": "key target?",
+	"drag": "target to", "upload": "target path", "goto": "url", "tab": "index",
+	"dialog": "accept? text?", "sign_in": "secret",
+}
+
+// StepKinds returns what a Step can do.
+func StepKinds() []string { return slices.Sorted(maps.Keys(stepFields)) }
+
+// Check says what is wrong with a step, whatever the page.
+func (s Step) Check() error {
+	fields, known := stepFields[s.Do]
+	if !known {
+		return fmt.Errorf("do must be one of %s", strings.Join(StepKinds(), ", "))
+	}
+	given := map[string]bool{
+		"target": s.Ref+s.Name != "", "text": s.Text != "", "key": s.Key != "", "to": s.To != "", "path": s.Path != "",
+		"url": s.URL != "", "index": s.Index != 0, "accept": s.Accept, "secret": s.Secret != "",
+	}
+	for _, field := range slices.Sorted(maps.Keys(given)) {
+		needed, shown := slices.Contains(strings.Fields(fields), field), strings.Replace(field, "target", "ref or name", 1)
+		if needed && !given[field] {
+			return fmt.Errorf("%s needs %s", s.Do, shown)
+		}
+		if !needed && given[field] && !strings.Contains(fields, field+"?") {
+			return fmt.Errorf("%s takes no %s", s.Do, shown)
+		}
+	}
+	if s.Do == "scroll" && s.To != "" && !control.IsDirection(s.To) {
+		return errors.New("scroll goes to up, down, left, right, top or bottom")
+	}
+	if s.Do == "press" {
+		_, err := control.ParseChord(s.Key)
+		return err
+	}
+	return nil
+}
+
+// Do takes one step, and waits for what it sets off. A step that opens a dialog has succeeded.
+func (s *Session) Do(ctx context.Context, step Step) error {
+	if err := step.Check(); err != nil {
+		return err
+	}
+	open := s.openDialog()
+	if open != nil && step.Do != "dialog" && open.shown && open.Type == proto.PageDialogTypeAlert {
+		if err := s.answer(ctx, Step{Do: "dialog", Accept: true}); err != nil {
+			return err
+		}
+	}
+	defer func() { s.stepped = true }()
+	var err error
+	a := &action{Session: s, Step: step}
+	if step.Do == "dialog" {
+		a.began, err = true, s.answer(ctx, step)
+	} else {
+		err = s.run(ctx, a.take)
+	}
+	if errors.Is(err, errDialog) && a.began {
+		return nil
+	}
+	return err
+}
+
+func (s *Session) admit(ctx context.Context, step Step, target *Target) error {
+	if s.request.Admit == nil {
+		return nil
+	}
+	return s.request.Admit(ctx, step, target)
+}
+
+// action is a step while it is taken.
+type action struct {
+	*Session
+	Step
+	hands *control.Hands
+	began bool // input has been sent
+}
+
+func (a *action) take(ctx context.Context) error {
+	t := a.current
+	a.hands = &control.Hands{Registry: a.controls, Tab: t.cdp, Ready: func() {
+		if !a.began {
+			a.began = true
+			t.page.BeginStep(ctx)
+		}
+	}}
+	clickedBefore := a.lastClick
+	a.lastClick = 0
+	if a.Step.Do == "wait" {
+		a.began = true
+		return a.wait(ctx)
+	}
+	target, err := a.resolve(ctx, a.Ref, a.Name, preferredRoles[a.Step.Do]...)
+	if err != nil {
+		return err
+	}
+	if err := a.admit(ctx, a.Step, target); err != nil {
+		return err
+	}
+	if a.Step.Do == "drag" { // its other end is looked up in the same view
+		return a.drag(ctx, target)
+	}
+	if err := a.thaw(ctx); err != nil {
+		return err
+	}
+	switch a.Step.Do {
+	case "click":
+		return a.click(ctx, target, clickedBefore)
+	case "hover":
+		return a.input(ctx, func() error { return a.hands.Hover(ctx, target) })
+	case "scroll":
+		return a.input(ctx, func() error { return a.hands.Scroll(ctx, target, a.To) })
+	case "type", "select":
+		return a.fill(ctx, target)
+	case "press":
+		return a.press(ctx, target)
+	case "upload":
+		return a.upload(ctx, target)
+	case "goto":
+		return a.goTo(ctx)
+	case "back":
+		return a.back(ctx)
+	case "tab", "close":
+		return a.changeTabs(ctx)
+	}
+	return fmt.Errorf("%s is not a step that the browser takes", a.Step.Do)
+}
+
+// preferredRoles settle a name that a field shares with something else, such as its button.
+var preferredRoles = map[string][]string{
+	"type":   {"textbox", "searchbox", "combobox", "spinbutton", "slider"},
+	"select": {"combobox", "listbox"},
+}
+
+// resolve returns nil if neither a ref nor a name is given.
+func (a *action) resolve(ctx context.Context, ref, name string, preferred ...string) (target *Target, err error) {
+	switch {
+	case ref != "":
+		target, err = a.controls.ByRef(ref, a.current.cdp)
+	case name != "":
+		var view *View
+		if view, err = a.look(ctx); err != nil {
+			return nil, err
+		}
+		if !a.request.Shows(ctx, view.Document, name) {
+			return nil, control.ErrNoMatch
+		}
+		target, err = a.controls.ByName(name, preferred...)
+	}
+	if target != nil {
+		target.AsViewed = !a.stepped
+	}
+	return target, err
+}
+
+// The page's own time that a target has to become ready in, and the real time that may take.
+const (
+	readyHorizon = 5 * time.Second
+	readyTimeout = 2 * time.Second
+)
+
+// input gives input as soon as its target is ready, and waits for what that sets off.
+func (a *action) input(ctx context.Context, give func() error) error {
+	page := a.current.page
+	err := give()
+	for left, until := readyHorizon, time.Now().Add(readyTimeout); left > 0 && time.Now().Before(until); err = give() {
+		if _, notReady := errors.AsType[*control.NotReadyError](err); !notReady {
+			break
+		}
+		passed, _, err := page.Advance(ctx, left)
+		if err != nil {
+			return err
+		}
+		left -= passed
+	}
+	if err != nil {
+		return err
+	}
+	return a.awaitStep(ctx, a.hands.Scrolled)
+}
+
+func (s *Session) awaitStep(ctx context.Context, scrolled bool) error {
+	downloads, err := s.current.page.AwaitStep(ctx, scrolled)
+	if downloads {
+		s.downloads.expected.Store(int64(answerTimeout))
+	}
+	return s.finish(ctx, err)
+}
+
+// finish follows up on a wait: the tabs and downloads that have begun, and a page that could not be loaded.
+func (s *Session) finish(ctx context.Context, err error) error {
+	if err == nil {
+		err = s.followPopups(ctx)
+	}
+	if err == nil {
+		err = s.collectDownloads(ctx)
+	}
+	if err == nil {
+		err = s.current.loadFailure()
+	}
+	return err
+}
+
+const noteChooser page.Note = "The page asks for a file. Use an upload step on the same target."
+
+func (a *action) click(ctx context.Context, target *Target, clickedBefore int) error {
+	if target.Role == "combobox" {
+		if field, err := target.Field(ctx); err == nil && field.Kind == control.Select {
+			return a.input(ctx, func() error { return a.hands.ToggleList(ctx, field) })
+		}
+	}
+	count := 2
+	if target.Ref == 0 || target.Ref != clickedBefore {
+		count, a.lastClick = 1, target.Ref
+	}
+	err := a.input(ctx, func() error { return a.hands.Click(ctx, target, count) })
+	select {
+	case <-a.choosers:
+		a.note(noteChooser)
+	default:
+	}
+	return err
+}

@@ -1,0 +1,64 @@
+package browserpool
+
+import (
+	"context"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"picket/internal/devtools"
+)
+
+// Attendant takes what a context's pages open. Its functions run on the
+// connection's reader, so they must never wait.
+type Attendant struct {
+	// Popup is given each new tab while it is still held. It reports whether it took it.
+	Popup func(held proto.TargetAttachedToTarget) bool
+	// Download, if set, is given the events of every download in the browser.
+	Download func(devtools.Event)
+}
+
+// Attend lets the context's pages open tabs, and download files. The browser keeps
+// those in a folder of its own profile, each under the guid of its events.
+func (c *Context) Attend(ctx context.Context, attendant Attendant) error {
+	c.instance.attendants.Store(c.id, attendant)
+	if attendant.Download == nil {
+		return nil
+	}
+	return c.Browser().Do(ctx, proto.BrowserSetDownloadBehavior{
+		Behavior: proto.BrowserSetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: c.id, DownloadPath: c.DownloadFolder(), EventsEnabled: true,
+	}, nil)
+}
+
+// DownloadFolder is relative to the folder that the browser runs in.
+func (c *Context) DownloadFolder() string { return "downloads-" + string(c.id) }
+
+// CancelDownload stops a download, and has the browser delete what it has of it.
+func (c *Context) CancelDownload(guid string) {
+	c.Browser().Start(proto.BrowserCancelDownload{GUID: guid, BrowserContextID: c.id})
+}
+
+// Browser returns the session of the context's browser.
+func (c *Context) Browser() *devtools.Session { return c.instance.conn.Browser() }
+
+// notice takes the browser's own events. A new tab in one of Picket's contexts
+// is closed unless an attendant takes it.
+func (i *instance) notice(event devtools.Event) {
+	var held proto.TargetAttachedToTarget
+	switch {
+	case event.Method == "Target.detachedFromTarget" && event.Decode(&held):
+		i.conn.Detached(held.SessionID)
+	case event.Method == "Target.attachedToTarget" && event.Decode(&held) && held.TargetInfo != nil && held.WaitingForDebugger:
+		attendant, ours := i.attendants.Load(held.TargetInfo.BrowserContextID)
+		if !ours || attendant.(Attendant).Popup == nil || !attendant.(Attendant).Popup(held) {
+			i.conn.Dismiss(held, ours)
+		}
+	case strings.HasPrefix(event.Method, "Browser.download"):
+		i.attendants.Range(func(_, attendant any) bool {
+			if download := attendant.(Attendant).Download; download != nil {
+				download(event)
+			}
+			return true
+		})
+	}
+}
