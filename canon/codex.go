@@ -33,7 +33,7 @@ type codexServer struct {
 // startsAsTOML matches a text whose first line, comments aside, is a table's
 // header or an assignment. A comment alone would pass for a heading in Markdown.
 var startsAsTOML = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\s|#[^\n]*\n)*(\[\[? *[A-Za-z_][^\n\]]*\]\]?[ \t]*(#|\r?\n|$)|[\w."-]+[ \t]*=)`)
+	return regexp.MustCompile(`^(\s|#[^\r\n]*[\r\n])*(\[\[? *[A-Za-z_][^\n\]]*\]\]?[ \t]*([#\r\n]|$)|[\w."-]+[ \t]*=)`)
 })
 
 // parseCodex reads a config.toml. No error repeats any of the text.

@@ -83,7 +83,7 @@ env_http_headers = { Team = "TEAM" }
 	if _, err := canon.Parse([]byte("# Settings\nmodel = 'large'\n")); !errors.Is(err, canon.ErrNoManifest) {
 		t.Errorf("without servers: %v", err)
 	}
-	for _, broken := range []string{"# Settings\n[mcp_servers.a]\ncommand = x", "a = " + strings.Repeat("[", 1<<20)} {
+	for _, broken := range []string{"# Settings\n[mcp_servers.a]\ncommand = x", "# Settings\r[mcp_servers.a]\r", "a = " + strings.Repeat("[", 1<<20)} {
 		if _, err := canon.Parse([]byte(broken)); err == nil || !strings.Contains(err.Error(), "TOML") {
 			t.Errorf("%.50q: %v", broken, err)
 		}

@@ -71,6 +71,8 @@ func Parse(data []byte) (*Manifest, error) {
 		return parseCodex(data)
 	case bytes.IndexByte([]byte("{[/"), start[0]) >= 0:
 		return parseJSON(jsonc.ToJSON(data))
+	case bytes.HasPrefix(start, []byte("```")):
+		return nil, errors.New("the manifest starts with a code fence; give what is inside it")
 	case bytes.HasPrefix(start, []byte("---")) || start[0] == '#' || bytes.Contains(start, []byte("\n#")):
 		return &Manifest{Items: []Item{newSkill("", []skillFile{newSkillFile(skillEntry, data)})}}, nil
 	}

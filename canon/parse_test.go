@@ -38,6 +38,7 @@ func TestBadManifestsNameTheCause(t *testing.T) {
 		" \n":                                  "empty",
 		"mallory":                              "not JSON, TOML, or a SKILL.md",
 		"{\n\"tools\": [mallory]}":             "line 2, column 11",
+		"```toml\n# mallory\n```":              "code fence",
 		`{"tools": [`:                          "not valid",
 		`{"tools": []} mallory`:                "after its end",
 		`{"name":"a","mallory":1,"mallory":2}`: "repeats a name",

@@ -31,6 +31,9 @@ func readPath(name string) (*Manifest, error) {
 		if err != nil {
 			return nil, err
 		}
+		if filepath.Ext(name) == ".toml" {
+			return parseCodex(decodeText(content))
+		}
 		manifest, err := Parse(content)
 		if err == nil && isGeminiPath(name) {
 			manifest.setVariables(BareEverywhere)

@@ -36,6 +36,7 @@ func TestATableIsReadHoweverItIsSaved(t *testing.T) {
 		"a row like a heading":    with("new", "mobile"),
 		"other headings":          with("note,phone,password", "área (m²),Tel. (home),PWD"),
 		"a title and a BOM":       "\ufeffStaff phone,,,\n" + plain,
+		"in a diff, beside code":  "x = 1\ny = 2\n " + with("\n", "\n "),
 		"twice":                   plain + plain,
 		"in a letter":             "Here it is:\n\n" + plain + "\nThanks, and see you soon.\n",
 		"one column":              "password\n«hunterblue»\n«tulipgarden»\n",

@@ -41,19 +41,15 @@ func labelOf(name string) label {
 		}
 	}
 	letters := string(buffer[first:])
-	for _, ending := range passwordEndings {
-		if strings.HasSuffix(letters, ending) {
-			return passwordLabel
-		}
+	if endsInAny(letters, passwordEndings) {
+		return passwordLabel
 	}
 	// Cursors in paged APIs are called tokens, and open nothing.
 	if strings.HasSuffix(letters, "pagetoken") || strings.HasSuffix(letters, "nexttoken") {
 		return noLabel
 	}
-	for _, ending := range keyEndings {
-		if strings.HasSuffix(letters, ending) {
-			return keyLabel
-		}
+	if endsInAny(letters, keyEndings) {
+		return keyLabel
 	}
 	switch name[strings.LastIndexAny(name, "_-")+1:] {
 	case "PASS", "Pwd", "pwd", "pass", "PW", "auth", "AUTH", "sig", "sid", "psk":
@@ -64,6 +60,16 @@ func labelOf(name string) label {
 		}
 	}
 	return noLabel
+}
+
+// endsInAny compares one byte first, since it runs for every name in a text.
+func endsInAny(letters string, endings []string) bool {
+	for _, ending := range endings {
+		if at := len(letters) - len(ending); at >= 0 && letters[at] == ending[0] && letters[at:] == ending {
+			return true
+		}
+	}
+	return false
 }
 
 // labelAt reads the name text[start:end], with the word before it where that says more.

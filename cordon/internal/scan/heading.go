@@ -3,6 +3,7 @@ package scan
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"picket/cordon/internal/lexicon"
 	"picket/internal/ascii"
@@ -49,7 +50,7 @@ func (s *scanner) isHeading(text string, start int) bool {
 func (s *scanner) readHeading(text string, start int) (h heading, found bool) {
 	h = heading{start: start, end: lineEnd(text, start)}
 	line := text[start:h.end]
-	if len(line) > longestHeading || !s.mayBeHeading(line, start) {
+	if len(line) > longestHeading || !s.mayBeHeading(line, start <= len("\ufeff")) {
 		return h, false
 	}
 	for _, separator := range []byte(separators) {
@@ -61,16 +62,16 @@ func (s *scanner) readHeading(text string, start int) (h heading, found bool) {
 	if !row.next() {
 		return h, false
 	}
-	bareName, listsPeople := -1, false
+	bareName, listsPeople, isSpaced := -1, false, strings.Contains(line, ", ")
 	for i, cell := range row.cells {
 		title := text[cell.Start:cell.End]
-		if isProse := strings.Contains(line, ", ") && startsWithGrammar(title); isProse || strings.Count(title, "(") != strings.Count(title, ")") {
+		if isProse := isSpaced && startsWithGrammar(title); isProse || strings.Count(title, "(") != strings.Count(title, ")") {
 			return h, false
 		}
 		kind := s.columnOf(title)
 		h.columns, h.mayBeTitle = append(h.columns, kind), h.mayBeTitle || title == ""
 		listsPeople = listsPeople || numberKinds[kind] != "" || strings.HasSuffix(strings.ToLower(title), "mail")
-		if strings.EqualFold(title, "name") {
+		if strings.EqualFold(strings.Trim(title, "+-#* "), "name") {
 			bareName = i
 		}
 	}
@@ -78,28 +79,27 @@ func (s *scanner) readHeading(text string, start int) (h heading, found bool) {
 	if bareName >= 0 && listsPeople {
 		h.columns[bareName] = nameColumn
 	}
-	// A program's lists of arguments and imports are indented.
-	isCode := isStatement(line) && !strings.HasSuffix(strings.TrimSpace(line), ";") || ascii.IsBlank(line[0]) && s.code.inProgram(start)
+	// A program's lists of arguments and imports are indented and spaced.
+	isCode := isStatement(line) && !strings.HasSuffix(strings.TrimSpace(line), ";") || isSpaced && ascii.IsBlank(line[0]) && s.code.inProgram(start)
 	return h, !isCode && slices.ContainsFunc(h.columns, func(c column) bool { return c != otherColumn })
 }
 
 // mayBeHeading spares nearly all lines the parser. A table of one column counts only as the whole text.
-func (s *scanner) mayBeHeading(line string, start int) bool {
+func (s *scanner) mayBeHeading(line string, isFirst bool) bool {
+	if !isFirst && !strings.ContainsAny(line, separators) || strings.ContainsAny(line, "@={}") {
+		return false
+	}
 	isPersonal := false
-	for rest := line; rest != ""; {
-		end := ascii.Skip(ascii.Window(rest, 0, longestHeadingCell), 0, func(c byte) bool { return !headingStops[c] })
-		isOnlyCell := end == len(strings.TrimRight(line, "\r\n"))
-		if end < len(rest) && !ascii.OneOf(rest[end], separators+"\n") || isOnlyCell && start > len("\ufeff") {
+	for cell := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '\n' || r < utf8.RuneSelf && isSeparator[r] }) {
+		if len(cell) > longestHeadingCell {
 			return false
 		}
-		isPersonal = isPersonal || s.columnOf(rest[:end]) != otherColumn
-		rest = rest[min(end+1, len(rest)):]
+		isPersonal = isPersonal || s.columnOf(cell) != otherColumn
 	}
 	return isPersonal
 }
 
-// headingStops end a cell, or belong to data and code.
-var headingStops = ascii.NewSet(separators + "\n@={}")
+var isSeparator = ascii.NewSet(separators)
 
 // startsWithGrammar matches the end of a list in a sentence: "and phone", "your password".
 func startsWithGrammar(title string) bool {
