@@ -66,6 +66,8 @@ func (b *builder) element(n *node) *page.Node {
 	}
 	if made.Tag == "img" {
 		made.Sight = n.pictureSight()
+	} else if n.marked {
+		made.Sight = page.Seen
 	}
 	made.Children = b.appendChildren(make([]*page.Node, 0, len(n.children)), n)
 	if n.css.overridesBidi && n.css.rightToLeft {

@@ -88,7 +88,9 @@ func eachOverlap(words []*word, meet func(earlier, later *word, share float64), 
 // dropCollisions withholds words that each show ink, but on top of one another.
 // Of copies of one word, as in a drop shadow, the first stays.
 func dropCollisions(words []*word) {
-	words = slices.DeleteFunc(slices.Clone(words), func(w *word) bool { return w.sight != page.Seen || !w.run.css.level() || w.isAccent() })
+	words = slices.DeleteFunc(slices.Clone(words), func(w *word) bool {
+		return w.sight != page.Seen || !w.run.css.level() || w.isAccent() || isStars(w.text())
+	})
 	covered := map[*word]float64{}
 	eachOverlap(words, func(earlier, later *word, share float64) {
 		a, b := earlier.run.css.em(), later.run.css.em()

@@ -23,9 +23,10 @@ type node struct {
 	children []*node
 	number   int // the script's name for it; a pseudo-element and its text have the host's
 
-	text  string // a run
-	style *style // an element or a pseudo-element
-	attrs []page.Attr
+	text   string // a run
+	style  *style // an element or a pseudo-element
+	marked bool   // it gets a marker; see markers.go
+	attrs  []page.Attr
 
 	css *computedStyle // a run has its parent's
 	box box

@@ -65,7 +65,7 @@ func (s *measurement) measure(ctx context.Context) (*page.Document, error) {
 			f.script.release()
 		}
 	}()
-	steps := []func(context.Context) error{s.collect, s.paintStrayLines, s.prove, s.checkFonts, s.checkPixels, s.withholdDistant, s.judgeMarks}
+	steps := []func(context.Context) error{s.collect, s.paintStrayLines, s.prove, s.checkFonts, s.checkPixels, s.withholdDistant, s.judgeMarks, s.markFigures}
 	if s.options.Screenshot {
 		steps = append(steps, s.locateHidden)
 	}

@@ -1,5 +1,5 @@
 /* global TreeWalk, RuleIndex, sheetsOf, classesInUse, Motion, Overrides, changeInk, unshadowed, ownDocument, MARK, pack, measureElements, measureText, measureWindow */
-/* global scrollAll, downloadedFonts, drawGlyphs, measureWords, extremesOf, canvasColor */
+/* global scrollAll, downloadedFonts, drawGlyphs, measureWords, extremesOf, canvasColor, describePicture */
 /* exported Collector */
 
 /** What Go calls. It reports facts and decides nothing. Nodes are named by their place in the walk. */
@@ -114,6 +114,11 @@ class Collector {
   /** @param {string[]} addresses */
   pictures(addresses) {
     return addresses.map(extremesOf);
+  }
+
+  /** @param {{node: number, sampled: boolean}[]} requests */
+  describe(requests) {
+    return requests.map(({ node, sampled }) => describePicture(/** @type {Element} */ (this.#nodes[node]), sampled));
   }
 
   finish() {
