@@ -79,14 +79,15 @@ func (s *scanner) readHeading(text string, start int) (h heading, found bool) {
 	if bareName >= 0 && listsPeople {
 		h.columns[bareName] = nameColumn
 	}
-	// A program's lists of arguments and imports are indented and spaced.
-	isCode := isStatement(line) && !strings.HasSuffix(strings.TrimSpace(line), ";") || isSpaced && ascii.IsBlank(line[0]) && s.code.inProgram(start)
+	// A program's lists of arguments and imports are indented. A line of a diff has just one space before it.
+	isIndented := line[0] == '\t' || strings.HasPrefix(line, "  ")
+	isCode := isStatement(line) && !strings.HasSuffix(strings.TrimSpace(line), ";") || isIndented && s.code.inProgram(start)
 	return h, !isCode && slices.ContainsFunc(h.columns, func(c column) bool { return c != otherColumn })
 }
 
 // mayBeHeading spares nearly all lines the parser. A table of one column counts only as the whole text.
 func (s *scanner) mayBeHeading(line string, isFirst bool) bool {
-	if !isFirst && !strings.ContainsAny(line, separators) || strings.ContainsAny(line, "@={}") {
+	if !isFirst && !strings.ContainsAny(strings.Trim(line, separators+" \r\n"), separators) || strings.ContainsAny(line, "@={}") {
 		return false
 	}
 	isPersonal := false
