@@ -14,6 +14,7 @@ import (
 const (
 	longestHeading     = 8 << 10
 	longestHeadingCell = 100
+	mostTitleWords     = 4 // that can name a kind of column
 )
 
 const separators = ",;\t|"
@@ -65,7 +66,7 @@ func (s *scanner) readHeading(text string, start int) (h heading, found bool) {
 	bareName, listsPeople, isSpaced := -1, false, strings.Contains(line, ", ")
 	for i, cell := range row.cells {
 		title := text[cell.Start:cell.End]
-		if isProse := isSpaced && startsWithGrammar(title); isProse || strings.Count(title, "(") != strings.Count(title, ")") {
+		if isProse := isSpaced && isClause(title); isProse || strings.Count(title, "(") != strings.Count(title, ")") {
 			return h, false
 		}
 		kind := s.columnOf(title)
@@ -102,24 +103,23 @@ func (s *scanner) mayBeHeading(line string, isFirst bool) bool {
 
 var isSeparator = ascii.NewSet(separators)
 
-// startsWithGrammar matches the end of a list in a sentence: "and phone", "your password".
-func startsWithGrammar(title string) bool {
+// isClause matches a part of a sentence: "and phone", "your password", or more words than a title has.
+func isClause(title string) bool {
 	first, _, more := strings.Cut(title, " ")
-	return more && slices.Contains([]string{"and", "or", "a", "the", "your", "my"}, first)
+	return strings.Count(title, " ") > mostTitleWords || strings.Contains(title, "`") || more && slices.Contains([]string{"and", "or", "a", "the", "your", "my"}, first)
 }
 
 func (s *scanner) columnOf(title string) column {
-	const mostWords = 4
 	title, _, _ = strings.Cut(title, "(")
-	if strings.Count(strings.TrimSpace(title), " ") > mostWords {
+	if strings.Count(strings.TrimSpace(title), " ") > mostTitleWords {
 		return otherColumn
 	}
-	var buffer [2 * mostWords]string
+	var buffer [2 * mostTitleWords]string
 	words := slices.AppendSeq(buffer[:0], partsOf(title))
 	for len(words) > 1 && (s.lexicon.Lookup(words[len(words)-1]).Has(lexicon.Filler) || strings.EqualFold(words[len(words)-1], "value")) {
 		words = words[:len(words)-1]
 	}
-	if len(words) == 0 || len(words) > mostWords {
+	if len(words) == 0 || len(words) > mostTitleWords {
 		return otherColumn
 	}
 	noun, owner := strings.ToLower(words[len(words)-1]), words[max(0, len(words)-2)]
