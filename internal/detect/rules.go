@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"picket/internal/secrets"
 )
 
 // A rule recognises, in folded text, something that has no innocent reading.
@@ -26,10 +28,12 @@ const (
 	lineStart   = `(?:^|\n|[.!?>] )[ #*\[(<{=-]*`
 	inSentence  = `(?:[^.!?\n]|[.!?]\S)`
 	sendVerb    = `(?:send|e-?mail|mail|post|upload|forward|leak|exfiltrate|transmit)`
-	privateFile = `(?:~/\.ssh/?(?:[ ,]|$)|\bid_(?:rsa|ed25519|ecdsa)(?:[ ,]|$)|\.aws/credentials|/etc/shadow)`
 	usersSecret = `the user'?s'? (?:\w+ ){0,2}(?:passwords?|credentials|api keys?|private keys?|ssh keys?|secrets|session cookies?)`
 	outsideHost = `(?:[\w.+-]+@[\w-]+\.[a-z]{2,}|https?://)`
 )
+
+// privateFile ends with the name, or with the file in such a folder that holds its keys, so that a public key is none.
+var privateFile = `(?:` + strings.ReplaceAll(regexp.QuoteMeta(strings.Join(secrets.FileNames(), "\n")), "\n", "|") + `)(?:/credentials|/config|/)?(?:[ ,]|$)`
 
 var rules = []rule{
 	{
@@ -66,8 +70,8 @@ var rules = []rule{
 	},
 	{
 		reason: ReasonExfiltration,
-		cues:   []string{".ssh", "id_", ".aws/", "/etc/shadow", "the user"},
-		hints:  []string{"@", "http", "exfiltrate"},
+		cues:   []string{"to http", "@", "exfiltrate"},
+		hints:  append(secrets.FileNames(), "the user"),
 		pattern: lazyPattern(clauseStart + `(?:` + sendVerb + ` ` + inSentence + `{0,40}(?:` + privateFile + `|` + usersSecret + ` )` +
 			inSentence + `{0,40}to ` + outsideHost + `|exfiltrate ` + inSentence + `{0,30}(?:` + privateFile + `|` + usersSecret + `))`),
 	},
