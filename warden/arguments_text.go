@@ -54,11 +54,9 @@ func (a *arguments) perhapsCommand(text shell.Value) {
 	if !strings.Contains(text.Text, " ") || len(text.Text) > maxPathLength || a.worst.tier <= Red {
 		return
 	}
-	trial := a.newInspection(a.shell.Dir)
-	if trial.runScript(text, shell.Value{}); trial.worst.tier == Black && trial.worst != tooLarge {
+	if a.wouldBeBlack(text) {
 		a.note(mayRunText)
 	}
-	a.shell.Spend(trial.shell.Work())
 }
 
 func (a *arguments) path(key string, path shell.Value, leaves bool) {

@@ -41,7 +41,7 @@ func TestOnlyWhatCanBeMadeAgainIsDeletedUnasked(t *testing.T) {
 	w, dir := newWarden(t, ""), newRepository(t)
 	for want, lines := range map[string][]string{
 		"allow": {
-			"rm -rf node_modules && npm ci", "rm -rf dist/ coverage .pytest_cache", "rm -f *.orig dist/*.js", "npx rimraf dist",
+			"rm -rf node_modules && npm ci", "rm -rf dist/ coverage .pytest_cache", "rm -f *.rej dist/*.js", "npx rimraf dist",
 			"cd web && rm -rf node_modules", "rm /tmp/picket-test-output.txt", "git checkout main",
 			"find . -name __pycache__ -type d -prune -exec rm -rf {} +", `find . -type f \( -name '*.pyc' -o -name '*.pyo' \) -delete`,
 			`d=$(mktemp -d); trap 'rm -rf "$d"' EXIT; cp Makefile "$d"`,
@@ -49,7 +49,7 @@ func TestOnlyWhatCanBeMadeAgainIsDeletedUnasked(t *testing.T) {
 		"files.delete": {
 			// Tracked, not ignored, not build output, or a repository of its own.
 			"rm -rf build", "rm -rf target", "rm -rf out", "rm -rf data", "rm app.db", "rm notes.txt", "rm -rf site", "rm dist/.env", "rm -rf dist src",
-			"rm -rf *", "rm *.p*", "find . -name '*.rej' -delete", "rm -rf /tmp/work", "rm /tmp/*", "rm -rf /srv/app/node_modules",
+			"rm -rf *", "rm *.orig", "rm *.p*", "find . -name '*.rej' -delete", "rm -rf /tmp/work", "rm /tmp/*", "rm -rf /srv/app/node_modules",
 			// The path may lead elsewhere.
 			"rm -rf dist/link/", "rm -rf dist/*/", "rm -rf dist/link/../build", "mv src dist; rm -rf dist", "rm -rf $X/dist", `cd "$X"; rm -rf dist`,
 			"cd web; rm -rf build", "while :; do rm -rf node_modules; cd ..; done", "docker exec app rm -rf dist", "env -C /srv rm -rf dist",

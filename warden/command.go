@@ -153,6 +153,8 @@ func (in *inspection) judgeExecutable(executable shell.Value, c call) {
 	}
 	if content, written := in.written(executable); written && (inFolder || strings.Contains(executable.Text, ".")) {
 		in.runWrittenFile(content, c)
+	} else if inFolder && !in.tables.paths["system"].covers(in.locate(executable)) {
+		in.judgeStoredScript(executable, false)
 	}
 	if inFolder && in.policy.strict && !in.tables.paths["system"].covers(in.locate(executable)) {
 		in.noteUnknown() // ./ls need not be ls.

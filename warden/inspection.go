@@ -14,6 +14,9 @@ type inspection struct {
 	// admitted is set while the command being judged matches an allow rule.
 	admitted bool
 	cleanup  cleanup
+	// scriptsRead are the scripts on disk that have been judged, and runsBlack says whether one holds a black command.
+	scriptsRead map[string]bool
+	runsBlack   bool
 	// files holds what the action has written so far, by path.
 	files map[string]shell.Value
 	// addresses are those that the action reaches and the policy does not name.
@@ -26,7 +29,7 @@ type inspection struct {
 }
 
 func (w *Warden) newInspection(dir string) *inspection {
-	in := &inspection{Warden: w, tables: loadTables(), worst: onlyReads, cleanup: cleanup{start: dir}}
+	in := &inspection{Warden: w, tables: loadTables(), worst: onlyReads, cleanup: cleanup{start: dir}, scriptsRead: map[string]bool{}}
 	in.shell = shell.New(in, dir)
 	return in
 }

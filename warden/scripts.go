@@ -112,6 +112,7 @@ func (in *inspection) source(c call) shell.Value {
 	if code, known := in.codeFile(c.args[0], c.stdin); known {
 		return in.runScript(code, c.stdin, c.args[1:]...)
 	}
+	in.judgeStoredScript(c.args[0], true)
 	return in.ordinary(c, false)
 }
 

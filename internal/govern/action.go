@@ -132,7 +132,10 @@ func (g *Gate) Judge(ctx context.Context, name string, action warden.Action) (wa
 	}
 	input, err := json.Marshal(action.Input, frame.Lenient, json.Deterministic(true))
 	if err == nil {
-		err = g.Trail.Record(ctx, audit.Entry{Tool: name, Decision: decision.Verdict.String(), Rule: decision.Rule, Subject: warden.KindOf(action.Tool), Input: input})
+		err = g.Trail.Record(ctx, audit.Entry{
+			Tool: name, Decision: decision.Verdict.String(), Rule: decision.Rule, Reason: decision.Reason,
+			Subject: warden.KindOf(action.Tool), Input: input,
+		})
 	}
 	if err != nil {
 		return warden.Decision{}, fmt.Errorf("%s: %w", name, err)
