@@ -78,10 +78,10 @@ type Call struct {
 	// Outcome, if the run gives it a Decision, goes to the audit trail before the result leaves.
 	Outcome audit.Entry
 
-	// reporter, if set, stands for Name in the audit trail.
-	reporter string
-	pending  atomic.Pointer[Pending]
-	ended    atomic.Bool
+	// reporter and subject, if set, stand for Name in the audit trail.
+	reporter, subject string
+	pending           atomic.Pointer[Pending]
+	ended             atomic.Bool
 }
 
 // Pending returns the question that the call ran into, or nil.
@@ -101,6 +101,8 @@ func callOf(ctx context.Context) *Call {
 type Denial struct {
 	Rule    string // for the audit trail, so free of the call's own text
 	Message string // for the caller
+
+	reason string // warden's fixed wording, for the audit trail
 }
 
 func (d *Denial) Error() string { return d.Message }
@@ -109,7 +111,7 @@ func (d *Denial) Error() string { return d.Message }
 const BlockedPrefix = "warden blocks this call: "
 
 func blocked(decision warden.Decision) error {
-	return &Denial{Rule: decision.Rule, Message: BlockedPrefix + decision.Why()}
+	return &Denial{Rule: decision.Rule, Message: BlockedPrefix + decision.Why(), reason: decision.Reason}
 }
 
 var (
@@ -196,7 +198,7 @@ func (g *Gate) refuse(ctx context.Context, name string, err error) error {
 	}
 	entry := audit.Entry{Tool: name, Decision: "deny", Rule: "error"}
 	if denial, ok := errors.AsType[*Denial](err); ok {
-		entry.Rule = denial.Rule
+		entry.Rule, entry.Reason = denial.Rule, denial.reason
 	}
 	return errors.Join(err, g.Trail.Record(ctx, entry))
 }
@@ -215,6 +217,7 @@ func (g *Gate) withinRate(name string) bool {
 // audit records an entry under the name of the call that ctx belongs to.
 func (g *Gate) audit(ctx context.Context, entry audit.Entry) error {
 	entry.Tool = cmp.Or(callOf(ctx).reporter, callOf(ctx).Name)
+	entry.Subject = cmp.Or(entry.Subject, callOf(ctx).subject)
 	return g.Trail.Record(ctx, entry)
 }
 

@@ -1,6 +1,7 @@
 package govern
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -36,7 +37,7 @@ func (g *Gate) BeforeTool(ctx context.Context, use ToolUse) error {
 	if err := g.CheckSwitch(ctx, hookName); err != nil {
 		return err
 	}
-	call := &Call{Name: use.Tool, reporter: hookName}
+	call := &Call{Name: use.Tool, reporter: hookName, subject: cmp.Or(warden.KindOf(use.Tool), use.Tool)}
 	own := false
 	err := g.withRecord(ctx, func(r *record.Record) error {
 		if own = isOwnTool(r, use.Tool); !g.link().found {
@@ -55,9 +56,9 @@ func (g *Gate) BeforeTool(ctx context.Context, use ToolUse) error {
 			Tool: use.Tool, Arguments: use.Arguments, Dir: use.Dir, conversation: use.Conversation, clientAsks: use.ClientAsks,
 		})
 	}
-	entry := audit.Entry{Tool: hookName, Decision: "allow", Subject: warden.KindOf(use.Tool), Input: use.Arguments}
+	entry := audit.Entry{Tool: hookName, Decision: "allow", Subject: call.subject, Input: use.Arguments}
 	if denial, denied := errors.AsType[*Denial](err); denied {
-		entry.Decision, entry.Rule = "block", denial.Rule
+		entry.Decision, entry.Rule, entry.Reason = "block", denial.Rule, denial.reason
 	} else if err != nil {
 		return err
 	}

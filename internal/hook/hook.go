@@ -91,8 +91,8 @@ const cursorServer = "mcp__cursor__"
 func (e event) toolUse() govern.ToolUse {
 	use := govern.ToolUse{
 		Conversation: cmp.Or(e.Conversation, e.Session), ID: e.CallID, Tool: e.Tool, Arguments: e.Input, Dir: e.Dir,
-		// Codex, and Cursor on this event, run a tool about which the hook asks.
-		ClientAsks: e.Turn == "" && e.Name != "preToolUse",
+		// Asked, Codex runs the tool, as Cursor does on this event, and Gemini CLI hangs if it has no terminal.
+		ClientAsks: e.Turn == "" && e.Name != "preToolUse" && e.Name != "BeforeTool",
 	}
 	name, isCursorMCP := strings.CutPrefix(e.Tool, "MCP:")
 	switch {
@@ -156,7 +156,7 @@ func (e event) write(out io.Writer, decision, reason string) error {
 	case decision == "allow":
 		return nil
 	case e.Name == "BeforeTool":
-		answer = map[string]string{"decision": decision, "reason": reason, "systemMessage": reason}
+		answer = map[string]string{"decision": decision, "reason": reason}
 	default:
 		answer = map[string]any{"hookSpecificOutput": map[string]string{
 			"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason,
