@@ -15,11 +15,12 @@ import (
 
 // typesByExtension is Picket's own, since the system's table differs between machines.
 var typesByExtension = map[string]string{
-	".txt": "text/plain", ".log": "text/plain", ".csv": "text/plain",
+	".txt": "text/plain", ".log": "text/plain", ".csv": "text/csv", ".tsv": "text/tab-separated-values",
 	".md": "text/markdown", ".markdown": "text/markdown",
 	".json": "application/json",
 	".xml":  "application/xml", ".rss": "application/rss+xml", ".atom": "application/atom+xml",
 	".pdf":  "application/pdf",
+	".docx": "application/zip", ".xlsx": "application/zip", ".pptx": "application/zip", ".epub": "application/zip", // told apart by their content
 	".html": "text/html", ".htm": "text/html", ".xhtml": "text/html",
 }
 
@@ -50,9 +51,9 @@ func readTarget(target string) ([]byte, error) {
 		defer file.Close()
 		in = file
 	}
-	body, err := io.ReadAll(io.LimitReader(in, page.MaxPDFBytes+1))
-	if len(body) > page.MaxPDFBytes {
-		return nil, fmt.Errorf("%w, and %w", page.ErrTextTooLarge, page.ErrPDFTooLarge)
+	body, err := io.ReadAll(io.LimitReader(in, page.MaxFileBytes+1))
+	if len(body) > page.MaxFileBytes {
+		return nil, fmt.Errorf("%w, and %w", page.ErrTextTooLarge, page.ErrFileTooLarge)
 	}
 	return body, err
 }

@@ -89,8 +89,8 @@ func ReadBody(response *http.Response) ([]byte, error) {
 		return nil, describe(err)
 	}
 	limit, tooLarge := int64(page.MaxTextBytes), page.ErrTextTooLarge
-	if string(start) == pdfMagic || strings.Contains(response.Header.Get("Content-Type"), "application/pdf") {
-		limit, tooLarge = page.MaxPDFBytes, page.ErrPDFTooLarge
+	if string(start) == pdfMagic || strings.HasPrefix(string(start), "PK\x03\x04") || strings.Contains(response.Header.Get("Content-Type"), "application/pdf") {
+		limit, tooLarge = page.MaxFileBytes, page.ErrFileTooLarge
 	}
 	if response.ContentLength > limit {
 		return nil, tooLarge

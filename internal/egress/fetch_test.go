@@ -24,14 +24,14 @@ func TestFetchHoldsToItsLimits(t *testing.T) {
 			_, _ = packer.Write(make([]byte, page.MaxTextBytes+1))
 			_ = packer.Close()
 		case "/pdf":
-			w.Header().Set("Content-Length", fmt.Sprint(page.MaxPDFBytes+1))
+			w.Header().Set("Content-Length", fmt.Sprint(page.MaxFileBytes+1))
 			_, _ = io.WriteString(w, "%PDF-1.7")
 		default:
 			http.Redirect(w, r, "/", http.StatusFound)
 		}
 	})
 	guard := w.guard(t, egress.Config{})
-	for path, want := range map[string]error{"/bomb": page.ErrTextTooLarge, "/pdf": page.ErrPDFTooLarge, "/": page.ErrTooManyRedirects} {
+	for path, want := range map[string]error{"/bomb": page.ErrTextTooLarge, "/pdf": page.ErrFileTooLarge, "/": page.ErrTooManyRedirects} {
 		if _, err := guard.Fetch(t.Context(), "http://site.test"+path, nil); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", path, err, want)
 		}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"html"
+	"net/url"
 	"slices"
 	"strings"
 
+	"picket/internal/formats/xmltree"
 	"picket/internal/page"
 	"picket/internal/static"
 )
@@ -14,62 +16,82 @@ import (
 // feed builds the document of an RSS or Atom feed.
 type feed struct {
 	ctx   context.Context
-	url   string
 	doc   page.Document
 	nodes int
 }
 
-func readFeed(ctx context.Context, root *element, url string) (*page.Document, error) {
-	f := feed{ctx: ctx, url: url, doc: page.Document{Root: block("article")}}
-	channel := cmp.Or(root.child("channel"), root)
-	if err := f.add(channel, "h1"); err != nil {
+func readFeed(ctx context.Context, root *xmltree.Element, address string) (*page.Document, error) {
+	f := feed{ctx: ctx, doc: page.Document{Root: page.NewBlock("article")}}
+	channel, outer := cmp.Or(root.Child("channel"), root), baseOf(root, address)
+	base, entries := outer, channel.Children
+	if channel != root {
+		base, entries = baseOf(channel, outer), slices.Concat(entries, root.Children) // RSS 1.0 puts its items beside the channel
+	}
+	if err := f.add(channel, "h1", base); err != nil {
 		return nil, err
 	}
-	if heading := f.doc.Root.Children; channel.child("title") != nil {
-		f.doc.Title = strings.Join(strings.Fields(heading[0].Children[0].SeenText()), " ")
-	}
-	entries := channel.children
-	if channel != root {
-		entries = slices.Concat(entries, root.children) // RSS 1.0 puts its items beside the channel
-	}
+	f.doc.Title = firstHeading(f.doc.Root)
 	for _, entry := range entries {
-		if entry.name != "item" && entry.name != "entry" {
+		if entry.Name != "item" && entry.Name != "entry" {
 			continue
 		}
-		if err := f.add(entry, "h2"); err != nil {
+		if err := f.add(entry, "h2", baseOf(entry, base)); err != nil {
 			return nil, err
 		}
 	}
 	return &f.doc, nil
 }
 
+// baseOf returns the address against which the links in an element are resolved.
+func baseOf(e *xmltree.Element, outer string) string {
+	if own := e.Attr("xml:base"); own != "" {
+		return resolved(own, outer)
+	}
+	return outer
+}
+
+func resolved(reference, base string) string {
+	if parsed, err := url.Parse(base); err == nil {
+		if target, err := parsed.Parse(strings.TrimSpace(reference)); err == nil {
+			return target.String()
+		}
+	}
+	return base
+}
+
 // add appends a section. Each part is read as a page of its own, so that its
 // markup and styles cannot reach the others.
-func (f *feed) add(entry *element, heading string) error {
-	title := markupOf(entry.child("title"))
-	if link := linkOf(entry); link != "" {
-		title = `<a href="` + html.EscapeString(link) + `">` + title + "</a>"
+func (f *feed) add(entry *xmltree.Element, heading, base string) error {
+	type part struct {
+		markup string
+		field  *xmltree.Element
 	}
-	parts := []string{
-		"<" + heading + ">" + title + "</" + heading + ">",
-		"<p>" + bylineOf(entry),
-		markupOf(entry.child("content:encoded", "content", "description", "summary", "subtitle")),
+	title := markupOf(entry.Child("title"))
+	if link := linkOf(entry, base); link != "" {
+		title = anchor(link, title)
 	}
-	section := block("section")
-	for _, markup := range parts {
-		part, _, err := static.Read(f.ctx, "<!doctype html>"+markup, static.Options{URL: f.url})
+	body := firstWithContent(entry, "content:encoded", "content", "description", "summary", "subtitle", "itunes:summary")
+	parts := []part{{"<" + heading + ">" + title + "</" + heading + ">", entry.Child("title")}, {"<p>" + bylineOf(entry, base), nil}, {markupOf(body), body}}
+	for _, description := range mediaDescriptions(entry) {
+		if markup := markupOf(description); markup != parts[len(parts)-1].markup {
+			parts = append(parts, part{markup, description})
+		}
+	}
+	section := page.NewBlock("section")
+	for _, p := range parts {
+		read, _, err := static.Read(f.ctx, "<!doctype html>"+p.markup, static.Options{URL: baseOf(p.field, base)})
 		if err != nil {
 			return err
 		}
-		for range part.Root.All() {
+		for range read.Root.All() {
 			f.nodes++
 		}
 		if f.nodes > page.MaxNodes {
 			return page.ErrTooManyNodes
 		}
-		part.Root.Tag = "div"
-		section.Children, f.doc.Undrawn = append(section.Children, part.Root), append(f.doc.Undrawn, part.Undrawn...)
-		if len(f.doc.Notes) == 0 && hasUndecided(part.Root) {
+		read.Root.Tag = "div"
+		section.Children, f.doc.Undrawn = append(section.Children, read.Root), append(f.doc.Undrawn, read.Undrawn...)
+		if len(f.doc.Notes) == 0 && read.Root.HasUndecided() {
 			f.doc.Notes = []page.Note{"Some text in the entries could not be proved visible without a browser, and was withheld."}
 		}
 	}
@@ -77,61 +99,66 @@ func (f *feed) add(entry *element, heading string) error {
 	return nil
 }
 
-func hasUndecided(root *page.Node) bool {
-	for node := range root.All() {
-		if node.Kind == page.Text && node.Sight == page.Undecided {
-			return true
+// mediaDescriptions returns the descriptions of an entry's videos and pictures, in Media RSS.
+func mediaDescriptions(parent *xmltree.Element) (found []*xmltree.Element) {
+	for _, child := range parent.Children {
+		switch child.Name {
+		case "media:description":
+			found = append(found, child)
+		case "media:group", "media:content":
+			found = append(found, mediaDescriptions(child)...)
 		}
 	}
-	return false
+	return found
 }
 
-// textOf joins the text directly inside e, which may be nil.
-func textOf(e *element) string {
-	if e == nil {
-		return ""
+func firstWithContent(entry *xmltree.Element, names ...string) *xmltree.Element {
+	for _, name := range names {
+		if field := entry.Child(name); strings.TrimSpace(field.AllText()) != "" {
+			return field
+		}
 	}
-	var text strings.Builder
-	for _, child := range e.children {
-		text.WriteString(child.text)
-	}
-	return strings.TrimSpace(text.String())
+	return nil
+}
+
+func textOf(e *xmltree.Element) string { return strings.TrimSpace(e.OwnText()) }
+
+func anchor(address, markup string) string {
+	return `<a href="` + html.EscapeString(address) + `">` + markup + "</a>"
 }
 
 // markupOf returns a field as HTML. RSS bodies are HTML; Atom fields say what they are.
-func markupOf(field *element) string {
-	if field == nil {
+func markupOf(field *xmltree.Element) string {
+	switch {
+	case field == nil:
 		return ""
-	}
-	if slices.ContainsFunc(field.children, func(child *element) bool { return child.name != "" }) {
-		var markup strings.Builder
-		field.writeContent(&markup)
-		return markup.String()
-	}
-	if strings.HasSuffix(field.attr("type"), "html") || field.name == "description" || field.name == "content:encoded" {
+	case slices.ContainsFunc(field.Children, func(child *xmltree.Element) bool { return child.Name != "" }):
+		return field.InnerHTML()
+	case strings.HasSuffix(field.Attr("type"), "html") || field.Name == "description" || field.Name == "content:encoded":
 		return textOf(field)
+	case field.Name == "media:description":
+		return strings.ReplaceAll(html.EscapeString(textOf(field)), "\n", "<br>")
 	}
 	return html.EscapeString(textOf(field))
 }
 
-func linkOf(entry *element) string {
-	for _, link := range entry.children {
-		if relation := link.attr("rel"); link.name == "link" && (relation == "" || relation == "alternate") {
-			return cmp.Or(link.attr("href"), textOf(link))
+func linkOf(entry *xmltree.Element, base string) string {
+	for link := range entry.Each("link") {
+		if relation, target := link.Attr("rel"), cmp.Or(link.Attr("href"), textOf(link)); target != "" && (relation == "" || relation == "alternate") {
+			return resolved(target, baseOf(link, base))
 		}
 	}
 	return ""
 }
 
-func bylineOf(entry *element) string {
-	author := entry.child("dc:creator", "author")
-	if author != nil {
-		author = cmp.Or(author.child("name"), author)
-	}
-	facts := []string{textOf(author), textOf(entry.child("pubDate", "published", "dc:date", "updated"))}
+func bylineOf(entry *xmltree.Element, base string) string {
+	author := entry.Child("dc:creator", "author")
+	facts := []string{textOf(cmp.Or(author.Child("name"), author)), textOf(entry.Child("pubDate", "published", "dc:date", "updated"))}
 	byline := html.EscapeString(strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · "))
-	if enclosure := entry.child("enclosure"); enclosure != nil {
-		byline += ` <a href="` + html.EscapeString(enclosure.attr("url")) + `">Attachment</a>`
+	for _, child := range entry.Children {
+		if target := cmp.Or(child.Attr("url"), child.Attr("href")); target != "" && (child.Name == "enclosure" || child.Attr("rel") == "enclosure") {
+			byline += " " + anchor(resolved(target, baseOf(child, base)), "Attachment")
+		}
 	}
 	return byline
 }

@@ -6,7 +6,9 @@ package formats
 
 import (
 	"context"
+	"errors"
 
+	"picket/internal/formats/office"
 	"picket/internal/formats/pdf"
 	"picket/internal/page"
 )
@@ -40,6 +42,12 @@ func (r *Reader) read(ctx context.Context, source *page.Source, enough int) (*pa
 		return nil, refusal(mediaType)
 	case portableDocument:
 		return r.PDF.Read(ctx, source.Body, enough)
+	case officeFile:
+		doc, err := office.Read(ctx, source.Body)
+		if errors.Is(err, office.ErrOtherArchive) {
+			return nil, refusal("application/zip")
+		}
+		return doc, err
 	}
 	text, err := decode(source, format)
 	if err != nil {
@@ -48,6 +56,8 @@ func (r *Reader) read(ctx context.Context, source *page.Source, enough int) (*pa
 	switch format {
 	case markdown:
 		return readMarkdown(ctx, text, source.URL)
+	case separatedValues:
+		return readCSV(text)
 	case jsonText:
 		return readJSON(ctx, text)
 	case xmlText:

@@ -3,22 +3,17 @@ package formats
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"picket/internal/formats/xmltree"
 	"picket/internal/page"
 )
 
-// Indenting deep data multiplies its size, so both are bounded.
-const (
-	maxDataDepth    = 200
-	maxIndentedSize = 4 * page.MaxTextBytes
-)
-
-var errDataTooDeep = &page.LimitError{Limit: fmt.Sprintf("%d levels of nested JSON or XML", maxDataDepth)}
+// maxIndentedSize bounds JSON and XML, whose size indenting multiplies.
+const maxIndentedSize = 4 * page.MaxTextBytes
 
 // readJSON puts each value on a line of its own, keeping order, repeated names and the spelling
 // of numbers. Needless escapes are decoded, or they would carry words past quarantine.
@@ -37,8 +32,8 @@ func readJSON(ctx context.Context, text string) (*page.Document, error) {
 			return readStructured(indented.String(), "json")
 		case err != nil:
 			return readMalformed(text, "JSON")
-		case decoder.StackDepth() > maxDataDepth:
-			return nil, errDataTooDeep
+		case decoder.StackDepth() > xmltree.MaxDepth:
+			return nil, xmltree.ErrTooDeep
 		case indented.Len() > maxIndentedSize:
 			return nil, page.ErrTextTooLarge
 		case count%4096 == 0 && ctx.Err() != nil:

@@ -34,7 +34,7 @@ func readMarkdown(ctx context.Context, text, url string) (*page.Document, error)
 		return nil, err
 	}
 	doc.Root.Tag, doc.Title = "article", firstHeading(doc.Root)
-	if !hasUndecided(doc.Root) {
+	if !doc.Root.HasUndecided() {
 		doc.Notes = nil // that no scripts ran is no news for Markdown
 	}
 	return doc, nil

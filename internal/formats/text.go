@@ -28,7 +28,7 @@ func (l *listing) open() int { return l.end - l.start }
 // cut closes the open piece.
 func (l *listing) cut() {
 	if l.open() > 0 && len(l.pieces) <= page.MaxNodes {
-		run := &page.Node{Kind: page.Text, Sight: page.Seen, Text: l.text[l.start:l.end]}
+		run := page.NewText(l.text[l.start:l.end])
 		l.pieces = append(l.pieces, &page.Node{Tag: "div", Style: preformatted, Children: []*page.Node{run}})
 	}
 	l.start = l.end
@@ -42,11 +42,7 @@ func (l *listing) document(language string) (*page.Document, error) {
 	if language != "" {
 		code.Attrs = []page.Attr{{Name: "data-lang", Value: language}}
 	}
-	return &page.Document{Root: block("article", code)}, nil
-}
-
-func block(tag string, children ...*page.Node) *page.Node {
-	return &page.Node{Tag: tag, Style: page.Style{Display: page.Block, FontSize: 16}, Children: children}
+	return &page.Document{Root: page.NewBlock("article", code)}, nil
 }
 
 func plainLineEnds(text string) string {

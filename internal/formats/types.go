@@ -3,9 +3,11 @@ package formats
 import (
 	"bytes"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
+	"picket/internal/formats/office"
 	"picket/internal/page"
 )
 
@@ -18,16 +20,29 @@ const (
 	markdown
 	jsonText
 	xmlText
+	separatedValues
 	portableDocument
+	officeFile // or an EPUB
 )
 
 // IsHTML reports whether source is an HTML page.
 func IsHTML(source *page.Source) bool { return formatOf(mediaTypeOf(source)) == hypertext }
 
-// mediaTypeOf returns the declared type, or what the content looks like if none is declared.
+var separatedName = regexp.MustCompile(`(?i)^[^?#]*\.[ct]sv($|[?#])`)
+
+// mediaTypeOf returns the declared type, or what the content looks like if that says more.
 func mediaTypeOf(source *page.Source) string {
 	declared := withoutParameters(source.ContentType)
-	if declared != "" && !strings.HasSuffix(declared, "/octet-stream") {
+	switch isBinary := formatOf(declared) == unsupported || formatOf(declared) >= portableDocument; {
+	case bytes.HasPrefix(source.Body, []byte("%PDF-")): // servers mislabel downloads in every way
+		return "application/pdf"
+	case office.HasSignature(source.Body):
+		return "application/zip"
+	case declared == "application/vnd.ms-excel" && !bytes.HasPrefix(bytes.TrimSpace(source.Body), []byte("<")): // as Windows labels CSV
+		return "text/csv"
+	case (declared == "text/plain" || declared == "" || isBinary) && separatedName.MatchString(source.URL):
+		return "text/csv"
+	case declared != "" && !strings.HasSuffix(declared, "/octet-stream") && declared != "application/vnd.ms-excel":
 		return declared
 	}
 	sniffed := withoutParameters(http.DetectContentType(source.Body))
@@ -60,6 +75,9 @@ func formatOf(mediaType string) format {
 	if subtype == "xhtml+xml" {
 		return hypertext
 	}
+	if strings.HasPrefix(subtype, "vnd.openxmlformats-officedocument.") || strings.Contains(subtype, ".macroenabled.") {
+		return officeFile
+	}
 	switch subtype[strings.LastIndexByte(subtype, '+')+1:] {
 	case "html":
 		return hypertext
@@ -69,6 +87,10 @@ func formatOf(mediaType string) format {
 		return jsonText
 	case "xml":
 		return xmlText
+	case "csv", "tab-separated-values":
+		return separatedValues
+	case "zip":
+		return officeFile
 	case "pdf":
 		return portableDocument
 	case "javascript", "yaml", "toml", "sh", "sql":
@@ -91,16 +113,13 @@ func (e *UnsupportedError) Error() string {
 	if e.Type != "" {
 		what = "content of type " + e.Type
 	}
-	return "cannot read " + what + ": Picket reads HTML, plain text, Markdown, JSON, XML, feeds and PDF"
+	return "cannot read " + what + ": Picket reads HTML, plain text, Markdown, CSV, JSON, XML, feeds, PDF, Word, Excel, PowerPoint and EPUB"
 }
 
 var namedTypes = []string{
 	"image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "image/svg+xml", "audio/mpeg", "video/mp4",
 	"application/octet-stream", "application/zip", "application/gzip", "application/x-gzip", "application/x-tar",
-	"application/wasm", "application/epub+zip", "application/msword", "application/vnd.ms-excel",
-	"application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-	"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-	"application/vnd.openxmlformats-officedocument.presentationml.presentation",
+	"application/wasm", "application/msword", "application/rtf",
 }
 
 func refusal(mediaType string) error {

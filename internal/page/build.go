@@ -10,3 +10,13 @@ func NewBlock(tag string, children ...*Node) *Node {
 
 // NewText returns a run of text that is seen.
 func NewText(text string) *Node { return &Node{Kind: Text, Sight: Seen, Text: text} }
+
+// HasUndecided reports whether some text below n could not be judged.
+func (n *Node) HasUndecided() bool {
+	for node := range n.All() {
+		if node.Kind == Text && node.Sight == Undecided {
+			return true
+		}
+	}
+	return false
+}

@@ -5,7 +5,7 @@ import "fmt"
 // Limits on one page. Past any of them a read is refused with a LimitError.
 const (
 	MaxTextBytes     = 16 << 20 // HTML or text
-	MaxPDFBytes      = 32 << 20
+	MaxFileBytes     = 32 << 20
 	MaxTransferBytes = 64 << 20
 	MaxNodes         = 500_000
 	MaxRedirects     = 10
@@ -21,7 +21,7 @@ func (e *LimitError) Error() string { return "over the limit of " + e.Limit }
 // The refusal for each limit.
 var (
 	ErrTextTooLarge     = &LimitError{fmt.Sprintf("%d MiB of HTML or text", MaxTextBytes>>20)}
-	ErrPDFTooLarge      = &LimitError{fmt.Sprintf("%d MiB of PDF", MaxPDFBytes>>20)}
+	ErrFileTooLarge     = &LimitError{fmt.Sprintf("%d MiB of PDF, Office file or EPUB", MaxFileBytes>>20)}
 	ErrTransferTooLarge = &LimitError{fmt.Sprintf("%d MiB of transfer per page", MaxTransferBytes>>20)}
 	ErrTooManyNodes     = &LimitError{fmt.Sprintf("%d nodes", MaxNodes)}
 	ErrTooManyRedirects = &LimitError{fmt.Sprintf("%d redirects", MaxRedirects)}

@@ -49,41 +49,12 @@ func spellMarkers(list *Block, numbering page.Numbering) {
 	list.Ordered = false
 	for i := range list.Children {
 		item := &list.Children[i]
-		marker := spelled(item.Number, numbering) + "."
+		marker := numbering.Spell(item.Number) + "."
 		if item.Children[0].Kind != Paragraph {
 			item.Children = append([]Block{{Kind: Paragraph}}, item.Children...)
 		}
 		item.Children[0].Line = item.Children[0].Line.after(marker)
 	}
-}
-
-func spelled(number int, numbering page.Numbering) string {
-	const letters, largestRoman = 26, 3999
-	text := ""
-	switch isRoman := numbering >= page.LowerRoman; {
-	case number < 1 || isRoman && number > largestRoman:
-		return strconv.Itoa(number)
-	case isRoman:
-		text = roman(number)
-	default:
-		for ; number > 0; number = (number - 1) / letters {
-			text = string(rune('a'+(number-1)%letters)) + text
-		}
-	}
-	if numbering == page.UpperLetters || numbering == page.UpperRoman {
-		return strings.ToUpper(text)
-	}
-	return text
-}
-
-func roman(number int) string {
-	values := [...]int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1}
-	text := ""
-	for i, sign := range strings.Fields("m cm d cd c xc l xl x ix v iv i") {
-		text += strings.Repeat(sign, number/values[i])
-		number %= values[i]
-	}
-	return text
 }
 
 // numberingOf says what a list counts in: by its items' style, or else by its type.

@@ -150,7 +150,11 @@ func (s *surface) coverageOf(l *letter) []byte {
 	sin, cos, scale := l.span.sin, l.span.cos, glyph.Size/l.Size
 	width := scale * math.Abs(math.Abs(cos)*l.box.Width()+math.Abs(sin)*l.box.Height())
 	height := scale * math.Abs(math.Abs(sin)*l.box.Width()+math.Abs(cos)*l.box.Height())
-	m := matrix{1, 0, 0, 1, -l.box.Middle(page.X), -l.box.Middle(page.Y)}.then(matrix{scale * cos, -scale * sin, scale * sin, scale * cos, middle, middle})
+	x := l.box.Middle(page.X)
+	if !l.span.font.embedded && l.Angle == 0 && l.Width*scale > width+8 { // PDFium centres a narrow substitute, but not its box
+		x, width = l.Origin[page.X]+l.Width/2, width+2
+	}
+	m := matrix{1, 0, 0, 1, -x, -l.box.Middle(page.Y)}.then(matrix{scale * cos, -scale * sin, scale * sin, scale * cos, middle, middle})
 	s.setShown(true, l.span.object)
 	defer s.setShown(false, l.span.object)
 	drawing := s.drawOn(image.Pt(glyph.Cell, glyph.Cell), hasAlpha, 0, func(bitmap handle) {

@@ -111,11 +111,11 @@ func TestUnreadableFiles(t *testing.T) {
 	key := "<" + strings.Repeat("ab", 32) + ">"
 	locked := strings.Replace(string(file("", 20, "")), "/Info 3 0 R", "/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O"+key+"/U"+key+">>", 1)
 	for want, content := range map[error][]byte{
-		pdf.ErrDamaged:      []byte("%PDF-1.7 and nothing more %%EOF"),
-		pdf.ErrTruncated:    []byte("%PDF-1.7 and nothing more"),
-		pdf.ErrNotPDF:       []byte("<p>Sign in first"),
-		pdf.ErrEncrypted:    []byte(locked),
-		page.ErrPDFTooLarge: make([]byte, page.MaxPDFBytes+1),
+		pdf.ErrDamaged:       []byte("%PDF-1.7 and nothing more %%EOF"),
+		pdf.ErrTruncated:     []byte("%PDF-1.7 and nothing more"),
+		pdf.ErrNotPDF:        []byte("<p>Sign in first"),
+		pdf.ErrEncrypted:     []byte(locked),
+		page.ErrFileTooLarge: make([]byte, page.MaxFileBytes+1),
 	} {
 		if _, err := engine.Read(t.Context(), content, 0); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)

@@ -17,8 +17,8 @@ const (
 // Picture draws one page, counted from 1, as a viewer shows it, and says how many pages there are.
 func (e *Engine) Picture(ctx context.Context, content []byte, number int) (picture *image.RGBA, pages int, err error) {
 	const pixelsPerPoint, longestSide = 2, 1568 // enough for small print; models shrink anything larger
-	if len(content) > page.MaxPDFBytes {
-		return nil, 0, page.ErrPDFTooLarge
+	if len(content) > page.MaxFileBytes {
+		return nil, 0, page.ErrFileTooLarge
 	}
 	err = e.withFile(ctx, content, func(f *file) error {
 		if pages = f.pages; number < 1 || number > pages {

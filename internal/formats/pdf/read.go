@@ -48,8 +48,8 @@ type sheet struct {
 // pages read so far and a note. If enough is not zero, it leaves a long file
 // once it has at least so many characters, and marks the document Partial.
 func (e *Engine) Read(ctx context.Context, content []byte, enough int) (*page.Document, error) {
-	if len(content) > page.MaxPDFBytes {
-		return nil, page.ErrPDFTooLarge
+	if len(content) > page.MaxFileBytes {
+		return nil, page.ErrFileTooLarge
 	}
 	reading, cancel := context.WithCancel(ctx)
 	if deadline, bounded := ctx.Deadline(); bounded {

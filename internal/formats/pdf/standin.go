@@ -15,7 +15,7 @@ import (
 )
 
 // standInSign is what the stand-in font draws for a character that it lacks.
-const standInSign = '◘'
+const standInSign = '□'
 
 // standInFonts is all the files that PDFium sees: the Go font, declared to cover Chinese, Japanese and
 // Korean. Text in such a font that is not embedded is then drawn as boxes, whose visibility can be judged.
