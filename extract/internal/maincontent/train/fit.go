@@ -8,13 +8,14 @@ import (
 	"picket/extract/internal/maincontent/forest"
 )
 
-const treeCount = 1000
+// chosen are the settings that did best in cross-validation.
+var chosen = forest.Settings{Trees: 1000, Rate: 0.027, Ridge: 0.6, FeatureShare: 0.03, GroupShare: 0.8, SampleSize: 5000}
 
 // lexiconFolds is how many ways the pages are split so that the trees see the
 // lexicon judge only sites that it has not learned from, as it will in use.
 const lexiconFolds = 5
 
-func fit(examples []*example, trees int) *maincontent.Model {
+func fit(examples []*example, settings forest.Settings) *maincontent.Model {
 	examples = slices.DeleteFunc(slices.Clone(examples), func(e *example) bool { return !e.isAligned() })
 	for _, e := range examples {
 		examples = append(examples, e.styled())
@@ -29,7 +30,6 @@ func fit(examples []*example, trees int) *maincontent.Model {
 			}
 		}
 	}
-	settings := forest.Settings{Trees: trees, Rate: 0.027, Ridge: 0.6, FeatureShare: 0.03, GroupShare: 0.8, SampleSize: 5000}
 	return &maincontent.Model{Lexicon: learnLexicon(examples), Forest: forest.Fit(stack(examples, tables), settings)}
 }
 

@@ -1,8 +1,8 @@
 // Command train fits the main-content model and reports its word F1.
 //
-//	go run ./extract/internal/maincontent/train [-validate] DATA
+//	go run ./extract/internal/maincontent/train [-validate] PAGES.jsonl.gz...
 //
-// DATA is a folder with pages.jsonl.gz: a JSON object on each line, with an id, a
+// Each file has a JSON object on each line, with an id, a
 // type, the page's html and its main text. The same data gives the same model.
 package main
 
@@ -12,7 +12,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -26,18 +25,19 @@ func main() {
 	}
 }
 
-func run(arguments []string, output string, validate bool) error {
-	if len(arguments) != 1 {
-		return errors.New("give the folder that holds pages.jsonl.gz")
-	}
-	examples, err := readExamples(filepath.Join(arguments[0], "pages.jsonl.gz"))
-	if err != nil {
-		return err
+func run(paths []string, output string, validate bool) error {
+	var examples []*example
+	for _, path := range paths {
+		more, err := readExamples(path)
+		if err != nil {
+			return err
+		}
+		examples = append(examples, more...)
 	}
 	if !slices.ContainsFunc(examples, (*example).isAligned) {
-		return errors.New("no page has its main text in its html")
+		return errors.New("give files of pages that have their main text in their html")
 	}
-	model := fit(examples, treeCount)
+	model := fit(examples, chosen)
 	var file bytes.Buffer
 	if err := model.Write(&file); err != nil {
 		return err

@@ -16,7 +16,7 @@ func crossValidate(examples []*example) [][]float32 {
 	opinions := make([][]float32, len(examples))
 	for held := range uint32(outerFolds) {
 		isHeld := func(e *example) bool { return e.site%outerFolds == held }
-		model := fit(slices.DeleteFunc(slices.Clone(examples), isHeld), treeCount)
+		model := fit(slices.DeleteFunc(slices.Clone(examples), isHeld), chosen)
 		for i, e := range examples {
 			if isHeld(e) {
 				opinions[i] = model.Opinions(e.survey)
@@ -55,12 +55,12 @@ func (e *example) f1(kept []bool) float64 {
 	for _, word := range e.reference {
 		wanted[word]++
 	}
-	hits, chosen := 0, 0
+	hits, taken := 0, 0
 	for i, words := range e.words {
 		if !kept[i] {
 			continue
 		}
-		chosen += len(words)
+		taken += len(words)
 		for _, word := range words {
 			if wanted[word] > 0 {
 				wanted[word]--
@@ -68,7 +68,7 @@ func (e *example) f1(kept []bool) float64 {
 			}
 		}
 	}
-	return 2 * float64(hits) / float64(max(chosen+len(e.reference), 1))
+	return 2 * float64(hits) / float64(max(taken+len(e.reference), 1))
 }
 
 // bestChoice keeps what the labels say. It falls short of 1 where the reference has text that is not seen.

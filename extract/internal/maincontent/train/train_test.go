@@ -55,12 +55,14 @@ func writePages(t *testing.T) (folder string) {
 }
 
 func TestFittedModelSurvivesStorage(t *testing.T) {
+	few := chosen
+	few.Trees = 40
 	examples, err := readExamples(filepath.Join(writePages(t), "pages.jsonl.gz"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	var file bytes.Buffer
-	if err := fit(examples, 40).Write(&file); err != nil {
+	if err := fit(examples, few).Write(&file); err != nil {
 		t.Fatal(err)
 	}
 	model, err := maincontent.ReadModel(&file)
