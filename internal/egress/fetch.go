@@ -83,7 +83,11 @@ func (g *Guard) fetch(ctx context.Context, address, accept string, credential *C
 // ReadBody reads a reply up to the limit for its type, counted after
 // decompression. It fails with a *page.LimitError or a *Failure.
 func ReadBody(response *http.Response) ([]byte, error) {
-	reader := bufio.NewReader(response.Body)
+	plain, err := decompressed(response)
+	if err != nil {
+		return nil, err
+	}
+	reader := bufio.NewReader(plain)
 	start, err := reader.Peek(len(pdfMagic))
 	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a broken reply.
 		return nil, describe(err)

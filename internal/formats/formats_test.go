@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
 	"picket/internal/formats"
@@ -172,6 +173,8 @@ func TestEncodings(t *testing.T) {
 		{"", "<p>café", utf16},
 		{"text/html; charset=latin1", "<p>café", unicode.UTF8BOM},
 		{"", "<main>café", charmap.Windows1252},
+		{"", "<main>A ação é rápida, não só à noite", charmap.Windows1252},
+		{"text/html", "<!--" + strings.Repeat("quay ", 1000) + "--><meta charset=gbk><p>港口", simplifiedchinese.GBK},
 		{"", "<main>" + strings.Repeat("quay ", 1000) + "café", unicode.UTF8},
 		{"application/xhtml+xml", `<?xml version="1.0" encoding="windows-1251"?><p>причал`, charmap.Windows1251},
 	} {
@@ -182,7 +185,19 @@ func TestEncodings(t *testing.T) {
 	}
 }
 
-// FuzzRead checks that text of any type is read or refused by a limit.
+func TestUndeclaredEncodingIsNamed(t *testing.T) {
+	for text, as := range map[string]encoding.Encoding{
+		"<p>Паром уходит в девять": charmap.Windows1251,
+		"<p>フェリーは九時に港を出ます":         japanese.ShiftJIS,
+		"<p>渡轮九点离开港口":              simplifiedchinese.GBK,
+	} {
+		if got, err := formats.DecodeHTML(&page.Source{Body: []byte(encode(t, as, text))}); !errors.Is(err, formats.ErrUndeclaredEncoding) {
+			t.Errorf("%v: got %q, %v", as, got, err)
+		}
+	}
+}
+
+// FuzzRead checks that text of any type is read or refused for a stated reason.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{`{"a":["b c d e"]}`, `<rss><channel><title>a</title><item/></channel></rss>`, "# a\n\n|b|\n|-|\n"} {
 		f.Add(seed)
@@ -190,7 +205,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, contentType := range []string{"text/plain", "text/markdown", "application/json", "text/xml"} {
 			doc, err := new(formats.Reader).Read(t.Context(), &page.Source{ContentType: contentType, Body: []byte(body)}, 0)
-			if _, limited := errors.AsType[*page.LimitError](err); !limited && (err != nil || doc.Root == nil) {
+			if _, limited := errors.AsType[*page.LimitError](err); !limited && !errors.Is(err, formats.ErrUndeclaredEncoding) && (err != nil || doc.Root == nil) {
 				t.Errorf("%s: %v", contentType, err)
 			}
 		}
