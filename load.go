@@ -48,12 +48,23 @@ func (r *Reader) loadInline(ctx context.Context, request Request, job browser.Re
 	if request.needsBrowser() && job.HTML != "" {
 		return r.browser.Read(ctx, job)
 	}
-	doc, proved, err := static.Read(ctx, job.HTML, static.Options{URL: job.URL})
+	reading, release := context.WithCancel(ctx)
+	doc, proved, err := readStatic(reading, job.HTML, static.Options{URL: job.URL})
 	settled := proved && !job.Screenshot || err != nil && !errors.Is(err, static.ErrTooDeep)
 	if settled || job.HTML == "" || !r.usesBrowser(request) {
-		return doc, err
+		context.AfterFunc(ctx, release)
+		return request.accept(doc, proved, err)
 	}
+	release()
 	return r.browser.Read(ctx, job)
+}
+
+// accept refuses what the static engine could not prove, unless that engine was asked for.
+func (r Request) accept(doc *page.Document, proved bool, err error) (*page.Document, error) {
+	if err == nil && !proved && r.Engine != "static" {
+		return nil, errUnproved
+	}
+	return doc, err
 }
 
 func (r *Reader) usesBrowser(request Request) bool {
@@ -107,40 +118,12 @@ func (r *Reader) fetch(ctx context.Context, request Request, credential *egress.
 	if err != nil {
 		return nil, err
 	}
-	doc, _, err := static.Read(ctx, html, r.fetchingOptions(source.URL, credential))
+	doc, err := request.accept(readStatic(ctx, html, r.fetchingOptions(source.URL, credential)))
 	if err != nil {
 		return nil, err
 	}
 	doc.Status = source.Status
 	return doc, nil
-}
-
-// fetchingOptions let the static engine fetch what decides whether text is seen.
-func (r *Reader) fetchingOptions(base string, credential *egress.Credential) static.Options {
-	fetch := func(ctx context.Context, address string) (*page.Source, error) {
-		source, err := r.guard.FetchResource(ctx, address, credential)
-		if err == nil && source.Status >= http.StatusBadRequest {
-			return nil, statusError(source.Status)
-		}
-		return source, err
-	}
-	return static.Options{
-		URL: base,
-		FetchSheet: func(ctx context.Context, address string) (string, error) {
-			sheet, err := fetch(ctx, address)
-			if err != nil {
-				return "", err
-			}
-			return formats.DecodeHTML(sheet)
-		},
-		FetchImage: func(ctx context.Context, address string) ([]byte, error) {
-			image, err := fetch(ctx, address)
-			if err != nil {
-				return nil, err
-			}
-			return image.Body, nil
-		},
-	}
 }
 
 func statusError(status int) error {

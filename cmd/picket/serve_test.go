@@ -87,13 +87,13 @@ func TestTheGoClientReadsAScriptedPageOverStdio(t *testing.T) {
 	}
 }
 
-func TestWithoutABrowserTheServerStillReads(t *testing.T) {
+func TestWithoutABrowserAScriptedPageIsRefused(t *testing.T) {
 	t.Parallel()
 	url, allow := scriptedSite(t)
 	server := testbin.Command(t, t.TempDir(), "mcp", allow)
 	server.Env = append(server.Env, "PATH="+t.TempDir(), "PICKET_BROWSER=")
 	reply := wholeReply(t, openSession(t, &sdk.CommandTransport{Command: server}), url)
-	if !strings.Contains(reply, "Invoice 42") || strings.Contains(reply, "attacker") {
+	if !strings.Contains(reply, "picket setup") || strings.Contains(reply, "Invoice 42") {
 		t.Errorf("got %s", reply)
 	}
 }
