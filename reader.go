@@ -217,7 +217,12 @@ func (r *Reader) screen(ctx context.Context, doc *page.Document, request Request
 }
 
 func (r *Reader) render(ctx context.Context, safe *quarantine.Safe, request Request) (*reading, error) {
+	address := request.URL
+	if request.isInline() { // it is then only the base of links
+		address = ""
+	}
 	content, err := extract.Render(ctx, safe, extract.Options{
+		Address:  address,
 		Mode:     extract.Mode(request.Mode),
 		Format:   extract.Format(request.Format),
 		Find:     request.Find,

@@ -35,6 +35,9 @@ func (s *clutterSweep) visit(n *page.Node, inCode bool) {
 		inCode = true
 		s.dropLineNumbers(n)
 	}
+	if !inCode && shape.IsTable(n) {
+		s.dropListingNumbers(shape.TableOf(n))
+	}
 	isRow := n.Style.Row || n.Tag == "tr"
 	for i, child := range n.Children {
 		switch {
@@ -59,6 +62,20 @@ func (s *clutterSweep) drop(n *page.Node) {
 	}
 	for _, child := range n.Children {
 		s.dropped[child] = true
+	}
+}
+
+// dropListingNumbers empties the cells of line numbers in a table of code.
+func (s *clutterSweep) dropListingNumbers(table shape.Table) {
+	if !table.IsListing() {
+		return
+	}
+	for _, row := range table.Rows {
+		for _, line := range row.ListingLines() {
+			for _, cell := range line.Numbers {
+				s.drop(cell)
+			}
+		}
 	}
 }
 

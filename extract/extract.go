@@ -42,6 +42,7 @@ type Options struct {
 	Mode     Mode
 	Format   Format
 	Selector string // only the elements that match, whatever the Mode
+	Address  string // as it was asked for: the content starts at the part that its fragment names
 	Find     string // only the sections that mention this phrase
 	Outline  bool   // only the headings, with their offsets in the content without Outline
 	Images   bool   // name each image, with its address
@@ -79,6 +80,9 @@ func Render(ctx context.Context, safe *quarantine.Safe, options Options) (*Conte
 		c.document = write(c.outline(ctx))
 		return c, nil
 	}
+	if c.document.Length == 0 && len(c.notes) == 0 {
+		c.notes = append(c.notes, emptyNote(options))
+	}
 	if read.Collapsed > 0 {
 		c.note("Tabs or sections marked as collapsed were not opened (%d). Use expand to read them.", read.Collapsed)
 	}
@@ -86,6 +90,16 @@ func Render(ctx context.Context, safe *quarantine.Safe, options Options) (*Conte
 		c.note("Formulas drawn as images are left out (%d). Use images for their alt text, if they have any.", read.Pictured)
 	}
 	return c, nil
+}
+
+func emptyNote(options Options) page.Note {
+	switch {
+	case options.Selector != "":
+		return "What the selector matches has no seen text."
+	case !options.Images:
+		return "There is no seen text to show. Use images for the names of any pictures, or take a screenshot."
+	}
+	return "There is no seen text to show."
 }
 
 func writerOf(format Format) (func([]blocks.Block) *markup.Document, error) {

@@ -23,16 +23,24 @@ func (c *Content) narrow(ctx context.Context, options Options) error {
 	root, phrase := c.root(), foldedPhrase(options.Find)
 	wantsMain := options.Mode == Main && options.Selector == "" && shape.IsWebPage(root)
 	clutter := parallel.Start(func() map[*page.Node]bool { return clutterIn(root, options.Mode) })
-	if wantsMain || phrase != "" {
+	fragment := ""
+	if options.Selector == "" && phrase == "" {
+		fragment = fragmentOf(options.Address)
+	}
+	if wantsMain || phrase != "" || fragment != "" {
 		index := passage.Split(root)
 		kept := slices.Repeat([]bool{true}, len(index.Passages))
+		var leftOut []string
 		if wantsMain {
-			kept = maincontent.Choose(index, c.safe.Title())
+			kept, leftOut = maincontent.Choose(index, c.safe.Title())
 		}
 		if phrase != "" {
 			kept = c.find(index, kept, phrase)
 		} else {
-			c.noteLeftOut(index, kept)
+			c.noteLeftOut(index, kept, leftOut)
+		}
+		if fragment != "" {
+			c.startAt(index, kept, fragment)
 		}
 		index.Drop(kept, clutter())
 	}
@@ -58,7 +66,7 @@ func (c *Content) dropRunningHeads(dropped map[*page.Node]bool) {
 	}
 }
 
-func (c *Content) noteLeftOut(index *passage.Index, kept []bool) {
+func (c *Content) noteLeftOut(index *passage.Index, kept []bool, parts []string) {
 	all, left := 0, 0
 	for i := range index.Passages {
 		for _, run := range index.Passages[i].Runs {
@@ -70,7 +78,8 @@ func (c *Content) noteLeftOut(index *passage.Index, kept []bool) {
 		}
 	}
 	if left > 0 {
-		c.note("Only the main content is shown: %d%% of the seen text is left out. Use mode full for all of it.", max(100*left/all, 1))
+		c.note("Only the main content is shown: %d%% of the seen text is left out (%s). Use mode full for all of it.",
+			max(100*left/all, 1), strings.Join(parts, ", "))
 	}
 }
 

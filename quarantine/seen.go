@@ -35,7 +35,7 @@ func (c *seenCopier) element(n, holder *page.Node) (seen *page.Node, shows bool)
 		holder = n
 	}
 	first := len(c.open)
-	shows = n.Tag == "img"
+	shows = n.Tag == "img" || n.IsFigure()
 	for _, child := range n.Children {
 		switch {
 		case child.Kind == page.Text && child.Sight == page.Seen:
@@ -49,7 +49,7 @@ func (c *seenCopier) element(n, holder *page.Node) (seen *page.Node, shows bool)
 	}
 	children := c.open[first:]
 	c.open = c.open[:first]
-	flow.Arrange(n, children, c.editable)
+	children = flow.Arrange(n, children, c.editable)
 	if !c.expanded {
 		flow.SortDownwards(n, children)
 	}

@@ -51,7 +51,7 @@ var KeptAttrs = []string{
 	"href", "src", "alt",
 	"colspan", "rowspan", "start", "reversed", "checked", "display", "data-lang", "data-language",
 	"open", "aria-expanded", "aria-selected", "aria-controls", "aria-modal", "aria-level", "aria-hidden",
-	"aria-checked", "aria-haspopup", "aria-rowindex", "aria-colindex", "data-testid",
+	"aria-checked", "aria-haspopup", "aria-rowindex", "aria-colindex", "data-testid", "name",
 	"value", // a list item's number; never returned for any other element
 }
 

@@ -118,6 +118,9 @@ func (b *builder) element(e *dom.Element, in place) {
 	node.Tag, node.Style, node.Sight = e.Tag, styles.Own.Reading(), in.sight
 	node.Attrs = b.keptAttributes(e)
 	b.enclose(node, in, func(box *layout.Box) { b.contents(e, styles, box, in) })
+	if in.sight == page.Seen && node.MayBeFigure() {
+		b.figure(e, node)
+	}
 }
 
 // columnsAlter reports whether a table's column or group of columns paints under its cells or collapses them.

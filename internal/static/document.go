@@ -34,6 +34,8 @@ type reading struct {
 	missingFrames   int
 	seen, undecided int // characters
 
+	unmarked []*page.Node // figures that say nothing, whether or not they are drawn
+
 	nodes     slab.Of[page.Node]
 	nodeLists slab.Of[*page.Node]
 	attrs     slab.Of[page.Attr]

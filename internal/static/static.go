@@ -69,7 +69,10 @@ func read(ctx context.Context, html string, base *url.URL, options Options, scri
 		}
 		r.needsBrowser = r.needsBrowser || !proved
 	}
+	for _, figure := range r.unmarked {
+		figure.Sight = page.Undecided
+	}
 	r.tally()
-	r.needsBrowser = r.needsBrowser || r.undecided > 0 || scriptsOff
+	r.needsBrowser = r.needsBrowser || r.undecided > 0 || scriptsOff || options.FetchSheet != nil && r.missingSheets > 0
 	return r, nil
 }

@@ -56,6 +56,7 @@ type scope struct {
 	plain      bool  // emphasis says nothing here, as in a heading
 	joiner     gap   // if set, blocks do not end the line but leave this gap in it
 	nesting    int
+	cell       *page.Node // of a table of data
 	link       *link
 	list       *listState
 	language   string // named by a wrapper of code
@@ -88,6 +89,9 @@ func (b *builder) visitElement(n *page.Node, s scope) {
 	}
 	// Matches of a selector stand apart, or those in one paragraph would run together.
 	standsApart := shape.IsBlock(n) || n.Selected && !s.inSelected
+	if n.IsFigure() {
+		b.markFigure(n, s)
+	}
 	s = b.enter(n, s)
 	switch {
 	case shape.IsCodeBlock(n):

@@ -107,6 +107,8 @@ func (b *builder) addImage(n *page.Node, s scope) {
 	if !b.options.Images {
 		if isFormulaImage(n) {
 			b.addPicturedFormula()
+		} else if fillsCell(n, s) {
+			b.addFigure("image", alt, "", s)
 		}
 		return
 	}

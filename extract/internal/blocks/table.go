@@ -19,7 +19,8 @@ const (
 // addTable adds n if it is a table of data.
 func (b *builder) addTable(n *page.Node, s scope) bool {
 	table := shape.TableOf(n)
-	if !table.HoldsData() {
+	isListing := table.IsListing()
+	if !isListing && !table.HoldsData() {
 		return false
 	}
 	s.parent, s.list = n, nil
@@ -28,6 +29,10 @@ func (b *builder) addTable(n *page.Node, s scope) bool {
 		b.visit(loose, s)
 	}
 	b.endParagraph()
+	if isListing {
+		b.addListing(table, s)
+		return true
+	}
 
 	rows := make([][]Cell, len(table.Rows))
 	for i, row := range table.Rows {
@@ -57,12 +62,12 @@ func isHeaderOf(table *Block, rows [][]Cell) bool {
 }
 
 func isFilledDataCell(cell *page.Node) bool {
-	return !shape.IsHeaderCell(cell) && shape.Find(cell, shape.IsText) != nil
+	return !shape.IsHeaderCell(cell) && shape.Find(cell, shape.IsContent) != nil
 }
 
 func (b *builder) cellOf(n *page.Node, inHeaderRow bool, s scope) Cell {
 	s = b.enter(n, s)
-	s.joiner, s.plain = lineGap, inHeaderRow || shape.IsHeaderCell(n)
+	s.cell, s.joiner, s.plain = n, lineGap, inHeaderRow || shape.IsHeaderCell(n)
 	if shape.IsCodeBlock(n) {
 		b.addCode(n, s)
 	} else {

@@ -78,9 +78,8 @@ func (c *choice) keepWholes() {
 		share := keptIn(e) / max(c.Size(e.First, e.End), 1)
 		isTable := share > 0.3 && shape.IsTable(e.Node) && shape.TableOf(e.Node).HoldsData()
 		if isTable || share > 0.5 && c.CuesOf(i)&features.ListTag != 0 && c.isListOfText(e) {
-			for done = e.First; done < e.End; done++ {
-				c.kept[done] = true
-			}
+			c.keep(e.First, e.End)
+			done = e.End
 		}
 	}
 }
@@ -110,9 +109,7 @@ func (c *choice) keepDisclosures() {
 		isLabel := e.Node.Tag == "summary" || e.Node.Attr("role") == "tab" || e.Node.Attr("aria-controls") != ""
 		if isLabel && c.around[e.First]&(surroundings|features.Filter|features.FormTag) == 0 &&
 			slices.Contains(c.kept[max(e.First-near, 0):min(e.End+near, len(c.kept))], true) {
-			for p := e.First; p < e.End; p++ {
-				c.kept[p] = true
-			}
+			c.keep(e.First, e.End)
 		}
 	}
 }

@@ -8,10 +8,14 @@ import (
 	"picket/extract/internal/passage"
 )
 
-// Choose returns, for each passage, whether it is main content.
-func Choose(index *passage.Index, title string) []bool {
+// Choose returns, for each passage, whether it is main content, and names the parts that are not.
+func Choose(index *passage.Index, title string) (kept []bool, leftOut []string) {
+	if len(index.Passages) == 0 {
+		return nil, nil
+	}
 	survey := features.NewSurvey(index, title)
-	return Decide(survey, embedded().Opinions(survey))
+	c := decide(survey, embedded().Opinions(survey))
+	return c.kept, c.leftOut()
 }
 
 // Decide turns a model's opinions into a choice of passages.
@@ -19,6 +23,10 @@ func Decide(survey *features.Survey, opinions []float32) []bool {
 	if len(opinions) == 0 {
 		return nil
 	}
+	return decide(survey, opinions).kept
+}
+
+func decide(survey *features.Survey, opinions []float32) *choice {
 	c := newChoice(survey, smoothed(survey, opinions))
 	c.dropAsides()
 	c.settleComments()
@@ -26,12 +34,17 @@ func Decide(survey *features.Survey, opinions []float32) []bool {
 	c.keepManual()
 	c.keepRecords()
 	c.keepWholes()
+	c.keepApplication()
+	c.keepTables()
+	c.keepFootnotes()
+	c.keepReferences()
 	c.keepDisclosures()
 	c.keepHeadings()
+	c.keepPaging()
 	for i := range c.kept {
 		c.kept[i] = c.kept[i] || c.Passages[i].Withheld
 	}
-	return c.kept
+	return c
 }
 
 // smoothed moves each opinion halfway to the mean for passages of the same shape.

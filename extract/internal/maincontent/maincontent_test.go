@@ -54,6 +54,13 @@ func TestChoose(t *testing.T) {
 		"long thread":                  menu + "<h1>Sour starter</h1>" + posts + foot,
 		"question with replies":        menu + "<h1>Sour starter</h1><p>Why does my starter smell of vinegar, and can I still bake with it this weekend?</p>" + replies + foot,
 		"wrapper named like a sidebar": menu + `<div class="sidebar-layout"><h1>Bridge</h1>` + story + "</div>" + foot,
+		"application": menu + `<div role=main><div class="issue-title-header"><h1>Loom jams #4</h1><div class="label">Closed</div></div>
+			<div class="small-menu-items"><a href="?state=open">31 Open</a> <a href="?state=closed">2 Closed</a></div><table>` +
+			repeated(30, `<tr><td><a href="/f">part%[1]d.go</a><td><a href="/c">Mend part %[1]d</a><td>last week`) + `</table><div class=markup>` + story + "</div></div>" + foot,
+		"data, notes and sources": menu + "<article>" + story + `<p>It held.<sup><a href="#n1">1</a></sup></p><table><tr><th>Span<th>Load` +
+			repeated(6, `<tr><td><a href="/s">S%[1]d</a><td>%[1]d`) + `</table><h2>References</h2><ol>` + repeated(5, `<li><a href="/r">County survey, part %d</a>`) +
+			`</ol></article><div class="footer-notes"><div id=n1>Until May.</div></div>` + foot,
+		"paging": menu + "<h1>Sour starter</h1>" + posts + `<p>Showing 1-40 of 95 posts</p><nav><a href="?page=2">2</a> <a href="?page=2">Next »</a></nav>` + foot,
 	}
 	for name, html := range pages {
 		t.Run(name, func(t *testing.T) {
@@ -69,7 +76,8 @@ func TestChoose(t *testing.T) {
 func checkChoice(t *testing.T, root *page.Node) {
 	t.Helper()
 	index := passage.Split(root)
-	for i, kept := range maincontent.Choose(index, "") {
+	choice, _ := maincontent.Choose(index, "")
+	for i, kept := range choice {
 		if text := strings.TrimSpace(index.Passages[i].Text()); kept == strings.HasPrefix(text, "Stray") {
 			t.Errorf("kept is %v for %.40q", kept, text)
 		}

@@ -96,7 +96,7 @@ func (t Table) HoldsData() bool {
 	for _, row := range t.Rows {
 		filled := 0
 		for _, cell := range row.Cells {
-			if Find(cell, isContent) == nil {
+			if Find(cell, IsContent) == nil {
 				continue
 			}
 			filled++
@@ -114,7 +114,10 @@ func (t Table) HoldsData() bool {
 	return headers >= 2 || layoutCells == 0 && (len(t.Rows) > 1 || headers > 0)
 }
 
-func isContent(n *page.Node) bool { return IsText(n) || n.Kind == page.Withheld || n.Control != nil }
+// IsContent reports whether n is text, or something that a marker or a control stands for.
+func IsContent(n *page.Node) bool {
+	return IsText(n) || n.Kind == page.Withheld || n.Control != nil || n.IsFigure()
+}
 
 func isLayoutCell(cell *page.Node) bool {
 	size, breaks := 0, 0

@@ -15,16 +15,19 @@ import (
 // Editor returns a node that may be changed in place of the given one: a copy, unless it is one already.
 type Editor func(*page.Node) *page.Node
 
-// Arrange reorders children, or replaces some with edited ones.
-func Arrange(parent *page.Node, children []*page.Node, edit Editor) {
+// Arrange returns the children reordered, or with some replaced by edited ones. It may reuse their slice.
+func Arrange(parent *page.Node, children []*page.Node, edit Editor) []*page.Node {
 	if slices.ContainsFunc(children, floats) && (!isBlock(parent) || slices.ContainsFunc(children, isInlineText)) {
 		edit.inlineFloats(parent, children)
+	}
+	if isBlock(parent) && !parent.Style.KeepsSpaces {
+		children = edit.deferNotes(children)
 	}
 	if parent.Style.Display == page.InlineBox && parent.Tag != "textarea" && slices.ContainsFunc(children, isBlock) {
 		edit.inlineLoneLabel(children)
 	}
 	if len(children) < 2 {
-		return
+		return children
 	}
 	if parent.Style.Row && spellsWord(children) {
 		for i, letter := range children {
@@ -40,6 +43,7 @@ func Arrange(parent *page.Node, children []*page.Node, edit Editor) {
 	if parent.Tag == "table" {
 		slices.SortStableFunc(children, func(a, b *page.Node) int { return groupRank(a) - groupRank(b) })
 	}
+	return children
 }
 
 func isBlock(n *page.Node) bool { return n.Style.Display == page.Block }
@@ -55,10 +59,9 @@ func isInlineText(n *page.Node) bool {
 }
 
 // inlineFloats keeps a drop cap, a badge, a picture or a label for screen readers from cutting a sentence in two.
-// A note in the margin goes to the end of its paragraph.
 func (edit Editor) inlineFloats(parent *page.Node, children []*page.Node) {
 	for i, child := range children {
-		if !floats(child) {
+		if !floats(child) || isNote(child) {
 			continue
 		}
 		// In code, no space may stand between a caption and the first word.
@@ -67,11 +70,6 @@ func (edit Editor) inlineFloats(parent *page.Node, children []*page.Node) {
 			isDropCap := utf8.RuneCountInString(letters) == 1 && child.Style.FontSize > 1.5*parent.Style.FontSize
 			children[i] = edit.inlined(child, text != "" && !isDropCap)
 		}
-	}
-	if start := slices.IndexFunc(children, isInlineText); parent.Tag == "p" && start >= 0 {
-		rest := slices.Clone(children[start:])
-		notes := slices.DeleteFunc(slices.Clone(rest), func(n *page.Node) bool { return !floats(n) })
-		copy(children[start:], append(slices.DeleteFunc(rest, floats), notes...))
 	}
 }
 

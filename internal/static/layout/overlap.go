@@ -43,12 +43,12 @@ type overlap struct {
 // overlapsOf returns the patches that may lie under or over r, from the top
 // down. It fails if there are too many to reason about.
 func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
-	// One bullet or icon hides no word, and text shows through one other text but not through two.
-	const mostOverlaps, mostSpecks, mostTexts = 32, 8, 1
+	// A few bullets or icons hide a word at most, and text shows through one other text but not through two.
+	const mostOverlaps, widestSpecks, mostTexts = 32, 128, 1
 	if r.group == nil && !j.patches.loose {
 		return nil, true
 	}
-	specks, texts := 0, 0
+	specks, texts := 0.0, 0
 	area := r.areaFrom(nil)
 	first := bandOf(area.Top())
 	for band := first - 1; band <= bandOf(area.Bottom()); band++ {
@@ -64,8 +64,8 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 			case !j.meets(p, r) || band > first && bandOf(p.areaFrom(nil).Top()) < band:
 			case p.isText:
 				texts++
-			case p.isSpeck:
-				specks++
+			case p.speck > 0:
+				specks += p.speck
 			case len(found) <= mostOverlaps:
 				found = append(found, overlap{p, p.fillFor(r)})
 			}
@@ -77,7 +77,7 @@ func (j *judge) overlapsOf(r *run) (found []overlap, ok bool) {
 		}
 		return 1
 	})
-	return found, len(found) <= mostOverlaps && specks <= mostSpecks && texts <= mostTexts
+	return found, len(found) <= mostOverlaps && specks <= widestSpecks && texts <= mostTexts
 }
 
 // region is a box that something stays inside.

@@ -33,12 +33,12 @@ type layer struct {
 // patch is paint that may lie under or over text that is not inside its box.
 type patch struct {
 	spot
-	box     *Box
-	fill    Fill
-	layer   *layer
-	spans   bool // it surely fills the box that it is within
-	isText  bool
-	isSpeck bool // it is the size of a bullet, an icon or a rule
+	box    *Box
+	fill   Fill
+	layer  *layer
+	spans  bool // it surely fills the box that it is within
+	isText bool
+	speck  float64 // if it is the size of a bullet, an icon or a rule, how much of a line it can hide
 }
 
 func (j *judge) spotAt(in *setting, area page.Rect, d depth) spot {
@@ -140,7 +140,7 @@ func (j *judge) paintSurroundings(b *Box, in *setting, at spot) {
 }
 
 func (j *judge) addPatch(b *Box, in *setting, at spot, fill Fill, width float64) {
-	const icon, rule = 24, 4
+	const icon, rule = 48, 4
 	if fill.isClear() {
 		return
 	}
@@ -164,6 +164,10 @@ func (j *judge) addPatch(b *Box, in *setting, at spot, fill Fill, width float64)
 	}
 	spans := at.within != nil && b.Kind != Text && s.OutOfFlow() && at.within.box == in.absolute.box && in.veil == page.Seen && s.FillsContainer()
 	if at.area = at.area.Intersect(in.clip); !at.area.Empty() {
-		j.patches.add(&patch{spot: at, box: b, fill: fill, layer: in.layer, spans: spans, isSpeck: isSpeck})
+		p := &patch{spot: at, box: b, fill: fill, layer: in.layer, spans: spans}
+		if isSpeck {
+			p.speck = max(min(width*scale, icon), icon/4)
+		}
+		j.patches.add(p)
 	}
 }

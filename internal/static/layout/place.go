@@ -134,7 +134,7 @@ func (j *judge) place(b *Box, in setting, top float64) {
 	}
 	in.applyEffects(b, area, width)
 	j.paint(b, &in, area, width)
-	if b.Kind == Replaced && b.Node != nil {
+	if b.Node != nil && (b.Kind == Replaced || b.Node.MayBeFigure()) {
 		b.Node.Sight = in.imageSight(b, area, width)
 		j.reach(area, &in)
 	}
@@ -313,10 +313,7 @@ func (p *pull) add(cause *Box, at, distance float64) {
 	if distance <= nudge {
 		return
 	}
-	if at >= p.until {
-		*p = pull{from: at, until: at}
-	}
-	p.cause, p.until = cause, p.until+distance
+	*p = pull{cause: cause, from: at, until: max(at, p.until) + distance}
 }
 
 func (j *judge) placeInFlow(b *Box, in setting, top float64) {

@@ -99,11 +99,12 @@ func placement(b *Box, in *setting, area page.Rect, size, width float64) page.Si
 
 // reach notes that there is something to see in an area. Parts that follow closely on one another are joined.
 func (j *judge) reach(area page.Rect, in *setting) {
-	if in.pinned {
+	if in.pinned || area.Empty() || area.Right() < 0 || area.Bottom() < 0 {
 		return
 	}
 	j.length = max(j.length, area.Bottom())
-	if last := len(j.parts) - 1; j.parts[last].Grown(page.WindowHeight/2).Overlaps(area) && area.Left() < page.WindowWidth {
+	if last := len(j.parts) - 1; area.Top() < j.parts[last].Bottom()+page.WindowHeight/2 &&
+		area.Bottom() > j.parts[last].Top() && max(area.Left(), j.parts[last].Left()) < page.WindowWidth {
 		j.parts[last].Max[page.Y] = max(j.parts[last].Bottom(), area.Bottom())
 	} else {
 		j.parts = append(j.parts, area)
