@@ -117,11 +117,14 @@
     return found;
   }
 
+  /** @param {Element} element */
+  const isLinkLabel = (element) => element.childElementCount === 0 && element.matches("a *") && /\S/.test(element.textContent) && probe.shows(element);
+
   /** The observed elements that may stand for more text. */
   function observed() {
     const found = probe.all("iframe[loading=lazy]");
     for (const targets of probe.observers.values()) {
-      const likely = [...targets].filter((target) => !target.matches("img, picture, video, a, h1, h2, h3, h4, h5, h6"));
+      const likely = [...targets].filter((target) => !target.matches("img, picture, video, a, h1, h2, h3, h4, h5, h6") && !isLinkLabel(target));
       const isShort = (/** @type {Element} */ target) => (target.textContent ?? "").trim().length < SHORT_TEXT;
       found.push(...(likely.length > FEW_TARGETS ? [...likely.filter(isShort), ...likely.slice(-1)] : likely));
     }
@@ -136,6 +139,8 @@
     /** @type {Stop[]} */
     const found = [];
     for (const element of veiled()) {
+      // One that is in view from the start has had its chance to appear.
+      if (origins.size === 0 && isInView(element, 0.75)) visited.set(element, lengthRound(element));
       if (!visited.has(element)) found.push({ element, observed: isObserved, shown: false });
     }
     for (const element of observed()) {

@@ -10,6 +10,8 @@
 
   /** A page with fewer drawn characters than this is sparse. */
   const SPARSE = 400;
+  /** A page with this many drawn characters, and no empty slot, is not waiting for a worker to fill it. */
+  const FULL = 4000;
   const LOADING_TEXT =
     /^\W*(loading|please wait|hold on|one moment|just a moment|fetching|wird geladen|lädt|laden|chargement|cargando|caricamento|carregando|ładowanie|laddar|загрузка|読み込み中|加载中|正在加载|로딩)(?![a-z])[^.!?]{0,30}\W*$/i;
   /** These say so only with an ellipsis, or they would be the state of a job or the name of a sport. */
@@ -44,6 +46,9 @@
     }
     return { length, saysLoading };
   }
+
+  /** Whether the page shows an empty element that a script could name. */
+  const showsEmptySlot = () => anyShown(":is(div, p, pre, output, section, td, tbody, ul)[id]:empty");
 
   /** @param {string} selector */
   const anyShown = (selector) => probe.all(selector).some(probe.shows);
@@ -94,7 +99,7 @@
       busy: anyShown("[aria-busy=true]"),
       placeholder: searched && (anyShown(SPINNER) || showsLoadingIcon() || sampleText(50 * SPARSE).saysLoading),
       awaited: awaited ? presence(awaited) : 0,
-      awaitsWorker: probe.silentWorkers.size > 0,
+      awaitsWorker: probe.silentWorkers.size > 0 && (sampleText(FULL).length < FULL || showsEmptySlot()),
       needsPainting: needsPainting(),
       takesFocus: takesFocus(),
       watchesScrolling: watchesScrolling(),
