@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"picket/internal/devtools"
 	"picket/internal/page"
 )
 
@@ -118,8 +119,17 @@ func (n *node) needsSnapshot() bool {
 
 // measureGenerated gives the frame's pseudo-elements their boxes and their text, if some of nodes need that.
 func (f *frame) measureGenerated(ctx context.Context, nodes []*node) error {
-	if !slices.ContainsFunc(nodes, func(n *node) bool { return n.frame == f && n.needsSnapshot() }) || f.snapped {
+	var wanted []*node
+	for _, n := range nodes {
+		if n.frame == f && !f.snapped && n.needsSnapshot() {
+			wanted = append(wanted, n)
+		}
+	}
+	if wanted == nil {
 		return nil
+	}
+	if done, err := f.measureOrnaments(ctx, wanted); done || err != nil {
+		return err
 	}
 	f.snapped = true
 	var hosts []int
@@ -145,6 +155,44 @@ func (f *frame) measureGenerated(ctx context.Context, nodes []*node) error {
 		}
 	}
 	return unlabelled.Value(ctx, nil)
+}
+
+// measureOrnaments asks for the boxes of pseudo-elements one by one, which is cheaper than a
+// snapshot if they are few and have no text. It reports false if they need the snapshot.
+func (f *frame) measureOrnaments(ctx context.Context, ornaments []*node) (bool, error) {
+	const nodesPerRequest = 40 // a snapshot of so many costs as much as asking about one
+	hosts := make([]int, len(ornaments))
+	for i, n := range ornaments {
+		// In a frame or under a zoom, the protocol's boxes are in other coordinates.
+		if n.isRun() || n.children != nil || f.host != nil || n.css.transform.scale() != (point{1, 1}) || i*nodesPerRequest > len(f.nodes) {
+			return false, nil
+		}
+		hosts[i] = n.number
+	}
+	elements, err := f.script.describeAll(ctx, "numbered", hosts)
+	if err != nil || len(elements) != len(hosts) {
+		return false, err
+	}
+	calls := make([]*devtools.Call, len(hosts))
+	for i, element := range elements {
+		for _, pseudo := range element.PseudoElements {
+			if "::"+pseudo.PseudoType == ornaments[i].style.pseudo {
+				calls[i] = f.script.Session.Start(proto.DOMGetContentQuads{BackendNodeID: pseudo.BackendNodeID})
+			}
+		}
+	}
+	for i, call := range calls {
+		var reply struct{ Quads [][8]float64 }
+		if call != nil && call.Wait(ctx, &reply) != nil {
+			return false, context.Cause(ctx)
+		}
+		ornaments[i].box = box{}
+		for _, quad := range reply.Quads {
+			xs, ys := []float64{quad[0], quad[2], quad[4], quad[6]}, []float64{quad[1], quad[3], quad[5], quad[7]}
+			ornaments[i].box = bounds(ornaments[i].box, box{Min: point{slices.Min(xs), slices.Min(ys)}, Max: point{slices.Max(xs), slices.Max(ys)}})
+		}
+	}
+	return true, nil
 }
 
 // adopt takes a pseudo-element's layout, which is nil if it has none.

@@ -26,6 +26,8 @@ type described struct {
 	ShadowRootType proto.DOMShadowRootType
 	Children       []described
 	ShadowRoots    []described
+	PseudoType     string
+	PseudoElements []described
 }
 
 // startMarkup asks for the frame's markup. Of all that shows closed roots, empty
@@ -91,21 +93,13 @@ func (s *script) closedRootsBelow(ctx context.Context, request proto.DOMDescribe
 // walkFields adds to the tree what the browser draws in the frame's fields.
 func (f *frame) walkFields(ctx context.Context) error {
 	s := f.script
-	fields, err := s.listFields(ctx)
+	fields, err := s.describeAll(ctx, "fields", maxFields)
 	if err != nil {
 		return err
 	}
-	var calls []*devtools.Call
-	for _, field := range fields {
-		calls = append(calls, s.Session.Start(proto.DOMDescribeNode{ObjectID: field, Depth: new(int), Pierce: true}))
-	}
 	var ids []proto.DOMBackendNodeID
-	for _, call := range calls {
-		var reply struct{ Node described }
-		if err := call.Wait(ctx, &reply); err != nil {
-			return err
-		}
-		for _, root := range reply.Node.ShadowRoots {
+	for _, field := range fields {
+		for _, root := range field.ShadowRoots {
 			ids = append(ids, root.BackendNodeID)
 		}
 	}
@@ -120,8 +114,9 @@ func (f *frame) walkFields(ctx context.Context) error {
 	return f.read(records)
 }
 
-func (s *script) listFields(ctx context.Context) ([]handle, error) {
-	list, err := s.Session.Start(s.request("fields", false, []any{maxFields})).Object(ctx)
+// describeAll has the protocol describe the elements that a method of the collector lists.
+func (s *script) describeAll(ctx context.Context, method string, args ...any) ([]described, error) {
+	list, err := s.Session.Start(s.request(method, false, args)).Object(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -131,13 +126,19 @@ func (s *script) listFields(ctx context.Context) ([]handle, error) {
 	if err := s.Session.Do(ctx, proto.RuntimeGetProperties{ObjectID: list, OwnProperties: true}, &reply); err != nil {
 		return nil, err
 	}
-	var fields []handle
+	var calls []*devtools.Call
 	for _, property := range reply.Result {
 		if property.Value.ObjectID != "" { // or it is the length
-			fields = append(fields, property.Value.ObjectID)
+			calls = append(calls, s.Session.Start(proto.DOMDescribeNode{ObjectID: property.Value.ObjectID, Depth: new(int), Pierce: true}))
 		}
 	}
-	return fields, nil
+	elements := make([]described, len(calls))
+	for i, call := range calls {
+		if err := call.Wait(ctx, &struct{ Node *described }{&elements[i]}); err != nil {
+			return nil, err
+		}
+	}
+	return elements, nil
 }
 
 // resolve returns handles to nodes in the script's world.

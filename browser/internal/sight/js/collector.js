@@ -57,6 +57,11 @@ class Collector {
     return this.#nodes;
   }
 
+  /** @param {number[]} numbers */
+  numbered(numbers) {
+    return numbers.map((number) => this.#nodes[number]);
+  }
+
   /** @param {Node} node */
   numberOf(node) {
     return this.#nodes.indexOf(node);

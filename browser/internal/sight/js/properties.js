@@ -102,6 +102,7 @@ const UA_READS = new Map(
     ["dl dt dd li form label abbr acronym time data u ins center nobr picture img slot output", []],
     ["caption thead tbody tfoot tr td", []],
     ["a", INK],
+    ["svg", ["overflow-x", "overflow-y"]],
     ["b strong th", WEIGHT],
     ["h1 h2 h3 h4 h5 h6", [...FONT, ...WEIGHT]],
     ["i em cite var dfn address", SLANT],

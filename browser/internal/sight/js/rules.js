@@ -16,13 +16,17 @@
  * @property {Set<string>} partReads the same for their pseudo-elements
  * @property {Set<string>} pseudos
  * @property {Set<string>} tests selectors that may match one such element and not another under like ancestors
- * @property {boolean} unique such elements cannot share a style, nor can their descendants
+ * @property {Set<string>} unique selectors under which such an element cannot share its style; "*" if that cannot be asked
+ * @property {Set<string>} uniqueBelow the same for its descendants, which may inherit a variable that differs for each
  */
 
 const INERT_RULE = /^CSS(FontFace|Keyframes|LayerStatement|Page|Property|CounterStyle|Font\w+Values|ViewTransition|PositionTry|Function)Rule$/;
 
 /** Values that can differ between elements which match the same rules, and escapes that could spell one. */
 const PER_ELEMENT_VALUE = /attr\(|sibling-|random|\dcq|if\(|--[\w-]+\(|\\/i;
+
+/** A string, which can spell nothing, or what could make a quotation mark something else than its start. */
+const STRING_OR_DOUBT = /("(?:\\[^]|[^"\\])*"|'(?:\\[^]|[^'\\])*')|\\|\/\*|url\((?!["'])/gi;
 
 const LINK_STATE = /:(link|visited)/;
 
@@ -44,6 +48,8 @@ function sheetsOf(root) {
 class RuleIndex {
   /** @type {Map<string, Entry[]>} */
   #byKey = new Map();
+  /** @type {Map<string, Reach>} */
+  #reachByKey = new Map();
   /** @type {Entry[]} */
   #linkRules = [];
   /** Rules that may style an element of another tree. @type {Map<Entry["rule"], string>} */
@@ -188,13 +194,23 @@ class RuleIndex {
    * @returns {Reach}
    */
   reach({ tag, classes, id, inline }, element) {
-    const reach = noReach();
     const keys = ["*", tag].concat(classes ? classKeys(classes) : []);
     if (id) keys.push("#" + CSS.escape(id));
-    for (const key of keys) {
-      for (const entry of this.#byKey.get(key.toLowerCase()) ?? []) widen(reach, entry);
-    }
+    const reach = joinReaches(...keys.map((key) => this.#reachOf(key.toLowerCase())));
     if (inline) widen(reach, { selector: EVERY_ELEMENT, rule: { style: element.style }, opaque: false });
+    return reach;
+  }
+
+  /** @param {string} key */
+  #reachOf(key) {
+    let reach = this.#reachByKey.get(key);
+    if (!reach) {
+      this.#reachByKey.set(key, (reach = noReach()));
+      for (const entry of this.#byKey.get(key) ?? []) {
+        // A selector without a key would be tried on every element, and most match none.
+        if (key !== "*" || this.#inShadow || entry.opaque || matchesAny(entry.selector.subject)) widen(reach, entry);
+      }
+    }
     return reach;
   }
 
@@ -220,17 +236,16 @@ class RuleIndex {
 
 /** @returns {Reach} */
 function noReach() {
-  return { reads: new Set(), partReads: new Set(), pseudos: new Set(), tests: new Set(), unique: false };
+  return { reads: new Set(), partReads: new Set(), pseudos: new Set(), tests: new Set(), unique: new Set(), uniqueBelow: new Set() };
 }
 
-/**
- * @param {Reach} a
- * @param {Reach} b
- * @returns {Reach}
- */
-function joinReaches(a, b) {
-  const join = (/** @type {"reads" | "partReads" | "pseudos" | "tests"} */ name) => new Set([...a[name], ...b[name]]);
-  return { reads: join("reads"), partReads: join("partReads"), pseudos: join("pseudos"), tests: join("tests"), unique: a.unique || b.unique };
+/** @param {Reach[]} reaches */
+function joinReaches(...reaches) {
+  const joined = noReach();
+  for (const name of /** @type {(keyof Reach)[]} */ (Object.keys(joined))) {
+    for (const reach of reaches) for (const item of reach[name]) joined[name].add(item);
+  }
+  return joined;
 }
 
 /**
@@ -243,8 +258,28 @@ function widen(reach, { selector, rule, opaque }) {
   for (const read of reads) (selector.pseudo ? reach.partReads : reach.reads).add(read);
   const generated = selector.pseudo === "::before" || selector.pseudo === "::after";
   if (selector.pseudo && (!generated || reads.includes("content"))) reach.pseudos.add(selector.pseudo);
-  if (opaque || perElement) reach.unique = true;
-  else if (selector.fickle) reach.tests.add(selector.subject);
+  const subject = opaque ? "*" : selector.subject;
+  if (opaque || perElement) reach.unique.add(subject);
+  else if (selector.fickle) reach.tests.add(subject);
+  if (perElement && setsVariables) reach.uniqueBelow.add(subject);
+}
+
+/** @param {string} declarations */
+function differsByElement(declarations) {
+  const withoutStrings = () => declarations.replace(STRING_OR_DOUBT, (_, string) => (string ? "" : "\\"));
+  return PER_ELEMENT_VALUE.test(declarations) && PER_ELEMENT_VALUE.test(withoutStrings());
+}
+
+/**
+ * Whether a selector matches in the document. One that cannot be asked may.
+ * @param {string} selector
+ */
+function matchesAny(selector) {
+  try {
+    return /:visited|:link/.test(selector) || ownDocument.querySelector(selector) !== null;
+  } catch {
+    return true;
+  }
 }
 
 /** @type {Map<Entry["rule"], {reads: string[], setsVariables: boolean, perElement: boolean}>} */
@@ -261,7 +296,7 @@ function digest(rule) {
       found.setsVariables ||= property.startsWith("--");
       for (const read of readsFor(property)) if (!found.reads.includes(read)) found.reads.push(read);
     }
-    found.perElement = (found.setsVariables || found.reads.length > 0) && PER_ELEMENT_VALUE.test(style.cssText);
+    found.perElement = (found.setsVariables || found.reads.length > 0) && differsByElement(style.cssText);
     digests.set(rule, found);
   }
   return found;

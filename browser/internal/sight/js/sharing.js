@@ -1,4 +1,4 @@
-/* global joinReaches, everyRead, unshadowed, isSelector, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, EVERY_PSEUDO, HTML_NAMESPACE */
+/* global copiesText, joinReaches, everyRead, unshadowed, isSelector, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, EVERY_PSEUDO, HTML_NAMESPACE */
 /* exported StyleSharing */
 
 /**
@@ -14,7 +14,8 @@
  * @property {Set<string>} pseudos
  * @property {string[]} tests
  * @property {string} anyTest
- * @property {boolean} unique
+ * @property {string} unique a selector list, as in Reach
+ * @property {string} uniqueBelow
  * @property {number} number
  */
 
@@ -44,16 +45,16 @@ class StyleSharing {
    * @param {Styled} parent
    */
   plain(element, names, parent) {
-    if (!this.rules.complete || element.namespaceURI !== HTML_NAMESPACE) return this.special(element, names, parent, []);
+    if (!this.rules.complete || (element.namespaceURI !== HTML_NAMESPACE && !isPlainIcon(element))) return this.special(element, names, parent, []);
     const plan = this.#plan(element, names);
     if (!plan) return this.special(element, names, parent, []);
-    const siblings = plan.unique ? null : parent.children;
-    if (!siblings) return this.reader.read(element, [names.tag, names.classes], plan, false);
-    const key = plan.anyTest ? matchKey(names.tag === "form" ? unshadowed(element) : element, plan) : plan;
-    let styled = siblings.get(key);
+    const view = names.tag === "form" ? unshadowed(element) : element;
+    const key = plan.anyTest ? matchKey(view, plan) : plan;
+    let styled = key && parent.children?.get(key);
     if (!styled) {
-      styled = this.reader.read(element, [names.tag, names.classes], plan, true);
-      siblings.set(key, styled);
+      const fields = names.tag === "svg" ? [names.tag, names.classes, "?element", ""] : [names.tag, names.classes];
+      styled = this.reader.read(element, fields, plan, parent.children !== null && !mayMatch(view, plan.uniqueBelow));
+      if (key) parent.children?.set(key, styled);
     }
     return styled;
   }
@@ -69,10 +70,10 @@ class StyleSharing {
   special(element, names, parent, facts, crossing) {
     if (!this.rules.complete || !(element instanceof HTMLElement)) return this.unknown(element, names, facts);
     const own = this.rules.reach(names, unshadowed(element));
-    const { reads, partReads, pseudos, unique } = crossing ? joinReaches(own, crossing) : own;
+    const { reads, partReads, pseudos, uniqueBelow } = crossing ? joinReaches(own, crossing) : own;
     if (names.tag === "q") pseudos.add("::before").add("::after");
     const plan = { reads: new Set([...MODELLED_READS, ...reads]), partReads, pseudos };
-    return this.reader.read(element, fieldsOf(element, names, facts), plan, !unique && parent.children !== null);
+    return this.reader.read(element, fieldsOf(element, names, facts), plan, parent.children !== null && !mayMatch(unshadowed(element), [...uniqueBelow].join()));
   }
 
   /**
@@ -122,13 +123,13 @@ class StyleSharing {
     const name = id || inline || bareAnchor || classes.startsWith("[") ? JSON.stringify([classes, id, inline, bareAnchor]) : classes;
     let plan = plans.get(name);
     if (!plan && isPlain(element, tag)) {
-      const { reads, partReads, pseudos, tests, unique } = this.rules.reach(names, unshadowed(/** @type {HTMLElement} */ (element)));
+      const { reads, partReads, pseudos, tests, unique, uniqueBelow } = this.rules.reach(names, unshadowed(/** @type {HTMLElement} */ (element)));
       for (const read of UA_READS.get(tag) ?? []) reads.add(read);
       const ownTest = UA_TESTS.get(tag);
       const allTests = ownTest ? [...tests, ownTest] : [...tests];
-      const anyTest = allTests.join();
-      const askable = !anyTest || isSelector(anyTest);
-      plan = { reads: [...reads], partReads, pseudos, tests: allTests, anyTest, unique: unique || !askable, number: this.#planCount++ };
+      const anyTest = [...allTests, ...unique].join();
+      const sharing = !anyTest || isSelector(anyTest) ? { anyTest, unique: [...unique].join() } : { anyTest: "*", unique: "*" };
+      plan = { reads: [...reads], partReads, pseudos, tests: allTests, ...sharing, uniqueBelow: [...uniqueBelow].join(), number: this.#planCount++ };
       plans.set(name, plan);
     }
     return plan;
@@ -143,13 +144,38 @@ function isPlain(element, tag) {
   return UA_READS.has(tag) || tag.includes("-") || element instanceof HTMLUnknownElement;
 }
 
+/** Attributes of a drawing that do not style it, or only colour its shapes. */
+const ICON_ATTRIBUTE = /^(class|id|style|viewBox|width|height|xmlns(:\w+)?|version|role|focusable|fill(-rule)?|stroke(-[a-z]+)?|(aria|data)-.*)$/;
+
 /**
- * Tells apart elements of one plan that match different rules.
+ * Whether an element is an outermost drawing that has no text, and no style but what rules give it.
+ * @param {Element} element
+ */
+function isPlainIcon(element) {
+  const isDrawing = element instanceof SVGSVGElement && element.parentElement instanceof HTMLElement;
+  return isDrawing && element.getAttributeNames().every((name) => ICON_ATTRIBUTE.test(name)) && !element.querySelector("text, foreignObject, set, animate") && !copiesText(element);
+}
+
+/**
+ * @param {Element} view
+ * @param {string} selectors a list, which may be empty or one that cannot be asked
+ */
+function mayMatch(view, selectors) {
+  try {
+    return selectors !== "" && view.matches(selectors);
+  } catch {
+    return true;
+  }
+}
+
+/**
+ * Tells apart elements of one plan that match different rules. It is null for one that is like no other.
  * @param {Element} view
  * @param {Plan} plan
  */
 function matchKey(view, plan) {
   if (!view.matches(plan.anyTest)) return plan;
+  if (mayMatch(view, plan.unique)) return null;
   return `${plan.number}:${plan.tests.map((test) => Number(view.matches(test))).join("")}`;
 }
 

@@ -62,7 +62,8 @@ class StyleReader {
       if (GENERATED.includes(part) && partStyle.content === "none") continue;
       if (part === "::details-content") folded = partStyle.contentVisibility === "hidden" && partStyle.display === "block";
       fields.push(part, "");
-      addValues(fields, partStyle, partStyle.display, new Set([...MODELLED_READS, ...partReads]));
+      // The browser's own sheet gives generated content nothing but a quotation's marks.
+      addValues(fields, partStyle, partStyle.display, new Set([...(GENERATED.includes(part) ? ["content"] : MODELLED_READS), ...partReads]));
     }
     return { record: this.#record(fields), drawsChildren: true, folded, skipsLayout, partReads, children: sharesBelow ? new Map() : null };
   }

@@ -1,5 +1,5 @@
 /* global Scopes, StyleReader, AttributeReader, showsWords, unshadowed, ownDocument, tidy, FIELD_BREAK, RECORD_BREAK */
-/* exported TreeWalk */
+/* exported TreeWalk, copiesText */
 
 /**
  * @typedef {object} WalkOptions
