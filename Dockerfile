@@ -3,6 +3,7 @@ ARG GO_IMAGE=golang:1.26-trixie
 ARG BASE_IMAGE=debian:trixie-slim
 
 FROM ${GO_IMAGE} AS build
+ARG GOPROXY
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
@@ -29,7 +30,7 @@ CMD ["chromium", "--listen", "0.0.0.0:9222"]
 
 FROM base AS picket
 # A new volume takes the owner and mode of the folder that it is mounted on.
-RUN install -d -o picket -g picket -m 0700 /var/lib/picket
+RUN install -d -o picket -g picket -m 0700 /var/lib/picket /var/lib/picket/downloads
 COPY --from=build /picket /usr/local/bin/picket
 ENV PICKET_HOME=/var/lib/picket PICKET_MCP_TOKEN_FILE=/var/lib/picket/token
 USER 10001:10001

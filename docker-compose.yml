@@ -1,4 +1,4 @@
-# docker compose up, and Picket serves MCP at http://127.0.0.1:8080/mcp.
+# docker compose up, and Picket serves MCP at http://127.0.0.1:8080/mcp and its console on port 8081.
 # docs/deployment.md has the rest.
 name: picket
 
@@ -12,6 +12,7 @@ x-confined: &confined
 x-images: &images
   GO_IMAGE: ${GO_IMAGE:-golang:1.26-trixie}
   BASE_IMAGE: ${BASE_IMAGE:-debian:trixie-slim}
+  GOPROXY:
 
 x-health: &health
   interval: 10s
@@ -36,11 +37,15 @@ services:
       PICKET_MCP_HOSTS:
       PICKET_ALLOWLIST:
       PICKET_ALLOW_PRIVATE:
+      PICKET_MAX_SESSIONS:
+      PICKET_KEEPER_PASSPHRASE:
+      OYS_WARDEN_POLICY:
       HTTPS_PROXY:
       HTTP_PROXY:
       NO_PROXY:
     ports: ["127.0.0.1:${MCP_PORT:-8080}:8080"]
     networks: [outside, browsers]
+    # The vault, the questions, the audit trail and the downloads.
     volumes: ["home:/var/lib/picket"]
     tmpfs: ["/tmp:size=64m"]
     security_opt: ["no-new-privileges:true"]
@@ -54,13 +59,34 @@ services:
       <<: *health
       test: [CMD, curl, -fsS, --noproxy, "*", "http://127.0.0.1:8080/healthz"]
 
+  # It shares the volume with Picket, and no network.
+  console:
+    <<: *confined
+    build:
+      context: .
+      target: picket
+      args: *images
+    command: [console, --in-container, --listen, "0.0.0.0:${CONSOLE_PORT:-8081}"]
+    environment:
+      PICKET_HOME: /var/lib/picket
+    ports: ["127.0.0.1:${CONSOLE_PORT:-8081}:${CONSOLE_PORT:-8081}"]
+    networks: [console]
+    volumes: ["home:/var/lib/picket"]
+    security_opt: ["no-new-privileges:true"]
+    mem_limit: 256m
+    pids_limit: 64
+    # Two containers cannot both be the first to mount a new volume.
+    depends_on: [picket]
+
   chromium:
     <<: *confined
     build:
       context: .
       target: chromium
       args: *images
-    command: [chromium, --listen, "0.0.0.0:9222"]
+    command: [chromium, --listen, "0.0.0.0:9222", --keep-trying]
+    environment:
+      PICKET_NO_SANDBOX:
     networks: [browsers]
     tmpfs: ["/tmp:size=512m"]
     shm_size: 512m
@@ -76,6 +102,7 @@ services:
 
 networks:
   outside:
+  console:
   browsers:
     internal: true
     driver_opts:

@@ -1,7 +1,7 @@
 package deploy
 
 import (
-	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -23,16 +23,16 @@ type service struct {
 func (s service) healthURL() string { return s.Healthcheck.Test[len(s.Healthcheck.Test)-1] }
 
 type composeFile struct {
-	Services struct{ Picket, Chromium service }
+	Services struct{ Picket, Console, Chromium service }
 	Networks map[string]struct{ Internal bool }
 }
 
+// variable stands for its default.
+var variable = regexp.MustCompile(`\$\{\w+:-([^}]*)\}`)
+
 func readCompose(t *testing.T) composeFile {
 	t.Helper()
-	text, err := os.ReadFile("../docker-compose.yml")
-	if err != nil {
-		t.Fatal(err)
-	}
+	text := variable.ReplaceAll(readFile(t, "../docker-compose.yml"), []byte("$1"))
 	var file composeFile
 	if err := yaml.Unmarshal(text, &file); err != nil {
 		t.Fatal(err)
@@ -42,8 +42,8 @@ func readCompose(t *testing.T) composeFile {
 
 func TestContainersAreConfined(t *testing.T) {
 	file := readCompose(t)
-	picket, chromium := file.Services.Picket, file.Services.Chromium
-	for _, s := range []service{picket, chromium} {
+	picket, console, chromium := file.Services.Picket, file.Services.Console, file.Services.Chromium
+	for _, s := range []service{picket, console, chromium} {
 		if s.User != "10001:10001" || !s.ReadOnly || !slices.Contains(s.CapDrop, "ALL") || s.MemLimit == "" {
 			t.Errorf("%v is not confined: %+v", s.Command, s)
 		}
@@ -51,7 +51,15 @@ func TestContainersAreConfined(t *testing.T) {
 	if len(chromium.Ports) > 0 || len(chromium.Networks) != 1 || !file.Networks[chromium.Networks[0]].Internal {
 		t.Errorf("Chromium has ports %v and networks %v", chromium.Ports, chromium.Networks)
 	}
-	if len(picket.Ports) != 1 || !strings.HasPrefix(picket.Ports[0], "127.0.0.1:") {
-		t.Errorf("Picket is published at %v", picket.Ports)
+	for _, s := range []service{picket, console} {
+		if len(s.Ports) != 1 || !strings.HasPrefix(s.Ports[0], "127.0.0.1:") {
+			t.Errorf("%v is published at %v", s.Command, s.Ports)
+		}
+	}
+	if slices.ContainsFunc(console.Networks, func(name string) bool { return slices.Contains(picket.Networks, name) }) {
+		t.Errorf("the console shares a network with Picket: %v", console.Networks)
+	}
+	if _, passed := chromium.Environment["PICKET_NO_SANDBOX"]; !passed {
+		t.Error("Chromium cannot be given the setting that its error advises")
 	}
 }

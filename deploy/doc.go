@@ -1,3 +1,3 @@
-// Package deploy holds what docker-compose.yml needs beside the Dockerfile, and
-// the test of that deployment.
+// Package deploy holds what docker-compose.yml needs beside the Dockerfile, the
+// Kubernetes manifests, and the tests of both deployments.
 package deploy

@@ -14,8 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"picket/internal/demo"
 	"picket/internal/testbin"
 )
 
@@ -48,16 +47,18 @@ func TestTopology(t *testing.T) {
 	picket.Environment["PICKET_HOME"], picket.Environment["PICKET_MCP_TOKEN_FILE"] = folder, filepath.Join(folder, "token")
 	startContainer(t, picket)
 	awaitHealth(t, picket.healthURL())
-	observe := connect(t, filepath.Join(folder, "token"))
+	file.Services.Console.Environment["PICKET_HOME"] = folder
+	console := startContainer(t, file.Services.Console)
+	agent := connect(t, filepath.Join(folder, "token"))
 
 	expect := func(address, want string) {
 		t.Helper()
-		if got := observe("http://" + address); !strings.Contains(got, want) {
+		if got := agent.call("picket_observe", fields{"url": "http://" + address}).Text; !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", address, got, want)
 		}
 	}
 	for range replicas {
-		expect(publicSite, "Drawn by a script")
+		expect(publicSite+"/script", "Drawn by a script")
 	}
 	for n, browser := range browsers {
 		if log, _ := os.ReadFile(browser.log); !strings.Contains(string(log), "browser started") {
@@ -69,9 +70,44 @@ func TestTopology(t *testing.T) {
 	if routes := run(t, "nsenter", browsers[0].network(), "ip", "route"); strings.Count(routes, "\n") != 1 {
 		t.Errorf("Chromium has a way out: %s", routes)
 	}
+	downloadAndPay(t, agent, console, folder)
+
+	// Tabs go to the replicas in turn, so each of these is on another.
+	var sessions []string
+	for range replicas {
+		sessions = append(sessions, agent.open(publicSite+"/counter"))
+		agent.click(sessions[len(sessions)-1], "Count")
+	}
 	_ = browsers[0].Process.Kill()
 	for range replicas {
-		expect(publicSite, "Drawn by a script")
+		expect(publicSite+"/script", "Drawn by a script")
+	}
+	var answers []string
+	for _, session := range sessions {
+		answers = append(answers, agent.click(session, "Count").Text)
+	}
+	if all := strings.Join(answers, "\n"); strings.Count(all, "Clicked 2 times") != replicas-1 || strings.Contains(all, "Clicked 1 times") {
+		t.Errorf("all sessions but the killed replica's should count on, and none start again:\n%s", all)
+	}
+}
+
+// downloadAndPay shows that a file crosses from the browser, and an answer from the console.
+func downloadAndPay(t *testing.T, agent agent, console *container, home string) {
+	t.Helper()
+	session := agent.open(publicSite)
+	answer := agent.click(session, "download the invoice")
+	if kept, err := os.ReadFile(filepath.Join(home, "downloads", "invoice.csv")); !strings.Contains(string(kept), "Oak plank") {
+		t.Errorf("the download is %q (%v) after: %s", kept, err, answer.Text)
+	}
+	held := agent.click(session, "Pay now")
+	address, token, _ := strings.Cut(strings.TrimSpace(string(readFile(t, console.log))), "#")
+	response, err := direct{token}.client().Post(address+"api/questions/"+held.Approval+"/once", "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if paid := agent.click(session, "Pay now"); !strings.Contains(paid.Text, "is paid") || held.Approval == "" {
+		t.Errorf("the click gave %s\nthe console %s\nand the repeated click %s", held.Text, response.Status, paid.Text)
 	}
 }
 
@@ -100,8 +136,12 @@ func buildWorld(t *testing.T, folder string) {
 			t.Errorf("%s was reached", r.Host)
 		case r.URL.Path == "/redirect":
 			http.Redirect(w, r, "http://"+privateSite, http.StatusFound)
-		default:
+		case r.URL.Path == "/counter":
+			fmt.Fprint(w, `<!doctype html><button onclick="n.textContent++">Count</button><p>Clicked <span id=n>0</span> times`)
+		case r.URL.Path == "/script":
 			fmt.Fprintf(w, `<!doctype html><img src="http://%s/"><script>document.write('<p>Drawn by a script')</script>`, privateSite)
+		default:
+			demo.Handler().ServeHTTP(w, r)
 		}
 	})
 	go func() { _ = http.Serve(listener, site) }()
@@ -128,7 +168,7 @@ func startContainer(t *testing.T, s service, prefix ...string) *container {
 		t.Fatal(err)
 	}
 	defer log.Close()
-	c.Stderr = log
+	c.Stdout, c.Stderr = log, log
 	if err := c.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -173,39 +213,4 @@ func awaitHealth(t *testing.T, address string) {
 		defer response.Body.Close()
 		return response.StatusCode == http.StatusOK
 	})
-}
-
-// direct sends a token, and uses no proxy.
-type direct struct{ token string }
-
-func (d direct) client() *http.Client { return &http.Client{Transport: d} }
-
-func (d direct) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+d.token)
-	return new(http.Transport).RoundTrip(request)
-}
-
-// connect returns a function that reads an address through MCP.
-func connect(t *testing.T, tokenFile string) func(address string) string {
-	t.Helper()
-	token, err := os.ReadFile(tokenFile)
-	if err != nil {
-		t.Fatal(err)
-	}
-	transport := &mcp.StreamableClientTransport{
-		Endpoint: "http://127.0.0.1:8080/mcp", HTTPClient: direct{strings.TrimSpace(string(token))}.client(),
-	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = session.Close() })
-	return func(address string) string {
-		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "picket_observe", Arguments: map[string]any{"url": address}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return result.Content[0].(*mcp.TextContent).Text
-	}
 }

@@ -15,6 +15,7 @@ import (
 
 func chromiumCommand(a *app) *cobra.Command {
 	var address string
+	var keepTrying bool
 	command := &cobra.Command{
 		Use:   "chromium",
 		Short: "Serve browsers to a Picket in another container, which names this one in PICKET_CDP",
@@ -23,22 +24,44 @@ func chromiumCommand(a *app) *cobra.Command {
 		Args: takes(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			options := chromium.Options{Executable: a.browser, NoSandbox: a.noSandbox}
-			return serveBrowsers(command.Context(), address, options, a.logger(slog.LevelInfo))
+			log := a.logger(slog.LevelInfo)
+			// A container whose browser cannot start must not look healthy.
+			if err := awaitBrowser(command.Context(), options, keepTrying, log); err != nil {
+				return err
+			}
+			return serveBrowsers(command.Context(), address, options, log)
 		},
 	}
 	command.Flags().StringVar(&address, "listen", "127.0.0.1:9222", "`address` to listen at")
+	command.Flags().BoolVar(&keepTrying, "keep-trying", false, "if the browser cannot start, log why and try again each minute, rather than exit")
 	addSettingFlags(command.Flags(), "browser", "no_sandbox", "log_level")
 	return command
 }
 
-func serveBrowsers(ctx context.Context, address string, options chromium.Options, log *slog.Logger) error {
-	// A container whose browser cannot start must not look healthy.
-	trial, err := chromium.Start(ctx, options)
-	if err != nil {
-		return err
+// awaitBrowser returns once a browser has started. It logs each cause of failure once.
+func awaitBrowser(ctx context.Context, options chromium.Options, keepTrying bool, log *slog.Logger) error {
+	for logged := ""; ; {
+		trial, err := chromium.Start(ctx, options)
+		if err == nil {
+			_ = trial.Close()
+			return nil
+		}
+		if !keepTrying {
+			return err
+		}
+		if err.Error() != logged {
+			logged = err.Error()
+			log.Error("the browser did not start", "error", err)
+		}
+		select {
+		case <-time.After(time.Minute):
+		case <-ctx.Done():
+			return err
+		}
 	}
-	_ = trial.Close()
+}
 
+func serveBrowsers(ctx context.Context, address string, options chromium.Options, log *slog.Logger) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return err

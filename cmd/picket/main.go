@@ -72,7 +72,7 @@ func rootCommand(a *app) *cobra.Command {
 	root.AddCommand(
 		observeCommand(a), inspectCommand(a), trustCommand(a), mcpCommand(a), gatewayCommand(a), chromiumCommand(a),
 		wardenCommand(a), canonCommand(a), keeperCommand(a), cordonCommand(a),
-		consoleCommand(a), auditCommand(a), stopCommand(a), resumeCommand(a), doctorCommand(a), setupCommand(a),
+		consoleCommand(a), auditCommand(a), stopCommand(a), resumeCommand(a), doctorCommand(a), setupCommand(a), demoCommand(a),
 	)
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
