@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/internal/audit"
+	"picket/internal/settingsfile"
 	"picket/internal/setup"
 	"picket/internal/terminal"
 )
@@ -97,7 +98,7 @@ func (s *setupRun) thisPicket() (p setup.Picket, err error) {
 	if folders.Home == "" || folders.Config == "" {
 		return p, errors.New("this user's home folder is not known; set HOME")
 	}
-	if usual, _ := homeFolder(""); s.home != usual {
+	if usual, _ := settingsfile.Home(""); s.home != usual {
 		p.Home = s.home
 	}
 	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "SYSTEMROOT"} {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"picket/internal/govern"
+	"picket/internal/settingsfile"
 	"picket/internal/terminal"
 )
 
@@ -48,7 +49,7 @@ func (a *app) configureForStop(command *cobra.Command, _ []string) error {
 	if err == nil {
 		return nil
 	}
-	home, homeErr := homeFolder(cmp.Or(command.Flag("home").Value.String(), os.Getenv("PICKET_HOME")))
+	home, homeErr := settingsfile.Home(cmp.Or(command.Flag("home").Value.String(), os.Getenv("PICKET_HOME")))
 	if homeErr != nil {
 		return homeErr
 	}

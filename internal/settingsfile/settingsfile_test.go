@@ -1,4 +1,4 @@
-package main
+package settingsfile
 
 import (
 	"os/user"
@@ -12,7 +12,7 @@ func TestTheHomeFolderNeedsNoVariable(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("HOME", "")
-	if home, err := homeFolder(""); err != nil || home != filepath.Join(account.HomeDir, ".picket") {
+	if home, err := Home(""); err != nil || home != filepath.Join(account.HomeDir, ".picket") {
 		t.Errorf("got %q, %v", home, err)
 	}
 }
