@@ -21,8 +21,10 @@ import (
 // sessionFiles are a session's downloads and uploads.
 type sessionFiles struct {
 	config SessionConfig
-	kept   []keptFile
-	noted  int // how many of those the agent has been told of
+	// instead, if set, is given each download, and none is kept.
+	instead func(data []byte)
+	kept    []keptFile
+	noted   int // how many of those the agent has been told of
 }
 
 type keptFile struct {
@@ -60,6 +62,10 @@ func safeName(suggested string) (stem, ending string) {
 
 // keep saves a download, and never over another file.
 func (f *sessionFiles) keep(suggested string, data []byte) error {
+	if f.instead != nil {
+		f.instead(data)
+		return nil
+	}
 	if err := os.MkdirAll(f.config.Downloads, 0o700); err != nil {
 		return fmt.Errorf("keeping a download: %w", err)
 	}

@@ -64,8 +64,7 @@ func (s *Session) view(ctx context.Context, request Request, changes bool) (*Res
 	if err != nil {
 		return nil, err
 	}
-	read.address, read.private = view.URL, r.guard.LeadsToPrivate(ctx, view.URL)
-	served := govern.Served{URL: read.address, SignedIn: s.signedIn, Private: read.private}
+	served := s.served(ctx, view.URL)
 	read.notes = s.files.takeNotes(served)
 	if request.Expand {
 		read.notes = append(read.notes, "expand does nothing in a session: click what is collapsed.")
@@ -101,4 +100,9 @@ func (v *viewer) newLinks(content *extract.Content) []string {
 		}
 	}
 	return links
+}
+
+// served describes a page of the session for the caller's record.
+func (s *Session) served(ctx context.Context, address string) govern.Served {
+	return govern.Served{URL: address, SignedIn: s.signedIn, Private: s.reader.guard.LeadsToPrivate(ctx, address)}
 }

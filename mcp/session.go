@@ -12,7 +12,7 @@ import (
 
 // SessionTools returns the tools with which an agent clicks, types and looks.
 func SessionTools(reader *picket.Reader) []Tool {
-	return []Tool{openTool(reader), actTool(reader)}
+	return []Tool{openTool(reader), actTool(reader), screenshotTool(reader)}
 }
 
 func resultAnswer(result *picket.Result, err error) (Answer, error) {
@@ -65,5 +65,24 @@ func actTool(reader *picket.Reader) Tool {
 			return Answer{}, err
 		}
 		return resultAnswer(session.Act(ctx, in.Steps...))
+	})
+}
+
+func screenshotTool(reader *picket.Reader) Tool {
+	definition := protocol.NewTool("picket_screenshot",
+		protocol.WithDescription("A picture of a session's window, one control (ref) or the whole page (full), or of the page, image or PDF at a url."),
+		protocol.WithReadOnlyHintAnnotation(true),
+		protocol.WithDestructiveHintAnnotation(false),
+		protocol.WithString("session"), protocol.WithString("url"), protocol.WithString("ref"), protocol.WithBoolean("full"),
+	)
+	return NewTool(definition, func(ctx context.Context, request picket.ScreenshotRequest) (Answer, error) {
+		shot, err := reader.Screenshot(ctx, request)
+		if err != nil {
+			return Answer{}, err
+		}
+		if shot.Image == nil {
+			return resultAnswer(shot.Result, nil)
+		}
+		return Answer{Text: shot.String(), Image: shot.Image, ImageType: shot.MediaType}, nil
 	})
 }

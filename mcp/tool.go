@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"maps"
@@ -31,6 +32,9 @@ type Answer struct {
 	// Structured is the structured content. Its JSON is the text too, unless Text is set.
 	Structured any
 	Text       string
+	// Image, if set, goes with Text in place of Structured, which some clients would show alone.
+	Image     []byte
+	ImageType string
 	// Failed makes it a tool error that still has its content.
 	Failed bool
 	// Outcome, if it has a Decision, goes to the audit trail before the answer leaves.
@@ -61,6 +65,9 @@ func NewTool[In any](definition protocol.Tool, run func(context.Context, In) (An
 }
 
 func (a Answer) result() (*protocol.CallToolResult, error) {
+	if a.Image != nil {
+		return protocol.NewToolResultImage(a.Text, base64.StdEncoding.EncodeToString(a.Image), a.ImageType), nil
+	}
 	structured, err := json.Marshal(a.Structured, frame.Lenient, json.Deterministic(true))
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"picket/browser/internal/sight"
@@ -62,10 +63,41 @@ func (r *Registry) Annotate(ctx context.Context, tab *devtools.Tab, live *sight.
 	return nil
 }
 
-// HidePasswords marks as unseen the text of fields that are, or have been, for a password.
-func (r *Registry) HidePasswords(ctx context.Context, tab *devtools.Tab, live *sight.Live) error {
-	_, err := r.find(ctx, tab, live)
-	return err
+// Located is where things lie in a page that is about to be photographed.
+type Located struct {
+	Target    page.Rect   // empty if it is not drawn
+	Passwords []page.Rect // the fields that hold one
+}
+
+// Locate finds a target, which may be nil, and the passwords in a measured page.
+func (r *Registry) Locate(ctx context.Context, tab *devtools.Tab, live *sight.Live, target *Target) (Located, error) {
+	var located Located
+	candidates, err := r.find(ctx, tab, live)
+	if slices.Contains(live.Document.Notes, noteUnlisted) {
+		err = errors.New("a frame changed while the page was photographed; try again")
+	}
+	for _, c := range chooseSeen(live.Document.Root, candidates).inOrder {
+		if target != nil && c.document == target.document && c.ID == target.id {
+			located.Target = boxOf(c.element)
+		}
+	}
+	for _, c := range candidates {
+		if c.Password && !c.Empty {
+			located.Passwords = append(located.Passwords, c.element.Box)
+		}
+	}
+	return located, err
+}
+
+// boxOf returns an element's box, or that of its text if it lies in a line.
+func boxOf(element *page.Node) (box page.Rect) {
+	if !element.Box.Empty() {
+		return element.Box
+	}
+	for _, child := range element.Children {
+		box = box.Union(boxOf(child))
+	}
+	return box
 }
 
 func (r *Registry) find(ctx context.Context, tab *devtools.Tab, live *sight.Live) ([]*candidate, error) {

@@ -266,6 +266,12 @@ func (h *Hands) Scroll(ctx context.Context, t *Target, direction string) error {
 	}))
 }
 
+// Reveal scrolls the target into view.
+func (t *Target) Reveal(ctx context.Context) error {
+	var reply answer
+	return t.ask(ctx, &reply, &reply, "reveal")
+}
+
 // ask runs a method of the script on the target, and fails with the problem that it reports in a.
 func (t *Target) ask(ctx context.Context, result any, a *answer, method string, args ...any) error {
 	if err := t.document.call(ctx, result, "on", append([]any{method, t.id}, args...)...); err != nil {
