@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -158,7 +157,7 @@ func (s *Session) keep(ctx context.Context, one *download) error {
 	case one.state != proto.BrowserDownloadProgressStateCompleted:
 		return errors.New("a download broke off")
 	}
-	data, err := readBrowserFile(ctx, s.current.cdp.Main(), path.Join(s.context.DownloadFolder(), one.guid))
+	data, err := readBrowserFile(ctx, s.current.cdp.Main(), s.context.DownloadPath(one.guid))
 	if err != nil {
 		return fmt.Errorf("a download could not be fetched from the browser: %w", err)
 	}

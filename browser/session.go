@@ -58,10 +58,11 @@ type Session struct {
 	choosers  chan devtools.Event
 	downloads downloads
 
-	mu     sync.Mutex // guards what events change
-	tabs   []*tab
-	popups []popup // not yet looked at
-	dialog *dialog
+	mu        sync.Mutex // guards what events change
+	tabs      []*tab
+	popups    []popup // not yet looked at
+	opensPage bool    // the tab that is about to open has an address
+	dialog    *dialog
 }
 
 // Open starts a session on a page. It fails as Read does, and the caller must Close what it returns.
@@ -133,6 +134,8 @@ func (s *Session) notice(t *tab, event devtools.Event) {
 	switch event.Method {
 	case "Page.javascriptDialogOpening", "Page.javascriptDialogClosed":
 		s.noticeDialog(t, event)
+	case "Page.windowOpen":
+		s.noticeOpening(event)
 	case "Input.dragIntercepted":
 		offer(s.drags)
 	case "Page.fileChooserOpened":
@@ -203,6 +206,7 @@ func (s *Session) Ended() bool { return s.dropClosedTabs() != nil }
 func (s *Session) Close() {
 	s.closing.Do(func() {
 		s.context.Close()
+		s.context.RemoveDownloads()
 		for _, t := range s.allTabs() {
 			t.close()
 			t.cdp.Release()

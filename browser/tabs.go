@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -23,6 +25,14 @@ const (
 type popup struct {
 	*tab  // nil if it was refused
 	ready chan error
+	loads bool // it was opened with an address
+}
+
+func (s *Session) noticeOpening(event devtools.Event) {
+	var opening proto.PageWindowOpen
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.opensPage = event.Decode(&opening) && strings.HasPrefix(opening.URL, "http")
 }
 
 // takePopup sets up a new tab like the others before it may send anything.
@@ -34,6 +44,7 @@ func (s *Session) takePopup(ctx context.Context, held proto.TargetAttachedToTarg
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	opened.loads, s.opensPage = s.opensPage, false
 	if len(s.popups) <= maxTabs {
 		s.popups = append(s.popups, opened)
 	}
@@ -47,11 +58,22 @@ func (p popup) start(ctx context.Context) error {
 		p.cdp.Close()
 		return err
 	}
-	p.page.ExpectDocument()
 	if err := p.cdp.Resume().Wait(ctx, nil); err != nil {
 		return err
 	}
 	return p.page.Drive(ctx)
+}
+
+// awaitLoad looks past the blank page that every new tab has at first.
+func (p popup) awaitLoad(ctx context.Context) error {
+	const requestTimeout = 2 * time.Second
+	if p.loads {
+		p.page.AwaitTraffic(ctx, requestTimeout, func() bool {
+			latest, _ := p.navigation.current()
+			return latest.request != "" || p.isClosed()
+		})
+	}
+	return p.page.AwaitLoad(ctx)
 }
 
 // followPopups waits for the tabs that have opened, and goes to the last, as a browser does.
@@ -73,7 +95,7 @@ func (s *Session) followPopups(ctx context.Context) error {
 		}
 		opened.page.Renew(waitingDeadline(ctx))
 		if err == nil {
-			err = opened.page.AwaitLoad(ctx)
+			err = opened.awaitLoad(ctx)
 		}
 		if latest, _ := opened.navigation.current(); opened.page.Documents() == 0 && latest.failure != "" {
 			opened.cdp.Close() // It was opened only for a download.

@@ -80,7 +80,11 @@ func (s *Session) look(ctx context.Context) (*View, error) {
 // measure starts again if the page replaces its document meanwhile.
 func (s *Session) measure(ctx context.Context, options sight.Options) (*page.Document, error) {
 	for t := s.current; ; {
-		documents := t.page.Documents()
+		if t.page.HasNewDocument() {
+			if err := errors.Join(s.thaw(ctx), t.page.AwaitLoad(ctx)); err != nil {
+				return nil, err
+			}
+		}
 		err := s.freeze(ctx)
 		var doc *page.Document
 		switch latest, _ := t.navigation.current(); {
@@ -90,11 +94,8 @@ func (s *Session) measure(ctx context.Context, options sight.Options) (*page.Doc
 		default:
 			doc, err = t.measure(ctx, options)
 		}
-		if t.page.Documents() == documents || ctx.Err() != nil {
+		if !t.page.HasNewDocument() || ctx.Err() != nil {
 			return doc, err
-		}
-		if err := errors.Join(s.thaw(ctx), t.page.AwaitLoad(ctx)); err != nil {
-			return nil, err
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"picket/internal/chromium"
 	"picket/internal/devtools"
 )
 
@@ -22,6 +23,7 @@ type instance struct {
 	conn       *devtools.Conn
 	err        error
 	proxyHost  netip.Addr // Picket's address as the browser sees it
+	profile    string     // the folder of a local browser
 	attendants sync.Map   // an Attendant for each of Picket's contexts that has its tab
 
 	// The fleet's lock guards these.
@@ -37,6 +39,9 @@ func (i *instance) run(ctx context.Context, from source) {
 	if transport, i.proxyHost, i.err = from.connect(ctx); i.err != nil {
 		close(i.started)
 		return
+	}
+	if process, isLocal := transport.(*chromium.Process); isLocal {
+		i.profile = process.Profile()
 	}
 	// Only this Close is sure to wait until a local browser has been cleared away.
 	defer transport.Close()

@@ -2,6 +2,10 @@ package browserpool
 
 import (
 	"context"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -26,12 +30,27 @@ func (c *Context) Attend(ctx context.Context, attendant Attendant) error {
 		return nil
 	}
 	return c.Browser().Do(ctx, proto.BrowserSetDownloadBehavior{
-		Behavior: proto.BrowserSetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: c.id, DownloadPath: c.DownloadFolder(), EventsEnabled: true,
+		Behavior: proto.BrowserSetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: c.id, DownloadPath: c.downloadFolder(), EventsEnabled: true,
 	}, nil)
 }
 
-// DownloadFolder is relative to the folder that the browser runs in.
-func (c *Context) DownloadFolder() string { return "downloads-" + string(c.id) }
+// downloadFolder is relative to the folder that the browser runs in.
+func (c *Context) downloadFolder() string { return "downloads-" + string(c.id) }
+
+// DownloadPath returns where the browser has a download, on its own machine.
+func (c *Context) DownloadPath(guid string) string {
+	if c.instance.profile == "" {
+		return path.Join("/proc/self/cwd", c.downloadFolder(), guid)
+	}
+	return filepath.Join(c.instance.profile, c.downloadFolder(), guid)
+}
+
+// RemoveDownloads deletes a local browser's copies. Another machine's go with that browser's profile.
+func (c *Context) RemoveDownloads() {
+	if profile, err := os.OpenRoot(c.instance.profile); err == nil {
+		_ = errors.Join(profile.RemoveAll(c.downloadFolder()), profile.Close())
+	}
+}
 
 // CancelDownload stops a download, and has the browser delete what it has of it.
 func (c *Context) CancelDownload(guid string) {

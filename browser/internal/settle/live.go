@@ -69,6 +69,14 @@ func (p *Page) ExpectDocument() {
 	p.traffic.expectFrame(&notice{FrameID: p.traffic.mainFrame, Disposition: "currentTab"})
 }
 
+// AwaitTraffic returns once done, which it asks whenever the tab's requests change, or after a timeout.
+func (p *Page) AwaitTraffic(ctx context.Context, timeout time.Duration, done func() bool) {
+	w := waiter{Page: p}
+	for until := time.Now().Add(timeout); !done() && time.Now().Before(until) && ctx.Err() == nil; {
+		_ = w.pause(ctx, until) // the loop sees that ctx has ended
+	}
+}
+
 // Watch stops scripts that run without end, until the function that it returns is called.
 func (p *Page) Watch(ctx context.Context) (stop func()) { return p.stopStuckScripts(ctx) }
 
@@ -78,6 +86,7 @@ func (p *Page) AwaitLoad(ctx context.Context) error {
 	if err := p.load(ctx, openTimeouts, Options{}); err != nil {
 		return err
 	}
+	p.traffic.noteAwaited()
 	if slices.ContainsFunc(p.views, func(v view) bool { return v.WatchesScrolling }) {
 		p.Note(noteLazy)
 	}
@@ -96,12 +105,12 @@ func (p *Page) BeginStep(ctx context.Context) {
 func (p *Page) AwaitStep(ctx context.Context, scrolled bool) (downloads bool, err error) {
 	p.inEveryFrame(func(frame *devtools.Frame) { _ = live.call(ctx, frame, nil, "handle", scrolled) }) // it may have navigated
 	for range answerRounds {
-		if !p.traffic.leftPage() {
+		if !p.HasNewDocument() {
 			if err := p.wait(ctx, stepTimeouts, ""); err != nil {
 				return false, err
 			}
 		}
-		if p.traffic.leftPage() {
+		if p.HasNewDocument() {
 			return false, p.AwaitLoad(ctx)
 		}
 		var end struct{ Answered, Downloads bool }
@@ -115,9 +124,8 @@ func (p *Page) AwaitStep(ctx context.Context, scrolled bool) (downloads bool, er
 
 // CatchUp lets a tab that was frozen deal with what has come meanwhile. It skips no time.
 func (p *Page) CatchUp(ctx context.Context) error {
-	documents := p.Documents()
 	err := p.wait(ctx, timeouts{limit: time.Second}, "")
-	if err == nil && p.Documents() != documents {
+	if err == nil && p.HasNewDocument() {
 		return p.AwaitLoad(ctx)
 	}
 	return cmp.Or(err, p.concludeStep())
@@ -182,7 +190,7 @@ func (t *traffic) beginStep() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	clear(t.asked)
-	t.reloads, t.stepDocuments, t.stepped = 0, t.documents, true
+	t.reloads, t.stepped = 0, true
 	for id, p := range t.pending {
 		if p.kind != proto.NetworkResourceTypeStylesheet && p.kind != proto.NetworkResourceTypeDocument {
 			delete(t.pending, id)
@@ -190,8 +198,15 @@ func (t *traffic) beginStep() {
 	}
 }
 
-// leftPage reports whether the main frame has a new document since the step began.
-func (t *traffic) leftPage() bool {
+func (t *traffic) noteAwaited() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.stepDocuments = t.documents
+}
+
+// HasNewDocument reports whether the main frame has a document that AwaitLoad has not waited for.
+func (p *Page) HasNewDocument() bool {
+	t := p.traffic
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.documents != t.stepDocuments
