@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,7 +22,7 @@ const (
 	MaxFileBytes = 50 << 20
 	// maxDownloads bounds what one session's pages can put on the disk.
 	maxDownloads = 20
-	// beginTimeout is how long after a load has ended without a page the browser may say that it is a download.
+	// beginTimeout is how long a download may take to begin after a load that was merely called off.
 	beginTimeout = 300 * time.Millisecond
 	// answerTimeout is how long a server has to answer a link that asks for a download.
 	answerTimeout = 5 * time.Second
@@ -86,11 +87,20 @@ func (s *Session) noticeDownload(event devtools.Event) {
 }
 
 // noticeFailure expects a download after a load that has ended without a page.
-func (d *downloads) noticeFailure(event devtools.Event) {
+func (d *downloads) noticeFailure(t *tab, event devtools.Event) {
 	var failed proto.NetworkLoadingFailed
 	if event.Decode(&failed) && failed.Type == proto.NetworkResourceTypeDocument && failed.ErrorText == "net::ERR_ABORTED" {
-		d.expected.CompareAndSwap(0, int64(beginTimeout))
+		d.expected.CompareAndSwap(0, int64(t.downloadTimeout()))
 	}
+}
+
+// downloadTimeout is how long to wait for a download after a load has ended without a page.
+// One that the server answered with content is sure to become one.
+func (t *tab) downloadTimeout() time.Duration {
+	if latest, shown := t.navigation.current(); latest.request != shown.request && latest.status == http.StatusOK {
+		return answerTimeout
+	}
+	return beginTimeout
 }
 
 // await waits until done, which is called with the lock held, and reports whether that came in time.
@@ -113,7 +123,7 @@ func (d *downloads) await(ctx context.Context, until time.Time, done func() bool
 
 // orDownload turns the error of a load that brought no page into nil, if it began a download.
 func (s *Session) orDownload(ctx context.Context, err error) error {
-	if _, noPage := errors.AsType[*NotHTMLError](err); noPage && s.request.KeepDownload != nil && s.awaitBeginning(ctx, beginTimeout) {
+	if _, noPage := errors.AsType[*NotHTMLError](err); noPage && s.request.KeepDownload != nil && s.awaitBeginning(ctx, s.current.downloadTimeout()) {
 		return nil
 	}
 	return err

@@ -141,7 +141,7 @@ func (s *Session) notice(t *tab, event devtools.Event) {
 	case "Page.fileChooserOpened":
 		offer(s.choosers)
 	case "Network.loadingFailed":
-		s.downloads.noticeFailure(event)
+		s.downloads.noticeFailure(t, event)
 		t.notice(event)
 	default:
 		t.notice(event)

@@ -66,11 +66,11 @@ func (p popup) start(ctx context.Context) error {
 
 // awaitLoad looks past the blank page that every new tab has at first.
 func (p popup) awaitLoad(ctx context.Context) error {
-	const requestTimeout = 2 * time.Second
+	const answerTimeout = 5 * time.Second
 	if p.loads {
-		p.page.AwaitTraffic(ctx, requestTimeout, func() bool {
+		p.page.AwaitTraffic(ctx, answerTimeout, func() bool {
 			latest, _ := p.navigation.current()
-			return latest.request != "" || p.isClosed()
+			return p.page.Documents() > 0 || latest.failure != "" || p.isClosed()
 		})
 	}
 	return p.page.AwaitLoad(ctx)

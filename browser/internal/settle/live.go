@@ -83,10 +83,12 @@ func (p *Page) Watch(ctx context.Context) (stop func()) { return p.stopStuckScri
 // AwaitLoad waits for the page that the tab is loading. Unlike Settle, it
 // neither scrolls nor answers a consent dialog.
 func (p *Page) AwaitLoad(ctx context.Context) error {
-	if err := p.load(ctx, openTimeouts, Options{}); err != nil {
-		return err
+	for parsed := false; !parsed; { // A document may come just as the wait for the one before it ends.
+		if err := p.load(ctx, openTimeouts, Options{}); err != nil {
+			return err
+		}
+		parsed = p.traffic.noteAwaited() || p.Expired()
 	}
-	p.traffic.noteAwaited()
 	if slices.ContainsFunc(p.views, func(v view) bool { return v.WatchesScrolling }) {
 		p.Note(noteLazy)
 	}
@@ -198,10 +200,11 @@ func (t *traffic) beginStep() {
 	}
 }
 
-func (t *traffic) noteAwaited() {
+func (t *traffic) noteAwaited() (parsed bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.stepDocuments = t.documents
+	return !t.parsing
 }
 
 // HasNewDocument reports whether the main frame has a document that AwaitLoad has not waited for.

@@ -129,6 +129,7 @@ func (s *measurement) walk(ctx context.Context, f *frame) (found walked, err err
 	options := map[string]any{
 		"keep":     slices.Concat(page.KeptAttrs, s.options.KeepAttrs),
 		"maxNodes": page.MaxNodes - s.nodes,
+		"shapes":   s.options.Live != nil,
 	}
 	err = f.script.call(ctx, &found, "walk", options)
 	if err == nil && found.Unreadable != nil {

@@ -5,6 +5,7 @@
  * @typedef {object} WalkOptions
  * @property {string[]} keep the attributes to copy
  * @property {number} maxNodes
+ * @property {boolean} shapes whether to walk the shapes of a drawing that has no text
  */
 
 /**
@@ -185,7 +186,7 @@ class TreeWalk {
     if (tag === "template" && element instanceof HTMLTemplateElement) this.#attributes.noteUndrawn(element.content.textContent);
     if (tag === "slot" && element instanceof HTMLSlotElement) return this.#fillSlot(element, styled, scope?.outer ?? null);
     // An icon's shapes cannot reach outside it.
-    const isIcon = tag === "svg" && !/\S/.test(element.textContent) && !copiesText(element);
+    const isIcon = tag === "svg" && !(this.#options.shapes && isSmallDrawing(element)) && !/\S/.test(element.textContent) && !copiesText(element);
     return !isIcon || (styled.drawsChildren && getComputedStyle(element).overflow !== "hidden");
   }
 
@@ -257,4 +258,12 @@ function copiesText(element) {
     const original = use instanceof SVGUseElement && ownDocument.getElementById(use.href.baseVal.slice(1));
     return original instanceof SVGElement && (original.matches("text") || original.querySelector("text") !== null);
   });
+}
+
+/**
+ * Whether an SVG is larger than an icon, and has few enough shapes for each to be a control.
+ * @param {Element} svg
+ */
+function isSmallDrawing(svg) {
+  return Math.max(svg.clientWidth, svg.clientHeight) >= 64 && svg.getElementsByTagName("*").length <= 400;
 }
