@@ -112,7 +112,9 @@ func (p *Process) greet(ctx context.Context) error {
 
 func (p *Process) explain(path string, err error) error {
 	cause := p.log.cause()
-	if lower := strings.ToLower(cause); strings.Contains(lower, "sandbox") || strings.Contains(lower, "namespace") {
+	// The setuid helper says this, and the fatal error that follows names only the zygote.
+	helperFailed := strings.Contains(string(p.log.text), "Failed to move to new namespace")
+	if lower := strings.ToLower(cause); helperFailed || strings.Contains(lower, "sandbox") || strings.Contains(lower, "namespace") {
 		return ErrNoSandbox
 	}
 	return fmt.Errorf("%s did not start as a browser (%w; it said %q): set PICKET_BROWSER to a working Chromium", path, err, cause)

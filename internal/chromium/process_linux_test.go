@@ -122,6 +122,8 @@ func TestAFailedStartNamesTheNextStep(t *testing.T) {
 	folder := openFolder(t)
 	for name, c := range map[string]struct{ script, want string }{
 		"no-sandbox": {"echo 'No usable sandbox!' >&2", "PICKET_NO_SANDBOX=true"},
+		"no-privileges": {`printf '%s\n' 'Failed to move to new namespace: errno = Operation not permitted' \
+			'[0102/1.5:FATAL:zygote_host_impl_linux.cc:231] Failed to receive boot message from zygote' >&2`, "PICKET_NO_SANDBOX=true"},
 		"no-browser": {"echo 'libnss3.so is missing' >&2", "libnss3.so is missing"},
 		"noisy": {`printf '%s\n' '[7:7:0102/1.2:WARNING:sandbox_linux.cc:4] threads' '[7:7:0102/1.3:FATAL:singleton.cc:3] Socket path too long' \
 			'[0102/1.4:ERROR:crashpad/file_io.cc:1] open cpufreq' >&2`, `said "Socket path too long"`},
