@@ -43,8 +43,8 @@ type lockFormat struct {
 	Pins    []Pin `json:"pins"`
 }
 
-// ParseLock reads the content of a lock file, and checks each pin's digest.
-func ParseLock(data []byte) (*Lock, error) {
+// parseLock reads the content of a lock file, and checks each pin's digest.
+func parseLock(data []byte) (*Lock, error) {
 	var stored lockFormat
 	if err := decodeStored(data, &stored); err != nil {
 		return nil, err
@@ -66,8 +66,8 @@ func (l *Lock) Pins() []Pin {
 	return pins
 }
 
-// Encode returns the content of the lock file. Equal locks give equal bytes.
-func (l *Lock) Encode() ([]byte, error) {
+// encode returns the content of the lock file. Equal locks give equal bytes.
+func (l *Lock) encode() ([]byte, error) {
 	return encodeStored(lockFormat{Version: formatVersion, Pins: l.Pins()})
 }
 

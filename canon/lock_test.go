@@ -25,7 +25,7 @@ func pinned(items []canon.Item, findings []canon.Finding) *canon.Lock {
 
 func encoded(t testing.TB, lock *canon.Lock) []byte {
 	t.Helper()
-	data, err := lock.Encode()
+	data, err := canon.EncodeLock(lock)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,7 +119,7 @@ func TestSignaturesCoverTheWholeEntry(t *testing.T) {
 	}
 	for _, forged := range []string{`"by": "first-sight"`, `"by": "person", "accepted": ["injection"]`, `"by": "person", "server": "other"`} {
 		pin := openLock(t, bytes.Replace(encoded(t, lock), []byte(`"by": "person"`), []byte(forged), 1)).Pins()[0]
-		if trust.Vouches(pin) || canon.TrustList(nil).Vouches(pin) {
+		if canon.Vouches(trust, pin) || canon.Vouches(nil, pin) {
 			t.Errorf("the signature holds with %s", forged)
 		}
 	}

@@ -26,7 +26,7 @@ func (f LockFile) Read() (*Lock, error) {
 	if err != nil {
 		return nil, err
 	}
-	lock, err := ParseLock(data)
+	lock, err := parseLock(data)
 	if err != nil {
 		return nil, fmt.Errorf("the lock file %s cannot be used: %w", f.Path, err)
 	}
@@ -47,7 +47,7 @@ func (f LockFile) Update(change func(*Lock) error) error {
 	if err := change(lock); err != nil {
 		return err
 	}
-	data, err := lock.Encode()
+	data, err := lock.encode()
 	if err != nil {
 		return err
 	}

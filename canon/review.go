@@ -77,7 +77,7 @@ func standingOf(pin Pin, finding Finding, trust TrustList) Standing {
 			return Flagged
 		}
 	}
-	if !trust.Vouches(pin) {
+	if !trust.vouches(pin) {
 		return Unsigned
 	}
 	return Pinned

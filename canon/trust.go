@@ -53,9 +53,9 @@ func (t TrustList) check() error {
 	return nil
 }
 
-// Vouches reports whether a listed key has signed the pin. An empty list asks
+// vouches reports whether a listed key has signed the pin. An empty list asks
 // for no signature, but even then one that does not hold shows tampering.
-func (t TrustList) Vouches(pin Pin) bool {
+func (t TrustList) vouches(pin Pin) bool {
 	if len(t) == 0 {
 		return !slices.ContainsFunc(pin.Signatures, func(s Signature) bool { return !s.covers(pin) })
 	}

@@ -1,0 +1,8 @@
+package canon
+
+// The tests work on a lock that has no file.
+var (
+	ParseLock  = parseLock
+	EncodeLock = (*Lock).encode
+	Vouches    = TrustList.vouches
+)
