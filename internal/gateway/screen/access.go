@@ -21,12 +21,17 @@ type Access struct {
 	places []string
 	// isSeveral is set for a list of places, whose results cannot be told apart.
 	isSeveral bool
-	writes    bool
+	// isReport is set for a search or a listing, which quotes other places than the one that it names.
+	isReport bool
+	writes   bool
 }
 
 var (
-	placeWords   = strings.Fields("path paths file files filename filepath uri url id ids key name owner repo repository number slug bucket")
-	writeWords   = strings.Fields("write save update put overwrite replace set create upload edit store push patch modify")
+	placeWords = strings.Fields("path paths file files filename filepath uri url id ids key name owner repo repository number slug bucket")
+	writeWords = strings.Fields("write save update put overwrite replace set edit store patch modify")
+	// These make a new record unless they name a file.
+	createWords  = strings.Fields("create upload push")
+	reportWords  = strings.Fields("list search find grep query diff log logs history")
 	addWords     = strings.Fields("append insert add comment reply")
 	contentWords = strings.Fields("content contents text body data value source code markdown description new str string replace replacement patch diff")
 	oldWords     = strings.Fields("old search find original")
@@ -34,7 +39,9 @@ var (
 
 // NewAccess reads a call. Scope keeps one caller's and one server's sources from all others.
 func NewAccess(scope, tool string, arguments jsontext.Value) Access {
-	a := Access{scope: scope, arguments: arguments, writes: hasWord(tool, writeWords) && !hasWord(tool, addWords)}
+	a := Access{scope: scope, arguments: arguments}
+	a.writes = (hasWord(tool, writeWords) || hasWord(tool, createWords) && hasWord(tool, []string{"file", "files"})) && !hasWord(tool, addWords)
+	a.isReport = !a.writes && hasWord(tool, reportWords)
 	var members map[string]jsontext.Value
 	_ = json.Unmarshal(arguments, &members, frame.Lenient) // anything else names no place
 	for name, value := range members {

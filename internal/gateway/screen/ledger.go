@@ -40,7 +40,7 @@ type source struct {
 
 // Screen is s.JSON for the result of a call, and records what it takes out.
 func (l *Ledger) Screen(ctx context.Context, s Screen, call Access, result jsontext.Value) (jsontext.Value, Tally, error) {
-	if len(call.places) == 0 {
+	if len(call.places) == 0 || call.isReport {
 		return s.JSON(ctx, result)
 	}
 	m := l.open(call)

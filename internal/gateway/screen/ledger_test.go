@@ -67,7 +67,10 @@ func TestAMarkerGoesNowhereElse(t *testing.T) {
 	shown := read(t, ledger, object{"path": "/w/a"}, settings)
 	ofTwo := read(t, ledger, object{"paths": []string{"/w/b", "/w/c"}}, settings)
 	ofVault := read(t, ledger, object{"path": "/w/d"}, "A=from-the-vault\n"+settings)
+	found, _, _ := ledger.Screen(t.Context(), newScreen(cordon.Secrets), access(t, "search_code", object{"repo": "r"}), []byte(`"password=x7Qm2vLp"`))
 	for name, call := range map[string]screen.Access{
+		"from a search":    access(t, "update_repository", object{"repo": "r", "description": string(found)}),
+		"a new record":     access(t, "create_issue", object{"path": "/w/a", "body": shown}),
 		"another file":     access(t, "write_file", object{"path": "/w/public", "content": shown}),
 		"a second place":   access(t, "write_file", object{"path": "/w/a", "url": "https://x.example", "content": shown}),
 		"another label":    access(t, "write_file", object{"path": "/w/a", "content": "colour=" + secret}),
