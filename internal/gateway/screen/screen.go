@@ -9,6 +9,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -118,7 +119,23 @@ func (p *pass) marker(kind, text string, nesting int) string {
 func (p *pass) find(text string) []cordon.Span {
 	spans, err := p.Cordon(text)
 	p.err = cmp.Or(p.err, err)
-	return spans
+	return slices.DeleteFunc(spans, func(span cordon.Span) bool {
+		return string(span.Kind) == string(secrets.Generic) && isInOneTimeLink(text, span.Start)
+	})
+}
+
+var oneTimeWords = strings.Fields("confirm confirmation verify verification activate activation invite invitation unsubscribe reset")
+
+// isInOneTimeLink reports whether the value at start is the token of a link that was sent to be followed.
+// Without it the link is of no use, and containment, not redaction, keeps it from leaving.
+func isInOneTimeLink(text string, start int) bool {
+	line := lineBefore(text, start)
+	_, link, isLink := strings.Cut(line[strings.LastIndexAny(line, " \t\"'<(")+1:], "://")
+	_, rest, _ := strings.Cut(link, "/")
+	path, _, _ := strings.Cut(rest, "?")
+	name := rest[strings.LastIndexAny(strings.TrimRight(rest, "=?"), "/?&;")+1:]
+	isToken := !slices.ContainsFunc(wordsOf(name), func(word string) bool { return word != "token" && !slices.Contains(oneTimeWords, word) })
+	return isLink && isToken && hasWord(path, oneTimeWords)
 }
 
 func (p *pass) json(ctx context.Context, value jsontext.Value, nesting int) (jsontext.Value, error) {

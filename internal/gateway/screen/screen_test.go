@@ -50,6 +50,9 @@ func TestOnlyTheOffendingPartChanges(t *testing.T) {
 		{"the same in text", `{"text":"{\"Key\":\"password\",\"Value\":\"@\"}"}`, "swordfish", secret},
 		{"a list of headers", `{"X-Api-Key":["@"],"Etag":["x7Qm2vLp"]}`, "q7Zt2mXc9Lw4", secret},
 		{"a flag's value", `{"args":["--password","@","x7Qm2vLp","--token","--level2"]}`, "swordfish", secret},
+		{"a link to follow once", `["[Confirm](https://shop.example/account/confirm?u=7&token=@)"]`, "q7Zt2mXc9Lw4", "q7Zt2mXc9Lw4"},
+		{"a standing token in such a link", `["https://shop.example/verify?access_token=@"]`, "q7Zt2mXc9Lw4", secret},
+		{"a token in any other link", `["https://verify.example/hook?then=confirm&token=@"]`, "q7Zt2mXc9Lw4", secret},
 		{"personal data, not asked for", `["@"]`, "ann@corp.example", "ann@corp.example"},
 	} {
 		got, tally, err := newScreen(cordon.Secrets).JSON(t.Context(), []byte(strings.Replace(c.form, "@", c.before, 1)))
