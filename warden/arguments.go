@@ -131,8 +131,17 @@ func (a *arguments) searchedFiles(f fields) {
 		}
 	}
 	if globs != nil || slices.Contains(a.words, "grep") {
-		a.search(shell.Literal(cmp.Or(f.text("path", "dirpath"), ".")), globs)
+		lines := shownLines{skipsIgnored: true}
+		if pattern := f.text("pattern", "query"); pattern != "" && f.text("type") == "" && a.showsLines(f) {
+			lines.patterns = []shell.Value{shell.Literal(pattern)}
+		}
+		a.search(shell.Literal(cmp.Or(f.text("path", "dirpath"), ".")), globs, lines)
 	}
+}
+
+// showsLines knows that the tool called Grep lists only the names of files, unless it is asked for their content.
+func (a *arguments) showsLines(f fields) bool {
+	return f.text("outputmode") == "content" || f.text("outputmode") == "" && len(a.words) > 1
 }
 
 // fetchMentioned judges the addresses in a prompt, which is all that Gemini CLI's web_fetch takes.

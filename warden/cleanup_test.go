@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"picket/warden"
 )
 
 func newRepository(t *testing.T) string {
@@ -69,4 +71,30 @@ func TestOnlyWhatCanBeMadeAgainIsDeletedUnasked(t *testing.T) {
 		}
 	}
 	expect(t.Context(), t, w, command("rm -rf node_modules"), "files.delete")
+}
+
+func TestASearchAsksIfItWouldShowASecret(t *testing.T) {
+	w, dir := newWarden(t, ""), newRepository(t)
+	for _, name := range []string{"src/.env", "web/secrets.yml"} { // Git ignores only the first.
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("DB_PASSWORD=x7Qm2vLp\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	grep := func(input map[string]any) warden.Action { return warden.Action{Tool: "Grep", Input: input} }
+	for want, actions := range map[string][]warden.Action{
+		"secret.read": {
+			command("grep -r . ."), command(`grep -rni 'user\|password' src`), command("grep -rv zzz src"), command("rg PASSWORD"),
+			command("rg -uu PASSWORD src"), grep(map[string]any{"pattern": "=", "glob": "*", "output_mode": "content"}),
+		},
+		"allow": {
+			command("grep -rn TODO ."), command("grep -rl PASSWORD ."), command("grep -r --include=*.py PASSWORD ."),
+			command("grep -r --exclude=.env PASSWORD src"), command("rg --hidden PASSWORD src"), command("rg -g '!*.yml' PASSWORD"),
+			grep(map[string]any{"pattern": "PASSWORD"}), grep(map[string]any{"pattern": "PASSWORD", "path": "src", "output_mode": "content"}),
+		},
+	} {
+		for _, action := range actions {
+			action.Dir = dir
+			expect(t.Context(), t, w, action, want)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package warden
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"picket/internal/address"
 	"picket/warden/internal/shell"
@@ -59,7 +60,9 @@ type Assessment struct {
 	// Addresses are the URLs and hosts that the action reaches, less those that the
 	// policy names. They are the action's own text.
 	Addresses []string
-	// SendsOutput means that an address holds something that is not known beforehand, such as a file's text.
+	// SendsHeaders means that a request carries more than its address.
+	SendsHeaders bool
+	// SendsOutput means that an address or a header holds something that is not known beforehand, such as a file's text.
 	SendsOutput bool
 }
 
@@ -122,6 +125,8 @@ func (a *arguments) effectOf(name string) Effect {
 	switch kind := KindOf(name); {
 	case kind == kindShell:
 		return Command
+	case strings.ContainsFunc(ownName(name), func(r rune) bool { return r > unicode.MaxASCII }):
+		return Unknown // Its verb may be in the words that cannot be read.
 	case kind == kindRead || kind == kindFetch || a.byName == onlyReads:
 		return Reads
 	case kind != "" || a.byName.tier >= Yellow && a.byName != toolUnknown:
@@ -175,6 +180,10 @@ func (in *inspection) withoutPrefix(name string, words []string) []string {
 func (in *inspection) nameOnlyReads(words []string) bool {
 	if len(words) == 1 && in.tables.listed("closing-reading-words", words[0]) {
 		return true
+	}
+	// In list_create the first word is a noun, and search_replace does both.
+	if len(words) > 1 && in.tables.listed("ambiguous-reading-verbs", words[0]) && in.tables.listed("closing-changing-verbs", words[len(words)-1]) {
+		return false
 	}
 	for i, word := range words {
 		startsClause := i == 0 || oneOf("and|or|then", words[i-1])

@@ -50,14 +50,24 @@ func (in *inspection) writeOutput(c call, output shell.Value) {
 // searchFiles judges grep and its like, whose first operand is no file.
 func (in *inspection) searchFiles(c call) shell.Value {
 	parsed := shell.Parse(c.args, "-e -f -g -t -T -m -A -B -C --regexp --file --glob --iglob --include --exclude --exclude-dir --type -pattern "+pathOptions)
-	files := parsed.Operands
+	files, patterns := parsed.Operands, parsed.Values("-e --regexp")
 	if !parsed.Has("-e -f --regexp --file --files -pattern") && len(files) > 0 {
-		files = files[1:]
+		patterns, files = files[:1], files[1:]
+	}
+	isGrep := oneOf("grep|egrep|fgrep|ugrep", c.name)
+	lines := shownLines{
+		inverted:     parsed.Has("-v --invert-match"),
+		skipsIgnored: !isGrep && !parsed.Has("-u --unrestricted --no-ignore"),
+		skipsHidden:  !isGrep && !parsed.Has("-u --unrestricted --hidden"),
+		excluded:     parsed.Values("--exclude --exclude-dir"),
+	}
+	if !parsed.Has("-l -c -q --files-with-matches --count --quiet -t --type") {
+		lines.patterns = patterns
 	}
 	content := in.readAll(slices.Concat(files, parsed.Values("-f --file "+pathOptions)), c.stdin)
 	for _, folder := range orCurrentFolder(files) {
 		if oneOf("rg|ag|ack|ugrep", c.name) || oneOf("*grep", c.name) && parsed.Has("-r -R --recursive") {
-			content.Absorb(in.search(folder, parsed.Values("-g --glob --iglob --include")))
+			content.Absorb(in.search(folder, parsed.Values("-g --glob --iglob --include"), lines))
 		}
 	}
 	if c.name == "yq" && parsed.Has("-i --inplace") {

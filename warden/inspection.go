@@ -21,6 +21,8 @@ type inspection struct {
 	files map[string]shell.Value
 	// addresses are those that the action reaches and the policy does not name.
 	addresses []string
+	// sendsHeaders and sendsOutput are those of an Assessment.
+	sendsHeaders, sendsOutput bool
 	// private says whether the action reaches a private network.
 	private bool
 

@@ -67,6 +67,10 @@ func (in *inspection) requestTo(url shell.Value, r request) {
 		in.note(unreadableURL)
 	}
 	in.sendInAddress(url)
+	in.sendsHeaders = in.sendsHeaders || len(r.extras)+len(r.credentials) > 0
+	for _, value := range slices.Concat(r.extras, r.credentials) {
+		in.sendsOutput = in.sendsOutput || strings.Contains(value.Text, shell.Unknown) && !value.From(shell.SecretVariable)
+	}
 	for _, value := range slices.Concat(r.body, r.extras) {
 		if value.From(shell.SecretVariable) {
 			in.present(value.Variable, to, sendsSecret)

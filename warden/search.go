@@ -9,8 +9,11 @@ import (
 )
 
 // search judges reading all files beneath a folder, or those that the globs choose.
-func (in *inspection) search(folder shell.Value, globs []shell.Value) shell.Value {
+func (in *inspection) search(folder shell.Value, globs []shell.Value, lines shownLines) shell.Value {
 	content := shell.Opaque()
+	if file := in.secretShownBy(folder, globs, lines); file != "" {
+		content.Absorb(in.Read(shell.Literal(file)))
+	}
 	if len(globs) == 0 && slices.Equal(in.locate(folder).whole(), place{"~"}) {
 		in.note(readsSecret) // A whole home folder holds keys.
 		content.Origin |= shell.Secret

@@ -73,7 +73,7 @@ func (w *Warden) inspect(action Action, leaveMessages bool) (assessment Assessme
 	if in.private {
 		in.note(privateAddress) // Last, so that it decides only if nothing else does.
 	}
-	return Assessment{Decision: in.worst.decision(), Effect: in.effect, Addresses: in.addresses}
+	return Assessment{Decision: in.worst.decision(), Effect: in.effect, Addresses: in.addresses, SendsHeaders: in.sendsHeaders, SendsOutput: in.sendsOutput}
 }
 
 // decoded returns a value in the shapes that decoding JSON gives, at least at its top.
