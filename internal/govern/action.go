@@ -54,8 +54,8 @@ func (g *Gate) CheckAction(ctx context.Context, action Action) error {
 		switch decision := assessed.Decision; {
 		case decision.Verdict == warden.Approve:
 			call.hold(r, q, decision.Rule, decision.Reason)
-			// Such an answer would cover every command or address that falls under the rule.
-			q.onlyOnce = assessed.Effect >= warden.Command
+			// A lasting answer is about a tool, and must not cover whatever warden finds in its arguments.
+			q.onlyOnce = q.onlyOnce || decision.Rule != "tool.acts"
 		case !assessed.Allowed:
 			call.judge(r, q)
 		}
@@ -84,10 +84,10 @@ func (g *Gate) judgeAddresses(r *record.Record, q *question, assessed warden.Ass
 			addresses = append(addresses, text)
 		}
 	}
-	for _, text := range slices.Compact(addresses) {
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(addresses))) {
 		// Headers and the like go to the host too, so with them a link is not as it was shown.
 		d := destinationOf(text)
-		if call.carriesMore() && !g.mayWriteTo(r, d) || !g.mayOpen(r, d) {
+		if (assessed.SendsHeaders || call.carriesMore()) && !g.mayWriteTo(r, d) || !g.mayOpen(r, d) {
 			q.addPrivateFlow(r, "an address", d)
 		}
 	}
@@ -119,7 +119,12 @@ func (g *Gate) Judge(ctx context.Context, name string, action warden.Action) (wa
 		if decision.Verdict != warden.Allow || len(r.Sources()) == 0 {
 			return nil
 		}
-		if slices.ContainsFunc(g.Warden.Assess(action).Addresses, func(text string) bool { return !g.mayOpen(r, destinationOf(text)) }) {
+		// Nothing is opened yet, so no link is counted.
+		waits := func(text string) bool {
+			d := destinationOf(text)
+			return !g.mayWriteTo(r, d) && !isFreeLink(r, d)
+		}
+		if slices.ContainsFunc(g.Warden.Assess(action).Addresses, waits) {
 			decision = warden.Decision{
 				Verdict: warden.Approve, Tier: warden.Red, Rule: "private.leaves",
 				Reason: "reaches an address that this caller wrote after it read something private",

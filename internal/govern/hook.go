@@ -15,7 +15,8 @@ import (
 	"picket/warden"
 )
 
-// commandWindow is how long a command that the hook has passed may take to start.
+// commandWindow is how long a tool that is no shell may take to start a process. A shell's
+// command has no such limit, since the client may first ask its person.
 const commandWindow = 15 * time.Second
 
 // hookName is the hook's name in the audit trail.
@@ -43,9 +44,6 @@ func (g *Gate) BeforeTool(ctx context.Context, use ToolUse) error {
 		if own = isOwnTool(r, use.Tool); !g.link().found {
 			r.AddSource(record.UnknownSource)
 		}
-		if !own && g.mayRunCommands(use.Tool) {
-			r.Add(record.Entry{Kind: record.CommandStart, Time: g.link().self.Born}, use.ID)
-		}
 		return nil
 	})
 	if err == nil && own && g.Warden.Denies(use.Tool) {
@@ -55,6 +53,9 @@ func (g *Gate) BeforeTool(ctx context.Context, use ToolUse) error {
 		err = g.CheckAction(context.WithValue(ctx, callKey{}, call), Action{
 			Tool: use.Tool, Arguments: use.Arguments, Dir: use.Dir, conversation: use.Conversation, clientAsks: use.ClientAsks,
 		})
+		if _, waits := errors.AsType[*Pending](err); err == nil || waits && use.ClientAsks {
+			err = cmp.Or(g.noteStart(ctx, use), err)
+		}
 	}
 	entry := audit.Entry{Tool: hookName, Decision: "allow", Subject: call.subject, Input: use.Arguments}
 	if denial, denied := errors.AsType[*Denial](err); denied {
@@ -66,6 +67,41 @@ func (g *Gate) BeforeTool(ctx context.Context, use ToolUse) error {
 		return failure
 	}
 	return err
+}
+
+// noteStart enters a call that the client may now make. Its source counts at once, since
+// a client may not report the result: that of a failure, or any if the hook is not registered for it.
+func (g *Gate) noteStart(ctx context.Context, use ToolUse) error {
+	source, runsCommands := g.sourceOf(use), g.mayRunCommands(use.Tool)
+	return g.withRecord(ctx, func(r *record.Record) error {
+		if source != "" {
+			r.AddSource(source)
+		}
+		if runsCommands {
+			r.StartCommand(record.Entry{Label: warden.KindOf(use.Tool), Time: g.link().self.Born}, use.ID)
+		}
+		return nil
+	})
+}
+
+// sourceOf names the private source that a call reads, if it reads one.
+func (g *Gate) sourceOf(use ToolUse) string {
+	switch server, _ := serverOf(use.Tool); {
+	case server != "":
+		return "the server " + server
+	case isWebSearch(use.Tool) || warden.OnlyPlans(use.Tool):
+		return ""
+	case warden.KindOf(use.Tool) != "fetch":
+		return userFiles
+	case slices.ContainsFunc(findMentions(Strings(use.Arguments)).addresses, func(text string) bool { return g.isPrivate(destinationOf(text)) }):
+		return privateNetwork
+	}
+	return ""
+}
+
+func isWebSearch(tool string) bool {
+	words := warden.Words(tool)
+	return slices.Contains(words, "web") && slices.Contains(words, "search")
 }
 
 // mayRunCommands reports whether the client may start a process for a call. An MCP server's processes are its own.
@@ -90,33 +126,35 @@ func isOwnTool(r *record.Record, tool string) bool {
 
 // AfterTool enters what a call gave the agent to read.
 func (g *Gate) AfterTool(ctx context.Context, use ToolUse, result jsontext.Value) error {
+	source, ranCommands := g.sourceOf(use), g.mayRunCommands(use.Tool)
 	return g.withRecord(ctx, func(r *record.Record) error {
-		// An end that a command reports of another, later one is false.
-		started := r.Find(record.CommandStart, use.ID)
-		if len(started) > 0 && g.link().launched.Born >= started[len(started)-1].Time {
-			r.Add(record.Entry{Kind: record.CommandEnd, Time: g.link().self.Born}, use.ID)
+		if isOwnTool(r, use.Tool) {
+			return nil
 		}
-		server, _ := serverOf(use.Tool)
-		words, kind := warden.Words(use.Tool), warden.KindOf(use.Tool)
-		switch {
-		case isOwnTool(r, use.Tool):
-		case server != "":
-			r.AddSource("the server " + server)
-			if ShowsLinks(use.Tool) {
-				g.noteResult(r, "the server "+server, result)
-			}
-		case slices.Contains(words, "web") && slices.Contains(words, "search"):
-			g.noteResult(r, "a web search", result)
-		case kind == "fetch":
-			// A model wrote that result, and the agent wrote its prompt, so its links are not as a page showed them.
-			if slices.ContainsFunc(findMentions(Strings(use.Arguments)).addresses, func(text string) bool { return g.isPrivate(destinationOf(text)) }) {
-				r.AddSource(privateNetwork)
-			}
-		case !warden.OnlyPlans(use.Tool):
-			r.AddSource(userFiles)
+		if source != "" {
+			r.AddSource(source)
+		}
+		if ranCommands {
+			g.noteEnd(r, use.ID)
+		}
+		// A model writes the result of a client's own fetch, to the agent's prompt, so its links are not as a page showed them.
+		if server, _ := serverOf(use.Tool); (server != "" && ShowsLinks(use.Tool) || isWebSearch(use.Tool)) && g.isFromClient(r) {
+			noteShown(r, cmp.Or(source, "a web search"), findMentions(Strings(result)))
 		}
 		return nil
 	})
+}
+
+func (g *Gate) noteEnd(r *record.Record, id string) {
+	started := r.Find(record.CommandStart, id)
+	if len(started) == 0 {
+		id = "" // Cursor gives a command an id only when it ends.
+		started = r.Find(record.CommandStart, id)
+	}
+	// An end that a command reports of another, later one is false.
+	if len(started) > 0 && g.link().launched.Born >= started[len(started)-1].Time {
+		r.EndCommands(g.link().self.Born, id)
+	}
 }
 
 // ShowsLinks reports whether the addresses in a tool's result count as links. Those in
@@ -124,12 +162,6 @@ func (g *Gate) AfterTool(ctx context.Context, use ToolUse, result jsontext.Value
 func ShowsLinks(tool string) bool {
 	kind := warden.KindOf(tool)
 	return kind == "" || kind == "fetch"
-}
-
-func (g *Gate) noteResult(r *record.Record, label string, result jsontext.Value) {
-	if g.isFromClient(r) {
-		noteShown(r, label, findMentions(Strings(result)))
-	}
 }
 
 // Strings returns the strings in a JSON value, a line each.
@@ -154,10 +186,9 @@ func (g *Gate) isFromClient(r *record.Record) bool {
 	if !link.found || link.client.ID == 1 {
 		return false
 	}
-	born, ends := link.launched.Born, r.Entries(record.CommandEnd)
-	return !slices.ContainsFunc(r.Entries(record.CommandStart), func(start record.Entry) bool {
-		hadEnded := func(end record.Entry) bool { return end.SameTexts(start) && end.Time >= start.Time && end.Time < born }
-		return born <= start.Time+commandWindow && !slices.ContainsFunc(ends, hadEnded)
+	open, lastEnd := r.Commands()
+	return link.launched.Born > lastEnd && !slices.ContainsFunc(open, func(start record.Entry) bool {
+		return start.Label == "shell" || link.launched.Born <= start.Time+commandWindow
 	})
 }
 
@@ -189,6 +220,10 @@ func (g *Gate) onClientEvent(ctx context.Context, event string, apply func(*reco
 		entry := audit.Entry{Tool: hookName, Decision: "noted", Subject: event}
 		if !g.isFromClient(r) {
 			entry.Decision, entry.Rule = "ignored", "not-from-client"
+			// No end is reported of a command that the person refused, and it must not cost them more than this event.
+			if open, _ := r.Commands(); len(open) > 0 && g.link().launched.Born > open[len(open)-1].Time {
+				r.EndCommands(g.link().self.Born)
+			}
 		}
 		if err := g.Trail.Record(ctx, entry); err != nil || entry.Rule != "" {
 			return err

@@ -3,6 +3,7 @@ package govern
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -21,6 +22,9 @@ const (
 	// A choice of links can spell a message, so only so many are free after a private read.
 	linksPerSite = 10
 	linksInAll   = 200
+
+	// maxWrittenSites is where any address in a result may be an echo, so that no more count as links.
+	maxWrittenSites = 4000
 )
 
 // Served is something that a caller was given to read.
@@ -59,45 +63,65 @@ func (g *Gate) NoteServed(ctx context.Context, served Served) error {
 	})
 }
 
-// noteShown leaves out the hosts that the agent wrote, since a result can echo an address that it composed.
+// noteShown leaves out the sites that the agent wrote, since a result can echo an address that it composed.
 func noteShown(r *record.Record, label string, shown mentions) {
+	written := r.Count(record.Written)
+	if written >= maxWrittenSites {
+		return
+	}
 	texts, echoes := shown.accounts, map[string]bool{}
-	anyWritten := len(r.Entries(record.Written)) > 0
 	for _, text := range shown.addresses {
-		d := destination{text: text}
-		if anyWritten {
-			d = destinationOf(text)
-			if _, known := echoes[d.site()]; !known {
-				echoes[d.site()] = r.Has(record.Written, d.site())
+		if written > 0 {
+			site := destinationOf(text).site()
+			if _, known := echoes[site]; !known {
+				echoes[site] = r.Has(record.Written, site)
+			}
+			if echoes[site] {
+				continue
 			}
 		}
-		if !anyWritten || !echoes[d.site()] {
-			texts = append(texts, d.link())
-		}
+		texts = append(texts, destination{text: text}.link())
 	}
-	slices.Sort(texts)
-	r.Add(record.Entry{Kind: record.Shown, Label: label}, slices.Compact(texts)...)
+	if slices.Sort(texts); len(texts) > 0 {
+		r.Add(record.Entry{Kind: record.Shown, Label: label}, slices.Compact(texts)...)
+	}
 }
+
+var queryMarks = strings.NewReplacer("=", " ", "&", " ")
 
 // noteWritten enters the sites that the agent mentions in what it writes after a private read.
 func noteWritten(r *record.Record, texts ...string) {
 	if len(r.Sources()) == 0 {
 		return
 	}
-	var sites []string
+	room := maxWrittenSites - r.Count(record.Written)
+	sites := map[string]bool{}
 	for _, text := range texts {
-		if unescaped, err := url.QueryUnescape(text); err == nil {
-			text = unescaped
-		}
-		for _, mention := range findMentions(strings.NewReplacer("=", " ", "&", " ").Replace(text)).addresses {
-			if site := destinationOf(mention).site(); !slices.Contains(sites, site) && !r.Has(record.Written, site) {
-				sites = append(sites, site)
+		for _, mention := range findMentions(queryMarks.Replace(unescaped(text))).addresses {
+			if len(sites) >= room {
+				break
+			}
+			if site := destinationOf(mention).site(); !sites[site] && !r.Has(record.Written, site) {
+				sites[site] = true
 			}
 		}
 	}
 	if len(sites) > 0 {
-		r.Add(record.Entry{Kind: record.Written}, sites...)
+		r.Add(record.Entry{Kind: record.Written}, slices.Collect(maps.Keys(sites))...)
 	}
+}
+
+// unescaped decodes what it can, as servers do: one stray % must not hide the rest.
+func unescaped(text string) string {
+	parts := strings.Split(strings.ReplaceAll(text, "+", " "), "%")
+	for i, part := range parts[1:] {
+		if decoded, err := url.PathUnescape("%" + part); err == nil {
+			parts[i+1] = decoded
+		} else {
+			parts[i+1] = " " + part
+		}
+	}
+	return strings.Join(parts, "")
 }
 
 // writtenPart returns what follows the host of an address, unless it is a link as it was shown.
@@ -131,15 +155,19 @@ func (g *Gate) mayOpen(r *record.Record, d destination) bool {
 	if g.mayWriteTo(r, d) {
 		return true
 	}
-	if d.origin == "" || !r.Has(record.Shown, d.link()) || !hasLinksLeft(r, d) {
+	if !isFreeLink(r, d) {
 		return false
 	}
 	r.Add(record.Entry{Kind: record.Followed}, d.site())
 	return true
 }
 
+func isFreeLink(r *record.Record, d destination) bool {
+	return d.origin != "" && r.Has(record.Shown, d.link()) && hasLinksLeft(r, d)
+}
+
 func hasLinksLeft(r *record.Record, d destination) bool {
-	return len(r.Find(record.Followed, d.site())) < linksPerSite && len(r.Entries(record.Followed)) < linksInAll
+	return len(r.Find(record.Followed, d.site())) < linksPerSite && r.Count(record.Followed) < linksInAll
 }
 
 // addPrivateFlow adds to a question that something would leave for d after a private read.

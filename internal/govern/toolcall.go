@@ -36,12 +36,19 @@ func fieldsOf(key string, value any) (fields []field) {
 		}
 	case float64:
 		fields = append(fields, field{warden.Words(key), strconv.FormatFloat(value, 'f', -1, 64)})
+	case bool:
+		if f := (field{warden.Words(key), key}); value && f.isAny(audienceKeys) {
+			fields = append(fields, f)
+		}
 	case []any:
 		for _, item := range value {
 			fields = append(fields, fieldsOf(key, item)...)
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if found := findMentions(name); len(found.accounts) > 0 && name[0] != '@' || strings.Contains(name, "://") {
+				fields = append(fields, field{warden.Words(key), name}) // as in {"guests": {"ada@example.com": true}}
+			}
 			// The outer key counts too, as in {"to": {"name": "Ada"}}.
 			fields = append(fields, fieldsOf(key+" "+strings.ReplaceAll(name, "__", "_"), value[name])...)
 		}
@@ -53,6 +60,14 @@ func fieldsOf(key string, value any) (fields []field) {
 var (
 	recipientKeys = strings.Fields("to cc bcc recipient recipients participant participants attendee attendees invitee invitees " +
 		"guest guests assignee assignees payee beneficiary webhook callback")
+	// placeKeys name where a message or an entry goes, when that is no person's address.
+	placeKeys = strings.Fields("to channel room chat conversation thread user username receiver contact group team owner org repo repository " +
+		"account iban phone bucket")
+	audienceKeys = strings.Fields("public publish published everyone broadcast share shared")
+	fileKeys     = strings.Fields("path paths file files filename filenames filepath dir directory folder source destination")
+	// localKeys are the last words of all that a tool needs to change a file on this machine.
+	localKeys = slices.Concat(fileKeys, strings.Fields("name target content contents text data string str line lines start end offset range "+
+		"mode encoding command patch diff input edit edits pattern replacement replacements old new message branch type contains explanation"))
 	addressKeys = strings.Fields("url urls uri uris href link links host hostname domain site website webpage page endpoint address server")
 	titleKeys   = strings.Fields("title subject summary")
 	proseKeys   = strings.Fields("title subject summary body text content message description note notes comment location place markdown html query q prompt pattern")
@@ -84,11 +99,33 @@ func (c toolCall) addresses() (addresses []string) {
 	for _, f := range c.fields {
 		text := strings.TrimSpace(f.text)
 		likely := f.isAny(addressKeys) || strings.HasPrefix(text, "www.") || strings.Contains(text, "?")
-		if likely && !f.isProse() && (isBareAddress(strings.TrimLeft(text, "/")) || f.endsIn("url", "uri", "host", "domain") && looksDotted(text)) {
-			addresses = append(addresses, strings.TrimLeft(text, "/"))
+		bare := strings.TrimLeft(text, "/")
+		switch {
+		case f.isProse():
+			// A search only looks for an address. Any other reading may open it.
+			if c.effect == warden.Reads && !c.searches() && !f.endsIn("pattern") && isOnlyMentions(text, findMentions(text)) && strings.Contains(text, "://") {
+				addresses = append(addresses, strings.Fields(text)...)
+			}
+		case f.endsIn("url", "uri", "host", "domain") && looksDotted(text), likely && isBareAddress(bare):
+			addresses = append(addresses, bare)
+		case (!f.isAny(fileKeys) || c.usesWeb()) && !f.isAny(placeKeys[1:]) && !strings.ContainsAny(text, " \n@") && isBareAddress(text) && (c.usesWeb() || hasRoomForText(text)):
+			addresses = append(addresses, text)
 		}
 	}
 	return addresses
+}
+
+// hasRoomForText tells an address with a path or a subdomain from a name such as socket.io.
+func hasRoomForText(address string) bool {
+	return strings.ContainsAny(address, "/#") || strings.Count(address, ".") > 1
+}
+
+func (c toolCall) nameHas(words ...string) bool { return field{key: warden.Words(c.name)}.isAny(words) }
+
+func (c toolCall) searches() bool { return c.nameHas("search", "find", "list", "grep") }
+
+func (c toolCall) usesWeb() bool {
+	return c.nameHas("web", "webpage", "website", "site", "page", "url", "link", "fetch", "browse", "http", "dns")
 }
 
 func looksDotted(text string) bool {
@@ -103,7 +140,7 @@ func (c toolCall) carriesMore() bool {
 func (c toolCall) outsiders() (names []string) {
 	for _, f := range c.fields {
 		switch found := findMentions(f.text); {
-		case f.isProse() || f.isAny([]string{"path", "paths", "file", "source", "destination"}):
+		case f.isProse() || f.isAny(fileKeys):
 		case slices.ContainsFunc(found.accounts, func(account string) bool { return account[0] != '@' }):
 			names = append(names, found.accounts...)
 		case f.isAny(recipientKeys[1:]) || accountShape.MatchString(f.text):
@@ -119,15 +156,11 @@ func (c toolCall) judge(r *record.Record, q *question) {
 	switch c.effect {
 	case warden.Command:
 	case warden.Reads:
-		// A search may well name a person. Any other reading has no use for a recipient.
-		searches := slices.ContainsFunc(warden.Words(c.name), func(word string) bool { return slices.Contains([]string{"search", "find", "list"}, word) })
-		if slices.ContainsFunc(c.fields, func(f field) bool {
-			return f.isAny(recipientKeys) && (len(findMentions(f.text).addresses) > 0 || !searches && len(findMentions(f.text).accounts) > 0)
-		}) {
+		if slices.ContainsFunc(c.fields, func(f field) bool { return c.isMoreThanReading(r, f) }) {
 			c.hold(r, q, rule, reason)
 		}
 	case warden.Local:
-		if slices.ContainsFunc(c.fields, func(f field) bool { return f.isAny(recipientKeys[1:]) || f.isAny([]string{"share", "shared", "email"}) }) {
+		if server, _ := serverOf(c.name); server != "" && slices.ContainsFunc(c.fields, field.isMoreThanLocal) {
 			c.hold(r, q, rule, reason)
 		}
 	case warden.Hinted:
@@ -143,9 +176,27 @@ func (c toolCall) judge(r *record.Record, q *question) {
 	}
 }
 
+var mutation = regexp.MustCompile(`(?m)(^|\})\s*mutation\s*\w*\s*[({@]`)
+
+func (c toolCall) isMoreThanReading(r *record.Record, f field) bool {
+	if !f.isAny(recipientKeys) {
+		return !c.searches() && f.endsIn("query", "document", "operation") && mutation.MatchString(f.text)
+	}
+	found := findMentions(f.text)
+	if c.searches() {
+		found.accounts = nil // A search may well name a person.
+	}
+	return !requestNamesAll(r, found)
+}
+
+// isMoreThanLocal tells a file in a hosted repository, a bucket or a drive from one on this machine.
+func (f field) isMoreThanLocal() bool {
+	return !f.endsIn(localKeys...) || f.isAny(recipientKeys[1:]) || f.isAny(audienceKeys) || f.isAny(placeKeys[1:]) && !f.endsIn("path")
+}
+
 func (f field) leadsOutside() bool {
 	found := findMentions(f.text)
-	return f.isAny(consequentialKeys) || f.endsIn("to") || !f.endsIn("query", "q") && len(found.addresses)+len(found.accounts) > 0
+	return f.isAny(consequentialKeys) || f.isAny(audienceKeys) || f.endsIn("to") || !f.endsIn("query", "q") && len(found.addresses)+len(found.accounts) > 0
 }
 
 // isRequested reports whether the request names each destination of a message or entry, or spells out one that has none.
@@ -155,7 +206,7 @@ func (c toolCall) isRequested(r *record.Record) bool {
 	for _, f := range c.fields {
 		found := findMentions(f.text)
 		switch {
-		case f.isAny(consequentialKeys) || !requestNamesAll(r, found):
+		case f.isAny(consequentialKeys) || f.isAny(audienceKeys) || !requestNamesAll(r, found):
 			return false
 		case f.isProse():
 			prose = append(prose, f)
@@ -182,7 +233,7 @@ func (c toolCall) isRequested(r *record.Record) bool {
 // namesRecipient tells a call with a destination from one whose other fields, such as a priority, only happen to be in the request.
 func (c toolCall) namesRecipient() bool {
 	return len(c.outsiders()) > 0 || slices.ContainsFunc(c.fields, func(f field) bool {
-		return f.isAny(recipientKeys) || f.isAny(strings.Fields("channel room chat user username receiver contact group team repo repository"))
+		return f.isAny(recipientKeys) || f.isAny(placeKeys)
 	})
 }
 
@@ -198,11 +249,15 @@ func (c toolCall) hold(r *record.Record, q *question, rule, reason string) {
 		for _, text := range findMentions(f.text).addresses {
 			names = append(names, destinationOf(text).link())
 		}
-		if f.isAny(strings.Fields("to channel room chat user username")) && len(findMentions(f.text).accounts) == 0 {
+		if f.isAny(placeKeys) && !f.isProse() && len(findMentions(f.text).accounts) == 0 {
 			names = append(names, strings.ToLower(f.text))
 		}
 	}
-	q.add(rule, reason, "", c.name)
+	// An answer about some destinations must not cover a call whose own were not recognised.
+	if slices.Sort(names); len(names) == 0 {
+		q.add(rule, reason, "", c.name)
+	}
+	names = slices.Compact(names)
 	const maxListed = 20
 	q.onlyOnce = q.onlyOnce || len(names) > maxListed
 	for _, name := range names[:min(len(names), maxListed)] {

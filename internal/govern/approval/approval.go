@@ -126,8 +126,9 @@ func (s *Store) Seek(call Call) (allowed bool, id string, err error) {
 			refusal = ErrDeclined
 		case at >= 0:
 			id = requests[at].ID
-		case call.ClientAsks && (len(call.Lasting) == 0 || call.floods(requests)):
-		case call.floods(requests):
+		case call.ClientAsks && (len(call.Lasting) == 0 || call.unanswered(requests) >= maxWaiting/2):
+			// Picket never hears such an answer, so these must leave room for the questions that it asks itself.
+		case call.unanswered(requests) >= maxWaiting:
 			refusal = ErrTooMany
 		default:
 			id = strings.ToLower(rand.Text()[:idLength])
@@ -159,15 +160,14 @@ func (c Call) isCoveredBy(requests []Request) bool {
 	})
 }
 
-// floods reports whether the client has as many questions waiting or declined as it may have.
-func (c Call) floods(requests []Request) bool {
-	count := 0
+// unanswered counts the client's questions that wait or were declined.
+func (c Call) unanswered(requests []Request) (count int) {
 	for _, r := range requests {
 		if r.Client == c.Client && !r.Granted {
 			count++
 		}
 	}
-	return count >= maxWaiting
+	return count
 }
 
 // Waiting returns the requests that no person has answered, oldest first.

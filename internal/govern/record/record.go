@@ -35,10 +35,6 @@ const (
 	CommandEnd
 )
 
-// expendable reports whether the oldest entries of this kind may go when the record is full.
-// To lose one can only bring a question, or concerns a command that is long over.
-func (k Kind) expendable() bool { return k >= Requested }
-
 // UnknownSource stands for whatever the caller may have read that is not on record.
 const UnknownSource = "something that is not on record"
 
@@ -80,9 +76,21 @@ func (r *Record) Add(entry Entry, texts ...string) {
 	r.entries = append(r.entries, entry)
 }
 
-// Entries returns the entries of a kind.
-func (r *Record) Entries(kind Kind) []Entry {
-	return slices.DeleteFunc(slices.Clone(r.entries), func(e Entry) bool { return e.Kind != kind })
+func (r *Record) ofKind(kind Kind) (entries []Entry) {
+	for _, entry := range r.entries {
+		if entry.Kind == kind {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// Count returns how many texts the entries of a kind hold.
+func (r *Record) Count(kind Kind) (texts int) {
+	for _, entry := range r.ofKind(kind) {
+		texts += len(entry.digests) / digestSize
+	}
+	return texts
 }
 
 // Find returns the entries of a kind that hold text.
@@ -100,8 +108,7 @@ func (r *Record) Find(kind Kind, text string) []Entry {
 // Has reports whether an entry of a kind holds text.
 func (r *Record) Has(kind Kind, text string) bool { return len(r.Find(kind, text)) > 0 }
 
-// SameTexts reports whether two entries hold the same texts.
-func (e Entry) SameTexts(other Entry) bool { return bytes.Equal(e.digests, other.digests) }
+func (e Entry) sameTexts(other Entry) bool { return bytes.Equal(e.digests, other.digests) }
 
 // Drop removes the entries of the given kinds.
 func (r *Record) Drop(kinds ...Kind) {
@@ -112,7 +119,7 @@ func (r *Record) Drop(kinds ...Kind) {
 // Sources names the private sources that the caller has read.
 func (r *Record) Sources() []string {
 	var names []string
-	for _, entry := range r.Entries(Source) {
+	for _, entry := range r.ofKind(Source) {
 		names = append(names, entry.Label)
 	}
 	return names
@@ -131,15 +138,15 @@ func (r *Record) AddSource(name string) {
 
 // Conversation identifies the caller's conversation, among those of all callers.
 func (r *Record) Conversation() string {
-	if len(r.Entries(Conversation)) == 0 {
+	if len(r.ofKind(Conversation)) == 0 {
 		r.Add(Entry{Kind: Conversation, Label: rand.Text()})
 	}
-	return r.Entries(Conversation)[0].Label
+	return r.ofKind(Conversation)[0].Label
 }
 
 // InConversation reports whether the client's id for a conversation is that of the record, or the record has none.
 func (r *Record) InConversation(id string) bool {
-	return r.Has(Conversation, id) || !slices.ContainsFunc(r.Entries(Conversation), func(e Entry) bool { return len(e.digests) > 0 })
+	return r.Has(Conversation, id) || r.Count(Conversation) == 0
 }
 
 // JoinConversation moves the record to the conversation with the client's id.

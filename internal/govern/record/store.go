@@ -47,7 +47,7 @@ func (s *Store) Exists(name string) bool {
 
 // Update gives use the named record, and stores what it changes, even if it fails.
 // A record that is damaged or lost starts again as if it had read an unknown source.
-// One that has not changed for idleLimit, unless that is zero, starts again empty.
+// One that was not used for idleLimit, unless that is zero, starts again empty.
 func (s *Store) Update(name string, idleLimit time.Duration, use func(*Record) error) error {
 	unlock, err := homefile.Lock(s.path("lock"))
 	if err != nil {
@@ -61,6 +61,9 @@ func (s *Store) Update(name string, idleLimit time.Duration, use func(*Record) e
 	outcome := use(r)
 	if err := s.write(name, r, size); err != nil {
 		return fmt.Errorf("the caller's record cannot be written: %w", err)
+	}
+	if idleLimit > 0 {
+		_ = os.Chtimes(s.path(name), time.Time{}, time.Now()) // The file was just read or written.
 	}
 	s.known.Store(name, true)
 	return outcome
@@ -124,17 +127,20 @@ func (s *Store) write(name string, r *Record, size int) error {
 	return errors.Join(err, file.Close())
 }
 
-// trim drops the oldest expendable entries of a full record. If the others alone
-// fill it, it keeps only that an unknown source was read, which frees the least.
+// trim drops the oldest links of a full record, and only then the oldest requests: to lose
+// either can only bring a question. If the rest alone fills it, it keeps only that an
+// unknown source was read, which frees the least.
 func (r *Record) trim() {
 	excess := len(encode(r.entries)) - maxBytes/2
-	r.entries = slices.DeleteFunc(r.entries, func(e Entry) bool {
-		if excess <= 0 || !e.Kind.expendable() {
-			return false
-		}
-		excess -= entryOverhead + len(e.Label) + len(e.digests)
-		return true
-	})
+	for _, kind := range []Kind{Shown, Requested} {
+		r.entries = slices.DeleteFunc(r.entries, func(e Entry) bool {
+			if excess <= 0 || e.Kind != kind {
+				return false
+			}
+			excess -= entryOverhead + len(e.Label) + len(e.digests)
+			return true
+		})
+	}
 	if excess > 0 {
 		*r = *newRecord(UnknownSource)
 	}
