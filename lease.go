@@ -18,6 +18,7 @@ import (
 	"picket/internal/address"
 	"picket/internal/audit"
 	"picket/internal/broker"
+	"picket/internal/contain"
 	"picket/internal/govern"
 	"picket/keeper"
 	"picket/warden"
@@ -129,13 +130,18 @@ func (r *Reader) checkLeased(ctx context.Context, scope keeper.Secret, outgoing 
 		return r.gate.Keeper.Refuse(ctx, scope.Name, decision.Rule, "warden blocks this request: "+decision.Why())
 	} else if decision.Rule == "net.send" && !slices.Contains(scope.Methods, outgoing.Method) {
 		return r.gate.Keeper.Refuse(ctx, scope.Name, decision.Rule, fmt.Sprintf(
-			"this request needs a person's approval (%s); they give it by adding %s with --method %.10s", decision.Why(), scope.Name, outgoing.Method))
+			"this request needs a person's approval (%s); %s", decision.Why(), scope.AdviceFor(outgoing.Method)))
 	}
 	if err := r.guard.CheckPage(ctx, outgoing.URL); err != nil {
 		return r.gate.Keeper.Refuse(ctx, scope.Name, "egress", err.Error())
 	}
 	if !slices.ContainsFunc(scope.Upstreams, func(upstream string) bool { return address.OriginOf(upstream) == address.Origin(outgoing.URL) }) {
 		return nil // keeper refuses it, so nobody is asked.
+	}
+	if outgoing.Method == http.MethodGet {
+		if err := contain.CheckSignedInRead(ctx, r.gate, outgoing.URL); err != nil {
+			return err
+		}
 	}
 	if outgoing.Method == http.MethodGet && request.Body == "" && len(request.Headers) == 0 {
 		return r.gate.CheckAddress(ctx, target)

@@ -75,6 +75,9 @@ func (r *Reader) readBody(ctx context.Context, response *http.Response, request 
 	if err != nil || len(body) == 0 {
 		return err
 	}
+	if utf8.Valid(body) {
+		body = []byte(r.gate.Keeper.ScrubEcho(string(body)))
+	}
 	file := &File{ContentType: response.Header.Get("Content-Type"), Body: body}
 	reading := Request{
 		URL: response.Request.URL.String(), File: file, Mode: "full", Format: formatFor(file.ContentType), Engine: "static",

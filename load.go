@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"picket/browser"
-	"picket/internal/egress"
 	"picket/internal/formats"
 	"picket/internal/page"
 	"picket/internal/static"
@@ -82,31 +81,26 @@ func (r *Reader) loadAddress(ctx context.Context, request Request, job browser.R
 	if err := r.gate.CheckAddress(ctx, request.URL); err != nil {
 		return nil, err
 	}
-	if request.Lease != "" {
-		if job.Credential, err = r.credentialFor(ctx, request.Lease, address); err != nil {
-			return nil, err
-		}
+	if err := r.prepareVisit(ctx, request, address, &job); err != nil {
+		return nil, err
 	}
 	if r.usesBrowser(request) {
 		doc, err := r.browser.Read(ctx, job)
-		other, isOtherType := errors.AsType[*browser.NotHTMLError](err)
-		if !isOtherType {
-			return doc, err
+		if other, isOtherType := errors.AsType[*browser.NotHTMLError](err); isOtherType && other.Source != nil {
+			return r.readSource(ctx, request, other.Source)
 		}
-		if other.URL != request.URL { // the page chose it, so it gets no credential
-			request.URL, job.Credential = other.URL, nil
-		}
+		return doc, err
 	}
 	request.report("fetching")
-	return r.fetch(ctx, request, job.Credential)
-}
-
-// fetch reads an address without a browser.
-func (r *Reader) fetch(ctx context.Context, request Request, credential *egress.Credential) (*page.Document, error) {
-	source, err := r.guard.Fetch(ctx, request.URL, credential)
+	source, err := r.guard.Fetch(ctx, request.URL, request.visit)
 	if err != nil {
 		return nil, err
 	}
+	return r.readSource(ctx, request, source)
+}
+
+// readSource reads what an address gave, without a browser.
+func (r *Reader) readSource(ctx context.Context, request Request, source *page.Source) (*page.Document, error) {
 	if !formats.IsHTML(source) {
 		doc, err := r.formats.Read(ctx, source, request.enough)
 		if err != nil && source.Status >= http.StatusBadRequest {
@@ -118,7 +112,7 @@ func (r *Reader) fetch(ctx context.Context, request Request, credential *egress.
 	if err != nil {
 		return nil, err
 	}
-	doc, err := request.accept(readStatic(ctx, html, r.fetchingOptions(source.URL, credential)))
+	doc, err := request.accept(readStatic(ctx, html, r.fetchingOptions(source.URL, request.visit)))
 	if err != nil {
 		return nil, err
 	}

@@ -115,6 +115,11 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*Result, error) 
 		if err != nil || result.reading == nil || request.isInline() { // The agent wrote that page, links included.
 			return result, err
 		}
+		if request.Lease != "" { // What a redirect shows can be the signed-in site's.
+			if err := r.gate.NoteServed(ctx, govern.Served{URL: request.URL, SignedIn: true}); err != nil {
+				return nil, err
+			}
+		}
 		return result, r.gate.NoteServed(ctx, govern.Served{
 			URL: result.reading.address, SignedIn: request.Lease != "", Private: result.reading.private, Text: result.Content(),
 		})
@@ -190,9 +195,10 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 	loading, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
 
+	request.visit = &egress.Visit{}
 	doc, err := r.load(loading, request, witness != nil)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, withRetryAdvice(err, request.visit)
 	}
 	request.report("screening")
 	read, err := r.render(ctx, r.screen(screening, doc, request, witness), request)
@@ -200,14 +206,21 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 		return nil, nil, err
 	}
 	if doc.Status >= 400 && read.content.Part(0, 1).Total == 0 {
-		return nil, nil, statusError(doc.Status)
+		return nil, nil, withRetryAdvice(statusError(doc.Status), request.visit)
 	}
 	read.address, read.partial = doc.URL, doc.Partial
-	if request.Lease != "" { // What a redirect shows can be the signed-in site's.
-		read.address = request.URL
+	read.private = request.visit.ReachedPrivate()
+	if advice := request.visit.RetryAdvice(); advice != "" {
+		read.notes = append(read.notes, page.Note(advice))
 	}
-	read.private = !request.isInline() && r.guard.LeadsToPrivate(ctx, read.address)
 	return read, doc, ctx.Err()
+}
+
+func withRetryAdvice(err error, visit *egress.Visit) error {
+	if advice := visit.RetryAdvice(); advice != "" {
+		return fmt.Errorf("%w. %s", err, advice)
+	}
+	return err
 }
 
 func (r *Reader) screen(ctx context.Context, doc *page.Document, request Request, witness func(quarantine.Evidence)) *quarantine.Safe {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"picket/internal/egress"
 	"picket/internal/page"
 )
 
@@ -49,7 +50,8 @@ type Request struct {
 	// Progress, if set, is told each step.
 	Progress func(step string) `json:"-"`
 
-	enough int // if not zero, a long file need only give so many characters
+	visit  *egress.Visit // what the read carries from request to request
+	enough int           // if not zero, a long file need only give so many characters
 }
 
 // File is a document's bytes, in the encoding that they declare, or UTF-8.

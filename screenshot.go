@@ -147,7 +147,7 @@ func (s *Session) pictured(ctx context.Context, safe *quarantine.Safe, address s
 		return nil, err
 	}
 	read.notes, read.terse = append(notes, notePictured), true
-	return &Result{reading: read}, r.gate.NoteServed(ctx, s.served(ctx, address))
+	return &Result{reading: read}, r.gate.NoteServed(ctx, s.served(address))
 }
 
 // removedFrom returns the boxes of the seen text that screening has withheld or redacted.

@@ -40,11 +40,12 @@ type Session struct {
 	turn       chan struct{} // holds a token during a call
 	idle       *time.Timer
 
-	listing  listing
-	tabs     *browser.Session
-	signedIn bool
-	views    viewer
-	files    sessionFiles
+	listing listing
+	tabs    *browser.Session
+	guard   sessionGuard
+	signIns []*signIn
+	views   viewer
+	files   sessionFiles
 	// held are the steps of a call that waits for a person, of which so many are done.
 	held     []Step
 	heldDone int
@@ -81,16 +82,25 @@ func (r *Reader) Open(ctx context.Context, request OpenRequest) (opened *Session
 func (s *Session) open(ctx context.Context, request OpenRequest) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
-	if request.SignIn != "" {
-		return errors.New("sign_in is not available yet")
-	}
+	g := &s.guard
+	g.start(ctx, s.reader.gate)
 	if err := s.admitAddress(ctx, request.URL); err != nil {
 		return err
 	}
+	use := &signIn{}
+	if request.SignIn != "" {
+		if use, err = s.useSecret(ctx, request.SignIn, request.URL); err != nil {
+			return err
+		}
+	}
 	s.tabs, err = s.reader.browser.Open(ctx, browser.SessionRequest{
-		Request: browser.Request{URL: request.URL}, Shows: s.views.shows, ReadUpload: s.files.readUpload, KeepDownload: s.files.keep,
+		Request: browser.Request{URL: request.URL, Visit: &g.visit, Filter: g.filter}, State: use.state,
+		Admit: s.admit, Shows: s.views.shows, ReadUpload: s.files.readUpload, KeepDownload: s.files.keep,
 	})
-	return err
+	if err == nil && request.SignIn != "" {
+		err = s.signInAt(ctx, use, request.URL)
+	}
+	return cmp.Or(g.outcome(), err)
 }
 
 // ID returns the name by which Reader.Session finds the session.
@@ -163,7 +173,11 @@ func (s *Session) admitAddress(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	return s.reader.gate.CheckAddress(ctx, address)
+	if err := s.reader.gate.CheckAddress(ctx, address); err != nil {
+		return err
+	}
+	s.guard.rules.Open(ctx, address)
+	return nil
 }
 
 func checkSteps(steps []Step) error {
@@ -185,13 +199,18 @@ func checkSteps(steps []Step) error {
 func (s *Session) step(ctx context.Context, step Step) error {
 	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
-	if step.Do == "goto" {
-		step.URL = strings.TrimSpace(step.URL)
-		if err := s.admitAddress(ctx, step.URL); err != nil {
-			return err
+	return s.guarded(ctx, step, func() error {
+		switch step.Do {
+		case "sign_in":
+			return s.signIn(ctx, step.Secret)
+		case "goto":
+			step.URL = strings.TrimSpace(step.URL)
+			if err := s.admitAddress(ctx, step.URL); err != nil {
+				return err
+			}
 		}
-	}
-	return s.tabs.Do(ctx, step)
+		return s.tabs.Do(ctx, step)
+	})
 }
 
 // stepFailure is a Result if the step was refused or waits, and else a *StepError.

@@ -16,6 +16,8 @@ import (
 
 	"picket"
 	"picket/internal/egress"
+	"picket/internal/govern"
+	"picket/internal/govern/approval"
 	"picket/internal/testbrowser"
 )
 
@@ -146,6 +148,10 @@ func act(t *testing.T, sites *twoSites, session *picket.Session, list string) (s
 		t.Fatal(err)
 	}
 	result, err := session.Act(t.Context(), steps...)
+	if err == nil && result.Approval() != "" {
+		answerFor(t, sites.home, result, approval.Once)
+		result, err = session.Act(t.Context(), steps...)
+	}
 	if failed, ok := errors.AsType[*picket.StepError](err); ok && failed.View != nil {
 		return failed.View.String(), err
 	}
@@ -153,4 +159,13 @@ func act(t *testing.T, sites *twoSites, session *picket.Session, list string) (s
 		return "", err
 	}
 	return result.String(), nil
+}
+
+// answerFor plays the person whom a result waits for.
+func answerFor(t *testing.T, home string, result *picket.Result, answer approval.Answer) {
+	t.Helper()
+	gate := govern.New(govern.Config{Home: home})
+	if err := errors.Join(gate.Answer(t.Context(), result.Approval(), answer), gate.Trail.Close()); err != nil {
+		t.Fatal(err, result)
+	}
 }

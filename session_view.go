@@ -3,6 +3,7 @@ package picket
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -64,8 +65,11 @@ func (s *Session) view(ctx context.Context, request Request, changes bool) (*Res
 	if err != nil {
 		return nil, err
 	}
-	served := s.served(ctx, view.URL)
-	read.notes = s.files.takeNotes(served)
+	if err := s.followSignIns(ctx, view); err != nil {
+		return nil, err
+	}
+	served := s.served(view.URL)
+	read.notes = append(s.guard.takeNotes(), s.files.takeNotes(served)...)
 	if request.Expand {
 		read.notes = append(read.notes, "expand does nothing in a session: click what is collapsed.")
 	}
@@ -84,8 +88,13 @@ func (s *Session) view(ctx context.Context, request Request, changes bool) (*Res
 		}
 		v.text = text
 	}
-	served.Text, served.Links = result.Content(), v.newLinks(read.content)
+	served.Text, served.Links = result.Content(), slices.DeleteFunc(v.newLinks(read.content), s.guard.rules.Echoes)
 	return result, errors.Join(r.gate.NoteServed(ctx, served), s.list(view.URL))
+}
+
+// served describes the current page for the caller's record.
+func (s *Session) served(address string) govern.Served {
+	return govern.Served{URL: address, SignedIn: s.guard.rules.SignedInAt(address), Private: slices.ContainsFunc(s.tabs.Frames(), s.guard.visit.WasPrivate)}
 }
 
 // newLinks returns the addresses of the link controls that no earlier view of the page had.
@@ -100,9 +109,4 @@ func (v *viewer) newLinks(content *extract.Content) []string {
 		}
 	}
 	return links
-}
-
-// served describes a page of the session for the caller's record.
-func (s *Session) served(ctx context.Context, address string) govern.Served {
-	return govern.Served{URL: address, SignedIn: s.signedIn, Private: s.reader.guard.LeadsToPrivate(ctx, address)}
 }

@@ -46,9 +46,9 @@ func readStatic(ctx context.Context, html string, options static.Options) (doc *
 }
 
 // fetchingOptions let the static engine fetch what decides whether text is seen.
-func (r *Reader) fetchingOptions(base string, credential *egress.Credential) static.Options {
+func (r *Reader) fetchingOptions(base string, visit *egress.Visit) static.Options {
 	fetch := func(ctx context.Context, address string) (*page.Source, error) {
-		source, err := r.guard.FetchResource(ctx, address, credential)
+		source, err := r.guard.FetchResource(ctx, address, visit)
 		if err == nil && source.Status >= http.StatusBadRequest {
 			return nil, statusError(source.Status)
 		}

@@ -82,6 +82,9 @@ func (a *action) drag(ctx context.Context, from *Target) error {
 	if err != nil {
 		return fmt.Errorf("to: %w", err)
 	}
+	if err := a.admit(ctx, a.Step, to); err != nil {
+		return err
+	}
 	if err := a.thaw(ctx); err != nil {
 		return err
 	}

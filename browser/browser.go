@@ -19,6 +19,7 @@ import (
 	"picket/internal/chromium"
 	"picket/internal/devtools"
 	"picket/internal/egress"
+	"picket/internal/hold"
 	"picket/internal/page"
 )
 
@@ -57,7 +58,11 @@ type Request struct {
 	WaitFor    string // a selector to wait for
 	Expand     bool   // open tabs and accordions
 	Screenshot bool
-	Credential *egress.Credential
+	// Visit, if set, gives a credential and a check for redirects, and is told what was reached.
+	Visit *egress.Visit
+	// Rules, if set, judge what the page of a read sends. A session has its own Filter.
+	Rules  hold.Rules
+	Filter *hold.Filter
 	// Patience, if set, ends the wait for the page sooner, counted from when it
 	// first has a document.
 	Patience time.Duration

@@ -1,14 +1,16 @@
 package browser_test
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
+	"cmp"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -18,6 +20,7 @@ import (
 	"picket/internal/egress"
 	"picket/internal/page"
 	"picket/internal/testbrowser"
+	"picket/keeper"
 )
 
 // start gives a test a browser of its own, under a policy of its own.
@@ -143,52 +146,100 @@ func TestInlineHTMLGetsNoNetwork(t *testing.T) {
 
 func TestHTTPSIsReadOnlyWithAValidCertificate(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, files{"/": "Secure"})
+	s := newSite(t, files{"/": "Secure <script src=/a.js></script><img src={OTHER}/a.js>", "/a.js": "document.write('Scripted')"})
 	s.Config.ErrorLog = silent
 	s.StartTLS()
 	if _, err := tryRead(t.Context(), browser.Request{URL: s.URL}); !strings.Contains(fmt.Sprint(err), egress.BadCertificate) {
 		t.Errorf("got %v", err)
 	}
-	key := sha256.Sum256(s.Certificate().RawSubjectPublicKeyInfo)
-	trusting := browser.Config{Flags: []string{"--ignore-certificate-errors-spki-list=" + base64.StdEncoding.EncodeToString(key[:])}}
-	doc, err := start(t, trusting, loopbackOnly).Read(t.Context(), browser.Request{URL: s.URL})
+	private := egress.Config{AllowPrivate: []string{testbrowser.Loopback}, CAFile: authorityOf(t, s)}
+	b := start(t, browser.Config{}, private)
+	doc, err := b.Read(t.Context(), browser.Request{URL: s.URL})
 	if err != nil {
 		t.Fatal(err)
 	}
-	wants("Secure").check(t, doc)
+	wants("Secure", "Scripted").check(t, doc)
+	// The certificate is not for this name, and trusting its authority must not excuse that.
+	if _, err := b.Read(t.Context(), browser.Request{URL: s.other()}); !strings.Contains(fmt.Sprint(err), "PICKET_CA_FILE") {
+		t.Errorf("under another name: got %v", err)
+	}
+	if wrong := s.log(func(r *http.Request) bool { return strings.HasPrefix(r.Host, "localhost") }); len(wrong) > 0 {
+		t.Errorf("sent under another name: %v", wrong)
+	}
+}
+
+func authorityOf(t *testing.T, s *site) (file string) {
+	t.Helper()
+	file = filepath.Join(t.TempDir(), "ca.pem")
+	if err := os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func TestAnotherFormatIsFetchedOnce(t *testing.T) {
+	s := serve(t, files{"/leave": "<script>location = '/typed?type=application/json'</script>"})
+	var fetches atomic.Int32
+	s.mux.HandleFunc("/typed", func(w http.ResponseWriter, r *http.Request) {
+		fetches.Add(1)
+		w.Header()["Content-Type"], w.Header()["Content-Disposition"] = r.URL.Query()["type"], r.URL.Query()["as"]
+		w.Header().Set("Retry-After", "120")
+		_, _ = io.WriteString(w, cmp.Or(r.URL.Query().Get("body"), "a,b\xff"))
+	})
+	for _, path := range []string{"/typed?type=text/csv", "/typed?type=text/html&as=attachment", "/typed", "/?to=/typed%3Ftype=application/pdf", "/leave"} {
+		visit := &egress.Visit{}
+		_, err := tryRead(t.Context(), browser.Request{URL: s.URL + path, Visit: visit})
+		other, ok := errors.AsType[*browser.NotHTMLError](err)
+		if !ok || other.Source == nil || string(other.Source.Body) != "a,b\xff" || fetches.Swap(0) != 1 {
+			t.Errorf("%s: got %#v", path, err)
+		}
+		if !strings.Contains(visit.RetryAdvice(), "120 s") || !visit.ReachedPrivate() {
+			t.Errorf("%s: advice %q, private %t", path, visit.RetryAdvice(), visit.ReachedPrivate())
+		}
+	}
+	wants("Untyped").check(t, read(t, browser.Request{URL: s.URL + "/typed?body=%3Cp%3EUntyped"}))
 }
 
 func TestCredentialGoesOnlyWhereItIsBound(t *testing.T) {
 	t.Parallel()
 	const secret = "open-sesame-0123"
-	s := newSite(t, files{
-		"/": `<iframe src={OTHER}/third></iframe><img src=/uncovered><img src="/hop?to=/redirected"><p id=out></p><script>
+	content := files{
+		"/": `<iframe src={THIRD}/third></iframe><img src="{THIRD}/?to={SELF}/bounced"><img src=/uncovered><img src="/hop?to=/redirected"><p id=out></p><script>
 			fetch('/echo').then(async (r) => out.append(await r.text(), ' and ', r.headers.get('Echo'))); fetch('/posted', {method: 'POST'})</script>`,
-		"/third": `<script>fetch(location.origin.replace('localhost', '127.0.0.1') + '/forged', {mode: 'no-cors'})</script>`,
-	})
+		"/third": `<script>fetch('{SELF}/forged', {mode: 'no-cors'})</script>`,
+	}
+	s, third := newSite(t, content), newSite(t, content)
 	s.mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Echo", r.Header.Get("Authorization"))
 		_, _ = io.WriteString(w, "Sent "+r.Header.Get("Authorization"))
 	})
 	s.StartTLS()
-	key := sha256.Sum256(s.Certificate().RawSubjectPublicKeyInfo)
-	b := start(t,
-		browser.Config{Flags: []string{"--ignore-certificate-errors-spki-list=" + base64.StdEncoding.EncodeToString(key[:])}},
-		egress.Config{AllowPrivate: []string{testbrowser.Loopback}, TLS: s.Client().Transport.(*http.Transport).TLSClientConfig})
+	third.StartTLS()
+	for path, body := range content {
+		content[path] = strings.NewReplacer("{SELF}", s.URL, "{THIRD}", third.URL).Replace(body)
+	}
+	b := start(t, browser.Config{}, egress.Config{AllowPrivate: []string{testbrowser.Loopback}, CAFile: authorityOf(t, s)})
 	credential := &egress.Credential{Header: "Authorization", Value: "Bearer " + secret, Covers: func(method string, target *url.URL) bool {
-		return method == http.MethodGet && target.Hostname() == "127.0.0.1" && target.Path != "/uncovered"
+		return method == http.MethodGet && "https://"+target.Host == s.URL && target.Path != "/uncovered"
 	}}
-	doc, err := b.Read(t.Context(), browser.Request{URL: s.URL, Credential: credential})
+	vault := keeper.Open(keeper.Config{Home: t.TempDir()})
+	defer vault.Close()
+	binding := keeper.Binding{Upstreams: []string{s.URL}}
+	if err := vault.Add(t.Context(), keeper.Addition{Secret: keeper.Secret{Name: "key", Binding: binding}, Value: keeper.NewValue(secret)}); err != nil {
+		t.Fatal(err)
+	}
+	credential.Scrub = vault.ScrubbingWriter
+	doc, err := b.Read(t.Context(), browser.Request{URL: s.URL, Visit: &egress.Visit{Credential: credential}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	expectation{want: []string{"Sent Bearer [REDACTED] and Bearer"}, avoid: []string{secret}}.check(t, doc)
+	expectation{want: []string{"Sent Bearer [picket: redacted key] and Bearer"}, avoid: []string{secret}}.check(t, doc)
 
 	signed := s.log(func(r *http.Request) bool { return strings.Contains(fmt.Sprint(r.Header), secret) })
-	if want := []string{"GET /", "GET /echo", "GET /hop"}; !slices.Equal(signed, want) {
+	if want := []string{"GET /", "GET /echo", "GET /hop", "GET /redirected"}; !slices.Equal(signed, want) {
 		t.Errorf("the credential went to %v, want %v", signed, want)
 	}
-	for _, request := range []string{"GET /forged", "GET /redirected", "GET /uncovered", "POST /posted"} {
+	for _, request := range []string{"GET /forged", "GET /bounced", "GET /uncovered", "POST /posted"} {
 		if !slices.Contains(s.log(nil), request) {
 			t.Errorf("%s was never made, so it proves nothing", request)
 		}

@@ -2,9 +2,15 @@ package browser_test
 
 import (
 	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/coder/websocket"
+
 	"picket/browser"
+	"picket/internal/egress"
+	"picket/internal/testbrowser"
 )
 
 func expanding(html string, e expectation) pageCase {
@@ -70,5 +76,38 @@ func TestExpandOnlyReads(t *testing.T) {
 	wants("Form", "Last", "Opened").check(t, doc)
 	if sent := s.log(func(r *http.Request) bool { return r.URL.Path == "/never" }); len(sent) > 0 || doc.URL != s.URL+"/" {
 		t.Errorf("sent %v and ended at %s", sent, doc.URL)
+	}
+}
+
+func TestExpandSendsNothingOnAWebSocket(t *testing.T) {
+	t.Parallel()
+	const connect = `const socket = new WebSocket(location.origin.replace('http', 'ws') + '/socket');`
+	s := newSite(t, files{
+		"/w.js": connect + `socket.onopen = () => socket.send('worker'); socket.onmessage = (e) => postMessage(e.data); onmessage = () => socket.send('never')`,
+		"/": `<!doctype html><p id=out></p><iframe id=blank></iframe><script>const worker = new Worker('w.js');` + connect + `
+			socket.onopen = () => socket.send('page'); const heard = []; socket.onmessage = worker.onmessage = (e) => { heard.push(e.data); out.innerText = heard.sort() };
+			(async () => { while (heard.length < 2) await fetch('/w.js?ms=50&' + Math.random()) })()</script>
+			<button aria-expanded=false onclick="worker.postMessage(0); blank.contentWindow.WebSocket.prototype.send.call(socket, 'never');
+			fetch('/w.js?ms=300').then(() => { late.hidden = false })">Open</button><p id=late hidden>Opened`,
+	})
+	var never atomic.Bool
+	s.mux.HandleFunc("/socket", func(w http.ResponseWriter, r *http.Request) {
+		socket, err := websocket.Accept(w, r, nil)
+		for err == nil {
+			var message []byte
+			if _, message, err = socket.Read(r.Context()); err == nil {
+				never.CompareAndSwap(false, string(message) == "never")
+				err = socket.Write(r.Context(), websocket.MessageText, message)
+			}
+		}
+	})
+	s.StartTLS()
+	b := start(t, browser.Config{}, egress.Config{AllowPrivate: []string{testbrowser.Loopback}, CAFile: authorityOf(t, s)})
+	doc, err := b.Read(t.Context(), browser.Request{URL: s.URL, Expand: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := doc.Root.SeenText(); !strings.Contains(text, "page,worker") || !strings.Contains(text, "Opened") || never.Load() {
+		t.Errorf("a message left: %t; the page says %q", never.Load(), text)
 	}
 }

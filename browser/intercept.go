@@ -3,76 +3,134 @@ package browser
 import (
 	"context"
 	"net/http"
+	"net/url"
+	"sync"
 	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"picket/internal/devtools"
+	"picket/internal/egress"
+	"picket/internal/hold"
 )
 
-// interceptor decides on requests that need more than the proxy can see: their
-// method, their frame, or their path under TLS. An ordinary read needs none of
-// that, and does not pay for it.
+// interceptor sees a tab's requests while they are still in the browser, where
+// their frame is known. It admits the top frame's addresses, and tells the
+// context's filter, if there is one, where each request comes from.
 type interceptor struct {
 	*tab
-	ctx      context.Context
-	signedIn chan struct{} // a place for each request that Picket makes for the page
-	started  atomic.Bool   // the first request has been seen
-	readOnly atomic.Bool   // the tab stays on its page, and sends nothing but GET
+	ctx     context.Context
+	filter  *hold.Filter // nil for an ordinary read, which does not pay for one
+	started atomic.Bool  // the first request has been seen
+	stays   atomic.Bool  // the tab may not leave its page
+
+	acceptProxy sync.Once
+	firstParty  recentSet
 }
 
-// paused is a request that waits for a decision.
+// paused is a request, or a reply to one, that waits for a decision.
 type paused struct {
 	RequestID           proto.FetchRequestID
 	RedirectedRequestID proto.FetchRequestID
+	NetworkID           string
 	FrameID             proto.PageFrameID
 	ResourceType        proto.NetworkResourceType
-	Request             struct {
-		URL, Method     string
-		Headers         map[string]string
-		HasPostData     bool
-		PostDataEntries []struct{ Bytes []byte }
-	}
+	Request             struct{ URL, Method string }
+
+	ResponseStatusCode  int
+	ResponseErrorReason string
+	ResponseHeaders     []*proto.FetchHeaderEntry
 }
 
-var everyRequest = proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}}
+var (
+	everyRequest  = proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}}
+	everyDocument = proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{ResourceType: proto.NetworkResourceTypeDocument}}}
+)
 
 func (i *interceptor) start(ctx context.Context) error {
-	switch {
-	case i.HTML != "" || i.Credential != nil || i.Expand:
+	if i.HTML != "" {
 		return i.cdp.Apply(ctx, everyRequest)
-	case i.guard.HasAllowlist():
-		pages := []*proto.FetchRequestPattern{{ResourceType: proto.NetworkResourceTypeDocument}}
-		return i.cdp.Session().Do(ctx, proto.FetchEnable{Patterns: pages}, nil)
 	}
-	return nil
+	i.context.Proxy.ReportTo(i.Visit)
+	if i.filter == nil {
+		return i.cdp.Session().Do(ctx, everyDocument, nil)
+	}
+	i.filter.Attach(i.context.Proxy)
+	return i.cdp.Apply(ctx, everyRequest)
+}
+
+func newInterceptor(ctx context.Context, t *tab) *interceptor {
+	i := &interceptor{tab: t, ctx: ctx, filter: t.Filter}
+	if t.Visit == nil {
+		t.Visit = &egress.Visit{}
+	}
+	if i.filter == nil && (t.Expand || t.Visit.Credential != nil || t.Rules != nil) {
+		i.filter = hold.New(t.Rules)
+		if t.Visit.Credential != nil {
+			i.filter.AddCredential(t.Visit.Credential)
+		} else if t.Expand { // A WebSocket cannot be looked into once it is open.
+			i.filter.InspectAll()
+		}
+	}
+	return i
+}
+
+// onlyRead keeps the tab on its page, and lets it send nothing but GET and HEAD.
+func (i *interceptor) onlyRead() {
+	i.stays.Store(true)
+	if i.filter != nil {
+		i.filter.SetReadOnly()
+	}
 }
 
 func (i *interceptor) decide(event devtools.Event) {
 	var p paused
-	if event.Decode(&p) {
+	if !event.Decode(&p) {
+		return
+	}
+	if p.ResponseStatusCode != 0 || p.ResponseErrorReason != "" {
+		event.Session.Start(i.answerReply(event.Session, &p))
+	} else {
 		event.Session.Start(i.answer(&p))
 	}
 }
 
 func (i *interceptor) answer(p *paused) proto.Request {
 	first := !i.started.Swap(true)
-	opensPage := p.ResourceType == proto.NetworkResourceTypeDocument && p.FrameID == i.navigation.mainFrame
-	switch {
-	case i.HTML != "":
+	if i.HTML != "" {
 		return i.answerInline(p, first)
-	case i.readOnly.Load() && (opensPage || p.Request.Method != http.MethodGet):
-		return refuse(p)
-	case opensPage:
-		if err := checkPage(i.ctx, i.guard, p.Request.URL); err != nil {
+	}
+	opensPage := p.ResourceType == proto.NetworkResourceTypeDocument && p.FrameID == i.navigation.mainFrame
+	target, err := url.Parse(p.Request.URL)
+	if err != nil {
+		err = egress.ErrBadURL
+	} else if opensPage {
+		err = i.checkPage(target, first)
+	}
+	if err != nil || opensPage && i.stays.Load() {
+		if err != nil && opensPage {
 			i.abort(err)
-			return refuse(p)
 		}
+		return refuse(p)
 	}
-	if i.getsCredential(p, first) {
-		return i.answerSignedIn(p, opensPage)
+	proceed := proto.FetchContinueRequest{RequestID: p.RequestID, InterceptResponse: opensPage && i.Filter == nil}
+	if i.filter != nil && i.announce(p, target, first) {
+		proceed.Method = http.MethodPost // so that the cache does not answer in the proxy's place
 	}
-	return proto.FetchContinueRequest{RequestID: p.RequestID}
+	if i.context.Proxy.EndsTLS() {
+		i.acceptProxy.Do(func() {
+			// Picket checks the sites' certificates in its place. If this fails, so does every load.
+			_ = i.cdp.Session().Do(i.ctx, proto.SecuritySetIgnoreCertificateErrors{Ignore: true}, nil)
+		})
+	}
+	return proceed
+}
+
+func (i *interceptor) checkPage(target *url.URL, first bool) error {
+	if err := i.guard.CheckPage(i.ctx, target); err != nil || first || i.Visit.CheckRedirect == nil {
+		return err
+	}
+	return i.Visit.CheckRedirect(i.ctx, target)
 }
 
 // refuse aborts a request. Unlike other failures, that leaves a page in place.

@@ -11,10 +11,10 @@ import (
 	"picket/internal/page"
 )
 
-// NotHTMLError says that an address leads to some other type, which is better
-// fetched without a browser.
+// NotHTMLError says that an address leads to some other type, which is not for a browser to read.
 type NotHTMLError struct {
-	URL string // the request's own, unless a page sent the browser elsewhere
+	URL    string       // the address that the load began with
+	Source *page.Source // what a read received
 }
 
 func (*NotHTMLError) Error() string { return "the address does not lead to an HTML page" }

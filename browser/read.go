@@ -101,7 +101,7 @@ func (t *tab) expandAndMeasure(ctx context.Context) (*page.Document, error) {
 		return whole.Measure(ctx)
 	}
 	t.report("expanding")
-	t.requests.readOnly.Store(true)
+	t.requests.onlyRead()
 	return expand.Run(ctx, t.cdp, t.page, whole.Measure)
 }
 

@@ -14,6 +14,7 @@ import (
 	"picket/internal/browserpool"
 	"picket/internal/devtools"
 	"picket/internal/page"
+	"picket/internal/sitestate"
 )
 
 // ErrEnded says that a session's browser or its last tab has gone.
@@ -26,6 +27,9 @@ type Target = control.Target
 // SessionRequest describes a Session.
 type SessionRequest struct {
 	Request // its URL is the first page
+
+	// State, if set, is given to the browser before that page loads.
+	State *sitestate.State
 
 	// Shows reports whether an agent may read a text in a document. Steps ask it
 	// before they match text, so that none can spell out what is withheld.
@@ -100,6 +104,13 @@ func (s *Session) start(ctx context.Context) error {
 	)
 	if err != nil {
 		return err
+	}
+	if state := s.request.State; state != nil {
+		restored, err := restoreState(ctx, t.cdp, *state)
+		if err != nil {
+			return err
+		}
+		defer restored()
 	}
 	if err := s.orDownload(ctx, t.load(ctx)); err != nil {
 		return err

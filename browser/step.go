@@ -83,7 +83,7 @@ func (s *Session) Do(ctx context.Context, step Step) error {
 	}
 	defer func() { s.stepped = true }()
 	var err error
-	a := &action{Session: s, Step: step}
+	a := s.newAction(ctx, step)
 	if step.Do == "dialog" {
 		a.began, err = true, s.answer(ctx, step)
 	} else {
@@ -110,14 +110,19 @@ type action struct {
 	began bool // input has been sent
 }
 
-func (a *action) take(ctx context.Context) error {
-	t := a.current
-	a.hands = &control.Hands{Registry: a.controls, Tab: t.cdp, Ready: func() {
+func (s *Session) newAction(ctx context.Context, step Step) *action {
+	a := &action{Session: s, Step: step}
+	a.hands = &control.Hands{Registry: s.controls, Tab: s.current.cdp, Ready: func() {
 		if !a.began {
 			a.began = true
-			t.page.BeginStep(ctx)
+			a.current.page.BeginStep(ctx)
 		}
 	}}
+	return a
+}
+
+func (a *action) take(ctx context.Context) error {
+	a.hands.Tab = a.current.cdp // which may have changed, if a tab has closed
 	clickedBefore := a.lastClick
 	a.lastClick = 0
 	if a.Step.Do == "wait" {

@@ -47,7 +47,7 @@ func (b *Browser) openTab(ctx context.Context, in *browserpool.Context, cdp *dev
 	t.page = settle.Follow(cdp, waitingDeadline(ctx))
 	ctx, t.close = context.WithCancel(context.WithoutCancel(ctx))
 	t.navigation = newNavigationLog(cdp.Main().ID, t.abort)
-	t.requests = &interceptor{tab: t, ctx: ctx, signedIn: make(chan struct{}, maxSignedIn)}
+	t.requests = newInterceptor(ctx, t)
 	cdp.Listen(t.notice)
 	return t
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,11 +55,18 @@ type SignIn struct {
 	salt   string
 }
 
-// SignIn spends one use of a secret on a browser session that is at target.
-func (k *Keeper) SignIn(ctx context.Context, name string, target *url.URL) (*SignIn, error) {
+// SignIn spends one use of a secret on a browser session, and returns the first
+// of the session's addresses that the binding covers.
+func (k *Keeper) SignIn(ctx context.Context, name string, addresses ...string) (*SignIn, *url.URL, error) {
 	secret, err := k.find(name)
 	if err = cmp.Or(err, k.halt.Check()); err != nil {
-		return nil, k.record(ctx, "sign_in", secret.Name, err)
+		return nil, nil, k.record(ctx, "sign_in", secret.Name, err)
+	}
+	target := &url.URL{Scheme: "https", Host: "nowhere.invalid"}
+	for _, address := range slices.Backward(addresses) {
+		if parsed, err := url.Parse(address); err == nil && secret.reaches(parsed) == nil {
+			target = parsed
+		}
 	}
 	err = k.withLedger(func(l *ledger) (bool, error) {
 		anyMethod := secret
@@ -66,7 +74,7 @@ func (k *Keeper) SignIn(ctx context.Context, name string, target *url.URL) (*Sig
 		return secret.PerMinute > 0, k.record(ctx, "sign_in", secret.Name, k.spend(l, anyMethod, http.MethodGet, target))
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	k.noteUse(secret)
 	use := &SignIn{Secret: secret.Secret, Value: secret.value, keeper: k, salt: secret.salt}
@@ -74,7 +82,7 @@ func (k *Keeper) SignIn(ctx context.Context, name string, target *url.URL) (*Sig
 		header, content := secret.header(secret.value.Reveal())
 		use.Header, use.Value = header, NewValue(content)
 	}
-	return use, nil
+	return use, target, nil
 }
 
 func (s *SignIn) entry() (entry, error) {

@@ -16,6 +16,7 @@ import (
 func (a *app) egressConfig() egress.Config {
 	return egress.Config{
 		AllowPrivate: a.allowPrivate,
+		CAFile:       a.caFile,
 		Allowlist:    a.allowlist,
 		Home:         a.home,
 		Proxy:        func(target *url.URL) (*url.URL, error) { return http.ProxyFromEnvironment(&http.Request{URL: target}) },

@@ -20,6 +20,7 @@ type settings struct {
 	noSandbox    bool
 	allowlist    []string
 	allowPrivate []string
+	caFile       string
 
 	downloads   string
 	uploads     []string
@@ -56,6 +57,7 @@ func (s *settings) table() []setting {
 		{name: "no_sandbox", target: &s.noSandbox, usage: "start the browser without its sandbox"},
 		{name: "allowlist", target: &s.allowlist, usage: "the only `hosts`, with subdomains, that may be opened"},
 		{name: "allow_private", target: &s.allowPrivate, usage: "private `destinations` to allow: host, host:port or CIDR"},
+		{name: "ca_file", target: &s.caFile, usage: "PEM `file` of private certificate authorities to trust"},
 
 		{name: "downloads", target: &s.downloads, usage: "`folder` for what sessions download (default downloads in the home folder)"},
 		{name: "uploads", target: &s.uploads, usage: "further `folders` whose files sessions may upload"},
@@ -118,7 +120,7 @@ func splitList(text string) []string {
 }
 
 // readerSettings name the settings of every command that reads pages.
-var readerSettings = []string{"browser", "cdp", "no_sandbox", "allowlist", "allow_private", "judge_url", "judge_api", "judge_model"}
+var readerSettings = []string{"browser", "cdp", "no_sandbox", "allowlist", "allow_private", "ca_file", "judge_url", "judge_api", "judge_model"}
 
 // serverSettings name the settings of every command that serves MCP.
 var serverSettings = []string{"mcp_token_file", "mcp_hosts", "rate", "warden_policy", "log_level"}

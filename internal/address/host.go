@@ -1,6 +1,7 @@
 package address
 
 import (
+	"cmp"
 	"errors"
 	"net/netip"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
 )
 
 var errBadHost = errors.New("not a valid host name or IP address")
@@ -141,4 +143,10 @@ func (h Host) Class() Class {
 		return Private
 	}
 	return Public
+}
+
+// Site returns the registered domain of a name, under which hosts cost their owner nothing, or else the host itself.
+func (h Host) Site() string {
+	site, _ := publicsuffix.EffectiveTLDPlusOne(h.Name)
+	return cmp.Or(site, h.String())
 }

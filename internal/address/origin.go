@@ -35,3 +35,13 @@ func OriginOf(text string) string {
 	}
 	return Origin(target)
 }
+
+// SiteOf returns the Site of an address's host, or "".
+func SiteOf(text string) string {
+	target, err := url.Parse(text)
+	if err != nil {
+		return ""
+	}
+	host, _ := ParseHost(target.Hostname())
+	return host.Site()
+}

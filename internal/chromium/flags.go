@@ -81,6 +81,9 @@ func (o Options) flags(profile string) []string {
 		"--js-flags=" + strings.Join(scriptFlags, " "),
 		fmt.Sprintf("--window-size=%d,%d", page.WindowWidth, page.WindowHeight),
 	}, o.Flags)
+	if o.Window {
+		flags = append(windowFlags(profile), o.Flags...)
+	}
 	if o.NoSandbox {
 		flags = append(flags, "--no-sandbox")
 	}

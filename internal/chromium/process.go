@@ -28,6 +28,8 @@ type Options struct {
 	NoSandbox  bool       // run pages without Chromium's sandbox
 	ProxyHost  netip.Addr // the one address that the browser may dial; 127.0.0.1 if unset
 	Flags      []string   // further command-line flags
+	// Window starts a full browser on the desktop, for a person to drive, with the network as they have it.
+	Window bool
 }
 
 // Process is a running browser, as the transport that leads to it. Closing it
@@ -44,10 +46,13 @@ type Process struct {
 // that does not start gives way to the next, and the error is that of the first.
 func Start(ctx context.Context, options Options) (*Process, error) {
 	paths, err := findAll(options.Executable)
+	if options.Window && err == nil {
+		paths, err = withWindows(paths)
+	}
 	for _, path := range paths {
 		p, failure := start(ctx, path, options)
 		if failure == nil {
-			if options.Executable == "" {
+			if options.Executable == "" && !options.Window {
 				lastStarted.Store(path)
 			}
 			return p, nil
@@ -65,6 +70,9 @@ func start(ctx context.Context, path string, options Options) (*Process, error) 
 		return nil, fmt.Errorf("making the browser's profile: %w", err)
 	}
 	p := &Process{command: exec.Command(path, options.flags(profile)...), log: &startLog{}}
+	if options.Window {
+		p.command.Env = desktopVariables()
+	}
 	p.command.Stderr = p.log
 	p.command.WaitDelay = time.Second
 	if err := p.spawn(profile); err != nil {

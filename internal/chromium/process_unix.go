@@ -86,7 +86,7 @@ func startConfined(browser *exec.Cmd, profile string, commands, replies *os.File
 	browser.Path = "/bin/sh"
 	browser.ExtraFiles = []*os.File{commands, replies}
 	// Chromium makes a socket under TMPDIR, and a socket's path holds about 100 bytes.
-	browser.Env = []string{systemPath, "HOME=" + profile, "TMPDIR=.", "LANG=C.UTF-8"}
+	browser.Env = append(browser.Env, systemPath, "HOME="+profile, "TMPDIR=.", "LANG=C.UTF-8")
 	browser.Dir = profile
 	browser.SysProcAttr = unprivileged()
 	if err := browser.Start(); err != nil {

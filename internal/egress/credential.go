@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,12 +10,14 @@ import (
 	"strings"
 )
 
-// Credential is a header to add to the requests that it covers, and to no
-// request that follows a redirect. It cannot be printed or marshalled.
+// Credential is a header to add to the requests that it covers. It cannot be
+// printed or marshalled.
 type Credential struct {
 	Covers func(method string, target *url.URL) bool
 	Header string
 	Value  string
+	// Scrub removes echoes of it from the replies that a browser gets.
+	Scrub Scrubber
 }
 
 // Format prints a placeholder for every verb.
@@ -30,27 +33,71 @@ func (c *Credential) AppliesTo(method string, target *url.URL) bool {
 	return c != nil && c.Covers != nil && c.Covers(method, target)
 }
 
-// AddTo puts the credential on a request that it covers.
+// AddTo puts the credential on a request that it covers. A cookie that the
+// request has already is one that the site has renewed, so it stays.
 func (c *Credential) AddTo(request *http.Request) {
 	if !c.AppliesTo(request.Method, request.URL) {
 		return
 	}
-	value := c.Value
-	if cookies := request.Header.Get("Cookie"); cookies != "" && http.CanonicalHeaderKey(c.Header) == "Cookie" {
-		value += "; " + cookies
+	present := request.Header.Get("Cookie")
+	if present == "" || http.CanonicalHeaderKey(c.Header) != "Cookie" {
+		request.Header.Set(c.Header, c.Value)
+		return
 	}
-	request.Header.Set(c.Header, value)
+	var cookies []string
+	for cookie := range strings.SplitSeq(c.Value, ";") {
+		cookie = strings.TrimSpace(cookie)
+		if name, _, _ := strings.Cut(cookie, "="); !strings.Contains("; "+present, "; "+name+"=") {
+			cookies = append(cookies, cookie)
+		}
+	}
+	request.Header.Set("Cookie", strings.Join(append(cookies, present), "; "))
 }
 
-// RemoveFrom replaces a server's plain echo of the credential, with or without
-// the scheme or cookie name that comes before the secret.
-func (c *Credential) RemoveFrom(text string) string {
-	secret := c.Value[strings.LastIndexByte(c.Value, ' ')+1:]
-	if _, value, named := strings.Cut(secret, "="); named && http.CanonicalHeaderKey(c.Header) == "Cookie" {
-		secret = value
+// Scrubber returns a writer that passes a stream on without its secrets.
+type Scrubber func(io.Writer) io.WriteCloser
+
+var errUnaskedEncoding = &Failure{Cause: "the reply came in an encoding that was not asked for, so it cannot be checked for the secret"}
+
+// RoundTrip sends a request that carries a secret, and scrubs the reply, so that
+// the secret never enters the browser.
+func (s Scrubber) RoundTrip(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+	// An echo must come whole and decoded to be found.
+	request.Header.Del("Accept-Encoding")
+	request.Header.Del("Range")
+	response, err := next.RoundTrip(request)
+	if err != nil || response.StatusCode == http.StatusSwitchingProtocols {
+		return response, err
 	}
-	if secret == "" {
-		return text
+	if !strings.EqualFold(cmp.Or(response.Header.Get("Content-Encoding"), "identity"), "identity") {
+		return nil, cmp.Or(response.Body.Close(), error(errUnaskedEncoding))
 	}
-	return strings.ReplaceAll(text, secret, "[REDACTED]")
+	raw := response.Header
+	response.Header, response.ContentLength = http.Header{}, -1
+	for name, values := range raw {
+		for _, value := range values {
+			// A cookie with a marker for its value would replace the real one.
+			if clean := s.text(value); name != "Content-Length" && (name != "Set-Cookie" || clean == value) {
+				response.Header.Add(name, clean)
+			}
+		}
+	}
+	body := response.Body
+	scrubbed, pipe := io.Pipe()
+	go func() {
+		writer := s(pipe)
+		_, err := io.Copy(writer, body)
+		pipe.CloseWithError(cmp.Or(err, writer.Close()))
+		_ = body.Close()
+	}()
+	response.Body = scrubbed
+	return response, nil
+}
+
+func (s Scrubber) text(text string) string {
+	var clean strings.Builder
+	writer := s(&clean)
+	_, _ = io.WriteString(writer, text) // A Builder takes every write.
+	_ = writer.Close()
+	return clean.String()
 }

@@ -6,6 +6,8 @@ import (
 	"net"
 	"net/netip"
 	"time"
+
+	"picket/internal/address"
 )
 
 const (
@@ -35,7 +37,11 @@ func (g *Guard) dial(ctx context.Context, to destination) (net.Conn, error) {
 		return nil, err
 	}
 	conn, err := firstToConnect(ctx, addrs, func(addr netip.Addr) (net.Conn, error) {
-		return connect(ctx, netip.AddrPortFrom(addr, to.port))
+		conn, err := connect(ctx, netip.AddrPortFrom(addr, to.port))
+		if err == nil && address.Classify(addr) != address.Public {
+			conn = privateConn{conn, to}
+		}
+		return conn, err
 	})
 	return conn, describe(err)
 }

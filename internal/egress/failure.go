@@ -22,7 +22,7 @@ func (f *Failure) Unwrap() error { return f.err }
 
 // Causes that a browser can also find, since it makes its own TLS connections.
 const (
-	BadCertificate = "the site's TLS certificate is not valid"
+	BadCertificate = "the site's TLS certificate is not valid; if a private authority issued it, set PICKET_CA_FILE to that authority's PEM file"
 	NoTLS          = "the server does not speak TLS: try http://"
 )
 

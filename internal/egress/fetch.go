@@ -2,6 +2,7 @@ package egress
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -17,55 +18,68 @@ import (
 const (
 	userAgent = "Mozilla/5.0 (compatible; Picket)"
 	pageTypes = "text/html,application/xhtml+xml,*/*;q=0.8"
+	languages = "en-US,en;q=0.9"
 	pdfMagic  = "%PDF-"
 )
 
 // Fetch reads a page without a browser, whatever its HTTP status. Each redirect
-// is checked like the first address, and only the first request gets the
-// credential, which may be nil. It fails with a *Refusal, a *Failure or a
-// *page.LimitError.
-func (g *Guard) Fetch(ctx context.Context, address string, credential *Credential) (*page.Source, error) {
-	return g.fetch(ctx, address, pageTypes, credential, g.CheckPage)
+// is checked like the first address. The visit may be nil. It fails with a
+// *Refusal, a *Failure, a *page.LimitError or the error of the visit's check.
+func (g *Guard) Fetch(ctx context.Context, address string, visit *Visit) (*page.Source, error) {
+	return g.fetch(ctx, address, cmp.Or(visit, &Visit{}), true)
 }
 
 // FetchResource is Fetch for something that a page uses, such as a style sheet.
-// The allowlist binds only pages.
-func (g *Guard) FetchResource(ctx context.Context, address string, credential *Credential) (*page.Source, error) {
-	return g.fetch(ctx, address, "*/*", credential, func(context.Context, *url.URL) error { return nil })
+// The allowlist and the visit's check bind only pages.
+func (g *Guard) FetchResource(ctx context.Context, address string, visit *Visit) (*page.Source, error) {
+	return g.fetch(ctx, address, cmp.Or(visit, &Visit{}), false)
 }
 
-func (g *Guard) fetch(ctx context.Context, address, accept string, credential *Credential,
-	check func(context.Context, *url.URL) error,
-) (*page.Source, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+func (g *Guard) fetch(ctx context.Context, address string, visit *Visit, isPage bool) (*page.Source, error) {
+	accept, check := pageTypes, g.CheckPage
+	if !isPage {
+		accept, check = "*/*", func(_ context.Context, target *url.URL) error {
+			if visit.AdmitsPart != nil && !visit.AdmitsPart(target) {
+				return &Refusal{Reason: "it would carry what the agent wrote to another site"}
+			}
+			return nil
+		}
+	}
+	request, err := http.NewRequestWithContext(visit.watching(ctx), http.MethodGet, address, nil)
 	if err != nil {
 		return nil, ErrBadURL
 	}
 	if err := check(ctx, request.URL); err != nil {
 		return nil, err
 	}
-	plain := http.Header{"User-Agent": {userAgent}, "Accept": {accept}}
+	plain := http.Header{"User-Agent": {userAgent}, "Accept": {accept}, "Accept-Language": {languages}}
 	request.Header = plain.Clone()
-	credential.AddTo(request)
 
 	// Some sites redirect until a cookie comes back. The jar lasts for one fetch.
 	jar, err := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
 	if err != nil {
 		return nil, err
 	}
-	client := http.Client{Transport: g.transport, Jar: jar}
+	client := http.Client{Transport: visit.signing(g.transport), Jar: jar}
+	var refusal error // Unlike the errors of net/http, it quotes nothing that a server sent.
 	client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
 		if len(earlier) > page.MaxRedirects {
 			return page.ErrTooManyRedirects
 		}
 		next.Header = plain.Clone()
-		return check(ctx, next.URL)
+		if refusal = check(ctx, next.URL); refusal == nil && isPage && visit.CheckRedirect != nil {
+			refusal = visit.CheckRedirect(ctx, next.URL)
+		}
+		return refusal
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, describe(err)
+		return nil, cmp.Or(refusal, describe(err))
 	}
 	defer response.Body.Close()
+	if isPage {
+		visit.NoteReply(response.Header)
+	}
 	body, err := ReadBody(response)
 	if err != nil {
 		return nil, err

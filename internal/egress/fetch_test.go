@@ -2,6 +2,7 @@ package egress_test
 
 import (
 	"compress/gzip"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,19 +57,29 @@ func TestErrorsQuoteNothingThatAServerSent(t *testing.T) {
 	}
 }
 
-func TestACredentialStopsAtTheFirstRedirect(t *testing.T) {
-	keys := make(chan string, 2)
+func TestACredentialFollowsRedirectsUntilTheyLeaveItsBinding(t *testing.T) {
+	var sent []string
 	w := newWorld(t, func(w http.ResponseWriter, r *http.Request) {
-		keys <- r.Header.Get("X-Key")
+		sent = append(sent, r.Header.Get("X-Key")+" "+r.Header.Get("Accept-Language")[:2])
 		redirects(w, r)
 	})
-	credential := &egress.Credential{Header: "X-Key", Value: "sesame", Covers: func(string, *url.URL) bool { return true }}
-	source, err := w.guard(t, egress.Config{}).Fetch(t.Context(), "http://site.test/?to=/next", credential)
-	if err != nil || source.URL != "http://site.test/next" {
+	credential := &egress.Credential{Header: "X-Key", Value: "sesame", Covers: func(_ string, to *url.URL) bool { return to.Host == "site.test" }}
+	visit := &egress.Visit{Credential: credential}
+	guard := w.guard(t, egress.Config{AllowPrivate: []string{"intranet.test"}})
+	source, err := guard.Fetch(t.Context(), "http://site.test/?to=/next?to=http://other.test/?to=http://site.test/back", visit)
+	if err != nil || source.URL != "http://site.test/back" || visit.ReachedPrivate() {
 		t.Fatalf("got %v, %v", source, err)
 	}
-	if first, second := <-keys, <-keys; first != "sesame" || second != "" {
-		t.Errorf("sent %q and then %q", first, second)
+	if got := strings.Join(sent, ","); got != "sesame en,sesame en, en, en" {
+		t.Errorf("sent %q", got)
+	}
+	if _, err := guard.Fetch(t.Context(), "http://site.test/?to=http://intranet.test/?to=http://other.test", visit); err != nil || !visit.ReachedPrivate() {
+		t.Errorf("a private hop went unnoticed: %v", err)
+	}
+	errNo := errors.New("no")
+	sent, visit.CheckRedirect = nil, func(context.Context, *url.URL) error { return errNo }
+	if _, err := guard.Fetch(t.Context(), "http://site.test/?to=/next", visit); !errors.Is(err, errNo) || len(sent) != 1 {
+		t.Errorf("a refused redirect: %v after %q", err, sent)
 	}
 	marshalled, _ := json.Marshal(credential)
 	if printed := fmt.Sprintf("%v %+v %#v %s", credential, *credential, credential, marshalled); strings.Contains(printed, "sesame") {

@@ -25,6 +25,8 @@ type Config struct {
 	// Allowlist, if not empty, lists the only hosts, with their subdomains, that
 	// may be opened as pages.
 	Allowlist []string
+	// CAFile, if set, is a PEM file of certificate authorities to trust beside the system's.
+	CAFile string
 	// Proxy returns the upstream proxy for a URL, or nil for none.
 	Proxy func(*url.URL) (*url.URL, error)
 
@@ -75,6 +77,11 @@ func New(config Config) (*Guard, error) {
 		g.config.Dial = systemDial
 	}
 	var err error
+	if config.CAFile != "" {
+		if g.config.TLS, err = trusting(config.CAFile); err != nil {
+			return nil, err
+		}
+	}
 	if g.exceptions, err = parseAll("PICKET_ALLOW_PRIVATE", config.AllowPrivate, parseException); err != nil {
 		return nil, err
 	}

@@ -36,6 +36,15 @@ type Proxy struct {
 	ctx       context.Context // every connection ends with it
 	end       context.CancelCauseFunc
 
+	// These are set before it opens.
+	visit     *Visit
+	inspector Inspector
+
+	tunnels      context.Context // those that carry the browser's own TLS end with it
+	closeTunnels context.CancelFunc
+	inside       chan net.Conn // the tunnels that the proxy serves itself
+	serveInner   sync.Once
+
 	mu       sync.Mutex
 	failures map[string]error // the latest for each host:port
 }
@@ -46,19 +55,33 @@ func (g *Guard) Listen(host netip.Addr) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	proxy := &Proxy{guard: g, password: rand.Text(), address: listener.Addr().String(), failures: map[string]error{}}
+	proxy := &Proxy{guard: g, password: rand.Text(), address: listener.Addr().String(), failures: map[string]error{}, visit: &Visit{}, inside: make(chan net.Conn)}
 	proxy.ctx, proxy.end = context.WithCancelCause(context.Background())
 	proxy.transport = g.newTransport(proxy.dial)
-	proxy.transport["http"].DisableCompression = true
-	proxy.server = &http.Server{
-		Handler:           http.HandlerFunc(proxy.serve),
-		BaseContext:       func(net.Listener) context.Context { return proxy.ctx },
+	proxy.tunnels, proxy.closeTunnels = context.WithCancel(proxy.ctx)
+	if g.config.TLS != nil { // A browser cannot be given an authority to trust, so Picket checks certificates for it.
+		proxy.EndTLS()
+	}
+	proxy.server = proxy.newServer(proxy.serve)
+	go func() { _ = proxy.server.Serve(listener) }()
+	return proxy, nil
+}
+
+func (p *Proxy) newServer(handler http.HandlerFunc) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		BaseContext:       func(net.Listener) context.Context { return p.ctx },
 		ReadHeaderTimeout: time.Minute,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          silentLog(),
 	}
-	go func() { _ = proxy.server.Serve(listener) }()
-	return proxy, nil
+}
+
+// ReportTo tells a visit what the proxy reaches. It does nothing once the proxy is open.
+func (p *Proxy) ReportTo(visit *Visit) {
+	if !p.open.Load() {
+		p.visit = visit
+	}
 }
 
 // URL is the proxy's address as a proxy setting.
@@ -131,6 +154,7 @@ func (p *Proxy) dial(ctx context.Context, to destination) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.visit.noteConn(conn)
 	return &meteredConn{Conn: conn, proxy: p, untie: context.AfterFunc(p.ctx, func() { _ = conn.Close() })}, nil
 }
 

@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"net/http/httputil"
@@ -8,40 +9,61 @@ import (
 	"sync"
 )
 
-// serveTunnel carries HTTPS and WebSocket, without looking inside.
+// serveTunnel carries HTTPS and WebSocket. It dials nothing for a tunnel that it
+// looks into, so a page cannot signal by the names that it merely connects to.
 func (p *Proxy) serveTunnel(w http.ResponseWriter, request *http.Request) {
 	to, err := destinationOf(&url.URL{Scheme: "https", Host: request.Host})
 	if err != nil {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	server, err := p.dial(request.Context(), to)
+	conn, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
-		w.WriteHeader(http.StatusBadGateway)
 		return
 	}
-	defer server.Close()
-	browser, buffered, err := http.NewResponseController(w).Hijack()
-	if err != nil {
+	browser := bufferedConn{conn, buffered.Reader}
+	context.AfterFunc(p.ctx, func() { _ = browser.Close() })
+	_, _ = io.WriteString(browser, "HTTP/1.1 200 OK\r\n\r\n") // The next read fails too.
+	if (p.inspector != nil || p.EndsTLS()) && p.serveInside(browser) {
 		return
 	}
 	defer browser.Close()
-	if _, err := io.WriteString(browser, "HTTP/1.1 200 OK\r\n\r\n"); err != nil {
+	server, err := p.dial(p.tunnels, to)
+	if err != nil {
 		return
 	}
+	defer server.Close()
+	defer context.AfterFunc(p.tunnels, func() { _ = browser.Close(); _ = server.Close() })()
 	go func() {
-		_, _ = io.Copy(server, buffered)
+		_, _ = io.Copy(untilDone{p.tunnels, server}, browser.reader)
 		_ = server.Close()
 	}()
-	_, _ = io.Copy(browser, server)
+	_, _ = io.Copy(conn, server)
 }
 
-// serveRequest carries plain HTTP.
+// untilDone writes nothing once its context has ended, which is a moment before its connection is closed.
+type untilDone struct {
+	ctx context.Context
+	to  io.Writer
+}
+
+func (w untilDone) Write(data []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.to.Write(data)
+}
+
+// serveRequest carries a request that the proxy can read.
 func (p *Proxy) serveRequest(w http.ResponseWriter, request *http.Request) {
+	if request.Header.Get("Upgrade") != "" {
+		p.serveSocket(w, request)
+		return
+	}
 	relay := httputil.ReverseProxy{
 		// ReverseProxy would drop query parameters that Go cannot parse.
 		Rewrite:    func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery },
-		Transport:  p.transport,
+		Transport:  RoundTripFunc(p.roundTrip),
 		BufferPool: copyBuffers{},
 		ErrorLog:   p.server.ErrorLog,
 		ModifyResponse: func(response *http.Response) error {

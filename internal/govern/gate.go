@@ -227,3 +227,12 @@ func (g *Gate) observe(ctx context.Context, call *Call, outcome string, start ti
 	g.Log.InfoContext(ctx, "call", "caller", caller.From(ctx), "tool", call.Name, "outcome", outcome,
 		"decision", call.Outcome.Decision, "ms", time.Since(start).Milliseconds())
 }
+
+// Within runs a check in the name of a tool's call. If that call has ended, as
+// when a page sends something late, the check passes the gate as a call of its own.
+func (g *Gate) Within(ctx context.Context, tool string, check func(context.Context) error) error {
+	if callOf(ctx).Name == tool {
+		return check(ctx)
+	}
+	return g.Pass(ctx, &Call{Name: tool}, check)
+}

@@ -234,6 +234,15 @@ func (g *Gate) CheckRedirect(ctx context.Context, first, next string) error {
 	})
 }
 
+// WasShown reports whether an address is a link exactly as the caller was shown it.
+func (g *Gate) WasShown(ctx context.Context, url string) (shown bool) {
+	err := g.withRecord(ctx, func(r *record.Record) error {
+		shown = r.Has(record.Shown, destinationOf(url).link())
+		return nil
+	})
+	return err == nil && shown
+}
+
 // Writing is text that the agent gives to a page.
 type Writing struct {
 	// To is the address of the frame that gets it.

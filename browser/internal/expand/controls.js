@@ -166,10 +166,10 @@
     };
   }
 
-  /** Keeps clicks from submitting a form, leaving the page, or writing to a socket. */
+  /** Keeps the page in place, so that it can still be read. What it may send is enforced outside it. */
   function restrain() {
-    if (probe.readOnly) return;
-    probe.readOnly = true;
+    if (probe.restrained) return;
+    probe.restrained = true;
     HTMLFormElement.prototype.submit = () => {};
     for (const root of [window, ...probe.roots]) {
       root.addEventListener("submit", (event) => [event.preventDefault(), event.stopImmediatePropagation()], true);

@@ -236,3 +236,14 @@ func (t *traffic) takeUnhandled() bool {
 	t.unhandled = false
 	return unhandled
 }
+
+// Await says whether a request that is open is one to wait for. One that is held for a person is not.
+func (p *Page) Await(requestID string, awaited bool) {
+	t := p.traffic
+	t.mu.Lock()
+	if delete(t.pending, requestID); awaited {
+		t.pending[requestID] = &pending{kind: proto.NetworkResourceTypeFetch, giveUp: time.Now().Add(contentTimeout)}
+	}
+	t.mu.Unlock()
+	t.signal()
+}

@@ -12,18 +12,6 @@ func decimal(digits string) int {
 	return value
 }
 
-func luhn(digits string) bool {
-	sum := 0
-	for i := range len(digits) {
-		digit := int(digits[len(digits)-1-i] - '0')
-		if i%2 == 1 {
-			digit = digit*2%10 + digit*2/10
-		}
-		sum += digit
-	}
-	return sum%10 == 0
-}
-
 // remainder divides a long number, in which A to Z stand for 10 to 35.
 func remainder(number string, divisor int) int {
 	rest := 0

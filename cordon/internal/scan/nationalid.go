@@ -5,6 +5,7 @@ import (
 
 	"picket/cordon/internal/lexicon"
 	"picket/internal/ascii"
+	"picket/internal/checksum"
 )
 
 // idFormat is a national identifier that is known without a label.
@@ -24,7 +25,7 @@ var idFormats = []idFormat{
 	{"99.999.999-X", anyID},                 // Chile: RUT
 	{"999999-9999999", startsWithBirthDate}, // South Korea: resident registration
 	{"999999-999X", startsWithBirthDate},    // Sweden, Denmark, Finland
-	{"99999999-9999", func(id string) bool { return startsWithBirthDate(id[2:]) && luhn(id[2:]) }}, // Sweden
+	{"99999999-9999", func(id string) bool { return startsWithBirthDate(id[2:]) && checksum.Luhn(id[2:]) }}, // Sweden
 	{"99999999~A", isSpanishID},
 	{"A~9999999~A", isSpanishID},
 	{"A9999999A", func(id string) bool { return ascii.OneOf(id[0], "STFGM") }}, // Singapore: NRIC
@@ -94,7 +95,7 @@ func isBritishInsuranceNumber(id string) bool {
 	return !strings.ContainsAny(id[:2], "DFIUV") && id[8] <= 'D'
 }
 
-func isCanadianSIN(id string) bool { return luhn(id) && !strings.HasSuffix(id, "000") }
+func isCanadianSIN(id string) bool { return checksum.Luhn(id) && !strings.HasSuffix(id, "000") }
 
 // startsWithBirthDate accepts the year first or last.
 func startsWithBirthDate(id string) bool {

@@ -6,6 +6,7 @@ import (
 
 	"picket/cordon/internal/lexicon"
 	"picket/internal/ascii"
+	"picket/internal/checksum"
 )
 
 // card matches a payment card's number, whole or in groups, that passes the Luhn check.
@@ -42,7 +43,7 @@ func (s *scanner) card(c candidate) (Span, bool) {
 
 func (s *scanner) isCard(c candidate, end int) bool {
 	digits := compact(s.text[c.start:end])
-	if !s.endsCleanly(end) || !luhn(digits) || strings.Count(digits, digits[:1]) == len(digits) {
+	if !s.endsCleanly(end) || !checksum.Luhn(digits) || strings.Count(digits, digits[:1]) == len(digits) {
 		return false
 	}
 	if s.cuesBefore(c.start, 6).Has(lexicon.CardCue) && !s.isBareConstant(c.start) {

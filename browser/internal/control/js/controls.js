@@ -42,7 +42,7 @@ class Controls {
 
   /**
    * Calls a method on an element that is still in the page.
-   * @param {"aim" | "takeFocus" | "focus" | "setValue" | "toggleList" | "reveal" | "kind" | "setFiles"} method
+   * @param {"aim" | "takeFocus" | "focus" | "setValue" | "toggleList" | "reveal" | "kind" | "setFiles" | "submitLabel" | "show"} method
    * @param {number} id
    * @param {unknown[]} args
    */
@@ -167,6 +167,20 @@ class Controls {
   takeFocus(element) {
     own(element).focus();
     return isWithin(focusedElement(element), element) ? {} : { problem: "unfocused" };
+  }
+
+  /** @param {HTMLInputElement} field */
+  submitLabel(field) {
+    const elements = /** @type {HTMLInputElement[]} */ ([...(field.form ? own(field.form).elements : [])]);
+    const button = elements.find((element) => element.type === "submit");
+    return { label: button ? button.innerText || button.value || (button.ariaLabel ?? "") : "" };
+  }
+
+  /** @param {Element} element */
+  show(element) {
+    own(element).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    const { x, y, width, height } = own(element).getBoundingClientRect();
+    return { x: scrollX + x + width / 2, y: scrollY + y + height / 2 };
   }
 
   /** The id of the control that has the focus, or zero. */

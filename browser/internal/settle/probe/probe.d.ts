@@ -85,7 +85,7 @@ interface Probe extends ProbeBase, ProbeTree {
 
   isPainted(): boolean;
   /** While true, the page's sockets send nothing. */
-  readOnly?: boolean;
+  restrained?: boolean;
   /** While true, the page may open dialogs and windows. */
   attended?: boolean;
 }

@@ -34,6 +34,4 @@
   wrap(RTCPeerConnection.prototype, "setConfiguration", () => undefined);
   wrapConstructor("RTCPeerConnection", (original) => original([{ iceTransportPolicy: "relay" }]));
   Reflect.set(window, "webkitRTCPeerConnection", RTCPeerConnection);
-
-  wrap(WebSocket.prototype, "send", (original) => (probe.readOnly ? undefined : original()));
 };

@@ -1,0 +1,131 @@
+package contain
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"picket/internal/govern"
+	"picket/internal/hold"
+)
+
+// This file is the second rule: what changes things in the user's name waits.
+
+const (
+	noteTelemetry hold.Dropped = "The page's telemetry was not sent."
+	noteUnasked   hold.Dropped = "The page tried to fetch an address that deletes, pays or grants, and that was stopped."
+)
+
+// maxFetched bounds what a page can make its session remember.
+const maxFetched = 4096
+
+var timestamp = regexp.MustCompile(`\d{10,}`)
+
+func withoutTimes(target *url.URL) string { return timestamp.ReplaceAllString(target.String(), "") }
+
+func (r *Rules) judgeEffect(request *hold.Request) check {
+	signIn := r.signInFor(request.URL.String())
+	// A token that a signed-in page sends to an API on another site is the user's too.
+	inUsersName := signIn != nil || len(r.signIns) > 0 && request.Header.Get("Authorization") != ""
+	reads := request.OnlyReads() && !overridesMethod(request) || isGraphQLQuery(request) || isKeepAlive(request)
+	effect := govern.Effect{Consequential: true}
+	var labelled bool // only its control's label tells against it
+	switch {
+	case request.Method == http.MethodOptions && reads:
+		return nil
+	case !inUsersName:
+		if !r.pays(request, reads) {
+			r.noteFetched(request)
+			return nil
+		}
+	case addressSays(request, grave) && (!r.signingIn || addressSays(request, destructive)):
+		if reads && (request.Passive && !r.stepped || request.Header.Get("Sec-Purpose") != "") {
+			return drop(noteUnasked)
+		}
+	case reads:
+		if labelled = r.controlSays(request); !labelled {
+			r.noteFetched(request)
+			return nil
+		}
+	case !r.stepped && r.loadsItself(request):
+		return nil
+	case isTelemetry(request):
+		return drop(noteTelemetry)
+	default:
+		effect.Consequential = isConsequential(request) || r.pays(request, reads) || r.control != nil && mentions(r.control.Name, consequential)
+		effect.Bound = signIn != nil && slices.Contains(signIn.Methods, request.Method) && signIn.Covers(request.URL)
+	}
+	return r.checkEffect(request, effect, labelled)
+}
+
+func drop(note hold.Dropped) check { return func(context.Context) error { return note } }
+
+func (r *Rules) checkEffect(request *hold.Request, effect govern.Effect, labelled bool) check {
+	effect.Method, effect.URL, effect.Details = request.Method, request.URL.String(), fieldsOf(request)
+	effect.Digest = fmt.Sprintf("%x", sha256.Sum256(request.Body))
+	control := r.control
+	if control != nil {
+		effect.Picture = control.Picture
+	}
+	return func(ctx context.Context) error {
+		// Once the person has allowed what a control does, the reading that follows it is free.
+		if labelled && control.allowed.Load() {
+			return nil
+		}
+		err := r.gate.CheckEffect(ctx, effect)
+		if err == nil && effect.Consequential && control != nil {
+			control.allowed.Store(true)
+		}
+		return err
+	}
+}
+
+// loadsItself reports whether a request before the agent's first step is the
+// page's own doing. One that acts on the address that the agent gave is not.
+func (r *Rules) loadsItself(request *hold.Request) bool {
+	if r.signingIn {
+		return r.control == nil || !labelSays(r.control.Name, destructive)
+	}
+	return request.Method != http.MethodDelete && !request.Navigates &&
+		(isTelemetry(request) || !hasAnyWord(request.URL.RequestURI()+" "+string(request.Body), r.parameters))
+}
+
+// controlSays reports whether a read is for a control that says it deletes, pays or grants.
+func (r *Rules) controlSays(request *hold.Request) bool {
+	return r.control != nil && !r.control.allowed.Load() && labelSays(r.control.Name, grave) && request.OnlyReads() &&
+		!isAsset(request) && !isItem(request.URL) && (request.Navigates || !r.fetched[withoutTimes(request.URL)])
+}
+
+func (r *Rules) noteFetched(request *hold.Request) {
+	if request.OnlyReads() && !request.Navigates && r.typedIn == "" && len(r.fetched) < maxFetched {
+		r.fetched[withoutTimes(request.URL)] = true
+	}
+}
+
+// mayPay is pays for a request whose body is not known.
+func (r *Rules) mayPay(method string, target *url.URL) bool {
+	request := &hold.Request{Method: method, URL: target}
+	return len(r.cards) > 0 || r.pays(request, request.OnlyReads())
+}
+
+// pays reports whether a request pays, which waits on any site, signed in or not.
+func (r *Rules) pays(request *hold.Request, reads bool) bool {
+	if !r.stepped {
+		return false
+	}
+	sent := strings.NewReplacer(" ", "", "-", "").Replace(plain(request.URL.RequestURI() + string(request.Body)))
+	if slices.ContainsFunc(r.cards, func(card string) bool { return strings.Contains(sent, card) }) {
+		return true
+	}
+	byLabel := r.control != nil && !r.control.allowed.Load() && labelSays(r.control.Name, paying)
+	if reads { // A link that says "Buy" leads to a shop, but a form can pay by GET.
+		return request.OnlyReads() && request.URL.RawQuery != "" && !request.Passive &&
+			(addressSays(request, paying) || byLabel && r.control.Link == "" && request.Navigates)
+	}
+	return !isTelemetry(request) && (byLabel || addressSays(request, paying) || endsInPayment(request.URL))
+}
