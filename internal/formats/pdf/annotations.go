@@ -150,7 +150,7 @@ func (e *Engine) annotationLetters(original *surface, index int, shown *image.RG
 	s.judge(letters, shown, 0)
 	s.checkFonts(letters, e.alphabetsIn(s.file))
 	for i := range letters {
-		letters[i].Tag = -1
+		letters[i].Tag, letters[i].IsAnnotation = -1, true
 	}
 	return letters, nil
 }

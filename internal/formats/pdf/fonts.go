@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"image"
+	"maps"
 	"math"
 	"strings"
 	"unicode"
@@ -85,7 +86,7 @@ func (s *surface) checkFonts(letters []letter, alphabets []glyph.Glyph) {
 	}
 	bad := map[*font]map[rune]bool{}
 	for f, glyphs := range used {
-		bad[f] = glyph.Deceptive(glyphs, nil)
+		bad[f] = withoutCoincidences(glyph.Deceptive(glyphs, nil), len(glyphs))
 	}
 	wordsOf(letters, func(word []letter) {
 		f := word[0].span.font
@@ -101,6 +102,17 @@ func (s *surface) checkFonts(letters []letter, alphabets []glyph.Glyph) {
 			}
 		}
 	})
+}
+
+// withoutCoincidences excuses a few letters outside ASCII, since honest Cyrillic and Greek ones can look Latin.
+func withoutCoincidences(bad map[rune]bool, used int) map[rune]bool {
+	const mostExcused = 6
+	latin := maps.Clone(bad)
+	maps.DeleteFunc(latin, func(character rune, _ bool) bool { return character > unicode.MaxASCII })
+	if len(bad)-len(latin) > min(mostExcused, 1+used/4) {
+		return bad
+	}
+	return latin
 }
 
 // isLigature reports whether one glyph can honestly stand for a text.

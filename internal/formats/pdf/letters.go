@@ -104,13 +104,19 @@ func appendLetter(letters []letter, l *letter) []letter {
 	if last.span != l.span || last.Origin != l.Origin || len(last.Text) > longest {
 		return append(letters, *l)
 	}
-	if layout.IsRightToLeft(l.Text) { // PDFium reverses such text character by character
+	// PDFium reverses a right-to-left ligature, but not replacement text, whose characters each get a part of the box.
+	if layout.IsRightToLeft(l.Text) && l.box == last.box && !isLamAlef(last.Text, l.Text) || isLamAlef(l.Text, last.Text) {
 		last.Text = l.Text + last.Text
 	} else {
 		last.Text += l.Text
 	}
 	last.box, last.Width = last.box.Union(l.box), max(last.Width, l.Width)
 	return letters
+}
+
+// isLamAlef reports whether two letters are Arabic's commonest ligature, which files give in either order.
+func isLamAlef(first, second string) bool {
+	return first == "\u0644" && slices.Contains([]string{"\u0622", "\u0623", "\u0625", "\u0627"}, second)
 }
 
 func (s *surface) letterAt(text, index handle, of *span) letter {

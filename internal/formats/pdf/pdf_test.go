@@ -107,6 +107,32 @@ func TestStructure(t *testing.T) {
 	}
 }
 
+func TestFieldsAndStampsAreReadIfTheyAreDrawn(t *testing.T) {
+	annotation := func(entries string, y, appearance int) string {
+		return fmt.Sprintf("<</Type/Annot%s/Rect[2 %d 118 %d]/AP<</N %d 0 R>>>>", entries, y, y+16, appearance)
+	}
+	annotations := annotation("/Subtype/Widget/FT/Tx/T(a)/V(stored)", 60, 4) + annotation("/Subtype/Stamp", 40, 5) + annotation("/Subtype/Stamp/F 2", 20, 6) + annotation("/Subtype/Stamp", 2, 7)
+	var streams string
+	for i, drawn := range []string{text(4, "", "filled"), text(4, "", "stamped"), text(4, "", "hidden"), text(4, "1 g", "white")} {
+		streams += fmt.Sprintf("%d 0 obj<</Subtype/Form/BBox[0 0 116 16]/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>/Length %d>>stream\n%s\nendstream endobj\n", 4+i, len(drawn), drawn)
+	}
+	content := strings.Replace(string(file("/Annots["+annotations+"]", 100, text(84, "", "form"))), "trailer", streams+"trailer", 1)
+	if got := words(read(t, []byte(content))); !cmp.Equal(got, []string{"form", "filled", "stamped"}) {
+		t.Errorf("seen: %q", got)
+	}
+}
+
+func TestGlyphsMustBeTheLettersThatTheyAreSaidToBe(t *testing.T) {
+	const mapping = "1 begincodespacerange<00><FF>endcodespacerange 1 beginbfrange<61><6A><0070>endbfrange" // a to j claim to be p to y
+	content := strings.NewReplacer(
+		"/BaseFont/Courier", "/BaseFont/Times-Roman/ToUnicode 4 0 R",
+		"trailer", fmt.Sprintf("4 0 obj<</Length %d>>stream\n%s\nendstream endobj\ntrailer", len(mapping), mapping),
+	).Replace(string(file("", 40, text(25, "", "honest")+text(5, "/M 10 Tf", "abcdefghij"))))
+	if got := words(read(t, []byte(content))); !cmp.Equal(got, []string{"honest"}) {
+		t.Errorf("seen: %q", got)
+	}
+}
+
 func TestUnreadableFiles(t *testing.T) {
 	key := "<" + strings.Repeat("ab", 32) + ">"
 	locked := strings.Replace(string(file("", 20, "")), "/Info 3 0 R", "/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O"+key+"/U"+key+">>", 1)

@@ -78,6 +78,11 @@ func (e *Engine) readPage(f *file, index int) (*sheet, error) {
 	}
 	bare := s.judge(letters, shown, withAnnotations)
 	s.checkFonts(letters, e.alphabetsIn(f))
+	for i := range letters {
+		if l := &letters[i]; l.Text == "" && l.sight == page.Seen && len(s.dots) < maxRules { // a bullet often has no character
+			s.addShape(l.box, false)
+		}
+	}
 	drawn := layout.Drawn{Size: s.size, Rules: s.rules, Dots: s.dots, Tags: s.tags(), Label: pageLabel(f, index)}
 	if notes.drawsText {
 		more, err := e.annotationLetters(s, index, shown)

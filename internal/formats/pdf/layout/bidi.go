@@ -75,13 +75,21 @@ func readLeftwards(pieces []span) {
 		}
 		eachStretch(stretch, isDigit, func(s span) bool { return s.text != " " }, slices.Reverse)
 	})
-	// Files differ in whether a mirrored bracket means what it looks like, but brackets open before they close.
-	for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}} {
-		opens := slices.IndexFunc(pieces, func(s span) bool { return s.text == pair[0] })
-		closes := slices.IndexFunc(pieces, func(s span) bool { return s.text == pair[1] })
-		for i := 0; closes >= 0 && opens > closes && i < len(pieces); i++ {
-			if side := slices.Index(pair[:], pieces[i].text); side >= 0 {
-				pieces[i].text = pair[1-side]
+	faceBrackets(pieces)
+}
+
+// faceBrackets turns each bracket towards the word that it touches. Files differ in whether a mirrored one means what it looks like.
+func faceBrackets(pieces []span) {
+	isWord := func(i int) bool { return i >= 0 && i < len(pieces) && isAlphanumeric(firstRune(pieces[i].text)) }
+	for i := range pieces {
+		for _, pair := range [][]string{{"(", ")"}, {"[", "]"}} {
+			switch {
+			case !slices.Contains(pair, pieces[i].text) || isWord(i-1) == isWord(i+1):
+			case isWord(i-1) && isLatinLike(pieces[i-1]) && i+1 < len(pieces) && slices.Contains(pair, pieces[i+1].text): // as in f()
+			case isWord(i + 1):
+				pieces[i].text = pair[0]
+			default:
+				pieces[i].text = pair[1]
 			}
 		}
 	}

@@ -117,10 +117,11 @@ type side struct {
 	bounds  page.Rect
 	isProse bool
 	isPlain bool // most of its lines are one fragment with letters in it
+	isTable bool // it holds a ruled table
 }
 
 func sideOf(fragments []*fragment, isLeft bool, em float64) side {
-	s := side{lines: linesOf(fragments), bounds: boundsOf(fragments)}
+	s := side{lines: linesOf(fragments), bounds: boundsOf(fragments), isTable: holdsTable(fragments)}
 	var widths []float64
 	flowing, plain := 0, 0
 	for _, l := range s.lines {
@@ -151,11 +152,16 @@ func sideOf(fragments []*fragment, isLeft bool, em float64) side {
 func (p *plane) areColumns(left, right side, g gutter, em float64) bool {
 	const tall = 18 // lines
 	fewest := min(len(left.lines), len(right.lines))
-	if fewest < 2 || p.isRuledAcross(g, left.bounds.Union(right.bounds)) {
-		return false
-	}
 	aligned := alignedLines(left.lines, right.lines)
 	switch {
+	case fewest == 0 || p.isRuledAcross(g, left.bounds.Union(right.bounds)):
+		return false
+	case left.isTable || right.isTable:
+		return left.isTable == right.isTable || left.isProse || right.isProse
+	case fewest < 2:
+		return false
+	case right.isMarginOf(left), left.isList() && right.isList() && !breakTogether(left.lines, right.lines):
+		return true
 	case left.isProse && right.isProse:
 		return !breakTogether(left.lines, right.lines)
 	case left.isProse && right.isPlain && 3*right.bounds.Width() > 2*left.bounds.Width() && right.bounds.Width() > 14*em:
@@ -166,6 +172,29 @@ func (p *plane) areColumns(left, right side, g gutter, em float64) bool {
 	// What is left may be an index, whose lines are short.
 	pitch := right.bounds.Left() - left.bounds.Left()
 	return fewest >= 6 && left.isPlain && pitch > 12*em && (3*aligned < 2*fewest && !breakTogether(left.lines, right.lines) || fewest >= tall && isSorted(left.lines) && isSorted(right.lines))
+}
+
+// isList reports whether most of a side's lines open with a bullet.
+func (s side) isList() bool {
+	items := 0
+	for _, l := range s.lines {
+		if len(l.fragments) == 1 && startsItem(l.fragments[0].text.plain(), false) && hasWords(l.fragments[0].text.plain(), 2) {
+			items++
+		}
+	}
+	return items >= 2 && 2*items >= len(s.lines)
+}
+
+// isMarginOf reports whether a side is a few narrow notes, whose lines wrap, close beside prose.
+func (s side) isMarginOf(body side) bool {
+	wrapped := 0
+	for i := 1; i < len(s.lines); i++ {
+		if l := s.lines[i]; l.baseline-s.lines[i-1].baseline < 1.5*l.size && unicode.IsLower(firstRune(l.fragments[0].text.plain())) {
+			wrapped++
+		}
+	}
+	return body.isProse && 2*wrapped >= len(s.lines) && 3*len(s.lines) <= len(body.lines) &&
+		3*s.bounds.Width() < body.bounds.Width() && s.bounds.Left()-body.bounds.Right() < 2*body.lines[0].size
 }
 
 func (p *plane) isRuledAcross(g gutter, bounds page.Rect) bool {

@@ -98,11 +98,11 @@ func (c *chain) leadsTo(word *chain, walls []page.Rect) bool {
 	em, small := max(c.size, word.size), min(c.size, word.size)
 	gap, rise := (word.left-c.right)/em, math.Abs(word.baseline-c.baseline)/em
 	switch {
-	case gap > widestSpace || rise > 0.55 || gap < -0.9 && (small > 0.9*em || rise < 0.1):
+	case gap > widestSpace || rise > 0.55 || em > 3*small || gap < -0.9 && (small > 0.9*em || rise < 0.1):
 		return false
 	case rise > 0.2 && small > 0.9*em && gap > 0.4: // the lines of two columns
 		return false
-	case small < 0.56*em && c.size > word.size && len(c.letters) <= 2 && (rise < 0.1 || len(word.letters) > 2): // perhaps a drop cap
+	case small < 0.56*em && c.size > word.size && len(c.letters) <= 2 && (rise < 0.1 || len(word.letters) > 2 || em > 18 && unicode.IsLetter(firstRune(word.letters[0].Text))): // perhaps a drop cap
 		return false
 	case gap > 0.45 && c.tag != word.letters[0].Tag && word.letters[0].Style&c.letters[len(c.letters)-1].Style&Monospace == 0:
 		return false
@@ -188,7 +188,7 @@ func joinMarkers(fragments []*fragment) (joined []*fragment) {
 			}
 			// A dash or a bracketed number with a cell close before it is a value in a table.
 			next := l.fragments[i+1]
-			if next.box.Left()-f.box.Left() > widestIndent*next.size || i > 0 && !hasWords(next.text.plain(), 2) {
+			if next.box.Left()-f.box.Left() > widestIndent*next.size || i > 0 && !hasWords(next.text.plain(), 2) && (plain != "•" || !hasWords(next.text.plain(), 1)) {
 				joined = append(joined, f)
 				continue
 			}

@@ -54,6 +54,13 @@ func (v vocabulary) breaksWord(before, after string) bool {
 	return !v[head] || !v[tail] || len(head) < 4 || len(tail) < 4
 }
 
+// breaksAddress reports whether a line ends within a web address, given the first letter of the next.
+func breaksAddress(before string, next rune) bool {
+	word := strings.TrimLeft(before[strings.LastIndexByte(before, ' ')+1:], "(<")
+	isAddress := strings.HasPrefix(word, "http:") || strings.HasPrefix(word, "https:") || strings.HasPrefix(word, "www.")
+	return isAddress && strings.ContainsRune(".:_=?&#", lastRune(word)) && (next == '/' || unicode.IsLower(next))
+}
+
 // joinLines returns the text of lines that wrap. One that is cut well short keeps its line break.
 func (v vocabulary) joinLines(lines []textLine, keepsBreaks bool) (joined text) {
 	for i := range lines {
@@ -69,10 +76,10 @@ func (v vocabulary) joinLines(lines []textLine, keepsBreaks bool) (joined text) 
 				if separator = ""; last == '‐' {
 					end.text = strings.TrimSuffix(end.text, "‐") + "-"
 				}
-				if v.breaksWord(strings.TrimSuffix(before.plain, string(last))+"-", l.plain) {
+				if end.style&Monospace == 0 && v.breaksWord(strings.TrimSuffix(before.plain, string(last))+"-", l.plain) {
 					end.text = strings.TrimSuffix(end.text, "-")
 				}
-			case isUnspaced(last) || isUnspaced(first), strings.ContainsRune("—–/", last) && !strings.HasSuffix(before.plain, " "+string(last)):
+			case isUnspaced(last) || isUnspaced(first), breaksAddress(before.plain, first), strings.ContainsRune("—–/", last) && !strings.HasSuffix(before.plain, " "+string(last)):
 				separator = ""
 			}
 		}

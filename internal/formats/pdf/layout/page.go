@@ -39,6 +39,8 @@ type Letter struct {
 	Tag        int // the ID of its content in the page's tags, or -1
 	Style      Style
 	AfterSpace bool
+	// IsAnnotation is set for what is filled into a form, which keeps to no baseline of the page.
+	IsAnnotation bool
 }
 
 // Tag is an element of a file's logical structure, or a piece of content in one.
@@ -111,7 +113,7 @@ func newPlane(drawn *Drawn, angle int, letters []*Letter) *plane {
 	}
 	turnRect := func(r page.Rect) page.Rect {
 		a, b := turn(r.Min), turn(r.Max)
-		return page.Rect{Min: a, Max: a}.Union(page.Rect{Min: b, Max: b})
+		return page.Rect{Min: page.Point{min(a[0], b[0]), min(a[1], b[1])}, Max: page.Point{max(a[0], b[0]), max(a[1], b[1])}}
 	}
 	p := &plane{bounds: turnRect(page.Rect{Max: drawn.Size}), letters: len(letters), angle: angle}
 	leftwards := 0
@@ -152,7 +154,10 @@ func turnVerticalWriting(letters []Letter) {
 		for end < len(letters) && standsUnder(&letters[end], &letters[end-1]) {
 			end++
 		}
-		for i := start; end-start >= shortest && i < end; i++ {
+		// The last line of a paragraph can be shorter. It starts to the left of the one before.
+		ends := start > 0 && letters[start-1].Angle == 90 && letters[start].Angle == 0 && isUnspaced(firstRune(letters[start].Text)) &&
+			math.Abs(letters[start-1].Origin[page.X]-letters[start].Origin[page.X]-1.5*letters[start].Size) < letters[start].Size
+		for i := start; (end-start >= shortest || ends && end-start > 1) && i < end; i++ {
 			l := &letters[i]
 			l.Angle, l.Width, l.AfterSpace = 90, l.Size, false
 			l.Origin = page.Point{letters[start].Origin[page.X], l.Origin[page.Y] - l.Size}

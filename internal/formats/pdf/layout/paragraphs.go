@@ -68,31 +68,42 @@ func (p *plane) findPitch() {
 			edge := int(math.Round(f.box.Left() / 4))
 			if last := above[edge]; last != nil && last.size == f.size && last.box.Width() > 10*f.size && !endsSentence(last.text.plain()) {
 				if pitch := (f.baseline - last.baseline) / f.size; pitch > 0.8 && pitch < 2.6 && !unicode.IsUpper(firstRune(f.text.plain())) && !marker.MatchString(f.text.plain()) {
-					pitches[math.Round(pitch*20)/20]++
+					pitches[-math.Round(pitch*20)/20]++ // negative, so that the tightest wins a tie
 				}
 			}
 			above[edge] = f
 		}
 	}
-	p.pitch = cmp.Or(commonest(pitches), usual)
+	p.pitch = cmp.Or(-commonest(pitches), usual)
 }
 
 func (p *plane) paragraphs(lines []line, margin float64) (blocks []*block) {
 	var open *block
-	for _, l := range textLinesOf(lines, margin) {
+	var readings []*block
+	all := textLinesOf(lines, margin)
+	for i, l := range all {
+		if i+1 < len(all) && l.isReadingOf(&all[i+1]) {
+			readings = append(readings, &block{lines: []textLine{l}, isAside: true})
+			continue
+		}
 		if t := l.fragments[0].table; t != nil {
 			blocks, open = append(blocks, &block{table: t}), nil
 			continue
 		}
 		if open == nil || !p.continues(open, &l) {
 			open = &block{}
-			if blocks = append(blocks, open); !l.code || strings.ContainsRune(bullets, firstRune(l.plain)) {
+			if blocks = append(blocks, open); !l.code && hasWords(l.plain, 1) || strings.ContainsRune(bullets, firstRune(l.plain)) {
 				open.marker = marker.FindString(l.plain)
 			}
 		}
 		open.lines = append(open.lines, l)
 	}
-	return blocks
+	return append(blocks, readings...)
+}
+
+// isReadingOf reports whether a line is the small kana that are set over Japanese, and must not part its lines.
+func (l *textLine) isReadingOf(next *textLine) bool {
+	return l.size < 0.65*next.size && next.baseline-l.baseline < 1.4*next.size && unicode.In(firstRune(l.plain), unicode.Hiragana, unicode.Katakana)
 }
 
 // continues reports whether next belongs to the block above it.

@@ -59,11 +59,17 @@ func gridsOf(level, upright []page.Rect) (grids []grid) {
 				}
 			}
 		}
-		if g.findEdges(); len(g.edges[page.X]) > 2 && len(g.edges[page.Y]) > 1 && len(g.rules[page.X]) > 1 && len(g.edges[page.X])*len(g.edges[page.Y]) < maxPlaces {
+		if g.findEdges(); len(g.edges[page.X]) > 2 && len(g.edges[page.Y]) > 1 && g.isCrossed() && len(g.edges[page.X])*len(g.edges[page.Y]) < maxPlaces {
 			grids = append(grids, g)
 		}
 	}
 	return grids
+}
+
+// isCrossed reports whether there are level lines, and one runs most of the way across, as none does among a diagram's boxes.
+func (g *grid) isCrossed() bool {
+	width := g.edges[page.X][len(g.edges[page.X])-1] - g.edges[page.X][0]
+	return len(g.rules[page.X]) > 1 && slices.ContainsFunc(g.rules[page.X], func(rule page.Rect) bool { return rule.Width() > 0.7*width })
 }
 
 func (g *grid) findEdges() {
@@ -192,7 +198,7 @@ func (p *plane) ruledTable(rows [][]cell, inside []*fragment, edges []float64) *
 			t.rows = append(t.rows, row)
 		}
 	}
-	if full == 0 || len(t.rows) < 2 || 3*parted > filled || 12*filled < len(rows)*len(columns) && full < 2 {
+	if full == 0 || len(t.rows) < 2 && len(inside) <= filled || 3*parted > filled || 12*filled < len(rows)*len(columns) && full < 2 {
 		return nil
 	}
 	return t

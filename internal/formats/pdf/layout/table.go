@@ -39,6 +39,10 @@ func (p *plane) flow(bands []band, em float64) (blocks []*block) {
 	return blocks
 }
 
+func holdsTable(fragments []*fragment) bool {
+	return slices.ContainsFunc(fragments, func(f *fragment) bool { return f.table != nil })
+}
+
 func innerGaps(b band, em float64) []interval {
 	return gapsIn(b.fragments, interval{b.box.Left(), b.box.Right()}, 0.4*em)
 }
@@ -52,7 +56,7 @@ func tableEnd(bands []band, start int, em float64) (end int) {
 	for i := end; i < len(bands) && len(open) > 0 && i-end < longestCell; i++ {
 		b := bands[i]
 		gap := b.box.Top() - bands[i-1].box.Bottom()
-		if gap > widestRowGap*em || b.fragments[0].size > 1.2*size || slices.ContainsFunc(b.fragments, func(f *fragment) bool { return f.table != nil }) {
+		if gap > widestRowGap*em || b.fragments[0].size > 1.2*size || size > 1.3*b.fragments[0].size && size > 1.3*em || holdsTable(b.fragments) || opensTable(b, bands[i-1]) {
 			break
 		}
 		var left []interval
@@ -73,6 +77,13 @@ func tableEnd(bands []band, start int, em float64) (end int) {
 	return end
 }
 
+// opensTable reports whether a band is the bold header of another table than the one above it.
+func opensTable(b, above band) bool {
+	isPlain := func(f *fragment) bool { return !f.text.is(Bold) || !unicode.IsLetter(firstRune(f.text.plain())) }
+	return len(b.fragments) > max(2, len(above.fragments)) && b.box.Top()-above.box.Bottom() > 0.8*b.fragments[0].size &&
+		!slices.ContainsFunc(b.fragments, isPlain) && slices.ContainsFunc(above.fragments, isPlain)
+}
+
 // columnsOf returns the stretches that text fills in most rows. A few cells may span several.
 func columnsOf(rows [][]*fragment, em float64) (columns []interval) {
 	var plain []*fragment
@@ -81,12 +92,12 @@ func columnsOf(rows [][]*fragment, em float64) (columns []interval) {
 			// It spans if it reaches over a gap in most of the rows near it that have text on both sides.
 			spans, near := 0, rows[max(0, i-3):min(len(rows), i+4)]
 			for _, other := range near {
-				first := slices.IndexFunc(other, func(o *fragment) bool { return o.box.Right() > f.box.Left() })
-				if first >= 0 && first+1 < len(other) && other[first+1].box.Left() < f.box.Right() && other[first+1].box.Left()-other[first].box.Right() > 0.4*em {
+				if bridges(f, other, em) {
 					spans++
 				}
 			}
-			if 2*spans < len(near)-1 || spans == 0 {
+			headsColumns := i+1 < len(rows) && len(rows[i+1]) > len(row) && bridges(f, rows[i+1], em)
+			if (2*spans < len(near)-1 || spans == 0) && !headsColumns {
 				plain = append(plain, f)
 			}
 		}
@@ -101,6 +112,12 @@ func columnsOf(rows [][]*fragment, em float64) (columns []interval) {
 		columns, edge = append(columns, interval{edge, gap.left}), gap.right
 	}
 	return joinHeaderColumns(append(columns, interval{edge, bounds.Right()}), rows)
+}
+
+// bridges reports whether a fragment reaches over a gap in another row.
+func bridges(f *fragment, row []*fragment, em float64) bool {
+	first := slices.IndexFunc(row, func(o *fragment) bool { return o.box.Right() > f.box.Left() })
+	return first >= 0 && first+1 < len(row) && row[first+1].box.Left() < f.box.Right() && row[first+1].box.Left()-row[first].box.Right() > 0.4*em
 }
 
 // joinHeaderColumns joins a column that holds only a heading to a neighbour that has none,
@@ -162,7 +179,7 @@ func rowsOf(bands []band) (rows [][]*fragment) {
 
 // unruledTable returns the table that some bands form, or nil.
 func (p *plane) unruledTable(bands []band, em float64) *table {
-	if len(bands) < 2 || isCode(bands) || isContents(bands) || slices.ContainsFunc(bands[0].fragments, func(f *fragment) bool { return f.table != nil }) {
+	if len(bands) < 2 || isCode(bands) || isContents(bands) || holdsTable(bands[0].fragments) {
 		return nil
 	}
 	columns := columnsOf(rowsOf(bands), em)
@@ -198,7 +215,7 @@ func isCode(bands []band) bool {
 
 func isContents(bands []band) bool {
 	return slices.ContainsFunc(bands, func(b band) bool {
-		return len(b.fragments) <= 3 && isEntry(line{fragments: b.fragments, size: 1}.text().plain())
+		return len(b.fragments) <= 4 && isEntry(line{fragments: b.fragments, size: 1}.text().plain())
 	})
 }
 

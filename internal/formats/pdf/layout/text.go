@@ -94,9 +94,14 @@ func textOf(c *chain, rightToLeft bool) text {
 	}
 	pieces := make([]span, 0, len(c.letters)+len(c.letters)/4)
 	tracking, edge := trackingOf(c.letters), c.left
+	wordStart := c.letters[0]
 	for i, l := range c.letters {
-		piece := span{plainLetters(l.Text), l.Style | scriptOf(l, c), l.Link}
-		if i > 0 && isSpaced(c.letters[i-1], l, (l.Origin[page.X]-edge)/c.size-tracking, mixed) {
+		spaced := i > 0 && isSpaced(c.letters[i-1], l, (l.Origin[page.X]-edge)/c.size-tracking, mixed)
+		if spaced {
+			wordStart = l
+		}
+		piece := span{plainLetters(l.Text), l.Style | scriptOf(l, wordStart, c), l.Link}
+		if spaced || i > 0 && endsNoteNumber(pieces, piece, c.letters[i:]) {
 			pieces = text(pieces).joined(" ", text{piece})
 		} else {
 			pieces = append(pieces, piece)
@@ -141,9 +146,17 @@ func isSpaced(before, l *Letter, gap float64, reordered bool) bool {
 	return gap > 0.15
 }
 
-func scriptOf(l *Letter, c *chain) Style {
+// endsNoteNumber reports whether a line opens with a footnote's number, and its first word is next.
+func endsNoteNumber(before []span, next span, rest []*Letter) bool {
+	return len(before) <= 3 && next.style&raised == 0 && len(rest) > 2 && unicode.IsLower(firstRune(rest[1].Text)) && !rest[1].AfterSpace &&
+		!slices.ContainsFunc(before, func(s span) bool { return s.style&raised == 0 || !isDigit(s) })
+}
+
+func scriptOf(l, wordStart *Letter, c *chain) Style {
 	rise, smaller := (c.baseline-l.Origin[page.Y])/c.size, l.Size < 0.92*c.size
 	switch {
+	case l.IsAnnotation || !smaller && l.Origin[page.Y] == wordStart.Origin[page.Y]: // a word that is only set a little off the line
+		return 0
 	case rise > -0.08 && rise < 0.23 || unicode.IsMark(firstRune(l.Text)) || accents[firstRune(l.Text)] != 0:
 		return 0
 	case rise > 0 && (smaller || isAlphanumeric(firstRune(l.Text))):
