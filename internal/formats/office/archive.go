@@ -195,7 +195,7 @@ func (a *archive) require(root *xmltree.Element) *xmltree.Element {
 
 var prefixes = map[string]string{
 	"wordprocessingml/main": "w", "spreadsheetml/main": "x", "presentationml/main": "p", "drawingml/main": "a",
-	"drawingml/wordprocessingDrawing": "wp", "drawingml/chart": "c", "drawingml/diagram": "dgm", "drawingml/spreadsheetDrawing": "xdr",
+	"drawingml/wordprocessingDrawing": "wp", "drawingml/chart": "c", "drawingml/diagram": "dgm", "drawingml/spreadsheetDrawing": "p",
 	"officeDocument/relationships": "r", "officeDocument/math": "m", "markup-compatibility/2006": "mc", "package/relationships": "rel",
 	"office/word/2010/wordml": "w14", "office/word/2010/wordprocessingShape": "wps", "office/drawing/2008/diagram": "p",
 	"urn:schemas-microsoft-com:vml": "v", "http://purl.org/dc/elements/1.1/": "dc", "http://www.idpf.org/2007/opf": "opf",
@@ -203,6 +203,7 @@ var prefixes = map[string]string{
 }
 
 // prefixOf names the namespaces that are read, in their transitional and their strict spelling.
+// The shapes of sheets and diagrams are written as those of slides are, so they share a prefix.
 // A viewer ignores the elements of any other, whatever prefix the file gives them.
 func prefixOf(namespace string) string {
 	for _, host := range []string{"http://schemas.openxmlformats.org/", "http://purl.oclc.org/ooxml/", "http://schemas.microsoft.com/"} {

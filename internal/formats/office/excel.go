@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"picket/internal/formats/xmltree"
+	"picket/internal/page"
 )
 
 // maxCells bounds the cells that are read from a workbook, empty ones among filled ones included.
@@ -106,7 +107,7 @@ func (w *workbook) sheet(title, name string, isHidden bool) {
 			return false
 		}
 		kept += len(e.Children)
-		return len(e.Children) > 0 || e.Attr("r") == ""
+		return len(e.Children) > 0 || e.Attr("r") == "" || isOn(e.Attr("hidden"))
 	}))
 	if root == nil {
 		return
@@ -132,11 +133,31 @@ func (w *workbook) sheet(title, name string, isHidden bool) {
 		w.out.leaveOut(noteComments, 1)
 		w.out.hidden(comment.AllText())
 	}
-	for _, anchor := range w.xml(related.ofType("drawing")).Nodes() {
-		if anchor.Find("c:chart", "a:t") != nil {
-			w.out.leaveOut(noteCharts, 1)
-		}
+	w.textBoxes(root, related.ofType("drawing"))
+}
+
+// textBoxes writes the shapes of a sheet. Excel draws its charts from the cells, and not from the values saved with them.
+func (w *workbook) textBoxes(root *xmltree.Element, drawing string) {
+	if w.xml(drawing) == nil {
+		return
 	}
+	s, hiddenColumns, targets := canvasOf(w.archive, w.out, w.palette, page.White), hiddenColumnsOf(root), w.relationsOf(drawing).byID
+	hiddenRows := map[int]bool{}
+	for row := range root.Child("x:sheetData").Each("x:row") {
+		hiddenRows[int(row.Number("r", 0))-1] = isOn(row.Attr("hidden"))
+	}
+	for _, anchor := range w.xml(drawing).Nodes() {
+		if anchor.Find("p:graphicFrame") != nil {
+			w.out.leaveOut(noteCharts, 1)
+			continue
+		}
+		from, to := anchor.Child("p:from"), anchor.Child("p:to")
+		column, _ := strconv.Atoi(from.Child("p:col").OwnText())
+		row, _ := strconv.Atoi(from.Child("p:row").OwnText())
+		isFlat := to != nil && from.AllText() == to.AllText()
+		s.addShapes(anchor, shape{targets: targets, isOwn: true, isHidden: isFlat || hiddenRows[row] || nth(hiddenColumns, float64(column))}, unchanged)
+	}
+	s.writeShapes()
 }
 
 func (w *workbook) cellsOf(root *xmltree.Element, related relations, isHidden bool) *sheet {

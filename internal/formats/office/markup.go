@@ -74,7 +74,7 @@ type markup struct {
 // The notes on what is left out.
 const (
 	noteComments = "Comments that show only when opened are left out (%d)."
-	noteCharts   = "Charts and embedded objects are not read (%d)."
+	noteCharts   = "Charts or embedded objects that are not read: %d."
 	noteSpeaker  = "Speaker notes, which the slides do not show, are left out (%d)."
 	noteFormulas = "Formulas with no saved result are shown as empty cells (%d)."
 	noteRows     = "The workbook is too large to read whole: its last %d rows are left out."
@@ -145,6 +145,9 @@ func (m *markup) item(level, number int) {
 	if number >= 0 {
 		kind, opening = "ol", fmt.Sprintf(`<li value="%d">`, number)
 	}
+	if slices.Contains(m.lists, "pre") {
+		m.endListsFrom(0)
+	}
 	level = max(0, min(level, len(m.lists)))
 	if m.endListsFrom(level + 1); level < len(m.lists) && m.lists[level] != kind {
 		m.endListsFrom(level)
@@ -154,6 +157,17 @@ func (m *markup) item(level, number int) {
 		m.tag("<", kind, ">")
 	}
 	m.tag(opening)
+}
+
+// lineOfCode adds to the open block of code, which ends as a list does.
+func (m *markup) lineOfCode(content func()) {
+	if !slices.Equal(m.lists, []string{"pre"}) {
+		m.endListsFrom(0)
+		m.lists = append(m.lists, "pre")
+		m.tag("<pre>")
+	}
+	content()
+	m.tag("<br>")
 }
 
 func (m *markup) endListsFrom(level int) {

@@ -92,7 +92,7 @@ func paragraph(properties string, runs ...string) string {
 func wordFile(body ...string) parts {
 	return officeFile(part("w:document", "<w:body>"+strings.Join(body, "")+"</w:body>"), parts{
 		"styles": part("w:styles", `<w:style w:styleId="H"><w:name w:val="heading 1"/></w:style><w:style w:styleId="Gone"><w:rPr><w:vanish/></w:rPr></w:style>`+
-			`<w:style w:styleId="Heir"><w:basedOn w:val="Gone"/></w:style>`),
+			`<w:style w:styleId="Code"><w:name w:val="Source Code"/></w:style><w:style w:styleId="Heir"><w:basedOn w:val="Gone"/></w:style>`),
 		"numbering": part("w:numbering", `<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="3"/><w:lvlText w:val="%1."/></w:lvl>`+
 			`<w:lvl w:ilvl="1"><w:numFmt w:val="lowerLetter"/><w:lvlText w:val="(%2)"/></w:lvl></w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>`),
 		"footnotes": part("w:footnotes", `<w:footnote w:id="1">`+paragraph("", run("", "At the quay."))+`</w:footnote><w:footnote w:id="2">`+paragraph("", run("", "UNSEEN"))+"</w:footnote>"),
@@ -126,6 +126,11 @@ Do ~~not~~ pay 10^4 \<b> [here](https://harbour.example/)\[1]
 | Tern | | 9 |
 
 [1] At the quay.`)
+}
+
+func TestLinesOfCodeStayTogether(t *testing.T) {
+	const code = `<w:pStyle w:val="Code"/>`
+	wordFile(paragraph(code, run("", "if late:")), paragraph(code, run("", "  wait"))).expect(t, "```\nif late:\n  wait\n```")
 }
 
 var wordHidings = []string{
@@ -204,6 +209,24 @@ func TestSlidesShowWhatIsProjected(t *testing.T) {
 	if len(doc.Notes) != 1 || !strings.HasPrefix(string(doc.Notes[0]), "Speaker notes") {
 		t.Errorf("notes: %q", doc.Notes)
 	}
+}
+
+func TestChartBecomesATableOfWhatItDraws(t *testing.T) {
+	points := func(name, first, second string) string {
+		return fmt.Sprintf(`<c:%s><c:strCache><c:pt idx="0"><c:v>%s</c:v></c:pt><c:pt idx="1"><c:v>%s</c:v></c:pt></c:strCache></c:%[1]s>`, name, first, second)
+	}
+	chart := part("c:chartSpace", "<c:chart><c:plotArea><c:barChart><c:ser>"+points("tx", "UNSEEN", "")+points("cat", "May", "June")+points("val", "120", "UNSEEN")+
+		"</c:ser></c:barChart><c:catAx/></c:plotArea></c:chart>")
+	frame := `<p:graphicFrame><a:graphic><a:graphicData><c:chart r:id="chart"/></a:graphicData></a:graphic></p:graphicFrame>`
+	deckFile(frame, parts{"chart": chart}).expect(t, "— Slide 2 —\n\n| | |\n|---|---|\n| May | 120 |\n| June | |")
+}
+
+func TestSheetShowsItsTextBoxes(t *testing.T) {
+	box := func(row, text string) string {
+		return "<xdr:oneCellAnchor><xdr:from><xdr:row>" + row + "</xdr:row></xdr:from>" + strings.NewReplacer("<p:", "<xdr:", "</p:", "</xdr:").Replace(slideShape(0, 0, "", "", "", text)) + "</xdr:oneCellAnchor>"
+	}
+	drawing := part("xdr:wsDr", box("0", "Fees are due in May.")+box("2", "UNSEEN"))
+	workbookFile(`<sheetData><row r="3" hidden="1"/></sheetData>`, parts{"drawing": drawing}).expect(t, "## Fees\n\nFees are due in May.")
 }
 
 func bookFile(chapter string) parts {

@@ -45,6 +45,8 @@ type shape struct {
 	isHidden  bool
 	isOwn     bool // it is not from the layout or the master
 	layer     int
+
+	isInDiagram bool
 }
 
 func writeSlides(a *archive, name string, root *xmltree.Element, out *markup) {
@@ -74,13 +76,11 @@ func (d *deck) writeSlide(name string, number int) {
 	s.addBackground(parts, targets)
 	for i := len(parts) - 1; i >= 0; i-- {
 		if !slices.ContainsFunc(parts[:i], func(part *xmltree.Element) bool { return isOff(part.Attr("showMasterSp")) }) {
-			s.addShapes(parts[i].At("p:cSld", "p:spTree"), shape{targets: targets[i], isOwn: i == 0}, transform2D{scale: page.Point{1, 1}})
+			s.addShapes(parts[i].At("p:cSld", "p:spTree"), shape{targets: targets[i], isOwn: i == 0}, unchanged)
 		}
 	}
 	d.out.block("p", "", func() { d.out.run("— Slide "+strconv.Itoa(number)+" —", look{}) })
-	for _, sh := range s.readingOrder() {
-		s.writeShape(sh)
-	}
+	s.writeShapes()
 	for note := range d.filteredXML(related.ofType("notesSlide"), nil).At("p:cSld", "p:spTree").Each("p:sp") {
 		if text := note.Child("p:txBody").AllText(); note.Find("p:ph").Attr("type") == "body" && strings.TrimSpace(text) != "" {
 			d.out.leaveOut(noteSpeaker, 1)
@@ -110,6 +110,8 @@ func (s *slide) addBackground(parts cascade, targets []map[string]string) {
 
 // transform2D takes the coordinates within a group to the slide's.
 type transform2D struct{ scale, shift page.Point }
+
+var unchanged = transform2D{scale: page.Point{1, 1}}
 
 func (t transform2D) apply(box page.Rect) page.Rect {
 	return page.Rect{Min: box.Min.Times(t.scale).Plus(t.shift), Max: box.Max.Times(t.scale).Plus(t.shift)}
@@ -159,11 +161,20 @@ func (s *slide) addShapes(parent *xmltree.Element, group shape, t transform2D) {
 		}
 		s.paint(&sh)
 		s.shapes = append(s.shapes, &sh)
-		if diagram := e.Find("dgm:relIds"); diagram != nil && e.Name == "p:graphicFrame" && group.element.Child("p:xfrm") == nil {
-			drawn := s.xml(sh.targets[s.xml(sh.targets[diagram.Attr("r:dm")]).Find("p:dataModelExt").Attr("relId")])
-			s.addShapes(drawn.Child("p:spTree"), sh, transform2D{page.Point{1, 1}, sh.box.Min})
+		if diagram := e.Find("dgm:relIds"); diagram != nil && e.Name == "p:graphicFrame" && !group.isInDiagram {
+			s.addDiagram(diagram, sh)
 		}
 	}
+}
+
+// addDiagram adds the shapes that were saved with a diagram.
+func (s *slide) addDiagram(diagram *xmltree.Element, holder shape) {
+	drawn := s.xml(holder.targets[s.xml(holder.targets[diagram.Attr("r:dm")]).Find("p:dataModelExt").Attr("relId")])
+	if drawn == nil {
+		s.out.leaveOut(noteCharts, 1)
+	}
+	holder.isInDiagram = true
+	s.addShapes(drawn.Child("p:spTree"), holder, transform2D{page.Point{1, 1}, holder.box.Min})
 }
 
 // inheritance returns a shape with the placeholders of the layout and the master that it fills.

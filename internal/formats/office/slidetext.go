@@ -11,13 +11,19 @@ import (
 	"picket/internal/page"
 )
 
+func (s *slide) writeShapes() {
+	for _, sh := range s.readingOrder() {
+		s.writeShape(sh)
+	}
+}
+
 func (s *slide) writeShape(sh *shape) {
 	data, body := sh.element.At("a:graphic", "a:graphicData"), sh.element.Child("p:txBody")
 	switch {
 	case data.Child("a:tbl") != nil:
 		s.writeTable(sh, data.Child("a:tbl"))
 	case data.Child("c:chart") != nil:
-		s.writeChart(sh, s.xml(sh.targets[data.Child("c:chart").Attr("r:id")]).Child("c:chart"))
+		s.writeChart(sh, s.xml(sh.targets[data.Child("c:chart").Attr("r:id")]))
 	case data != nil && data.Child("dgm:relIds") == nil:
 		s.out.leaveOut(noteCharts, 1)
 	case strings.TrimSpace(body.AllText()) == "":
@@ -203,14 +209,14 @@ func (s *slide) writeTable(sh *shape, table *xmltree.Element) {
 			for x, cell := range slices.Collect(row.Each("a:tc")) {
 				box := page.RectAt(left, top, nth(columns, float64(x)).Number("w", 0)/emusPerPoint, height)
 				left = box.Right()
-				s.writeCell(frame{shape: sh, box: box, levels: cascade{s.defaults}}, cell, options, style, place{x, y})
+				s.writeCell(frame{shape: sh, box: box, levels: cascade{s.defaults}}, cell, options, style, place{x, y}, len(columns) > 2)
 			}
 			top += height
 		}
 	})
 }
 
-func (s *slide) writeCell(f frame, cell, options, style *xmltree.Element, at place) {
+func (s *slide) writeCell(f frame, cell, options, style *xmltree.Element, at place, isWide bool) {
 	if isOn(cell.Attr("hMerge")) || isOn(cell.Attr("vMerge")) {
 		return
 	}
@@ -227,12 +233,8 @@ func (s *slide) writeCell(f frame, cell, options, style *xmltree.Element, at pla
 	if !found && tag == "th" && style == nil && options.Child("a:tableStyleId") != nil { // a built-in style, which the file need not hold
 		f.fill, _ = s.named("accent1")
 	}
+	if at[1] == 0 && options.Attr("firstRow") == "" && isWide {
+		tag = "th"
+	}
 	s.out.block(tag, spans(int(cell.Number("gridSpan", 1)), int(cell.Number("rowSpan", 1))), func() { s.writeText(f, cell.Child("a:txBody")) })
-}
-
-// writeChart writes the title of a chart. Its values are drawn as shapes, and its labels can be turned off in many ways.
-func (s *slide) writeChart(sh *shape, chart *xmltree.Element) {
-	s.out.leaveOut(noteCharts, 1)
-	fill, _ := s.fillIn(chart.At("c:title", "c:spPr"))
-	s.writeText(frame{shape: sh, box: sh.box, fill: fill}, chart.At("c:title", "c:tx", "c:rich"))
 }

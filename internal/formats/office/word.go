@@ -156,7 +156,7 @@ func (w *word) paragraph(p *xmltree.Element, in *surroundings) {
 	case strings.HasSuffix(name, "quote") || name == "quotations":
 		w.out.block("blockquote", "", content)
 	case name == "source code" || name == "preformatted text" || name == "html preformatted":
-		w.out.block("pre", "", content)
+		w.out.lineOfCode(content)
 	default:
 		w.out.block("p", "", content)
 	}

@@ -164,6 +164,10 @@ func (w *word) drawing(e *xmltree.Element, l look) {
 		return
 	case "wp:anchor", "wp:inline":
 		l = l.hiddenIf(isOn(e.Child("wp:docPr").Attr("hidden")) || isOn(e.Attr("hidden")), page.NotRendered).hiddenIf(w.isOutOfSight(e), page.OffScreen)
+		if data := e.At("a:graphic", "a:graphicData"); data.Child("c:chart", "dgm:relIds") != nil {
+			w.graphic(e, l)
+			return
+		}
 	case "wps:wsp":
 		l = l.on(w.shapeFill(e.Child("wps:spPr"), e.Child("wps:style"))).hiddenIf(isOn(e.Child("wps:cNvPr").Attr("hidden")), page.NotRendered)
 	case "c:chart", "dgm:relIds", "w:object":
@@ -179,6 +183,14 @@ func (w *word) drawing(e *xmltree.Element, l look) {
 	for _, child := range contentOf(e) {
 		w.drawing(child, l)
 	}
+}
+
+// graphic writes a chart or a diagram, which Word draws as PowerPoint does.
+func (w *word) graphic(anchor *xmltree.Element, l look) {
+	s := canvasOf(w.archive, w.out, w.palette, l.paper())
+	holder := &xmltree.Element{Name: "p:graphicFrame", Children: anchor.Children}
+	s.addShapes(&xmltree.Element{Children: []*xmltree.Element{holder}}, shape{targets: w.targets, isOwn: true, isHidden: l.unseen != page.Undecided}, unchanged)
+	s.writeShapes()
 }
 
 // isOutOfSight reports whether an anchored shape is off the page, or too small to show a letter.

@@ -126,7 +126,7 @@ func (p palette) runLook(properties cascade, l look) look {
 	l.bold, l.italic = properties.isSet("w:b"), properties.isSet("w:i")
 	l.struck = properties.isSet("w:strike") || properties.isSet("w:dstrike")
 	alignment, shift := properties.attr("w:val", "w:vertAlign"), properties.number("w:val", 0, "w:position")/2
-	l.raised, l.lowered = alignment == "superscript" || shift > l.size/4, alignment == "subscript" || shift < -l.size/4
+	l.raised, l.lowered = alignment == "superscript" || shift > l.size/4, alignment == "subscript" || shift < -l.size/10
 	l.code = isCodeFont(properties.attr("w:ascii", "w:rFonts"))
 	l.color, l.isColored = p.wordColor(properties.get("w:color"), "w:val", "w:themeColor", "w:themeTint", "w:themeShade")
 	if fill := properties.get("w14:textFill"); fill != nil {
