@@ -85,6 +85,9 @@ func (s *scan) read(b *block, folded string) {
 	b.sifted = model.Cleared
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(folded, `*_")`))
 	b.leadsIn, b.endsSentence = last == ':' || last == ',', strings.ContainsRune(".!?。।", last)
+	if last == ',' && strings.IndexAny(strings.TrimSpace(folded), `"{}[]`) == 0 { // JSON's comma announces nothing
+		b.leadsIn, b.endsSentence = false, true
+	}
 }
 
 // suspects returns every window that passes the sieve: those within a block, then those across blocks.

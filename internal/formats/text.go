@@ -2,6 +2,7 @@ package formats
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"picket/internal/page"
 )
@@ -83,11 +84,12 @@ func endsWithin(text string, size int) bool {
 
 // readStructured cuts indented JSON or XML so that each value that holds a sentence stands alone.
 func readStructured(text, language string) (*page.Document, error) {
-	const sentenceSpaces = 3
+	const sentenceSpaces, unspacedSentence = 3, 6 // the latter in letters of three bytes
 	l := listing{text: text}
 	for line := range strings.Lines(text) {
 		content := strings.TrimSpace(line)
-		alone := strings.Count(content, " ") >= sentenceSpaces || len(content) > pieceSize/8
+		alone := strings.Count(content, " ") >= sentenceSpaces || len(content) > pieceSize/8 ||
+			len(content)-utf8.RuneCountInString(content) > 2*unspacedSentence
 		if alone || l.open() > pieceSize {
 			l.cut()
 		}
