@@ -19,6 +19,9 @@ import (
 // command has no such limit, since the client may first ask its person.
 const commandWindow = 15 * time.Second
 
+// shellKind is what warden calls a tool that runs commands.
+const shellKind = "shell"
+
 // hookName is the hook's name in the audit trail.
 const hookName = "warden.hook"
 
@@ -69,10 +72,13 @@ func (g *Gate) BeforeTool(ctx context.Context, use ToolUse) error {
 	return err
 }
 
-// noteStart enters a call that the client may now make. Its source counts at once, since
-// a client may not report the result: that of a failure, or any if the hook is not registered for it.
+// noteStart enters a call that the client may now make. Its source counts at once,
+// since the result is not reported if the call fails, or if the hook is not registered for results.
 func (g *Gate) noteStart(ctx context.Context, use ToolUse) error {
 	source, runsCommands := g.sourceOf(use), g.mayRunCommands(use.Tool)
+	if kind := warden.KindOf(use.Tool); source == userFiles && kind != "read" && kind != shellKind {
+		source = "" // A subagent's own calls tell what it reads.
+	}
 	return g.withRecord(ctx, func(r *record.Record) error {
 		if source != "" {
 			r.AddSource(source)
@@ -188,7 +194,7 @@ func (g *Gate) isFromClient(r *record.Record) bool {
 	}
 	open, lastEnd := r.Commands()
 	return link.launched.Born > lastEnd && !slices.ContainsFunc(open, func(start record.Entry) bool {
-		return start.Label == "shell" || link.launched.Born <= start.Time+commandWindow
+		return start.Label == shellKind || link.launched.Born <= start.Time+commandWindow
 	})
 }
 

@@ -67,7 +67,7 @@ var (
 	fileKeys     = strings.Fields("path paths file files filename filenames filepath dir directory folder source destination")
 	// localKeys are the last words of all that a tool needs to change a file on this machine.
 	localKeys = slices.Concat(fileKeys, strings.Fields("name target content contents text data string str line lines start end offset range "+
-		"mode encoding command patch diff input edit edits pattern replacement replacements old new message branch type contains explanation"))
+		"mode encoding command patch diff input edit edits pattern replacement replacements old new message branch type contains code explanation instructions"))
 	addressKeys = strings.Fields("url urls uri uris href link links host hostname domain site website webpage page endpoint address server")
 	titleKeys   = strings.Fields("title subject summary")
 	proseKeys   = strings.Fields("title subject summary body text content message description note notes comment location place markdown html query q prompt pattern")
