@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -31,11 +30,10 @@ func timing(read func(page) string) reader {
 
 // compare has the readers take turns on a sample's pages, so that all meet the
 // same noise. It returns each one's median time, and its cell of the table.
-func compare(s sample, pause time.Duration, readers ...reader) (medians []time.Duration, cells []string) {
+func compare(s sample, readers ...reader) (medians []time.Duration, cells []string) {
 	times, lengths := make([][]time.Duration, len(readers)), make([]int, len(readers))
 	for _, p := range s.pages {
 		for i, read := range readers {
-			time.Sleep(pause)
 			taken, text := read(p)
 			times[i] = append(times[i], taken)
 			if p == s.typical() {
@@ -48,28 +46,6 @@ func compare(s sample, pause time.Duration, readers ...reader) (medians []time.D
 		cells = append(cells, fmt.Sprintf("%s (%d)", milliseconds(medians[i]), lengths[i]))
 	}
 	return medians, cells
-}
-
-// live reads whole pages through each browser.
-func live(ctx context.Context, w *web) {
-	columns := []string{"Pages"}
-	var readers []reader
-	for _, p := range browserPeers {
-		c := p.start(ctx)
-		defer c.close()
-		columns = append(columns, p.name)
-		readers = append(readers, timing(func(p page) string { return c.page(w.url(p.path)) }))
-	}
-	table("Live pages: median ms (characters returned)", append(columns, "Times as fast")...)
-
-	var ratios []float64
-	for _, s := range w.samples {
-		medians, cells := compare(s, thinking, readers...)
-		ratio := float64(slices.Min(medians[1:])) / float64(medians[0])
-		ratios = append(ratios, ratio)
-		row(slices.Concat([]string{s.name}, cells, []string{fmt.Sprintf("%.1f", ratio)})...)
-	}
-	fmt.Printf("\nGeometric mean, against the faster peer in each row: %.2f\n", geometricMean(ratios))
 }
 
 // static reads the main content of pages without a browser.
@@ -93,7 +69,7 @@ func static(ctx context.Context, w *web) {
 
 	var apiRatios, mcpRatios []float64
 	for _, s := range w.samples {
-		medians, cells := compare(s, 0, readers...)
+		medians, cells := compare(s, readers...)
 		apiRatios = append(apiRatios, float64(medians[2])/float64(medians[0]))
 		mcpRatios = append(mcpRatios, float64(medians[2])/float64(medians[1]))
 		row(append([]string{s.name}, cells...)...)

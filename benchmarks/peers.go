@@ -84,11 +84,15 @@ type client struct {
 	ctx     context.Context
 	session *mcp.ClientSession
 	process *exec.Cmd
+
+	progress progress
 }
 
 func (p peer) connect(ctx context.Context, transport mcp.Transport) *client {
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "benchmarks", Version: "1"}, nil).Connect(ctx, transport, nil))
-	return &client{peer: p, ctx: ctx, session: session}
+	c := &client{peer: p, ctx: ctx}
+	options := &mcp.ClientOptions{ProgressNotificationHandler: c.progress.note}
+	c.session = must(mcp.NewClient(&mcp.Implementation{Name: "benchmarks", Version: "1"}, options).Connect(ctx, transport, nil))
+	return c
 }
 
 func (p peer) start(ctx context.Context) *client {
@@ -103,7 +107,8 @@ func (c *client) close() { _ = c.session.Close() }
 func (c *client) page(url string) string { return c.read(c, url) }
 
 func (c *client) call(tool string, arguments map[string]any) string {
-	result := must(c.session.CallTool(c.ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments}))
+	params := &mcp.CallToolParams{Name: tool, Arguments: arguments, Meta: mcp.Meta{"progressToken": tool}}
+	result := must(c.session.CallTool(c.ctx, params))
 	var text strings.Builder
 	for _, content := range result.Content {
 		if block, ok := content.(*mcp.TextContent); ok {

@@ -4,10 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -69,7 +65,7 @@ func throughput(ctx context.Context, w *web) {
 
 func awaitListener(address string) {
 	var err error
-	for range 200 {
+	for range 1200 {
 		var connection net.Conn
 		if connection, err = net.Dial("tcp", address); err == nil {
 			check(connection.Close())
@@ -94,26 +90,4 @@ func watchMemory(pid int) func() int {
 		}
 	}()
 	return func() int { return <-peak }
-}
-
-// treeMemory adds up proportional set sizes, so that shared pages count once.
-func treeMemory(pid int) int {
-	total := memoryOf(pid, "Pss:")
-	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
-	for _, list := range lists {
-		children, _ := os.ReadFile(list)
-		for child := range strings.FieldsSeq(string(children)) {
-			total += treeMemory(must(strconv.Atoi(child)))
-		}
-	}
-	return total
-}
-
-// memoryOf returns one of a process's memory figures in bytes, or zero if it has ended.
-func memoryOf(pid int, field string) int {
-	figures, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
-	_, rest, _ := strings.Cut(string(figures), "\n"+field)
-	var kilobytes int
-	_, _ = fmt.Sscan(rest, &kilobytes)
-	return kilobytes << 10
 }
