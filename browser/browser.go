@@ -96,9 +96,16 @@ func (b *Browser) newPool() *browserpool.Pool {
 		Guard:        c.Guard,
 		Spares:       spareTabs,
 		RecycleAfter: c.RecycleAfter,
-		Prepare:      settle.Prepare,
+		Prepare:      b.prepare,
 		WarmUp:       b.warmUp,
 	})
+}
+
+func (b *Browser) prepare(ctx context.Context, tab *devtools.Tab) error {
+	if err := settle.Prepare(ctx, tab); err != nil || b.config.Guard.UserAgent() == "" {
+		return err
+	}
+	return settle.Name(ctx, tab, b.config.Guard.UserAgent())
 }
 
 // Available reports whether a browser is installed or configured. One that is

@@ -1,11 +1,14 @@
 package browser_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
 	"picket/browser"
+	"picket/internal/egress"
+	"picket/internal/testbrowser"
 )
 
 // signs reports each plain sign of automation that it finds, in a page or a worker.
@@ -79,4 +82,33 @@ func TestTheClockNeverGoesBackOnTheNextPage(t *testing.T) {
 		},
 		expectation: wants("later"),
 	}})
+}
+
+func TestAnOperatorNamesTheBrowserAndHasItObeyRobots(t *testing.T) {
+	t.Parallel()
+	const name = "FerryBot/1.0 (+https://ferries.test/bot)"
+	s := serve(t, files{
+		"/robots.txt":  "User-agent: *\nDisallow: /\n\nUser-agent: ferrybot\nDisallow: /closed",
+		"/":            `<script src=/closed/a.js></script><iframe src={OTHER}/frame></iframe>`,
+		"/closed/a.js": `document.write('I am ' + navigator.userAgent)`,
+		"/frame":       `<script>fetch('/robots.txt?for=frame')</script>`,
+		"/leave":       `<script>location = '/closed/never'</script>`,
+	})
+	b := start(t, browser.Config{}, egress.Config{AllowPrivate: []string{testbrowser.Loopback}, UserAgent: name, ObeyRobots: true})
+	doc, err := b.Read(t.Context(), browser.Request{URL: s.URL})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wants("I am "+name).check(t, doc)
+	for _, path := range []string{"/closed/never", "/?to=/closed/never", "/leave"} {
+		if _, err := b.Read(t.Context(), browser.Request{URL: s.URL + path}); !strings.Contains(fmt.Sprint(err), "PICKET_OBEY_ROBOTS=false") {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+	if wrong := s.log(func(r *http.Request) bool { return r.UserAgent() != name || r.URL.Path == "/closed/never" }); len(wrong) > 0 {
+		t.Errorf("these went under another name, or should not have gone: %v", wrong)
+	}
+	if asked := s.log(func(r *http.Request) bool { return r.RequestURI == "/robots.txt" }); len(asked) != 1 {
+		t.Errorf("robots.txt was read %d times", len(asked))
+	}
 }

@@ -105,7 +105,7 @@ func (i *interceptor) answer(p *paused) proto.Request {
 	if err != nil {
 		err = egress.ErrBadURL
 	} else if opensPage {
-		err = i.checkPage(target, first)
+		err = i.guard.AdmitPage(i.ctx, target, i.Visit, !first)
 	}
 	if err != nil || opensPage && i.stays.Load() {
 		if err != nil && opensPage {
@@ -124,13 +124,6 @@ func (i *interceptor) answer(p *paused) proto.Request {
 		})
 	}
 	return proceed
-}
-
-func (i *interceptor) checkPage(target *url.URL, first bool) error {
-	if err := i.guard.CheckPage(i.ctx, target); err != nil || first || i.Visit.CheckRedirect == nil {
-		return err
-	}
-	return i.Visit.CheckRedirect(i.ctx, target)
 }
 
 // refuse aborts a request. Unlike other failures, that leaves a page in place.

@@ -15,6 +15,8 @@ import (
 
 func (a *app) egressConfig() egress.Config {
 	return egress.Config{
+		UserAgent:    a.userAgent,
+		ObeyRobots:   a.obeyRobots,
 		AllowPrivate: a.allowPrivate,
 		CAFile:       a.caFile,
 		Allowlist:    a.allowlist,

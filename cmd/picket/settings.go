@@ -21,6 +21,8 @@ type settings struct {
 	allowlist    []string
 	allowPrivate []string
 	caFile       string
+	userAgent    string
+	obeyRobots   bool
 
 	downloads   string
 	uploads     []string
@@ -58,6 +60,8 @@ func (s *settings) table() []setting {
 		{name: "allowlist", target: &s.allowlist, usage: "the only `hosts`, with subdomains, that may be opened"},
 		{name: "allow_private", target: &s.allowPrivate, usage: "private `destinations` to allow: host, host:port or CIDR"},
 		{name: "ca_file", target: &s.caFile, usage: "PEM `file` of private certificate authorities to trust"},
+		{name: "user_agent", target: &s.userAgent, usage: "`name` to give to sites in place of a desktop browser's"},
+		{name: "obey_robots", target: &s.obeyRobots, usage: "refuse the pages that robots.txt disallows"},
 
 		{name: "downloads", target: &s.downloads, usage: "`folder` for what sessions download (default downloads in the home folder)"},
 		{name: "uploads", target: &s.uploads, usage: "further `folders` whose files sessions may upload"},
@@ -120,7 +124,9 @@ func splitList(text string) []string {
 }
 
 // readerSettings name the settings of every command that reads pages.
-var readerSettings = []string{"browser", "cdp", "no_sandbox", "allowlist", "allow_private", "ca_file", "judge_url", "judge_api", "judge_model"}
+var readerSettings = []string{
+	"browser", "cdp", "no_sandbox", "allowlist", "allow_private", "ca_file", "user_agent", "obey_robots", "judge_url", "judge_api", "judge_model",
+}
 
 // serverSettings name the settings of every command that serves MCP.
 var serverSettings = []string{"mcp_token_file", "mcp_hosts", "rate", "warden_policy", "log_level"}

@@ -36,23 +36,18 @@ func (g *Guard) FetchResource(ctx context.Context, address string, visit *Visit)
 }
 
 func (g *Guard) fetch(ctx context.Context, address string, visit *Visit, isPage bool) (*page.Source, error) {
-	accept, check := pageTypes, g.CheckPage
+	accept := pageTypes
 	if !isPage {
-		accept, check = "*/*", func(_ context.Context, target *url.URL) error {
-			if visit.AdmitsPart != nil && !visit.AdmitsPart(target) {
-				return &Refusal{Reason: "it would carry what the agent wrote to another site"}
-			}
-			return nil
-		}
+		accept = "*/*"
 	}
 	request, err := http.NewRequestWithContext(visit.watching(ctx), http.MethodGet, address, nil)
 	if err != nil {
 		return nil, ErrBadURL
 	}
-	if err := check(ctx, request.URL); err != nil {
+	if err := g.admit(ctx, request.URL, visit, isPage, false); err != nil {
 		return nil, err
 	}
-	plain := http.Header{"User-Agent": {userAgent}, "Accept": {accept}, "Accept-Language": {languages}}
+	plain := http.Header{"User-Agent": {g.ownName()}, "Accept": {accept}, "Accept-Language": {languages}}
 	request.Header = plain.Clone()
 
 	// Some sites redirect until a cookie comes back. The jar lasts for one fetch.
@@ -67,9 +62,7 @@ func (g *Guard) fetch(ctx context.Context, address string, visit *Visit, isPage 
 			return page.ErrTooManyRedirects
 		}
 		next.Header = plain.Clone()
-		if refusal = check(ctx, next.URL); refusal == nil && isPage && visit.CheckRedirect != nil {
-			refusal = visit.CheckRedirect(ctx, next.URL)
-		}
+		refusal = g.admit(ctx, next.URL, visit, isPage, true)
 		return refusal
 	}
 	response, err := client.Do(request)
@@ -92,6 +85,30 @@ func (g *Guard) fetch(ctx context.Context, address string, visit *Visit, isPage 
 		ContentType: response.Header.Get("Content-Type"),
 		Body:        body,
 	}, nil
+}
+
+func (g *Guard) ownName() string { return cmp.Or(g.config.UserAgent, userAgent) }
+
+func (g *Guard) admit(ctx context.Context, target *url.URL, visit *Visit, isPage, redirected bool) error {
+	if isPage {
+		return g.AdmitPage(ctx, target, visit, redirected)
+	}
+	if visit.AdmitsPart != nil && !visit.AdmitsPart(target) {
+		return &Refusal{Reason: "it would carry what the agent wrote to another site"}
+	}
+	return nil
+}
+
+// AdmitPage is the last check before a page of a visit is requested.
+func (g *Guard) AdmitPage(ctx context.Context, target *url.URL, visit *Visit, redirected bool) error {
+	err := g.CheckPage(ctx, target)
+	if err == nil && redirected && visit.CheckRedirect != nil {
+		err = visit.CheckRedirect(ctx, target)
+	}
+	if err != nil {
+		return err
+	}
+	return g.checkRobots(ctx, target)
 }
 
 // ReadBody reads a reply up to the limit for its type, counted after

@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"picket/internal/address"
 )
@@ -27,6 +28,10 @@ type Config struct {
 	Allowlist []string
 	// CAFile, if set, is a PEM file of certificate authorities to trust beside the system's.
 	CAFile string
+	// UserAgent, if set, is the name that the browser and Picket's own fetches give.
+	UserAgent string
+	// ObeyRobots refuses the pages that robots.txt closes to that name, or else to "Picket".
+	ObeyRobots bool
 	// Proxy returns the upstream proxy for a URL, or nil for none.
 	Proxy func(*url.URL) (*url.URL, error)
 
@@ -45,6 +50,7 @@ type Guard struct {
 	exceptions []exception
 	allowlist  []address.Host
 	transport  http.RoundTripper
+	robots     robotsCache
 }
 
 // Refusal says that policy forbids a destination. Its text names the setting
@@ -75,6 +81,9 @@ func New(config Config) (*Guard, error) {
 	}
 	if config.Dial == nil {
 		g.config.Dial = systemDial
+	}
+	if strings.ContainsFunc(config.UserAgent, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return nil, errors.New("PICKET_USER_AGENT: only printable ASCII can be sent, such as FerryBot/1.0")
 	}
 	var err error
 	if config.CAFile != "" {
@@ -124,6 +133,9 @@ func destinationOf(target *url.URL) (destination, error) {
 func (d destination) String() string {
 	return net.JoinHostPort(d.host.String(), strconv.Itoa(int(d.port)))
 }
+
+// UserAgent returns the operator's name for the browser, if there is one.
+func (g *Guard) UserAgent() string { return g.config.UserAgent }
 
 // HasAllowlist reports whether only listed hosts may be opened as pages.
 func (g *Guard) HasAllowlist() bool { return len(g.allowlist) > 0 }
