@@ -65,6 +65,11 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 			files:       files{"/": `{FILL}<p id=out>fleeting</p><script>setTimeout("out.hidden = true", 700)</script>`},
 			expectation: expectation{avoid: []string{"fleeting"}},
 		},
+		"text that a slow timer shows for an instant": {
+			files: files{"/": `{FILL}<p id=out hidden>fleeting</p><script>
+				setInterval(() => { out.hidden = false; setTimeout(() => out.hidden = true, 250) }, 4800)</script>`},
+			expectation: expectation{avoid: []string{"fleeting"}},
+		},
 		"what only happens on a screen": {
 			files: files{"/": `{FILL}<style>@keyframes in{from{opacity:0}}#out{animation:in 1ms}</style><p id=out></p><video src=/a.mp4></video><script>
 				const steps = new Set([document.visibilityState]);

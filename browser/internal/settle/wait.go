@@ -38,6 +38,8 @@ const (
 	timerSlice = 100 * time.Millisecond
 	// animationRound is what finishing animations counts for, so that an endless chain of them ends.
 	animationRound = 300 * time.Millisecond
+	// glimpse is how long timers are followed after a slow one, so that what it shows for an instant is gone again.
+	glimpse = 900 * time.Millisecond
 	// minGrowth is how many more characters count as progress, so that a ticking clock does not.
 	minGrowth = 8
 )
@@ -52,6 +54,7 @@ type waiter struct {
 	skipBefore time.Duration // what the tab's clock had skipped when this wait began
 	animated   time.Duration // what finished animations count for
 	progressAt time.Duration // on the page's clock
+	glimpseEnd time.Duration // on the page's clock
 	longest    int           // the most characters that the page has had
 	last       trafficState
 }
@@ -96,7 +99,7 @@ func (w *waiter) horizon() time.Duration {
 		span = max(span, w.late)
 	}
 	left := func(span time.Duration) time.Duration { return min(w.progressAt+span, w.changing) - w.elapsed() }
-	horizon := left(span)
+	horizon := max(left(span), w.glimpseEnd-w.elapsed())
 	for _, v := range w.views {
 		if v.NextSlowTimer.within(left(w.late)) {
 			horizon = max(horizon, v.NextSlowTimer.duration()+timerSlice)
@@ -234,6 +237,7 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 		w.animated += animationRound
 	}
 	w.noteGrowth()
+	w.noteSlowTimers()
 
 	if focused, err := w.focus(ctx); focused || err != nil {
 		w.traffic.markUnhandled()
@@ -253,6 +257,16 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 		w.clock.skipTo(ctx, w.clock.ahead()+next.duration()-time.Millisecond)
 	}
 	return true, nil
+}
+
+// noteSlowTimers allows a glimpse after one that is about to run.
+func (w *waiter) noteSlowTimers() {
+	for _, v := range w.views {
+		isNext := v.NextSlowTimer.within(v.NextTimer.duration() + timerSlice)
+		if isNext && v.NextSlowTimer.within(min(w.progressAt+w.late, w.changing)-w.elapsed()) {
+			w.glimpseEnd = max(w.glimpseEnd, w.elapsed()+v.NextSlowTimer.duration()+glimpse)
+		}
+	}
 }
 
 func (w *waiter) noteGrowth() {
