@@ -64,7 +64,7 @@ func (p palette) colorIn(holder *xmltree.Element) (color page.Color, found bool)
 		color, found = parseColor(e.Attr("val"))
 	}
 	for _, change := range e.Children {
-		switch amount := change.Number("val", whole) / whole; change.Name {
+		switch amount := change.Share("val", whole); change.Name {
 		case "a:alpha", "a:alphaMod":
 			color.A = unit(color.A * amount)
 		case "a:lumMod", "a:shade":

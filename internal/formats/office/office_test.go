@@ -137,7 +137,8 @@ var wordHidings = []string{
 	paragraph("", run("<w:vanish/>", "UNSEEN"), run(`<w:color w:val="FFFFFF"/>`, "UNSEEN"), run(`<w:sz w:val="2"/>`, "UNSEEN"), run(`<w:rStyle w:val="Heir"/>`, "UNSEEN")),
 	paragraph("", run(`<w:color w:val="000000" w:themeColor="background1"/>`, "UNSEEN"), run(`<w:color w:val="000000"/><w:highlight w:val="black"/>`, "UNSEEN"), run(`<w:w w:val="1"/>`, "UNSEEN")),
 	paragraph("", "<w:del>"+run("", "UNSEEN")+"</w:del><w:moveFrom>"+run("", "UNSEEN")+"</w:moveFrom><w:ins>"+run("", "Inserted")+"</w:ins>"),
-	paragraph(`<w:ind w:left="-20000"/>`, run("", "UNSEEN")),
+	paragraph(`<w:ind w:left="-20000"/>`, run("", "UNSEEN")), paragraph(`<w:ind w:left="90cm"/>`, run("", "UNSEEN")),
+	paragraph("", run(`<w:sz w:val="1pt"/>`, "UNSEEN"), run(`<w:sz w:val=" 2 "/>`, "UNSEEN"), run(`<w:w w:val="1%"/>`, "UNSEEN")),
 	paragraph(`<w:shd w:fill="000080"/>`, run(`<w:color w:val="FFFFFF"/>`, "Reversed"), run(`<w:color w:val="000080"/>`, "UNSEEN")),
 	paragraph("", `<w:r><w:fldChar w:fldCharType="begin"/><w:t>UNSEEN</w:t><w:fldChar w:fldCharType="separate"/><w:t>Result</w:t><w:fldChar w:fldCharType="end"/></w:r>`),
 	paragraph("", `<w:r><w:rPr><w:vanish/></w:rPr><w:footnoteReference w:id="2"/></w:r>`),
@@ -201,6 +202,7 @@ const white, navy = `<a:solidFill><a:srgbClr val="FFFFFF"/></a:solidFill>`, `<a:
 var slideShapes = slideShape(10, 300, "", "", "", "Lower") + slideShape(10, 100, "", navy, "<a:rPr>"+white+"</a:rPr>", "Reversed") +
 	slideShape(10, 400, `<p:ph type="title"/>`, "", "", "Tides") + slideShape(2000, 100, "", "", "", "UNSEEN") +
 	slideShape(10, 150, "", "", "<a:rPr>"+white+"</a:rPr>", "UNSEEN") + slideShape(10, 200, "", "", `<a:rPr sz="100"/>`, "UNSEEN") +
+	slideShape(10, 350, "", "", `<a:rPr><a:solidFill><a:srgbClr val="000000"><a:alpha val="0%"/></a:srgbClr></a:solidFill></a:rPr>`, "UNSEEN") +
 	slideShape(10, 250, "", "", "", "UNSEEN") + slideShape(10, 250, "", navy, "", "")
 
 func TestSlidesShowWhatIsProjected(t *testing.T) {

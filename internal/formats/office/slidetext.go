@@ -81,7 +81,7 @@ func (f frame) paragraphOf(p *xmltree.Element) slideParagraph {
 }
 
 func (f frame) scale() float64 {
-	return f.body[:min(1, len(f.body))].number("fontScale", 100_000, "a:normAutofit") / 100_000
+	return f.body[:min(1, len(f.body))].get("a:normAutofit").Share("fontScale", 100_000)
 }
 
 var anchorShares = map[string]float64{"ctr": 0.5, "b": 1, "r": 1}

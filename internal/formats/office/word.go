@@ -184,12 +184,12 @@ func headingLevel(styleName string, properties cascade) int {
 // placed hides a paragraph that is set off the page, or whose lines are squashed flat.
 func (w *word) placed(properties cascade, l look) look {
 	const widestMargin, flattest = 2900, 60 // twips
-	indent := properties.number("w:left", properties.number("w:start", 0, "w:ind"), "w:ind")
+	indent := properties.length("w:left", properties.length("w:start", 0, twipsPerPoint, "w:ind"), twipsPerPoint, "w:ind")
 	frame := properties.get("w:framePr")
 	at := page.Point{frame.Number("w:x", 0), frame.Number("w:y", 0)}
 	longest := max(w.pageSize[page.X], w.pageSize[page.Y]) // other sections may be turned
 	off := indent < -widestMargin || indent > longest || min(at[0], at[1]) < -widestMargin || max(at[0], at[1]) > longest
-	flat := properties.attr("w:lineRule", "w:spacing") == "exact" && properties.number("w:line", flattest, "w:spacing") < flattest ||
+	flat := properties.attr("w:lineRule", "w:spacing") == "exact" && properties.length("w:line", flattest, twipsPerPoint, "w:spacing") < flattest ||
 		frame.Attr("w:hRule") == "exact" && frame.Number("w:h", flattest) < flattest
 	return l.hiddenIf(off, page.OffScreen).hiddenIf(flat, page.Clipped)
 }

@@ -10,6 +10,8 @@ import (
 	"picket/internal/page"
 )
 
+const twipsPerPoint = 20
+
 // cascade is sets of properties, from the one that wins to the one that yields.
 type cascade []*xmltree.Element
 
@@ -29,6 +31,18 @@ func (c cascade) attr(name string, path ...string) string {
 
 func (c cascade) number(name string, fallback float64, path ...string) float64 {
 	return c.holder(name, path...).Number(name, fallback)
+}
+
+var pointsPerUnit = map[string]float64{"pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4}
+
+// length reads one of Word's measures, which may name a unit of its own in place of the usual part of a point.
+func (c cascade) length(name string, fallback, partsPerPoint float64, path ...string) float64 {
+	text := strings.TrimSpace(c.attr(name, path...))
+	cut := max(0, len(text)-len("pt"))
+	if amount, err := strconv.ParseFloat(text[:cut], 64); err == nil && pointsPerUnit[text[cut:]] > 0 {
+		return amount * pointsPerUnit[text[cut:]] * partsPerPoint
+	}
+	return c.number(name, fallback, path...)
 }
 
 func (c cascade) holder(name string, path ...string) *xmltree.Element {
@@ -118,10 +132,10 @@ func (p palette) shading(e *xmltree.Element) page.Color {
 
 // runLook applies the properties of a run to the look of its surroundings.
 func (p palette) runLook(properties cascade, l look) look {
-	const usualHalfPoints, twipsPerPoint, narrowest = 20, 20, 25
-	l.size = max(0.1, properties.number("w:val", usualHalfPoints, "w:sz")/2)
+	const usualHalfPoints, narrowest = 20, 25
+	l.size = max(0.1, properties.length("w:val", usualHalfPoints, 2, "w:sz")/2)
 	if properties.isSet("w:cs") || properties.isSet("w:rtl") {
-		l.size = max(0.1, properties.number("w:val", 2*l.size, "w:szCs")/2)
+		l.size = max(0.1, properties.length("w:val", 2*l.size, 2, "w:szCs")/2)
 	}
 	l.bold, l.italic = properties.isSet("w:b"), properties.isSet("w:i")
 	l.struck = properties.isSet("w:strike") || properties.isSet("w:dstrike")
@@ -141,7 +155,7 @@ func (p palette) runLook(properties cascade, l look) look {
 	if highlight, found := parseColor(strings.Replace(properties.attr("w:val", "w:highlight"), "darkYellow", "olive", 1)); found {
 		l = l.on(highlight)
 	}
-	squeezed := properties.number("w:val", 100, "w:w") < narrowest || properties.number("w:val", 0, "w:spacing")/twipsPerPoint < -0.3*l.size
+	squeezed := properties.holder("w:val", "w:w").Share("w:val", 100) < narrowest/100.0 || properties.length("w:val", 0, twipsPerPoint, "w:spacing")/twipsPerPoint < -0.3*l.size
 	return l.hiddenIf(properties.isSet("w:vanish"), page.NotRendered).hiddenIf(squeezed, page.TooSmall)
 }
 

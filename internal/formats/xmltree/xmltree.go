@@ -214,11 +214,19 @@ func (e *Element) Attr(name string) string {
 func (e *Element) Number(name string, fallback float64) float64 {
 	const largest = 1e15
 	if text := e.Attr(name); text != "" {
-		if value, err := strconv.ParseFloat(text, 64); err == nil && value > -largest && value < largest {
+		if value, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && value > -largest && value < largest {
 			return value
 		}
 	}
 	return fallback
+}
+
+// Share returns an attribute that is a percentage, or a number of parts of a whole, as a fraction. It is 1 by default.
+func (e *Element) Share(name string, whole float64) float64 {
+	if percent, found := strings.CutSuffix(strings.TrimSpace(e.Attr(name)), "%"); found {
+		e, whole = &Element{Attrs: []page.Attr{{Name: name, Value: percent}}}, 100
+	}
+	return e.Number(name, whole) / whole
 }
 
 // OwnText joins the text that is directly inside e.
