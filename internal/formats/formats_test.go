@@ -173,6 +173,14 @@ func TestWithheldValueCostsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestPDFIsKnownWhateverItIsCalled(t *testing.T) {
+	for _, contentType := range []string{"", "text/html", "application/force-download"} {
+		if !formats.IsPDF(&page.Source{ContentType: contentType, Body: []byte("\uFEFF\r\n%PDF-1.7")}) {
+			t.Errorf("%q was believed", contentType)
+		}
+	}
+}
+
 func TestOtherTypesAreRefusedWithoutEchoingThem(t *testing.T) {
 	for contentType, want := range map[string]string{
 		"image/PNG; a=b":                  "image/png",

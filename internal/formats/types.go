@@ -34,7 +34,7 @@ var separatedName = regexp.MustCompile(`(?i)^[^?#]*\.[ct]sv($|[?#])`)
 func mediaTypeOf(source *page.Source) string {
 	declared := withoutParameters(source.ContentType)
 	switch isBinary := formatOf(declared) == unsupported || formatOf(declared) >= portableDocument; {
-	case bytes.HasPrefix(source.Body, []byte("%PDF-")): // servers mislabel downloads in every way
+	case bytes.HasPrefix(bytes.TrimLeft(source.Body, "\uFEFF\x00\t\r\n "), []byte("%PDF-")): // servers mislabel downloads in every way
 		return "application/pdf"
 	case office.HasSignature(source.Body):
 		return "application/zip"

@@ -148,7 +148,7 @@ func (s *surface) glyphOf(l *letter, alphabets []glyph.Glyph) *glyph.Glyph {
 		return nil
 	}
 	found := glyph.New(character, s.coverageOf(l))
-	if f.embedded || character <= unicode.MaxASCII || !isStandIn(&found) {
+	if f.embedded || !isStandIn(character, &found) {
 		found.Compare(referencesFor(character, alphabets))
 		drawn = &found
 	}

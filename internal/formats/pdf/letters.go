@@ -77,6 +77,9 @@ func (s *surface) letters() ([]letter, error) {
 		}
 		l := s.letterAt(text, i, of)
 		l.Text, l.AfterSpace, afterSpace = textOf(char), afterSpace, false
+		if char > unicode.MaxASCII && !of.font.embedded {
+			l.fitStandIn(char)
+		}
 		letters = appendLetter(letters, &l)
 	}
 	correctSizes(letters)

@@ -133,6 +133,15 @@ func TestGlyphsMustBeTheLettersThatTheyAreSaidToBe(t *testing.T) {
 	}
 }
 
+func TestLettersOfAFontThatIsNotEmbeddedAreSeen(t *testing.T) {
+	content := strings.Replace(string(file("", 30, text(18, "/M 10 Tf", "abc")+text(4, "/M 10 Tf 1 g", "cba"))),
+		"/Subtype/Type1/BaseFont/Courier", "/Subtype/TrueType/BaseFont/TimesNewRomanPSMT/FirstChar 97/Widths[500 500 500]"+
+			"/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[97/afii10069/afii10080/afii10078]>>", 1)
+	if got := words(read(t, []byte(content))); !cmp.Equal(got, []string{"дом"}) {
+		t.Errorf("seen: %q", got)
+	}
+}
+
 func TestUnreadableFiles(t *testing.T) {
 	key := "<" + strings.Repeat("ab", 32) + ">"
 	locked := strings.Replace(string(file("", 20, "")), "/Info 3 0 R", "/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O"+key+"/U"+key+">>", 1)

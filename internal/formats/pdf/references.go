@@ -20,7 +20,7 @@ import (
 
 const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
-// referenceFonts are built into PDFium, so no file can replace them.
+// referenceFonts are built into PDFium or into Picket, so no file can replace them.
 var referenceFonts = []string{"Helvetica", "Times-Roman", "Times-Italic", "Courier", "Helvetica-Bold"}
 
 // alphabetsIn returns the letters of the reference fonts, which it draws on first use.

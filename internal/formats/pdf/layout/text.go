@@ -126,11 +126,12 @@ func trackingOf(letters []*Letter) float64 {
 			gaps = append(gaps, (l.Origin[page.X]-before.Origin[page.X]-before.Width)/l.Size)
 		}
 	}
-	if slices.Sort(gaps); len(gaps) < 3 {
+	isOneWord := !slices.ContainsFunc(letters[1:], func(l *Letter) bool { return l.AfterSpace })
+	if slices.Sort(gaps); len(gaps) == 0 || len(gaps) < 3 && !isOneWord {
 		return 0
 	}
 	usual := gaps[len(gaps)/2]
-	if usual < least || usual > mostWithoutSpaces && len(gaps) < 5 {
+	if usual < least || usual > mostWithoutSpaces && len(gaps) < 5 && !isOneWord {
 		return 0
 	}
 	return usual
