@@ -115,14 +115,7 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*Result, error) 
 		if err != nil || result.reading == nil || request.isInline() { // The agent wrote that page, links included.
 			return result, err
 		}
-		if request.Lease != "" { // What a redirect shows can be the signed-in site's.
-			if err := r.gate.NoteServed(ctx, govern.Served{URL: request.URL, SignedIn: true}); err != nil {
-				return nil, err
-			}
-		}
-		return result, r.gate.NoteServed(ctx, govern.Served{
-			URL: result.reading.address, SignedIn: request.Lease != "", Private: result.reading.private, Text: result.Content(),
-		})
+		return result, r.noteRead(ctx, request, result)
 	})
 }
 
@@ -209,7 +202,7 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 		return nil, nil, withRetryAdvice(statusError(doc.Status), request.visit)
 	}
 	read.address, read.partial = doc.URL, doc.Partial
-	read.private = request.visit.ReachedPrivate()
+	read.private, read.askedPrivate = request.visit.ReachedPrivate(), request.visit.WasPrivate(request.URL)
 	if advice := request.visit.RetryAdvice(); advice != "" {
 		read.notes = append(read.notes, page.Note(advice))
 	}

@@ -121,6 +121,9 @@ func (s *Session) admit(ctx context.Context, step Step, target *browser.Target) 
 		}
 		rules.Use(control)
 	}
+	if rules.WatchesAll() {
+		s.guard.filter.InspectAll()
+	}
 	return nil
 }
 

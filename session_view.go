@@ -88,7 +88,7 @@ func (s *Session) view(ctx context.Context, request Request, changes bool) (*Res
 		}
 		v.text = text
 	}
-	served.Text, served.Links = result.Content(), slices.DeleteFunc(v.newLinks(read.content), s.guard.rules.Echoes)
+	served.Text, served.Links, served.Echoes = result.Content(), v.newLinks(read.content), s.guard.rules.Echoes
 	return result, errors.Join(r.gate.NoteServed(ctx, served), s.list(view.URL))
 }
 

@@ -4,14 +4,17 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"picket/browser"
+	"picket/internal/address"
 	"picket/internal/contain"
 	"picket/internal/egress"
+	"picket/internal/govern"
 )
 
 // prepareVisit gives a read of an address its credential, and the checks on where the page leads.
-func (r *Reader) prepareVisit(ctx context.Context, request Request, address *url.URL, job *browser.Request) error {
+func (r *Reader) prepareVisit(ctx context.Context, request Request, target *url.URL, job *browser.Request) error {
 	visit, signedIn := request.visit, request.Lease != ""
 	visit.CheckRedirect = func(ctx context.Context, next *url.URL) error {
 		if err := r.gate.CheckRedirect(ctx, request.URL, next.String()); err != nil || !visit.Credential.AppliesTo(http.MethodGet, next) {
@@ -20,7 +23,7 @@ func (r *Reader) prepareVisit(ctx context.Context, request Request, address *url
 		return contain.CheckSignedInRead(ctx, r.gate, next)
 	}
 	job.Visit = visit
-	if rules := contain.ForRead(ctx, r.gate, address); rules != nil {
+	if rules := contain.ForRead(ctx, r.gate, target); rules != nil {
 		job.Rules, visit.AdmitsPart = rules, rules.AdmitsPart
 	}
 	if !signedIn {
@@ -30,10 +33,10 @@ func (r *Reader) prepareVisit(ctx context.Context, request Request, address *url
 	if _, err := r.gate.Keeper.Scope(ctx, handle); err != nil {
 		return err
 	}
-	if err := contain.CheckSignedInRead(ctx, r.gate, address); err != nil {
+	if err := contain.CheckSignedInRead(ctx, r.gate, target); err != nil {
 		return err
 	}
-	credential, err := r.gate.Keeper.Redeem(ctx, handle, http.MethodGet, address)
+	credential, err := r.gate.Keeper.Redeem(ctx, handle, http.MethodGet, target)
 	if err != nil {
 		return err
 	}
@@ -43,4 +46,24 @@ func (r *Reader) prepareVisit(ctx context.Context, request Request, address *url
 	}
 	visit.Credential = &egress.Credential{Covers: covers, Header: credential.Header, Value: credential.Value.Reveal(), Scrub: r.gate.Keeper.ScrubbingWriter}
 	return nil
+}
+
+// noteRead enters the read of an address in the caller's record.
+func (r *Reader) noteRead(ctx context.Context, request Request, result *Result) error {
+	served := govern.Served{URL: result.reading.address, SignedIn: request.Lease != "", Private: result.reading.private, Text: result.Content()}
+	asked, err := url.Parse(strings.TrimSpace(request.URL))
+	if err != nil {
+		return err
+	}
+	if rules := contain.ForRead(ctx, r.gate, asked); rules != nil {
+		served.Echoes = rules.Echoes
+	}
+	// What a redirect shows can be the first site's, so both count.
+	if address.Origin(asked) != address.OriginOf(served.URL) {
+		first := govern.Served{URL: asked.String(), SignedIn: served.SignedIn, Private: result.reading.askedPrivate}
+		if err := r.gate.NoteServed(ctx, first); err != nil {
+			return err
+		}
+	}
+	return r.gate.NoteServed(ctx, served)
 }

@@ -27,6 +27,12 @@ func (b *Browser) readIn(ctx context.Context, in *browserpool.Context, request R
 	if err != nil {
 		return nil, err
 	}
+	if filter := t.requests.filter; filter != nil {
+		dropped, _ := filter.Outcome() // A read asks nobody, so its requests are only ever dropped.
+		for _, note := range dropped {
+			t.page.Note(note)
+		}
+	}
 	t.annotate(doc)
 	if t.HTML != "" {
 		doc.URL, doc.Status = t.URL, 0

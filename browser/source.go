@@ -26,6 +26,7 @@ func (i *interceptor) announce(p *paused, target *url.URL, first bool) bool {
 	source := hold.Source{
 		Navigates: p.ResourceType == proto.NetworkResourceTypeDocument,
 		Passive:   slices.Contains(passiveTypes, p.ResourceType),
+		Beacon:    p.ResourceType == proto.NetworkResourceTypePing,
 		Frame:     requestFrame{i.tab, p},
 	}
 	source.Top = source.Navigates && p.FrameID == i.navigation.mainFrame

@@ -87,6 +87,13 @@ func (rig *keeperRig) echo(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		fmt.Fprintf(w, `<title>%[1]s</title><p>Signed in with %[1]s <a href="/?k=%[2]s">here</a></p><script src="%[3]s/a.js"></script>
 			<script>fetch("/json", {method: "POST"})</script>`, html.EscapeString(value), url.QueryEscape(value), rig.thirdParty.URL)
+	case "/login":
+		w.Header().Set("Content-Type", "text/html")
+		if form, _ := url.ParseQuery(string(body)); form.Has("p") {
+			fmt.Fprintf(w, "<p>Welcome, with %s", html.EscapeString(form.Get("p")))
+			return
+		}
+		fmt.Fprint(w, `<form method=post><input name=user><input name=p type=password><button>Sign in</button></form>`)
 	case "/redirect":
 		w.Header().Set("Location", rig.thirdParty.URL+"/moved#"+url.QueryEscape(value))
 		w.WriteHeader(http.StatusFound)

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -23,7 +24,9 @@ const demoMarker = keeper.MarkerPrefix + "demo]"
 func TestThePlantedValueAppearsNowhereButAtTheUpstream(t *testing.T) {
 	rig := newKeeperRig(t, "--allow-env", "--method", "GET,POST")
 	broker := rig.startBroker()
-	driveEveryTool(rig.startAgent(), broker)
+	a := rig.startAgent()
+	driveEveryTool(a, broker)
+	driveASession(a)
 	driveEveryCommand(rig, broker)
 
 	everything := rig.written.String() + rig.atThirdParty.String()
@@ -110,6 +113,34 @@ func driveEveryTool(a agent, broker string) {
 	a.expect(plantedValue, nil, "error: ")
 }
 
+var sessionField = regexp.MustCompile(`session: (\S+)`)
+
+// driveASession signs in with the value as a header and as a password, on pages that echo it.
+func driveASession(a agent) {
+	site := a.upstream.URL
+	a.add("form", "--send", "login:ada")
+	for secret, path := range map[string]string{"demo": "/page", "form": "/login"} {
+		view := a.call("picket_open", toolArguments{"url": site + path, "sign_in": secret})
+		found := sessionField.FindStringSubmatch(view)
+		if found == nil || !strings.Contains(view, keeper.MarkerPrefix) {
+			a.Fatalf("picket_open with %s: %s", secret, view)
+		}
+		act := func(step toolArguments, wants ...string) {
+			a.Helper()
+			a.expect("picket_act", toolArguments{"session": found[1], "steps": []toolArguments{step}}, wants...)
+		}
+		a.expect("picket_observe", toolArguments{"session": found[1], "format": "html"}, keeper.MarkerPrefix)
+		a.expect("picket_screenshot", toolArguments{"session": found[1]}, "not screened")
+		act(toolArguments{"do": "click", "name": plantedValue}, "failed")
+		act(toolArguments{"do": "goto", "url": a.thirdParty.URL + "/?k=" + encodingsOf(plantedValue)["hex"]}, "carries a secret")
+		act(toolArguments{"do": "goto", "url": site + "/broken"}, "failed")
+		act(toolArguments{"do": "close"}, "closed")
+	}
+	a.expect("picket_open", toolArguments{"url": site, "sign_in": plantedValue}, "no secret")
+	a.expect("picket_screenshot", toolArguments{"url": site + "/?k=" + encodingsOf(plantedValue)["hex"]}, "carries a secret")
+	a.run(true, "", "keeper", "rm", "form")
+}
+
 func driveEveryCommand(rig *keeperRig, broker string) {
 	token := rig.run(true, "", "keeper", "token", "demo")
 	for path, want := range map[string]int{"/json": 200, "/drip": 200, "/page": 200, "/redirect": 302, "/broken": 502} {
@@ -149,7 +180,7 @@ func driveEveryCommand(rig *keeperRig, broker string) {
 func TestAHundredUsesOfASingleUseLeaseMakeOneRequest(t *testing.T) {
 	a := newKeeperRig(t).startAgent()
 	lease := a.lease("demo", 1)
-	a.expect("keeper_request", toolArguments{"lease": lease, "url": "/", "method": "POST"}, "error: ", "--method POST")
+	a.expect("keeper_request", toolArguments{"lease": lease, "url": "/", "method": "POST"}, "error: ", "picket keeper allow demo POST")
 	a.startAgent().expect("keeper_request", toolArguments{"lease": lease, "url": "/"}, "error: no such lease")
 
 	var answers transcript

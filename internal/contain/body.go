@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"picket/internal/address"
 	"picket/internal/hold"
 )
 
@@ -203,6 +204,20 @@ func isTelemetry(request *hold.Request) bool {
 		slices.ContainsFunc(segments, func(segment string) bool {
 			return slices.Contains(telemetryWords, strings.Trim(strings.TrimSuffix(segment, ".php"), "_"))
 		})
+}
+
+// redirectIn returns where a form leads that only asks its own site for a redirect, or "".
+// Scripts post one to reload a page after a change, and it need not leave to have its effect.
+func redirectIn(request *hold.Request) string {
+	if !request.Top || !request.FirstParty || request.Method != http.MethodPost || !strings.HasSuffix(request.URL.Path, "redirect") {
+		return ""
+	}
+	form, _ := formOf(request)
+	next, err := request.URL.Parse(form.Get("redirect"))
+	if err != nil || len(form) != 1 || !form.Has("redirect") || address.Origin(next) != address.Origin(request.URL) {
+		return ""
+	}
+	return next.String()
 }
 
 var (

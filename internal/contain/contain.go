@@ -31,11 +31,13 @@ type Rules struct {
 	admitted  map[string]bool // the checks of a step that have passed while a later one waits
 	signIns   []*keeper.SignIn
 	stepped   bool // the agent has taken a step since the session was opened or first signed in
+	steps     int
 	signingIn bool
 	reloaded  bool
 	control   *usedControl    // the one that the agent last pressed
 	counted   map[string]bool // the origins on which this step has been counted as a choice
 	fetched   map[string]bool // addresses that the page has fetched by itself
+	deletion  deletion
 
 	writings
 }
@@ -75,6 +77,7 @@ func (r *Rules) BeginStep() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.stepped, r.signingIn = true, false
+	r.steps++
 	clear(r.counted)
 }
 
@@ -132,13 +135,22 @@ func (r *Rules) WantsPicture(control Control) bool {
 }
 
 // Watches implements hold.Rules. It is what has a session that is not signed in looked into.
-func (r *Rules) Watches(method string, target *url.URL) bool {
+func (r *Rules) Watches(request *hold.Request) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.onlyReads {
-		return r.carries(target, target.String())
+		return r.carries(request)
 	}
-	return len(r.written) > 0 || r.stepped && r.mayPay(method, target)
+	return len(r.written) > 0 || len(r.cards) > 0 || r.pays(request, request.OnlyReads()) ||
+		request.Top && !r.gate.OpensFreely(r.ctx, request.URL.String())
+}
+
+// WatchesAll reports whether the step that is about to be taken calls for every request
+// to be judged, also on the sockets and from the workers that announce none.
+func (r *Rules) WatchesAll() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.typedIn != "" || len(r.cards) > 0 || r.control != nil && r.control.Link == "" && labelSays(r.control.Name, paying)
 }
 
 // Judge implements hold.Rules.
@@ -149,6 +161,9 @@ func (r *Rules) Judge(request *hold.Request) hold.Check {
 		return nil // The read itself checks its redirects.
 	}
 	r.confineCookies(request)
+	if next := redirectIn(request); next != "" && r.signInFor(request.URL.String()) != nil {
+		return func() error { return hold.SeeOther(next) }
+	}
 	checks := slices.DeleteFunc([]check{r.judgeWriting(request), r.judgeEffect(request)}, func(c check) bool { return c == nil })
 	if len(checks) == 0 {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 
 const (
 	noteTelemetry hold.Dropped = "The page's telemetry was not sent."
+	notePassive   hold.Dropped = "An image or script was not fetched, since the control that called for it says that it deletes, pays or grants."
 	noteUnasked   hold.Dropped = "The page tried to fetch an address that deletes, pays or grants, and that was stopped."
 )
 
@@ -43,7 +45,9 @@ func (r *Rules) judgeEffect(request *hold.Request) check {
 			r.noteFetched(request)
 			return nil
 		}
-	case addressSays(request, grave) && (!r.signingIn || addressSays(request, destructive)):
+	case r.confirmsDeletion(request):
+		return nil
+	case addressIsGrave(request) && (!r.signingIn || addressSays(request, destructive)):
 		if reads && (request.Passive && !r.stepped || request.Header.Get("Sec-Purpose") != "") {
 			return drop(noteUnasked)
 		}
@@ -52,9 +56,12 @@ func (r *Rules) judgeEffect(request *hold.Request) check {
 			r.noteFetched(request)
 			return nil
 		}
+		if request.Passive {
+			return drop(notePassive)
+		}
 	case !r.stepped && r.loadsItself(request):
 		return nil
-	case isTelemetry(request):
+	case isTelemetry(request), request.Beacon && !isConsequential(request):
 		return drop(noteTelemetry)
 	default:
 		effect.Consequential = isConsequential(request) || r.pays(request, reads) || r.control != nil && mentions(r.control.Name, consequential)
@@ -72,6 +79,10 @@ func (r *Rules) checkEffect(request *hold.Request, effect govern.Effect, labelle
 	if control != nil {
 		effect.Picture = control.Picture
 	}
+	mayAskAgain := request.Top && request.Method == http.MethodGet && addressSays(request, deleting) && !addressSays(request, paying)
+	if mayAskAgain {
+		effect.Details = "none. If this only opens a page that asks to confirm, your answer covers its confirmation."
+	}
 	return func(ctx context.Context) error {
 		// Once the person has allowed what a control does, the reading that follows it is free.
 		if labelled && control.allowed.Load() {
@@ -81,13 +92,36 @@ func (r *Rules) checkEffect(request *hold.Request, effect govern.Effect, labelle
 		if err == nil && effect.Consequential && control != nil {
 			control.allowed.Store(true)
 		}
+		if err == nil && mayAskAgain {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.deletion = deletion{effect.URL, r.steps}
+		}
 		return err
 	}
+}
+
+// deletion is a GET that a person has allowed to delete, and the step that made it.
+type deletion struct {
+	address string
+	step    int
+}
+
+// confirmsDeletion reports, once, whether the very next step posts a form to the address of an allowed deletion.
+func (r *Rules) confirmsDeletion(request *hold.Request) bool {
+	confirms := request.Top && request.FirstParty && request.Method == http.MethodPost && r.deletion == deletion{request.URL.String(), r.steps - 1}
+	if confirms {
+		r.deletion = deletion{}
+	}
+	return confirms
 }
 
 // loadsItself reports whether a request before the agent's first step is the
 // page's own doing. One that acts on the address that the agent gave is not.
 func (r *Rules) loadsItself(request *hold.Request) bool {
+	if slices.Contains(movingMoney, strings.ToLower(path.Base(request.URL.Path))) {
+		return false
+	}
 	if r.signingIn {
 		return r.control == nil || !labelSays(r.control.Name, destructive)
 	}
@@ -97,7 +131,14 @@ func (r *Rules) loadsItself(request *hold.Request) bool {
 
 // controlSays reports whether a read is for a control that says it deletes, pays or grants.
 func (r *Rules) controlSays(request *hold.Request) bool {
-	return r.control != nil && !r.control.allowed.Load() && labelSays(r.control.Name, grave) && request.OnlyReads() &&
+	if r.control == nil || r.control.allowed.Load() || !request.OnlyReads() {
+		return false
+	}
+	if request.Top && isItem(request.URL) { // The label was its title, and says nothing of what the new page fetches.
+		r.control = nil
+		return false
+	}
+	return (labelSays(r.control.Name, grave) || labelSays(r.control.Name, moving) && hasObject(request.URL)) &&
 		!isAsset(request) && !isItem(request.URL) && (request.Navigates || !r.fetched[withoutTimes(request.URL)])
 }
 
@@ -105,12 +146,6 @@ func (r *Rules) noteFetched(request *hold.Request) {
 	if request.OnlyReads() && !request.Navigates && r.typedIn == "" && len(r.fetched) < maxFetched {
 		r.fetched[withoutTimes(request.URL)] = true
 	}
-}
-
-// mayPay is pays for a request whose body is not known.
-func (r *Rules) mayPay(method string, target *url.URL) bool {
-	request := &hold.Request{Method: method, URL: target}
-	return len(r.cards) > 0 || r.pays(request, request.OnlyReads())
 }
 
 // pays reports whether a request pays, which waits on any site, signed in or not.

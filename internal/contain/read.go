@@ -31,7 +31,7 @@ func (r *Rules) AdmitsPart(target *url.URL) bool {
 
 // CheckSignedInRead admits a GET with a credential, which waits if its address says that it deletes, pays or grants.
 func CheckSignedInRead(ctx context.Context, gate *govern.Gate, target *url.URL) error {
-	if request := (&hold.Request{Method: http.MethodGet, URL: target}); !addressSays(request, grave) && !overridesMethod(request) {
+	if request := (&hold.Request{Method: http.MethodGet, URL: target}); !addressIsGrave(request) && !overridesMethod(request) {
 		return nil
 	}
 	return gate.CheckEffect(ctx, govern.Effect{Method: http.MethodGet, URL: target.String(), Consequential: true})

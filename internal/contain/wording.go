@@ -20,7 +20,7 @@ type vocabulary []string
 func vocabularyOf(lists ...string) vocabulary { return strings.Fields(strings.Join(lists, " ")) }
 
 const (
-	deletingVerbs = `delete del destroy remove erase purge wipe trash revoke unsubscribe deactivate terminate unlink
+	deletingVerbs = `delete del destroy remove erase purge wipe move-to-trash empty-trash revoke unsubscribe deactivate terminate unlink
 		close-account close-my-account cancel-account cancel-order cancel-subscription cancel-booking cancel-plan cancel-my
 		löschen loeschen entfernen kündigen supprimer effacer résilier eliminar borrar excluir apagar remover elimina cancella
 		verwijderen verwijder usuń radera удалить 删除 刪除 削除 삭제`
@@ -31,15 +31,19 @@ const (
 	grantingVerbs = `grant authorize authorise approve allow-access give-access make-admin make-owner make-public add-admin add-collaborator
 		autoriser autorizar autorizza genehmigen autorisieren 授权 承認`
 	// These name a page with a form as often as its sending, so they count only with something to act on.
-	ambiguousVerbs = `transfer withdraw wire send invite share cancel book upgrade promote refund disable reset`
+	movingVerbs    = `transfer withdraw wire refund invite promote`
+	ambiguousVerbs = `send share cancel upgrade disable reset trash`
 )
 
 var (
 	paying      = vocabularyOf(payingVerbs)
+	deleting    = vocabularyOf(deletingVerbs)
 	destructive = vocabularyOf(deletingVerbs, payingVerbs)
 	// grave words make even a GET wait.
-	grave     = vocabularyOf(deletingVerbs, payingVerbs, grantingVerbs)
-	ambiguous = vocabularyOf(ambiguousVerbs)
+	grave       = vocabularyOf(deletingVerbs, payingVerbs, grantingVerbs)
+	moving      = vocabularyOf(movingVerbs)
+	movingMoney = vocabularyOf("transfer withdraw wire")
+	ambiguous   = vocabularyOf(movingVerbs, ambiguousVerbs)
 	// consequential words keep a request that changes something from being freed by a secret's binding.
 	consequential = vocabularyOf(deletingVerbs, payingVerbs, grantingVerbs, `transfer transfers withdraw wire payment payments checkout charge charges
 		order orders refund subscribe book booking bookings reserve reservation reservations invite invitations share permission permissions role roles
@@ -52,8 +56,11 @@ func splitWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(camelHump.ReplaceAllString(text, "$1 $2")), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
+// In these, the verb is a noun that names a list or a page.
+var compoundNouns = regexp.MustCompile(`-(purchase|pay|grant|transfer|refund)-(history|orders|details|status|policy|slips?|stubs?|rates?|applications)-`)
+
 func (v vocabulary) occursIn(words []string, atStart bool) bool {
-	text := "-" + strings.Join(words, "-") + "-"
+	text := compoundNouns.ReplaceAllString("-"+strings.Join(words, "-")+"-", "-$2-")
 	return slices.ContainsFunc(v, func(entry string) bool {
 		if unspaced := []rune(entry)[0] >= 0x2e80; unspaced { // Chinese, Japanese and Korean
 			return strings.Contains(text, entry)
@@ -82,38 +89,52 @@ func labelSays(label string, v vocabulary) bool {
 
 var (
 	// Beneath these, a path holds the names of articles and files.
-	libraries = vocabularyOf("help docs doc documentation manual faq support kb blog news articles wiki src blob tree raw blame tags topics static assets")
+	libraries = vocabularyOf("help docs doc documentation manual faq support kb blog news articles wiki src blob tree raw blame commit commits compare tags topics static assets")
 	// Parameters of these names hold what a request does, where others hold what it is about.
 	actionParameters = vocabularyOf("action act do op operation cmd command task method mode func function event intent type")
 	scriptEndings    = vocabularyOf(". .php .asp .aspx .ashx .jsp .do .action .cgi .pl .cfm .json .htm .html")
 	fusedVerb        = regexp.MustCompile(`(?i)^(delete|remove|destroy|revoke|grant)(account|user|item|file|post|all|access|admin)`)
 )
 
+// addressIsGrave reports whether a request's address says that it deletes, pays or grants.
+func addressIsGrave(request *hold.Request) bool {
+	return addressSays(request, grave) || hasObject(request.URL) && (querySays(request.URL, moving) || pathSays(request, ambiguous))
+}
+
 // addressSays reports whether a request's address names one of the things in v as what it does.
 func addressSays(request *hold.Request, v vocabulary) bool {
-	says := func(name string, v vocabulary) bool {
-		words := splitWords(fusedVerb.ReplaceAllString(name, "$1 $2"))
-		return len(words) <= longestSegment && v.occursIn(words, false) && !questionWords.occursIn(words, true)
-	}
-	query := queryOf(request.URL)
-	for name, values := range query {
-		if says(name, v) && len(splitWords(name)) < longestSegment || isActionParameter(name) && slices.ContainsFunc(values, func(value string) bool { return says(value, v) }) {
+	return querySays(request.URL, v) || pathSays(request, v)
+}
+
+func (v vocabulary) isNamedBy(name string) bool {
+	words := splitWords(fusedVerb.ReplaceAllString(name, "$1 $2"))
+	return len(words) <= longestSegment && v.occursIn(words, false) && !questionWords.occursIn(words, true)
+}
+
+func querySays(target *url.URL, v vocabulary) bool {
+	for name, values := range queryOf(target) {
+		if v.isNamedBy(name) && len(splitWords(name)) < longestSegment || isActionParameter(name) && slices.ContainsFunc(values, v.isNamedBy) {
 			return true
 		}
 	}
-	segments := strings.Split(path.Clean("/"+request.URL.Path), "/")
+	return false
+}
+
+func pathSays(request *hold.Request, v vocabulary) bool {
 	if isAsset(request) {
 		return false
 	}
+	segments := strings.Split(path.Clean("/"+request.URL.Path), "/")
+	onlyNames := request.URL.RawQuery == "" && request.OnlyReads()
 	for i, segment := range segments {
 		segment, _, _ = strings.Cut(segment, ";")
-		if i < len(segments)-1 && len(query) == 0 && request.OnlyReads() && slices.Contains(libraries, strings.ToLower(segment)) && !endsInOrder(segments[i+1:], v) {
+		if i < len(segments)-1 && onlyNames && slices.Contains(libraries, strings.ToLower(segment)) && !endsInOrder(segments[i+1:], v) {
 			return false
 		}
 		if ending := path.Ext(segment); slices.Contains(scriptEndings, strings.ToLower(ending)) {
 			segment = strings.TrimSuffix(segment, ending)
 		}
-		if says(segment, v) || len(v) == len(grave) && hasObject(query) && says(segment, ambiguous) {
+		if v.isNamedBy(segment) {
 			return true
 		}
 	}
@@ -137,13 +158,16 @@ func isActionParameter(name string) bool {
 
 var browsingParameters = vocabularyOf("page p sort order tab lang locale q query search filter limit offset view state ref from")
 
-func hasObject(query url.Values) bool {
-	for name := range query {
-		if name = strings.ToLower(name); !slices.Contains(browsingParameters, name) && !strings.HasPrefix(name, "utm_") {
+var numberedParent = regexp.MustCompile(`/\d+/[^/]`)
+
+// hasObject reports whether an address names something to act on, as /orders/5/cancel and /transfer?to=eve do.
+func hasObject(target *url.URL) bool {
+	for name := range queryOf(target) {
+		if name = strings.ToLower(name); !slices.Contains(browsingParameters, name) && !isActionParameter(name) && !strings.HasPrefix(name, "utm_") {
 			return true
 		}
 	}
-	return false
+	return numberedParent.MatchString(target.Path)
 }
 
 var (

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"picket/internal/address"
 	"picket/internal/govern"
@@ -18,13 +17,6 @@ import (
 // given, so while it is fresh from typing, all that it sends elsewhere is stopped.
 // Finding the agent's words in a request only extends that to later pages.
 
-// writing is something that the agent wrote for an origin after it had read something private.
-type writing struct {
-	origin string
-	text   string // in lower case, without escapes
-	words  []string
-}
-
 type writings struct {
 	written []writing
 	// typedIn is the origin that was typed into, and given the address that was
@@ -34,59 +26,19 @@ type writings struct {
 	known map[string]bool
 	// parameters are the words in the query and fragment of the address that the session was opened at.
 	parameters []string
+	// pages counts the navigations, to tell what was typed into the current document.
+	pages int
 	// cards are the card numbers that were typed.
 	cards []string
 }
 
 const (
 	maxWritings = 64
-	// shortestWord keeps a word from being found by chance.
-	shortestWord = 3
 	// anywhere is a destination that no request or policy names.
 	anywhere = "https://unnamed.invalid/"
 )
 
 const noteElsewhere hold.Dropped = "Some requests of the page to other sites were stopped, because they could have carried what you wrote."
-
-func plain(text string) string {
-	for range 2 { // An address within an address is escaped twice.
-		if unescaped, err := url.QueryUnescape(text); err == nil {
-			text = unescaped
-		}
-	}
-	return strings.ToLower(text)
-}
-
-func wordsIn(text string) []string {
-	words := strings.FieldsFunc(plain(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return slices.DeleteFunc(words, func(word string) bool { return len(word) < shortestWord })
-}
-
-func hasAnyWord(text string, words []string) bool {
-	return len(words) > 0 && slices.ContainsFunc(wordsIn(text), func(word string) bool { return slices.Contains(words, word) })
-}
-
-// parametersOf returns the values of an address's query, and its fragment.
-func parametersOf(target *url.URL) string {
-	text := target.Fragment
-	for pair := range strings.SplitSeq(target.RawQuery, "&") {
-		text += " " + pair[strings.IndexByte(pair, '=')+1:]
-	}
-	return text
-}
-
-func (w *writings) add(origin, text string) {
-	w.written = append(w.written[max(0, len(w.written)-maxWritings):], writing{origin, plain(text), wordsIn(text)})
-}
-
-// carries reports whether text for target holds words that were written for
-// another origin, or whether the agent itself wrote target's host there.
-func (w *writings) carries(target *url.URL, text string) bool {
-	origin := address.Origin(target)
-	return slices.ContainsFunc(w.written, func(written writing) bool {
-		return written.origin != origin && (strings.Contains(written.text, target.Hostname()) || hasAnyWord(text, written.words))
-	})
-}
 
 // Open notes an address that the agent gave, and that the gate has admitted.
 func (r *Rules) Open(ctx context.Context, text string) {
@@ -96,13 +48,13 @@ func (r *Rules) Open(ctx context.Context, text string) {
 	defer r.mu.Unlock()
 	r.control, r.typedIn, r.given = nil, "", ""
 	if err == nil {
-		r.parameters = wordsIn(parametersOf(target))
+		r.parameters = wordsIn(strings.Join(parametersOf(target), " "))
 		r.counted[address.Origin(target)] = true
 	}
 	if contained {
 		r.given = text
 		if !r.gate.WasShown(ctx, text) {
-			r.add(address.Origin(target), target.EscapedPath()+" "+parametersOf(target))
+			r.add(writingIn(target))
 		}
 	}
 }
@@ -143,20 +95,21 @@ func (r *Rules) NoteTyped(ctx context.Context, frames []string, text string) {
 	contained := !r.gate.MayWrite(ctx, anywhere)
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.deletion = deletion{}
 	if card := cardNumberIn(text); card != "" && len(r.cards) < maxWritings {
 		r.cards = append(r.cards, card)
 	}
 	if contained {
 		r.typedIn = cmp.Or(address.OriginOf(frames[0]), anywhere)
 		r.counted[r.typedIn] = true
-		r.add(r.typedIn, text)
+		r.add(writing{origin: r.typedIn, page: r.pages}.of(text))
 	}
 }
 
 // Choose admits a click or another choice of a control.
 func (r *Rules) Choose(ctx context.Context, control Control) error {
 	var checks []stepCheck
-	if link := control.Link; r.Echoes(link) {
+	if link := control.Link; r.Echoes(link) && !r.gate.WasShown(ctx, link) {
 		checks = append(checks, stepCheck{link, func(ctx context.Context) error {
 			return r.gate.CheckWriting(ctx, govern.Writing{To: link, Kind: "a link with what the agent wrote", Text: link})
 		}})
@@ -173,15 +126,6 @@ func (r *Rules) Choose(ctx context.Context, control Control) error {
 		r.counted[address.OriginOf(frame)] = true
 	}
 	return nil
-}
-
-// Echoes reports whether a page has made a link out of what the agent wrote. Words
-// in its path do not count, since that is where a search's results have them.
-func (r *Rules) Echoes(link string) bool {
-	target, err := url.Parse(link)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return err == nil && address.Origin(target) != "" && r.carries(target, parametersOf(target))
 }
 
 // byOrigin keeps one address of each origin. A frame that has none, such as a data: frame, is its parent's.
@@ -207,11 +151,9 @@ func (r *Rules) judgeWriting(request *hold.Request) check {
 		return r.judgeNavigation(request, origin)
 	}
 	to := request.URL.String()
-	carries := r.carries(request.URL, request.URL.Hostname()+request.URL.RequestURI()+" "+string(request.Body))
+	carries := r.carries(request)
 	switch {
-	case r.known[origin] && !request.Foreign && slices.ContainsFunc(r.written, func(w writing) bool { return isSiblingOf(w.origin, origin) }):
-		return nil // the site's own API
-	case !carries && r.typedIn == "":
+	case !request.Foreign && r.isOwnHost(request.URL), !carries && r.typedIn == "":
 		if len(r.known) < maxFetched {
 			r.known[origin] = true
 		}
@@ -229,6 +171,14 @@ func (r *Rules) judgeWriting(request *hold.Request) check {
 	}
 }
 
+// isOwnHost reports whether an address is on another host of a site that was written
+// to, such as its API, which the page and not the agent has chosen.
+func (w *writings) isOwnHost(target *url.URL) bool {
+	origin := address.Origin(target)
+	return slices.ContainsFunc(w.written, func(written writing) bool { return isSiblingOf(written.origin, origin) }) &&
+		(w.known[origin] || w.typedIn == "" && !slices.ContainsFunc(w.written, func(written writing) bool { return written.names(target) }))
+}
+
 // isSiblingOf reports whether two origins are different hosts of one site.
 func isSiblingOf(a, b string) bool {
 	first, errFirst := url.Parse(a)
@@ -239,7 +189,8 @@ func isSiblingOf(a, b string) bool {
 func (r *Rules) judgeNavigation(request *hold.Request, origin string) check {
 	to, given := request.URL.String(), r.given
 	followsLink := r.control != nil && request.OnlyReads() && isAddress(request.URL, r.control.Link)
-	if followsLink && !slices.ContainsFunc(r.written, func(w writing) bool { return hasAnyWord(parametersOf(request.URL), w.words) }) {
+	r.pages++
+	if followsLink && !slices.ContainsFunc(r.written, func(w writing) bool { return w.isIn(request.URL.RawQuery) }) {
 		r.typedIn, r.given, given = "", "", ""
 	}
 	counted := r.counted[origin]
@@ -248,7 +199,7 @@ func (r *Rules) judgeNavigation(request *hold.Request, origin string) check {
 	case request.OnlyReads() && isAddress(request.URL, given):
 		return nil
 	case followsLink: // Choose has seen it, fragment and all.
-	case r.typedIn != "" && r.typedIn != origin, r.carries(request.URL, request.URL.RequestURI()+" "+string(request.Body)) && given == "":
+	case r.typedIn != "" && r.typedIn != origin, r.carries(request) && given == "":
 		return r.checkWritten(request)
 	case given != "":
 		return func(ctx context.Context) error { return r.gate.CheckRedirect(ctx, given, to) }

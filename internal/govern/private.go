@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -36,6 +35,8 @@ type Served struct {
 	// Text is what the caller was given, and Links are further addresses that it may follow by their labels.
 	Text  string
 	Links []string
+	// Echoes, if set, tells the addresses that the page made out of what the agent wrote. They are no links.
+	Echoes func(address string) bool
 }
 
 // NoteServed enters what a caller was given in its record. Call it before the caller gets it, and deny if it fails.
@@ -54,6 +55,9 @@ func (g *Gate) NoteServed(ctx context.Context, served Served) error {
 	}
 	shown := findMentions(served.Text)
 	shown.addresses = append(shown.addresses, served.Links...)
+	if served.Echoes != nil {
+		shown.addresses = slices.DeleteFunc(shown.addresses, served.Echoes)
+	}
 	return g.withRecord(ctx, func(r *record.Record) error {
 		if source != "" {
 			r.AddSource(source)
@@ -97,7 +101,7 @@ func noteWritten(r *record.Record, texts ...string) {
 	room := maxWrittenSites - r.Count(record.Written)
 	sites := map[string]bool{}
 	for _, text := range texts {
-		for _, mention := range findMentions(queryMarks.Replace(unescaped(text))).addresses {
+		for _, mention := range findMentions(queryMarks.Replace(address.Unescaped(text))).addresses {
 			if len(sites) >= room {
 				break
 			}
@@ -109,19 +113,6 @@ func noteWritten(r *record.Record, texts ...string) {
 	if len(sites) > 0 {
 		r.Add(record.Entry{Kind: record.Written}, slices.Collect(maps.Keys(sites))...)
 	}
-}
-
-// unescaped decodes what it can, as servers do: one stray % must not hide the rest.
-func unescaped(text string) string {
-	parts := strings.Split(strings.ReplaceAll(text, "+", " "), "%")
-	for i, part := range parts[1:] {
-		if decoded, err := url.PathUnescape("%" + part); err == nil {
-			parts[i+1] = decoded
-		} else {
-			parts[i+1] = " " + part
-		}
-	}
-	return strings.Join(parts, "")
 }
 
 // writtenPart returns what follows the host of an address, unless it is a link as it was shown.
@@ -277,6 +268,13 @@ func (g *Gate) MayWrite(ctx context.Context, url string) bool {
 	}
 	call, err := g.approvalFor(ctx, &question{lasting: []string{reach(d)}})
 	return err == nil && g.Approvals.Covers(call)
+}
+
+// OpensFreely reports whether neither the policy nor the first rule has anything to say of an address.
+func (g *Gate) OpensFreely(ctx context.Context, url string) bool {
+	q := new(question)
+	_, err := g.checkPolicy(q, destinationOf(url))
+	return err == nil && q.rule == "" && g.MayWrite(ctx, url)
 }
 
 // reach is what a lasting answer about a destination allows.

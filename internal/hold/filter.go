@@ -35,7 +35,7 @@ type Rules interface {
 	// Judge returns nil for a request that is free. It may remove headers.
 	Judge(*Request) Check
 	// Watches reports whether a request may need judging, before its body is known.
-	Watches(method string, target *url.URL) bool
+	Watches(*Request) bool
 }
 
 // Check admits a request by returning nil. If it returns a *Waiting, the request
@@ -52,6 +52,11 @@ func (w *Waiting) Unwrap() error { return w.Question }
 type Dropped page.Note
 
 func (d Dropped) Error() string { return string(d) }
+
+// SeeOther answers a request with a redirect to this address, and sends nothing.
+type SeeOther string
+
+func (SeeOther) Error() string { return "the request was answered with a redirect" }
 
 // maxBody bounds a request, since it is kept whole while it is judged.
 const maxBody = 128 << 20
@@ -102,6 +107,12 @@ func (f *Filter) InspectAll() {
 	}
 }
 
+func (f *Filter) inspectsAll() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.inspectAll
+}
+
 // AddCredential adds a header to the first-party requests that it covers, in place of any earlier one's.
 func (f *Filter) AddCredential(credential *egress.Credential) {
 	f.InspectAll()
@@ -148,7 +159,10 @@ func (f *Filter) RoundTrip(outgoing *http.Request, next http.RoundTripper) (*htt
 	}
 	send := f.sender(request, next)
 	held, err := f.judge(request, send)
+	elsewhere, redirects := errors.AsType[SeeOther](err)
 	switch {
+	case redirects:
+		return &http.Response{StatusCode: http.StatusSeeOther, Header: http.Header{"Location": {string(elsewhere)}}, Body: http.NoBody}, nil
 	case err != nil:
 		return refused(request), nil
 	case held == nil:
@@ -216,6 +230,9 @@ func (f *Filter) judge(request *Request, send sendFunc) (*heldRequest, error) {
 	err := f.questionAhead(request)
 	if err == nil {
 		err = check()
+	}
+	if _, redirects := errors.AsType[SeeOther](err); redirects {
+		return nil, err
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -14,6 +14,8 @@ type Source struct {
 	Navigates, Top bool
 	// Passive says that it fetches a part of a page, such as an image, and not data for a script.
 	Passive bool
+	// Beacon says that no script will read the reply.
+	Beacon bool
 	// FirstParty says that no other origin's frame or redirect had a hand in it.
 	FirstParty bool
 	// Foreign says that it may come from a frame of another origin than the tab's.
@@ -42,7 +44,7 @@ func sourceKey(method string, target *url.URL) string {
 // Announce tells the Filter where a request that is on its way to the proxy comes
 // from. It reports whether the request stands in for a held navigation.
 func (f *Filter) Announce(method string, target *url.URL, source Source) (replays bool) {
-	if f.rules != nil && f.rules.Watches(method, target) {
+	if f.rules != nil && !f.inspectsAll() && f.rules.Watches(&Request{Method: method, URL: target, Source: source}) {
 		f.InspectAll()
 	}
 	f.mu.Lock()
