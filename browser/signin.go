@@ -36,6 +36,7 @@ func (s *Session) SignIn(ctx context.Context, with Login) (at string, err error)
 		done := map[login.Stage]bool{}
 		for !s.request.Filter.Holds() {
 			form, err := s.findForm(ctx, with.Password.Covers)
+			form.NeedsCode = form.Code != nil && done[login.Password]
 			stage := form.Stage()
 			switch {
 			case err != nil:
@@ -51,7 +52,7 @@ func (s *Session) SignIn(ctx context.Context, with Login) (at string, err error)
 			case at == "" && stage != login.Link:
 				at = s.current.cdp.Main().URL
 			}
-			done[stage] = true
+			done[stage], done[login.Code] = true, done[login.Code] || form.Code != nil
 			if err := s.submit(ctx, form, with); err != nil {
 				return err
 			}
@@ -119,7 +120,7 @@ func (s *Session) submit(ctx context.Context, form login.Form, with Login) error
 		again, err := s.findForm(ctx, with.Password.Covers)
 		return err == nil && again.Stage() == form.Stage() && !s.request.Filter.Holds() && (form.Password == nil || !with.Password.Sent())
 	}
-	if a.Key = "Enter"; err == nil && (form.Stage() != login.Code || isOpen()) {
+	if a.Key = "Enter"; err == nil && (form.Stage() != login.Code || form.Password != nil || isOpen()) {
 		err = a.press(ctx, last)
 	}
 	if err == nil && form.Submit != nil && isOpen() {
@@ -139,7 +140,7 @@ func entriesFor(form login.Form, with Login) (fields []*Target, texts []string, 
 	}
 	code, err := with.Code()
 	switch {
-	case err != nil && form.Password != nil: // Beside the password, it is only for those who have one.
+	case err != nil && form.Stage() == login.Password: // Beside the password, it is only for those who have one.
 		return fields, texts, nil
 	case len(form.Code) != len(code):
 		return append(fields, form.Code[0]), append(texts, code), err

@@ -20,6 +20,8 @@ type Form struct {
 	User, Password, Submit *control.Target
 	// Code is the field for a one-time code, or one for each of its digits.
 	Code []*control.Target
+	// NeedsCode makes it a form for a code even beside a password, which some sites ask for again.
+	NeedsCode bool
 	// Label is what its button says.
 	Label string
 	// Link leads to a form, and is set only where there is none.
@@ -78,7 +80,7 @@ const (
 // Stage returns the last thing that the form asks for.
 func (f Form) Stage() Stage {
 	switch {
-	case f.Password != nil:
+	case f.Password != nil && !f.NeedsCode:
 		return Password
 	case f.Code != nil:
 		return Code
