@@ -218,7 +218,8 @@ func withRetryAdvice(err error, visit *egress.Visit) error {
 
 func (r *Reader) screen(ctx context.Context, doc *page.Document, request Request, witness func(quarantine.Evidence)) *quarantine.Safe {
 	return r.screener.Screen(ctx, page.Seal(doc), quarantine.Options{
-		Task: request.Task, Expanded: request.Expand, Supplied: request.isInline(), Witness: witness, Redact: r.gate.Keeper.Scrub,
+		Task: request.Task, Expanded: request.Expand, Supplied: request.isInline(), Witness: witness,
+		Redact: r.gate.Keeper.Scrub, Redactions: r.gate.Keeper.Markers(),
 	})
 }
 

@@ -25,6 +25,17 @@ func (k *Keeper) echoScrubber() *scrubber {
 	return &s
 }
 
+// Markers returns what Scrub can put in a value's place.
+func (k *Keeper) Markers() (markers []string) {
+	s := k.scrubber.Load()
+	for _, n := range slices.Concat(s.needles, s.words) {
+		if !slices.Contains(markers, n.marker) {
+			markers = append(markers, n.marker)
+		}
+	}
+	return markers
+}
+
 // Carries reports whether Scrub would find anything in text.
 func (k *Keeper) Carries(text string) bool { return k.scrubber.Load().finds(text) }
 

@@ -35,9 +35,9 @@ func HasMarker(text string) bool {
 
 // labelForgeries adds to edits the runs of b that hold a look-alike of a marker,
 // with a label inserted. Nothing is removed from them.
-func labelForgeries(b *block, edits map[*page.Node]*page.Node) {
+func (o Options) labelForgeries(b *block, edits map[*page.Node]*page.Node) {
 	// Markdown puts a bracket before the text of a link.
-	for offsets := forgeries(b.text, b.opensLinkAt); len(offsets) > 0; {
+	for offsets := o.forgeries(b.text, b.opensLinkAt); len(offsets) > 0; {
 		i := b.runAt(offsets[0])
 		r, count := b.runs[i], sort.Search(len(offsets), func(next int) bool { return b.runAt(offsets[next]) > i })
 		edit := *r.node
@@ -47,8 +47,8 @@ func labelForgeries(b *block, edits map[*page.Node]*page.Node) {
 }
 
 // labelled returns text with a label before each look-alike of a marker.
-func labelled(text string) string {
-	return withLabels(text, 0, forgeries(text, func(offset int) bool { return offset == 0 }))
+func (o Options) labelled(text string) string {
+	return withLabels(text, 0, o.forgeries(text, func(offset int) bool { return offset == 0 }))
 }
 
 // withLabels puts a label at each offset in text, whose own first byte is at start.
@@ -64,18 +64,22 @@ func withLabels(text string, start int, offsets []int) string {
 
 // forgeries returns the offset of each word that reads as markerWord, has a
 // colon after it and has a bracket before it, in the text or as bracketed says.
-func forgeries(text string, bracketed func(offset int) bool) []int {
+func (o Options) forgeries(text string, bracketed func(offset int) bool) []int {
 	offsets := controlForgeries(text, bracketed)
 	for _, colon := range [...]string{":", "："} {
 		for _, rest, more := strings.Cut(text, colon); more; _, rest, more = strings.Cut(rest, colon) {
 			start, found := markerWordIn(strings.TrimRight(text[:len(text)-len(rest)-len(colon)], " "))
-			if found && (endsInBracket(text[:start]) || bracketed(start)) {
+			if found && (endsInBracket(text[:start]) || bracketed(start)) && !o.isRedaction(text[max(start-1, 0):]) {
 				offsets = append(offsets, start)
 			}
 		}
 	}
 	slices.Sort(offsets)
 	return offsets
+}
+
+func (o Options) isRedaction(text string) bool {
+	return slices.ContainsFunc(o.Redactions, func(marker string) bool { return strings.HasPrefix(text, marker) })
 }
 
 // markerWordIn returns where markerWord starts, if text ends with it.

@@ -45,6 +45,8 @@ type Options struct {
 	// paragraphs, so that neither markup nor paging can split a secret past it.
 	// It may be called from several goroutines at once.
 	Redact func(string) string
+	// Redactions are the markers that Redact leaves. They are no forgeries, since a reply may be scrubbed before it is a page.
+	Redactions []string
 }
 
 func (o Options) redacted(text string) string {
@@ -57,10 +59,10 @@ func (o Options) redacted(text string) string {
 // editKept adds the edits for a block that is not withheld.
 func (o Options) editKept(b *block, edits map[*page.Node]*page.Node) {
 	if o.redacted(b.text) == b.text {
-		labelForgeries(b, edits)
+		o.labelForgeries(b, edits)
 		return
 	}
-	b.replace(&page.Node{Kind: page.Text, Sight: page.Seen, Text: o.redacted(labelled(b.text))}, edits)
+	b.replace(&page.Node{Kind: page.Text, Sight: page.Seen, Text: o.redacted(o.labelled(b.text))}, edits)
 }
 
 // Screen returns what an agent may read of a document, which it leaves unchanged.

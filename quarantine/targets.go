@@ -137,7 +137,7 @@ func withoutTargets(attrs []page.Attr) []page.Attr {
 func (o Options) plainLine(text string, limit int) string {
 	text, _ = fold.StripInvisible(text)
 	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	text = o.redacted(labelled(text)) // before the cut, which could halve a secret
+	text = o.redacted(o.labelled(text)) // before the cut, which could halve a secret
 	if utf8.RuneCountInString(text) <= limit {
 		return text
 	}
