@@ -35,7 +35,7 @@ type paused struct {
 	NetworkID           string
 	FrameID             proto.PageFrameID
 	ResourceType        proto.NetworkResourceType
-	Request             struct{ URL, Method string }
+	Request             struct{ URL, URLFragment, Method string }
 
 	ResponseStatusCode  int
 	ResponseErrorReason string

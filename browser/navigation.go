@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -27,6 +28,8 @@ type navigation struct {
 	status   int
 	failure  string // Chromium's name for it
 	received int
+	sized    bool // its length is declared
+	stream   page.Stream
 }
 
 const noteBrokeOff page.Note = "The connection broke before the page had all arrived, so its end is missing."
@@ -39,6 +42,7 @@ func (n navigation) brokeOff() bool { return n.failure != "" && n.failure != "ne
 type navigationLog struct {
 	mainFrame proto.PageFrameID
 	abort     context.CancelCauseFunc
+	cutShort  func() // stops the load, and keeps what has come
 
 	mu       sync.Mutex
 	latest   *navigation
@@ -47,8 +51,8 @@ type navigationLog struct {
 	received int
 }
 
-func newNavigationLog(mainFrame proto.PageFrameID, abort context.CancelCauseFunc) *navigationLog {
-	return &navigationLog{mainFrame: mainFrame, abort: abort, latest: &navigation{}, shown: &navigation{}}
+func newNavigationLog(mainFrame proto.PageFrameID, abort context.CancelCauseFunc, cutShort func()) *navigationLog {
+	return &navigationLog{mainFrame: mainFrame, abort: abort, cutShort: cutShort, latest: &navigation{}, shown: &navigation{}}
 }
 
 // navigationEvent holds the fields of all the events that the log reads.
@@ -59,8 +63,14 @@ type navigationEvent struct {
 	ErrorText  string
 	DataLength int
 	Request    struct{ URL string }
-	Response   struct{ Status int }
-	Frame      struct {
+	Response   struct {
+		Status  int
+		Headers struct {
+			Length      string `json:"Content-Length"`
+			LengthHTTP2 string `json:"content-length"`
+		}
+	}
+	Frame struct {
 		ID       proto.PageFrameID
 		MimeType string
 	}
@@ -106,7 +116,7 @@ func (l *navigationLog) noteRequest(r *navigationEvent) {
 
 func (l *navigationLog) noteResponse(r *navigationEvent) {
 	if r.RequestID == l.latest.request {
-		l.latest.status = r.Response.Status
+		l.latest.status, l.latest.sized = r.Response.Status, r.Response.Headers.Length+r.Response.Headers.LengthHTTP2 != ""
 	}
 }
 
@@ -126,6 +136,9 @@ func (l *navigationLog) noteData(r *navigationEvent) {
 	l.received += r.DataLength
 	if r.RequestID == l.latest.request {
 		l.latest.received += r.DataLength
+		if !l.latest.sized && l.latest.stream.NotePart(time.Now()) {
+			l.cutShort()
+		}
 	}
 	switch {
 	case l.latest.received > page.MaxTextBytes:

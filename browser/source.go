@@ -27,6 +27,7 @@ func (i *interceptor) announce(p *paused, target *url.URL, first bool) bool {
 		Navigates: p.ResourceType == proto.NetworkResourceTypeDocument,
 		Passive:   slices.Contains(passiveTypes, p.ResourceType),
 		Beacon:    p.ResourceType == proto.NetworkResourceTypePing,
+		Fragment:  p.Request.URLFragment,
 		Frame:     requestFrame{i.tab, p},
 	}
 	source.Top = source.Navigates && p.FrameID == i.navigation.mainFrame

@@ -46,7 +46,7 @@ func (b *Browser) openTab(ctx context.Context, in *browserpool.Context, cdp *dev
 	t := &tab{Request: request, cdp: cdp, context: in, guard: b.config.Guard, alphabets: &b.alphabets}
 	t.page = settle.Follow(cdp, waitingDeadline(ctx))
 	ctx, t.close = context.WithCancel(context.WithoutCancel(ctx))
-	t.navigation = newNavigationLog(cdp.Main().ID, t.abort)
+	t.navigation = newNavigationLog(cdp.Main().ID, t.abort, t.page.StopLoading)
 	t.requests = newInterceptor(ctx, t)
 	cdp.Listen(t.notice)
 	return t

@@ -1,6 +1,7 @@
 package contain
 
 import (
+	"encoding/base64"
 	"net/url"
 	"path"
 	"slices"
@@ -33,6 +34,9 @@ func (w writing) of(values ...string) writing {
 	for _, value := range values {
 		w.values = append(w.values, strings.TrimSpace(plain(value)))
 		w.words = append(w.words, wordsIn(value)...)
+		if text := unescaped(value); len(text) > shortestWord { // for runs that are too short for fold.DecodeRuns
+			w.values = append(w.values, plain(base64.RawStdEncoding.EncodeToString([]byte(text))))
+		}
 	}
 	return w
 }
@@ -99,7 +103,7 @@ func (w writing) isIn(data string) bool {
 // many in a path does not count, nor a part of a script's name, since pages have those anyway.
 func (w *writings) carries(request *hold.Request) bool {
 	target := request.URL
-	origin, data := address.Origin(target), target.RawQuery+" "+string(request.Body)
+	origin, data := address.Origin(target), target.RawQuery+" "+request.Fragment+" "+string(request.Body)
 	isInPath := func(value string) bool {
 		if isCode(request) {
 			name := path.Base(target.Path)

@@ -188,7 +188,8 @@ func isSiblingOf(a, b string) bool {
 
 func (r *Rules) judgeNavigation(request *hold.Request, origin string) check {
 	to, given := request.URL.String(), r.given
-	followsLink := r.control != nil && request.OnlyReads() && isAddress(request.URL, r.control.Link)
+	followsLink := r.control != nil && request.OnlyReads() && isAddress(request.URL, r.control.Link) &&
+		(request.Fragment == "" || strings.HasSuffix(r.control.Link, request.Fragment))
 	r.pages++
 	if followsLink && !slices.ContainsFunc(r.written, func(w writing) bool { return w.isIn(request.URL.RawQuery) }) {
 		r.typedIn, r.given, given = "", "", ""
@@ -217,6 +218,6 @@ func isAddress(target *url.URL, text string) bool {
 }
 
 func (r *Rules) checkWritten(request *hold.Request) check {
-	writing := govern.Writing{To: request.URL.String(), Kind: "a request with what the agent wrote", Text: request.Method + " " + textOf(request.Body)}
+	writing := govern.Writing{To: request.URL.String() + request.Fragment, Kind: "a request with what the agent wrote", Text: request.Method + " " + textOf(request.Body)}
 	return func(ctx context.Context) error { return r.gate.CheckWriting(ctx, writing) }
 }

@@ -9,6 +9,7 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"strings"
+	"time"
 
 	"golang.org/x/net/publicsuffix"
 
@@ -118,6 +119,9 @@ func ReadBody(response *http.Response) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if response.ContentLength < 0 && strings.Contains(response.Header.Get("Content-Type"), "html") {
+		plain = &boundedStream{Reader: plain}
+	}
 	reader := bufio.NewReader(plain)
 	start, err := reader.Peek(len(pdfMagic))
 	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a broken reply.
@@ -138,4 +142,18 @@ func ReadBody(response *http.Response) ([]byte, error) {
 		return nil, tooLarge
 	}
 	return body, nil
+}
+
+// boundedStream fails with page.ErrEndless.
+type boundedStream struct {
+	io.Reader
+	page.Stream
+}
+
+func (s *boundedStream) Read(buffer []byte) (int, error) {
+	n, err := s.Reader.Read(buffer)
+	if err == nil && s.NotePart(time.Now()) {
+		err = page.ErrEndless
+	}
+	return n, err
 }

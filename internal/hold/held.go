@@ -170,7 +170,7 @@ func (f *Filter) sendDetached(ctx context.Context, request *heldRequest) error {
 		f.mu.Lock()
 		f.replay = request
 		f.mu.Unlock()
-		err := request.Frame.Navigate(ctx, request.URL.String())
+		err := request.Frame.Navigate(ctx, request.URL.String()+request.Fragment)
 		if f.takeReplay(request.URL) == nil {
 			return err
 		}

@@ -20,6 +20,8 @@ type Source struct {
 	FirstParty bool
 	// Foreign says that it may come from a frame of another origin than the tab's.
 	Foreign bool
+	// Fragment, with its #, is the part of the address that goes to the next page and not to its server.
+	Fragment string
 	// Frame is nil if the browser did not announce the request, as for a WebSocket.
 	Frame Frame
 }

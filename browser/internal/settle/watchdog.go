@@ -65,7 +65,14 @@ func (p *Page) unstick(frame *devtools.Frame) {
 		frame.Session.Start(proto.RuntimeTerminateExecution{})
 		frame.Session.Start(proto.RuntimeEvaluate{Expression: probeName + ".dropTimers()"})
 		p.Note(noteStuck)
-	} else if (frame.Parent != nil || p.Expired()) && !p.traffic.snapshot().unstyled {
+	} else if frame.Parent != nil || p.Expired() {
+		p.StopLoading()
+	}
+}
+
+// StopLoading leaves the page as far as it has come, unless a style sheet that may hide some of it is on its way.
+func (p *Page) StopLoading() {
+	if !p.traffic.snapshot().unstyled {
 		p.tab.Session().Start(proto.PageStopLoading{})
 		p.Note(noteLoading)
 	}
