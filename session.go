@@ -95,7 +95,7 @@ func (s *Session) open(ctx context.Context, request OpenRequest) (err error) {
 	}
 	s.tabs, err = s.reader.browser.Open(ctx, browser.SessionRequest{
 		Request: browser.Request{URL: request.URL, Visit: &g.visit, Filter: g.filter}, State: use.state,
-		Admit: s.admit, Shows: s.views.shows, ReadUpload: s.files.readUpload, KeepDownload: s.files.keep,
+		Admit: s.admit, Shows: s.views.shows, ReadUpload: g.admittedUpload, KeepDownload: s.files.keep,
 	})
 	if err == nil && request.SignIn != "" {
 		err = s.signInAt(ctx, use, request.URL)

@@ -25,6 +25,9 @@ type sessionGuard struct {
 	// asked is the step whose request is held. Repeating it sends that request, and takes no input again.
 	asked Step
 	notes []page.Note
+
+	uploadName string
+	upload     []byte
 }
 
 func (g *sessionGuard) start(ctx context.Context, gate *govern.Gate) {
@@ -83,15 +86,13 @@ func (s *Session) admit(ctx context.Context, step Step, target *browser.Target) 
 	}
 	rules, subject := s.guard.rules, s.tabs.Describe(ctx, step, target)
 	control := contain.Control{Frames: subject.Frames, Name: subject.Name, Link: subject.Link}
-	text, presses := step.Text, step.Do == "click"
+	text := step.Text
 	var err error
 	switch step.Do {
 	case "type", "select":
-		presses = strings.Contains(text, "\n")
 		err = rules.Write(ctx, subject.Frames, "typed text", text)
 	case "press":
-		key := step.Key[strings.LastIndexByte(step.Key[:len(step.Key)-1], '+')+1:]
-		if presses = slices.Contains([]string{"enter", "return", "space", " "}, strings.ToLower(key)); !presses && utf8.RuneCountInString(key) == 1 {
+		if key := lastKey(step.Key); utf8.RuneCountInString(key) == 1 {
 			text = key
 		}
 		err = rules.Write(ctx, subject.Frames, "a key", step.Key)
@@ -112,9 +113,9 @@ func (s *Session) admit(ctx context.Context, step Step, target *browser.Target) 
 	if text != "" {
 		rules.NoteTyped(ctx, subject.Frames, text)
 	}
-	if presses || step.Do == "select" {
+	if mayPress(step, subject) {
 		if step.Do == "select" { // A list of actions may act as soon as one is chosen.
-			control.Name = text
+			control.Detail = text
 		}
 		if rules.WantsPicture(control) {
 			control.Picture = s.tabs.PictureOf(ctx, subject)
@@ -127,12 +128,33 @@ func (s *Session) admit(ctx context.Context, step Step, target *browser.Target) 
 	return nil
 }
 
+// lastKey returns the key of a chord without its modifiers.
+func lastKey(chord string) string { return chord[strings.LastIndexByte(chord[:len(chord)-1], '+')+1:] }
+
+// mayPress reports whether a step can set off its subject, whose label then counts.
+func mayPress(step Step, subject browser.Subject) bool {
+	switch step.Do {
+	case "type":
+		return subject.IsButton || strings.Contains(step.Text, "\n")
+	case "press":
+		return subject.IsButton || slices.Contains([]string{"enter", "return"}, strings.ToLower(lastKey(step.Key)))
+	}
+	return slices.Contains([]string{"click", "select", "drag", "upload"}, step.Do)
+}
+
+// admittedUpload returns the bytes that the person was asked about, whatever the file holds by now.
+func (g *sessionGuard) admittedUpload(string) (name string, data []byte, err error) {
+	data, g.upload = g.upload, nil
+	return g.uploadName, data, nil
+}
+
 // admitUpload asks before a page has the file, since it could then send it in any form.
 func (s *Session) admitUpload(ctx context.Context, step Step, subject browser.Subject) error {
 	name, data, err := s.files.readUpload(step.Path)
 	if err != nil {
 		return err
 	}
+	s.guard.uploadName, s.guard.upload = name, data
 	return s.reader.gate.CheckEffect(ctx, govern.Effect{
 		Method: "UPLOAD", URL: subject.Frames[0], Details: map[string]any{"file": name, "bytes": len(data)},
 		Digest: fmt.Sprintf("%x", sha256.Sum256(data)), Picture: s.tabs.PictureOf(ctx, subject), Consequential: true,

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -16,6 +17,8 @@ type Subject struct {
 	Frames []string
 	// Name is the label of the control that the step would set off, and Link its address.
 	Name, Link string
+	// IsButton says that any key or text may set it off.
+	IsButton bool
 
 	target *Target
 }
@@ -43,7 +46,8 @@ func (s *Session) Describe(ctx context.Context, step Step, target *Target) Subje
 		return subject
 	}
 	subject.Name, subject.Link, subject.target = target.Name, target.Href, target
-	if (step.Do == "press" || step.Do == "type") && target.Role != "button" && target.Role != "link" {
+	subject.IsButton = slices.Contains([]string{"button", "link", "menuitem", "checkbox", "radio", "switch", "tab"}, target.Role)
+	if (step.Do == "press" || step.Do == "type") && !subject.IsButton {
 		subject.Name = target.SubmitLabel(ctx) // Enter in a field presses its form's button.
 	}
 	return subject

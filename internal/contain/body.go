@@ -8,6 +8,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"picket/internal/address"
+	"picket/internal/ascii"
 	"picket/internal/hold"
 )
 
@@ -127,7 +129,10 @@ func onlyQueries(document string) bool {
 	return len(operations) > 0 && !slices.ContainsFunc(operations, func(kind string) bool { return kind != "query" && kind != "fragment" && kind != "subscription" })
 }
 
-var graphQLToken = regexp.MustCompile(`(?s)#[^\r\n]*|"""(?:\\"""|.)*?"""|"(?:[^"\\\r\n]|\\.)*"|\w+|[{}()"]`)
+var graphQLPaths = vocabularyOf("graphql gql")
+
+// graphQLToken passes over the punctuation that does not nest. Its last choice also finds what GraphQL does not have.
+var graphQLToken = regexp.MustCompile(`(?s)#[^\r\n]*|"""(?:\\"""|.)*?"""|"(?:[^"\\\r\n]|\\.)*"|\w+|[^\s,!$&:=@\[\]|.+-]`)
 
 // operationsOf returns the keyword of each definition in a GraphQL document, or nil if it is not one.
 func operationsOf(document string) (keywords []string) {
@@ -136,7 +141,7 @@ func operationsOf(document string) (keywords []string) {
 		switch {
 		case token[0] == '#':
 			continue
-		case token == `"`:
+		case utf8.RuneCountInString(token) == 1 && !ascii.IsAlnum(token[0]) && !strings.Contains("_{}()", token):
 			return nil
 		case !within && token == "{":
 			keywords = append(keywords, "query")
@@ -158,14 +163,18 @@ func operationsOf(document string) (keywords []string) {
 }
 
 var (
-	bareKeepAlives = vocabularyOf("2 3 2probe 5 40 ping pong heartbeat keepalive {}")
-	keepAliveTypes = vocabularyOf("ping pong heartbeat keepalive keep-alive keep_alive ka")
+	bareKeepAlives  = vocabularyOf("ping pong heartbeat keepalive {}")
+	engineIOPackets = vocabularyOf("2 3 2probe 5 40")
+	keepAliveTypes  = vocabularyOf("ping pong heartbeat keepalive keep-alive keep_alive ka")
 )
 
 // isKeepAlive reports whether a WebSocket message only keeps its socket open, or asks to be sent something.
 func isKeepAlive(request *hold.Request) bool {
 	if request.Method != hold.MethodMessage {
 		return false
+	}
+	if request.URL.Query().Has("EIO") && slices.Contains(engineIOPackets, string(request.Body)) {
+		return true
 	}
 	var message struct {
 		Type    string         `json:"type"`
@@ -186,24 +195,34 @@ func isKeepAlive(request *hold.Request) bool {
 }
 
 var (
-	telemetryWords = vocabularyOf("analytics telemetry collect collector beacon rum vitals web-vitals csp-report pageview pageviews matomo piwik sentry")
-	// These are also things that a user may make, so they count only as a whole last segment.
-	telemetryEndings = vocabularyOf("track tracking metrics stats log logging envelope ping heartbeat")
+	telemetryWords = vocabularyOf("analytics telemetry collect collector beacon rum vitals web-vitals csp-report pageview pageviews matomo piwik sentry envelope")
+	// These are also things that a user may make, as /orders/track is, so they count only at the root.
+	telemetryEndings = vocabularyOf("track tracking metrics stats log logging ping heartbeat")
 )
+
+// apiRoot matches what comes before the name of an endpoint that belongs to nothing in particular.
+var apiRoot = regexp.MustCompile(`^(/(api|v\d+|[_-]))*/?$`)
 
 // isTelemetry reports whether a request only tells the site about its use. Dropping
 // it is safe, so a wrong guess costs a note and never lets anything out.
 func isTelemetry(request *hold.Request) bool {
-	if request.Navigates || request.Method != http.MethodPost && !request.OnlyReads() {
-		return false
-	}
+	root, name := path.Split(strings.ToLower(strings.TrimSuffix(request.URL.Path, "/")))
+	form, _ := formOf(request)
+	return isAnalytics(request) || mayReport(request) && form == nil && slices.Contains(telemetryEndings, name) && apiRoot.MatchString(root)
+}
+
+func mayReport(request *hold.Request) bool {
+	return !request.Navigates && (request.Method == http.MethodPost || request.OnlyReads())
+}
+
+// isAnalytics is isTelemetry where the request can be nothing else.
+func isAnalytics(request *hold.Request) bool {
 	kind, _, _ := mime.ParseMediaType(request.Header.Get("Content-Type"))
-	segments := strings.Split(strings.ToLower(strings.Trim(request.URL.Path, "/")), "/")
-	return slices.Contains([]string{"text/ping", "application/csp-report", "application/reports+json"}, kind) ||
-		slices.Contains(telemetryEndings, segments[len(segments)-1]) ||
-		slices.ContainsFunc(segments, func(segment string) bool {
-			return slices.Contains(telemetryWords, strings.Trim(strings.TrimSuffix(segment, ".php"), "_"))
-		})
+	names := func(segment string) bool {
+		return slices.Contains(telemetryWords, strings.Trim(strings.TrimSuffix(segment, ".php"), "_"))
+	}
+	return mayReport(request) && (slices.Contains([]string{"text/ping", "application/csp-report", "application/reports+json"}, kind) ||
+		slices.ContainsFunc(strings.Split(strings.ToLower(request.URL.Path), "/"), names))
 }
 
 // redirectIn returns where a form leads that only asks its own site for a redirect, or "".

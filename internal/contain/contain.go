@@ -7,15 +7,12 @@ package contain
 import (
 	"context"
 	"errors"
-	"net/url"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"picket/internal/address"
 	"picket/internal/govern"
 	"picket/internal/hold"
-	"picket/keeper"
 )
 
 // Rules implements hold.Rules for one session. It is safe for concurrent use.
@@ -29,16 +26,13 @@ type Rules struct {
 
 	onlyReads bool            // it is for a plain read, in which nobody is asked
 	admitted  map[string]bool // the checks of a step that have passed while a later one waits
-	signIns   []*keeper.SignIn
-	stepped   bool // the agent has taken a step since the session was opened or first signed in
-	steps     int
-	signingIn bool
-	reloaded  bool
+	steps     int             // those that the agent has taken
 	control   *usedControl    // the one that the agent last pressed
 	counted   map[string]bool // the origins on which this step has been counted as a choice
 	fetched   map[string]bool // addresses that the page has fetched by itself
 	deletion  deletion
 
+	logins
 	writings
 }
 
@@ -48,9 +42,13 @@ type Control struct {
 	Frames []string
 	// Name is its seen label, and Link its address if it is a link.
 	Name, Link string
+	// Detail is a second label that tells what it does: the option chosen, or what is being confirmed.
+	Detail string
 	// Picture is a PNG of it, for the person who is asked.
 	Picture []byte
 }
+
+func (c Control) says(v vocabulary) bool { return labelSays(c.Name, v) || labelSays(c.Detail, v) }
 
 type usedControl struct {
 	Control
@@ -76,62 +74,24 @@ func (r *Rules) BeginCall(ctx context.Context, tool string) {
 func (r *Rules) BeginStep() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.stepped, r.signingIn = true, false
+	r.freshSite, r.submitting = "", false
 	r.steps++
 	clear(r.counted)
-}
-
-// SignIn puts the secret's site under the second rule. With byForm, the requests
-// that sign in are free until the next step, unless the session is signed in there
-// already: then a form that takes the password is confirming something else.
-func (r *Rules) SignIn(signIn *keeper.SignIn, byForm bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if byForm && r.signInFor(signIn.Upstreams[0]) == nil {
-		r.stepped, r.signingIn, r.control = false, true, nil
-	}
-	r.signIns = append(slices.DeleteFunc(r.signIns, func(other *keeper.SignIn) bool { return other.Name == signIn.Name }), signIn)
-}
-
-// Submit notes the label of a sign-in form's button.
-func (r *Rules) Submit(label string) { r.Use(Control{Name: label}) }
-
-// Reload lets a page that has just been signed in to load itself as a first page does.
-func (r *Rules) Reload() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.signIns) == 1 && !r.reloaded {
-		r.stepped, r.signingIn, r.reloaded = false, false, true
-	}
-}
-
-// SignedInAt reports whether the session has signed in to the site of an address.
-func (r *Rules) SignedInAt(url string) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.signInFor(url) != nil
-}
-
-func (r *Rules) signInFor(url string) *keeper.SignIn {
-	site := address.SiteOf(url)
-	for _, signIn := range slices.Backward(r.signIns) {
-		if slices.ContainsFunc(signIn.Upstreams, func(upstream string) bool { return address.SiteOf(upstream) == site }) {
-			return signIn
-		}
-	}
-	return nil
 }
 
 // Use notes the control that a step is about to press.
 func (r *Rules) Use(control Control) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if before := r.control; before != nil && !before.allowed.Load() && control.Detail == "" && agreeing.occursIn(splitWords(control.Name), true) {
+		control.Detail = before.Name // "Yes" does what the button that opened its dialog says.
+	}
 	r.control = &usedControl{Control: control}
 }
 
 // WantsPicture reports whether pressing a control is likely enough to raise a question to be worth a screenshot.
 func (r *Rules) WantsPicture(control Control) bool {
-	return labelSays(control.Name, paying) || r.SignedInAt(control.Frames[0]) && (control.Link == "" || labelSays(control.Name, grave))
+	return control.says(paying) || r.SignedInAt(control.Frames[0]) && (control.Link == "" || control.says(grave))
 }
 
 // Watches implements hold.Rules. It is what has a session that is not signed in looked into.
@@ -150,7 +110,7 @@ func (r *Rules) Watches(request *hold.Request) bool {
 func (r *Rules) WatchesAll() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.typedIn != "" || len(r.cards) > 0 || r.control != nil && r.control.Link == "" && labelSays(r.control.Name, paying)
+	return r.typedIn != "" || len(r.cards) > 0 || r.control != nil && r.control.Link == "" && r.control.says(paying)
 }
 
 // Judge implements hold.Rules.
@@ -191,20 +151,4 @@ func (r *Rules) run(c check) error {
 		return &hold.Waiting{Question: err}
 	}
 	return err
-}
-
-// confineCookies keeps a signed-in browser's cookies within the secret's binding.
-// A browser would send them to every port and path of their host, and after the secret is removed.
-func (r *Rules) confineCookies(request *hold.Request) {
-	bound, covered := false, false
-	for _, signIn := range r.signIns {
-		covered = covered || signIn.Covers(request.URL)
-		bound = bound || slices.ContainsFunc(signIn.Upstreams, func(upstream string) bool {
-			own, err := url.Parse(upstream)
-			return err != nil || own.Hostname() == request.URL.Hostname()
-		})
-	}
-	if bound && !covered {
-		request.Header.Del("Cookie")
-	}
 }

@@ -56,6 +56,7 @@ func TestOnlyAWholeGraphQLQueryIsFree(t *testing.T) {
 		`[{"query": "{ a }"}, {"query": "mutation { b }"}]`:                                                       false,
 		`{"query": "mutation { b }", "query": "{ a }"}`:                                                           false,
 		`{"query": "{ a }", "to": "eve"}`:                                                                         false,
+		`{"query": "query; DROP TABLE x; {}"}`:                                                                    false,
 		`{"query": "rent"}`:                                                                                       false,
 	} {
 		if isGraphQLQuery(requestFor(t, http.MethodPost, "https://bank.example/graphql", body)) != want {
@@ -80,6 +81,14 @@ func TestWhatCarriesAnAddressThatTheAgentWrote(t *testing.T) {
 		request := requestFor(t, http.MethodGet, address, "")
 		if request.Passive = true; w.carries(request) != want {
 			t.Errorf("%s: want %t", address, want)
+		}
+	}
+}
+
+func TestWhichPathsAreTelemetry(t *testing.T) {
+	for path, want := range map[string]bool{"/api/v1/track": true, "/_/analytics/x": true, "/stats": true, "/orders/track": false, "/time/log": false} {
+		if isTelemetry(requestFor(t, http.MethodPost, "https://bank.example"+path, "")) != want {
+			t.Errorf("%s: want %t", path, want)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,7 +33,8 @@ func (r *Rules) judgeEffect(request *hold.Request) check {
 	signIn := r.signInFor(request.URL.String())
 	// A token that a signed-in page sends to an API on another site is the user's too.
 	inUsersName := signIn != nil || len(r.signIns) > 0 && request.Header.Get("Authorization") != ""
-	reads := request.OnlyReads() && !overridesMethod(request) || isGraphQLQuery(request) || isKeepAlive(request)
+	reads := request.OnlyReads() && !overridesMethod(request) || (isGraphQLQuery(request) || isKeepAlive(request)) && !r.mayBeTyped(request)
+	isStage := r.isStage(request)
 	effect := govern.Effect{Consequential: true}
 	var labelled bool // only its control's label tells against it
 	switch {
@@ -47,8 +47,8 @@ func (r *Rules) judgeEffect(request *hold.Request) check {
 		}
 	case r.confirmsDeletion(request):
 		return nil
-	case addressIsGrave(request) && (!r.signingIn || addressSays(request, destructive)):
-		if reads && (request.Passive && !r.stepped || request.Header.Get("Sec-Purpose") != "") {
+	case addressIsGrave(request) && !r.startsOAuth(request) && (!isStage || addressSays(request, destructive)):
+		if reads && (request.Passive && r.isLoading(request) || request.Header.Get("Sec-Purpose") != "") {
 			return drop(noteUnasked)
 		}
 	case reads:
@@ -59,15 +59,33 @@ func (r *Rules) judgeEffect(request *hold.Request) check {
 		if request.Passive {
 			return drop(notePassive)
 		}
-	case !r.stepped && r.loadsItself(request):
+	case isStage, r.loadsItself(request):
 		return nil
-	case isTelemetry(request), request.Beacon && !isConsequential(request):
+	case r.onlyReports(request):
 		return drop(noteTelemetry)
 	default:
-		effect.Consequential = isConsequential(request) || r.pays(request, reads) || r.control != nil && mentions(r.control.Name, consequential)
+		effect.Consequential = isConsequential(request) || r.pays(request, reads) || r.control != nil && mentions(r.control.Name+" "+r.control.Detail, consequential)
 		effect.Bound = signIn != nil && slices.Contains(signIn.Methods, request.Method) && signIn.Covers(request.URL)
 	}
 	return r.checkEffect(request, effect, labelled)
+}
+
+// mayBeTyped reports whether what looks like a query or a keep-alive may be the agent's own text, as in a chat or a console.
+func (r *Rules) mayBeTyped(request *hold.Request) bool {
+	isEndpoint := mentions(request.URL.Path, graphQLPaths)
+	return slices.ContainsFunc(r.typed, func(text string) bool {
+		return strings.Contains(text, "{") && !isEndpoint || strings.EqualFold(strings.Trim(string(request.Body), `" `), strings.TrimSpace(text))
+	})
+}
+
+// onlyReports reports whether a request can be dropped as telemetry. One that has typed text
+// may be what the agent meant to send, unless its address can only be that of analytics.
+func (r *Rules) onlyReports(request *hold.Request) bool {
+	if isAnalytics(request) {
+		return true
+	}
+	return (isTelemetry(request) || request.Beacon && !isConsequential(request)) &&
+		!hasAnyWord(string(request.Body), wordsIn(strings.Join(r.typed, " ")))
 }
 
 func drop(note hold.Dropped) check { return func(context.Context) error { return note } }
@@ -116,19 +134,6 @@ func (r *Rules) confirmsDeletion(request *hold.Request) bool {
 	return confirms
 }
 
-// loadsItself reports whether a request before the agent's first step is the
-// page's own doing. One that acts on the address that the agent gave is not.
-func (r *Rules) loadsItself(request *hold.Request) bool {
-	if slices.Contains(movingMoney, strings.ToLower(path.Base(request.URL.Path))) {
-		return false
-	}
-	if r.signingIn {
-		return r.control == nil || !labelSays(r.control.Name, destructive)
-	}
-	return request.Method != http.MethodDelete && !request.Navigates &&
-		(isTelemetry(request) || !hasAnyWord(request.URL.RequestURI()+" "+string(request.Body), r.parameters))
-}
-
 // controlSays reports whether a read is for a control that says it deletes, pays or grants.
 func (r *Rules) controlSays(request *hold.Request) bool {
 	if r.control == nil || r.control.allowed.Load() || !request.OnlyReads() {
@@ -138,7 +143,7 @@ func (r *Rules) controlSays(request *hold.Request) bool {
 		r.control = nil
 		return false
 	}
-	return (labelSays(r.control.Name, grave) || labelSays(r.control.Name, moving) && hasObject(request.URL)) &&
+	return (r.control.says(grave) || r.control.says(moving) && hasObject(request.URL)) &&
 		!isAsset(request) && !isItem(request.URL) && (request.Navigates || !r.fetched[withoutTimes(request.URL)])
 }
 
@@ -150,14 +155,14 @@ func (r *Rules) noteFetched(request *hold.Request) {
 
 // pays reports whether a request pays, which waits on any site, signed in or not.
 func (r *Rules) pays(request *hold.Request, reads bool) bool {
-	if !r.stepped {
+	if r.steps == 0 {
 		return false
 	}
 	sent := strings.NewReplacer(" ", "", "-", "").Replace(plain(request.URL.RequestURI() + string(request.Body)))
 	if slices.ContainsFunc(r.cards, func(card string) bool { return strings.Contains(sent, card) }) {
 		return true
 	}
-	byLabel := r.control != nil && !r.control.allowed.Load() && labelSays(r.control.Name, paying)
+	byLabel := r.control != nil && !r.control.allowed.Load() && r.control.says(paying)
 	if reads { // A link that says "Buy" leads to a shop, but a form can pay by GET.
 		return request.OnlyReads() && request.URL.RawQuery != "" && !request.Passive &&
 			(addressSays(request, paying) || byLabel && r.control.Link == "" && request.Navigates)

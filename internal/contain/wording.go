@@ -79,7 +79,10 @@ const (
 	longestSegment = 3
 )
 
-var questionWords = vocabularyOf("how why what when can cannot about")
+var (
+	questionWords = vocabularyOf("how why what when can cannot about")
+	agreeing      = vocabularyOf("yes ok confirm continue proceed ja oui sí")
+)
 
 // labelSays reports whether a control's label is an order to do one of the things in v.
 func labelSays(label string, v vocabulary) bool {

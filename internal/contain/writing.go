@@ -28,8 +28,8 @@ type writings struct {
 	parameters []string
 	// pages counts the navigations, to tell what was typed into the current document.
 	pages int
-	// cards are the card numbers that were typed.
-	cards []string
+	// typed are the latest texts that were typed, and cards the card numbers in any.
+	typed, cards []string
 }
 
 const (
@@ -96,6 +96,7 @@ func (r *Rules) NoteTyped(ctx context.Context, frames []string, text string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.deletion = deletion{}
+	r.typed = append(r.typed[max(0, len(r.typed)-maxWritings):], text)
 	if card := cardNumberIn(text); card != "" && len(r.cards) < maxWritings {
 		r.cards = append(r.cards, card)
 	}

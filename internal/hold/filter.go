@@ -27,6 +27,8 @@ type Request struct {
 	URL    *url.URL
 	Header http.Header
 	Body   []byte
+	// HasPassword says that it holds the placeholder of a password.
+	HasPassword bool
 	Source
 }
 
@@ -190,6 +192,7 @@ func (f *Filter) sender(request *Request, next http.RoundTripper) sendFunc {
 	f.mu.Lock()
 	credentials, password := f.credentials, f.password
 	f.mu.Unlock()
+	request.HasPassword = password.isIn(request)
 	return func(ctx context.Context) (*http.Response, error) {
 		var scrub egress.Scrubber
 		signed := *request

@@ -1,7 +1,6 @@
 package hold
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
@@ -47,30 +46,36 @@ func (p *Password) Sent() bool { return p.sent.Load() }
 // Misdirected returns an address outside the binding to which the page sent the placeholder, or nil.
 func (p *Password) Misdirected() *url.URL { return p.misdirected.Load() }
 
-// fillIn replaces the placeholder in a request, and reports whether it did.
-func (p *Password) fillIn(request *Request) bool {
+// basicPair returns the user and password in a request's Authorization header, or "".
+func basicPair(request *Request) string {
+	encoded, _ := strings.CutPrefix(request.Header.Get("Authorization"), "Basic ")
+	pair, _ := base64.StdEncoding.DecodeString(encoded)
+	return string(pair)
+}
+
+func (p *Password) isIn(request *Request) bool {
 	if p == nil {
 		return false
 	}
-	filled, target := *request, *request.URL
-	target.RawQuery = p.replace(target.RawQuery, url.QueryEscape)
-	filled.URL, filled.Body = &target, []byte(p.replace(string(request.Body), escaperFor(request)))
-	authorization := request.Header.Get("Authorization")
-	if encoded, basic := strings.CutPrefix(authorization, "Basic "); basic {
-		if pair, _ := base64.StdEncoding.DecodeString(encoded); bytes.Contains(pair, []byte(p.placeholder)) {
-			authorization = "Basic " + inBase64(strings.ReplaceAll(string(pair), p.placeholder, p.Value()))
-		}
-	}
-	switch {
-	case target == *request.URL && bytes.Equal(filled.Body, request.Body) && authorization == request.Header.Get("Authorization"):
+	text := request.URL.RawQuery + " " + string(request.Body)
+	return strings.Contains(text+basicPair(request), p.placeholder) || strings.Contains(text, inBase64(p.placeholder))
+}
+
+// fillIn replaces the placeholder in a request, and reports whether it did.
+func (p *Password) fillIn(request *Request) bool {
+	if !request.HasPassword {
 		return false
-	case !p.Covers(request.URL):
+	}
+	if !p.Covers(request.URL) {
 		p.misdirected.Store(request.URL)
 		return false
-	case authorization != "":
-		filled.Header.Set("Authorization", authorization)
 	}
-	*request = filled
+	target := *request.URL
+	target.RawQuery = p.replace(target.RawQuery, url.QueryEscape)
+	request.URL, request.Body = &target, []byte(p.replace(string(request.Body), escaperFor(request)))
+	if pair := basicPair(request); strings.Contains(pair, p.placeholder) {
+		request.Header.Set("Authorization", "Basic "+inBase64(strings.ReplaceAll(pair, p.placeholder, p.Value())))
+	}
 	p.sent.Store(true)
 	return true
 }

@@ -132,6 +132,16 @@ func (t *traffic) noteParsed() {
 	t.signal()
 }
 
+// noteStopped forgets the rest of the main document, whose end is not reported when its load is stopped.
+func (t *traffic) noteStopped() {
+	t.mu.Lock()
+	maps.DeleteFunc(t.pending, func(_ string, p *pending) bool {
+		return p.kind == proto.NetworkResourceTypeDocument && p.loader == t.loaders[t.mainFrame]
+	})
+	t.mu.Unlock()
+	t.noteParsed()
+}
+
 func (t *traffic) signal() {
 	select {
 	case t.changed <- struct{}{}:

@@ -74,6 +74,7 @@ func (p *Page) unstick(frame *devtools.Frame) {
 func (p *Page) StopLoading() {
 	if !p.traffic.snapshot().unstyled {
 		p.tab.Session().Start(proto.PageStopLoading{})
+		p.traffic.noteStopped()
 		p.Note(noteLoading)
 	}
 }
