@@ -1,15 +1,24 @@
 // Follows what an agent's step sets off, beyond timers and requests.
 /** @param {Probe} probe */ (probe) => {
-  /** The workers that were sent a message since the step began, and have not answered. @type {Set<Worker>} */
+  /** The workers that were started or sent a message since the step began, and have not answered. @type {Set<Worker>} */
   const asked = new Set();
   /** @type {(() => void) | undefined} */
   let answered;
   probe.wrap(Worker.prototype, "postMessage", (original, worker) => {
     original();
+    ask(worker);
+  });
+  probe.wrapConstructor("Worker", (original) => {
+    const worker = original();
+    ask(worker);
+    return worker;
+  });
+  /** @param {Worker} worker */
+  function ask(worker) {
     if (asked.has(worker)) return;
     asked.add(worker);
     worker.addEventListener("message", () => asked.delete(worker) && answered?.(), { once: true });
-  });
+  }
 
   let downloads = false;
   window.navigation?.addEventListener("navigate", (event) => (downloads ||= event.downloadRequest !== null));
