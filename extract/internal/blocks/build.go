@@ -89,6 +89,8 @@ func (b *builder) visitElement(n *page.Node, s scope) {
 	}
 	// Matches of a selector stand apart, or those in one paragraph would run together.
 	standsApart := shape.IsBlock(n) || n.Selected && !s.inSelected
+	// So does a grid's row that has no box of its own, as under display: contents.
+	standsApart = standsApart || n.Style.Display == page.Inline && startsSideBySide(n)
 	if n.IsFigure() {
 		b.markFigure(n, s)
 	}

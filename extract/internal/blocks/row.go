@@ -1,8 +1,6 @@
 package blocks
 
 import (
-	"slices"
-
 	"picket/extract/internal/shape"
 	"picket/internal/page"
 )
@@ -80,28 +78,15 @@ func stacksBlocks(n *page.Node) bool {
 // visitRow adds n's items with spaces between them, and a line break where the
 // layout wraps.
 func (b *builder) visitRow(n *page.Node, s scope) {
-	s.joiner = spaceGap
-	b.visitItems(n, s, &page.Rect{})
-}
-
-func (b *builder) visitItems(n *page.Node, s scope, previous *page.Rect) {
-	s.parent = n
+	s.parent, s.joiner = n, spaceGap
+	var previous page.Rect
 	for _, item := range n.Children {
-		if isBoxless(item) {
-			b.visitItems(item, b.enter(item, s), previous)
-			continue
-		}
 		if item.Box.Height() > 0 && item.Kind == page.Element {
 			if previous.Height() > 0 && item.Box.Top() >= previous.Bottom() && item.Box.Left() <= previous.Left() {
 				b.line.separate(lineGap)
 			}
-			*previous = item.Box
+			previous = item.Box
 		}
 		b.visit(item, s)
 	}
-}
-
-// isBoxless reports whether an element only groups items, as one with display: contents does.
-func isBoxless(n *page.Node) bool {
-	return n.Tag == "div" && !shape.IsBlock(n) && n.Control == nil && !n.IsFigure() && slices.ContainsFunc(n.Children, shape.IsBlock)
 }

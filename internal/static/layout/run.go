@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"picket/internal/page"
 )
@@ -71,7 +72,8 @@ func (j *judge) paintSolidLetters(b *Box, in *setting, at spot) {
 func placement(b *Box, in *setting, area page.Rect, size, width float64) page.Sight {
 	const largestFont = 400
 	s := b.Style
-	jumbled := s.LetterSpacing < -s.FontSize/6 || s.WordSpacing < -s.FontSize/2 || max(s.Leading(), in.leading) < s.FontSize*0.6
+	isDropCap := s.Float != 0 && s.Leading() >= s.FontSize/3 && utf8.RuneCountInString(b.Node.Text) == 1
+	jumbled := s.LetterSpacing < -s.FontSize/6 || s.WordSpacing < -s.FontSize/2 || max(s.Leading(), in.leading) < s.FontSize*0.6 && !isDropCap
 	switch {
 	case s.Hidden:
 		return page.NotRendered
