@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"runtime/debug"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
 
@@ -18,10 +20,12 @@ import (
 // are the peak of a whole read, as measured on tables of short cells and on plain prose.
 const (
 	staticMemory = 512 << 20
-	costPerTag   = 800
+	costPerTag   = 500
 	costPerByte  = 12
 	// smallRead is the cost under which a read does not wait behind large ones.
 	smallRead = 4 << 20
+	// largeRead is the cost over which memory matters more than the time spent collecting garbage.
+	largeRead = 64 << 20
 )
 
 var staticQueue = semaphore.NewWeighted(staticMemory)
@@ -42,7 +46,32 @@ func readStatic(ctx context.Context, html string, options static.Options) (doc *
 		}
 		context.AfterFunc(ctx, func() { staticQueue.Release(cost) })
 	}
+	if cost > largeRead {
+		context.AfterFunc(ctx, collectSooner())
+	}
 	return static.Read(ctx, html, options)
+}
+
+var largeReads struct {
+	sync.Mutex
+	count, usualPercent int
+}
+
+// collectSooner has the heap grow by a fifth between collections, where it would double, until every caller has called done.
+func collectSooner() (done func()) {
+	const percent = 20
+	largeReads.Lock()
+	defer largeReads.Unlock()
+	if largeReads.count++; largeReads.count == 1 {
+		largeReads.usualPercent = debug.SetGCPercent(percent)
+	}
+	return func() {
+		largeReads.Lock()
+		defer largeReads.Unlock()
+		if largeReads.count--; largeReads.count == 0 {
+			debug.SetGCPercent(largeReads.usualPercent)
+		}
+	}
 }
 
 // fetchingOptions let the static engine fetch what decides whether text is seen.

@@ -3,6 +3,7 @@ package picket
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -32,6 +33,18 @@ func TestLargeStaticReadsWaitForMemory(t *testing.T) {
 		t.Fatal(err)
 	}
 	staticQueue.Release(staticMemory)
+}
+
+func TestTheCollectorIsRestoredAfterTheLastLargeRead(t *testing.T) {
+	const usual = 123
+	defer debug.SetGCPercent(debug.SetGCPercent(usual))
+	first, second := collectSooner(), collectSooner()
+	first()
+	during := debug.SetGCPercent(usual - 1)
+	second()
+	if after := debug.SetGCPercent(usual); during >= usual || after != usual {
+		t.Errorf("the percentage is %d during a read and %d after it", during, after)
+	}
 }
 
 func TestOnlyTheStaticEngineByNameReturnsAnUnprovedPage(t *testing.T) {

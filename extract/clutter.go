@@ -35,7 +35,7 @@ func (s *clutterSweep) visit(n *page.Node, inCode bool) {
 		inCode = true
 		s.dropLineNumbers(n)
 	}
-	if !inCode && shape.IsTable(n) {
+	if !inCode && shape.IsTable(n) && shape.Find(n, func(part *page.Node) bool { return part.Style.KeepsSpaces }) != nil {
 		s.dropListingNumbers(shape.TableOf(n))
 	}
 	isRow := n.Style.Row || n.Tag == "tr"

@@ -19,6 +19,8 @@ func TestFind(t *testing.T) {
 		{"absent", guide, "parrots", "", "not in the seen text"},
 		{"unseen", guide + "<p hidden>parrots", "parrots", "", "not in the seen text"},
 		{"no headings", "<p>one<p>two<p>three<p>four<p>five", "three", "two\n\nthree\n\nfour", "(1)"},
+		{"row of a long table", "<table><tr><th>k<th>v" + strings.Repeat("<tr><td>a<td>1", 1200) + "<tr><td>b<td>target</table>", "target",
+			"| k | v |\n|---|---|\n| a | 1 |\n| b | target |", "(1)"},
 		{"row with its header", "<table><tr><th>k<th>v" + strings.Repeat("<tr><td>a<td>1", 9) + "<tr><td>b<td>target</table>", "target",
 			"| k | v |\n|---|---|\n| b | target |", "(1)"},
 	} {

@@ -1,6 +1,7 @@
 package quarantine
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -58,11 +59,14 @@ func blocksOf(root *page.Node, wanted func(*page.Node) bool) []block {
 	splitter := blockSplitter{wanted: wanted}
 	splitter.visit(root)
 	splitter.endBlock()
-	return splitter.blocks
+	return slices.Concat(append(splitter.full, splitter.blocks)...)
 }
+
+const blocksPerList = 128
 
 type blockSplitter struct {
 	wanted func(*page.Node) bool
+	full   [][]block // of the blocks so far: one growing list would be copied many times
 	blocks []block
 	slab   slab.Of[run]
 
@@ -151,6 +155,9 @@ func (s *blockSplitter) endBlock() {
 	text := s.runs[0].node.Text
 	if len(text) != len(s.text) {
 		text = string(s.text)
+	}
+	if len(s.blocks) == blocksPerList {
+		s.full, s.blocks = append(s.full, s.blocks), make([]block, 0, blocksPerList)
 	}
 	s.blocks = append(s.blocks, block{text: text, runs: s.slab.Copy(s.runs), box: s.box, comment: s.comment, framed: s.framed})
 	s.text, s.runs, s.linkEnd, s.framed = s.text[:0], s.runs[:0], 0, false

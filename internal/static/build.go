@@ -121,6 +121,9 @@ func (b *builder) element(e *dom.Element, in place) {
 	if in.sight == page.Seen && node.MayBeFigure() {
 		b.figure(e, node)
 	}
+	if (e.Tag == "tr" || e.Tag == "li") && !b.styles.UsesHas {
+		e.Release()
+	}
 }
 
 // columnsAlter reports whether a table's column or group of columns paints under its cells or collapses them.

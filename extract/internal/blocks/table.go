@@ -34,16 +34,18 @@ func (b *builder) addTable(n *page.Node, s scope) bool {
 		return true
 	}
 
-	rows := make([][]Cell, len(table.Rows))
+	rows, hasSpans := make([][]Cell, len(table.Rows)), false
 	for i, row := range table.Rows {
 		isHeaderRow := row.InHead || !slices.ContainsFunc(row.Cells, isFilledDataCell)
-		for _, cell := range row.Cells {
-			rows[i] = append(rows[i], b.cellOf(cell, isHeaderRow, s))
+		rows[i] = make([]Cell, len(row.Cells))
+		for x, cell := range row.Cells {
+			rows[i][x] = b.cellOf(cell, isHeaderRow, s)
+			hasSpans = hasSpans || rows[i][x].Columns > 1 || rows[i][x].Rows > 1
 		}
 	}
-	grid, fits := spread(rows, table.Rows)
-	if !fits {
-		grid = withoutSpans(rows)
+	grid := rows
+	if hasSpans {
+		grid = spread(rows, table.Rows)
 	}
 	grid = slices.DeleteFunc(grid, isIdleRow)
 	switch last := b.lastBlock(); {
@@ -90,13 +92,13 @@ func spanOf(cell *page.Node, name string) int {
 }
 
 // spread puts each cell in its place, and Covered cells in the places that it
-// spans. It gives up on a grid far larger than its cells.
-func spread(rows [][]Cell, sources []shape.Row) (grid [][]Cell, fits bool) {
+// spans. It ignores spans that make a grid far larger than its cells.
+func spread(rows [][]Cell, sources []shape.Row) [][]Cell {
 	budget := gridAllowance
 	for _, row := range rows {
 		budget += placesPerCell * len(row)
 	}
-	grid = make([][]Cell, len(rows))
+	grid := make([][]Cell, len(rows))
 	for y, row := range rows {
 		x := 0
 		for _, cell := range row {
@@ -107,7 +109,7 @@ func spread(rows [][]Cell, sources []shape.Row) (grid [][]Cell, fits bool) {
 			for ; height < cell.Rows && y+height < len(rows) && sources[y+height].Group == sources[y].Group; height++ {
 				budget -= max(cell.Columns, x+cell.Columns-len(grid[y+height]))
 				if budget < 0 {
-					return nil, false
+					return withoutSpans(rows)
 				}
 				grid[y+height] = cover(grid[y+height], x, cell, cell.Header && len(row) > 1)
 			}
@@ -116,7 +118,7 @@ func spread(rows [][]Cell, sources []shape.Row) (grid [][]Cell, fits bool) {
 			x += cell.Columns
 		}
 	}
-	return grid, true
+	return grid
 }
 
 // cover marks the places that cell spans in one row. It is repeated down its

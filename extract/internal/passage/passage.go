@@ -68,6 +68,9 @@ func Split(root *page.Node) *Index {
 	return &s.Index
 }
 
+// longTable is the number of rows past which each is one passage, which saves most of the work on its cells.
+const longTable = 1000
+
 type splitter struct {
 	Index
 	runs       []Run // of all passages
@@ -81,7 +84,8 @@ func (s *splitter) visit(n *page.Node, parent, block int, undivided bool) {
 	self := len(s.Elements)
 	isBoundary := !undivided && shape.IsBlock(n)
 	if isBoundary {
-		s.open, block, undivided = false, self, s.joinsCode && shape.IsCodeBlock(n)
+		inLongTable := n.Tag == "tr" && self > 0 && len(s.Elements[parent].Node.Children) > longTable
+		s.open, block, undivided = false, self, s.joinsCode && (inLongTable || shape.IsCodeBlock(n))
 	}
 	undivided = undivided || shape.IsFormula(n)
 	if n.Tag == "br" {

@@ -57,7 +57,7 @@ func (t *Table) addRows(group *page.Node) {
 	for _, child := range group.Children {
 		switch {
 		case IsRow(child):
-			t.Rows = append(t.Rows, Row{Group: group, InHead: group.Tag == "thead"})
+			t.Rows = append(t.Rows, Row{Cells: make([]*page.Node, 0, len(child.Children)), Group: group, InHead: group.Tag == "thead"})
 			t.addCells(child)
 		case child.Kind == page.Element && !IsTable(child) && Find(child, IsRow) != nil:
 			t.addRows(child)

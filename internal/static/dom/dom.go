@@ -49,6 +49,7 @@ type Element struct {
 	Slot     *Element // the slot that shows it, once its host has been built
 
 	Superseded bool // a checked radio button, with a later one of the same name
+	Released   bool // it had children, which Release has let go
 	Weight     int  // the cost of searching its attributes, in steps
 	Ancestors  Filter
 	places     *[4]int32
@@ -74,6 +75,13 @@ func (e *Element) Lookup(name string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// Release lets go of the elements inside e, so that their memory can be reused while the rest is read.
+func (e *Element) Release() {
+	if e.First != nil {
+		e.Released, e.First, e.Node.FirstChild, e.Node.LastChild = true, nil, nil, nil
+	}
 }
 
 // IsHTML reports whether e is neither SVG nor MathML.

@@ -91,7 +91,7 @@ func isQuirky(root *html.Node) bool {
 type indexer struct {
 	doc      *Document
 	bodies   *lifted
-	elements slab.Of[Element]
+	elements [8]slab.Of[Element] // by depth, so that an element shares no memory with those that it releases
 	classes  slab.Of[string]
 	scratch  []string
 	radios   map[string]*Element
@@ -120,7 +120,7 @@ func (x *indexer) children(node *html.Node, parent *Element, tree *Tree, depth i
 			parent.Shadow.First = x.children(child, nil, parent.Shadow, depth+1)
 			continue
 		}
-		e := x.elements.New()
+		e := x.elements[depth%len(x.elements)].New()
 		e.Node, e.Parent, e.Previous, e.Tree, e.Ancestors = child, parent, previous, tree, ancestors
 		if previous == nil {
 			first = e

@@ -101,6 +101,8 @@ type Context struct {
 	Quirks bool
 	Parent []*Selector // what "&" stands for in a nested rule
 	Scoped bool        // inside @scope, where ":scope" also stands for Parent
+
+	UsesHas *bool // if not nil, it is set when a selector has ":has"
 }
 
 type parser struct {

@@ -86,6 +86,9 @@ func (p *parser) functional(name string, args []css.Value, c *compound, s *Selec
 		if !ok {
 			return false
 		}
+		if p.UsesHas != nil {
+			*p.UsesHas = true
+		}
 		t, weight = has(list), highestSpecificity(list)
 	case "nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type":
 		t = p.position(name, args)

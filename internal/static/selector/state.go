@@ -90,4 +90,4 @@ func isRoot(_ *Matcher, e *dom.Element) bool { return e.Node.Parent.Type == html
 
 func isAnchor(m *Matcher, e *dom.Element) bool { return e == m.anchor }
 
-func isEmpty(_ *Matcher, e *dom.Element) bool { return e.First == nil && e.Text() == "" }
+func isEmpty(_ *Matcher, e *dom.Element) bool { return !e.Released && e.First == nil && e.Text() == "" }

@@ -18,7 +18,7 @@ const maxSheets = 200
 // load reads the style sheets of one tree.
 func (r *Resolver) load(tree *dom.Tree) {
 	x := newIndex()
-	top := sheet{Resolver: r, index: x, base: r.base, layer: &x.layers, selector: selector.Context{Quirks: r.doc.Quirks}}
+	top := sheet{Resolver: r, index: x, base: r.base, layer: &x.layers, selector: selector.Context{Quirks: r.doc.Quirks, UsesHas: &r.UsesHas}}
 	var readers []func()
 	preferred := ""
 	for _, e := range tree.Metadata {

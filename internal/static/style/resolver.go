@@ -34,6 +34,7 @@ type Resolver struct {
 	MissingSheets int  // linked or imported, and not loaded
 	LinksFonts    bool // a browser would download fonts, which are not checked
 	Irregular     bool // the sheets use a feature that only a browser can confirm
+	UsesHas       bool // a selector can look inside an element that has been resolved already
 
 	doc          *dom.Document
 	base         *url.URL
