@@ -58,7 +58,8 @@ func (c *choice) keepTables() {
 		if e.First < done || e.End-e.First < fewestCells || !shape.IsTable(e.Node) || c.around[e.First]&(surroundings|features.FormTag) != 0 {
 			continue
 		}
-		if slices.Contains(c.kept[max(e.First-near, 0):min(e.End+near, len(c.kept))], true) && shape.TableOf(e.Node).HoldsData() {
+		if slices.Contains(c.kept[max(e.First-near, 0):min(e.End+near, len(c.kept))], true) &&
+			slices.Contains(c.kept[e.First:e.End], false) && shape.TableOf(e.Node).HoldsData() {
 			c.keep(e.First, e.End)
 			done = e.End
 		}

@@ -21,13 +21,25 @@ const (
 // keepPlainPage keeps all but the marked surroundings of a page, or of its main
 // element, that is small or shows no sign of being more than a document.
 func (c *choice) keepPlainPage() {
+	// Before and after the text of a long page, the model is believed where it is fairly sure.
+	const unlikely = 0.15
+	first, last := 0, len(c.kept)-1
+	if c.Size(0, len(c.kept)) > 2*smallPage {
+		for first < last && !c.kept[first] {
+			first++
+		}
+		for last > first && !c.kept[last] {
+			last--
+		}
+	}
 	for _, region := range slices.Compact([]*passage.Element{&c.Elements[0], c.main}) {
 		if !c.isPlain(region) {
 			continue
 		}
 		for i := region.First; i < region.End; i++ {
 			isStrayLink := (i < c.main.First || i >= c.main.End) && c.LinkShare(i, i+1) > 0.7
-			c.kept[i] = c.kept[i] || c.around[i]&surroundings == 0 && !isStrayLink
+			isFringe := (i < first || i > last) && c.opinions[i] < unlikely
+			c.kept[i] = c.kept[i] || c.around[i]&surroundings == 0 && !isStrayLink && !isFringe
 		}
 	}
 }
@@ -76,7 +88,7 @@ func (c *choice) keepWholes() {
 			continue
 		}
 		share := keptIn(e) / max(c.Size(e.First, e.End), 1)
-		isTable := share > 0.3 && shape.IsTable(e.Node) && shape.TableOf(e.Node).HoldsData()
+		isTable := share > 0.3 && share < 1 && shape.IsTable(e.Node) && shape.TableOf(e.Node).HoldsData()
 		if isTable || share > 0.5 && c.CuesOf(i)&features.ListTag != 0 && c.isListOfText(e) {
 			c.keep(e.First, e.End)
 			done = e.End

@@ -28,9 +28,20 @@ type Settings struct {
 func Fit(examples Examples, settings Settings) Forest {
 	f := fitter{Examples: examples, Settings: settings, random: rand.New(rand.NewPCG(settings.Seed, 0))}
 	sums := make([]int32, len(NewColumn(examples.Rows)))
+	rows := make([]sampled, examples.Rows)
+	for row, weight := range examples.Weights {
+		rows[row] = sampled{row: int32(row), weight: weight}
+	}
+	// Looking at every row costs far more than a tree does, so several trees draw from one pool.
+	const treesPerPool, samplesPerPool = 20, 4
+	var pool, drawn []sampled
 	forest := make(Forest, settings.Trees)
 	for i := range forest {
-		forest[i] = f.grow(f.sample(sums))
+		if i%treesPerPool == 0 {
+			pool = f.sample(pool[:0], rows, sums, samplesPerPool*f.SampleSize, 1)
+		}
+		drawn = f.sample(drawn[:0], pool, sums, f.SampleSize, f.GroupShare)
+		forest[i] = f.grow(drawn)
 		forest[i].addTo(sums, examples.Table)
 	}
 	return forest
@@ -40,7 +51,6 @@ type fitter struct {
 	Examples
 	Settings
 	random *rand.Rand
-	all    []sampled
 }
 
 // slope is the first and second derivative of the loss.
@@ -55,30 +65,30 @@ func (s *slope) add(other slope) {
 
 type sampled struct {
 	slope
-	row  int32
-	leaf uint8
+	weight float32
+	row    int32
+	leaf   uint8
 }
 
 // sample draws rows in proportion to how much they matter, and scales them to stand for the rest.
-func (f *fitter) sample(sums []int32) []sampled {
-	f.all = f.all[:0]
+func (f *fitter) sample(buffer, rows []sampled, sums []int32, size int, groupShare float64) []sampled {
 	group, shown, total := -1, false, float32(0)
 	importance := func(s slope) float32 { return max(s.gradient, -s.gradient) + s.curvature }
-	for row, target := range f.Targets {
-		if f.Groups[row] != group {
-			group, shown = f.Groups[row], f.random.Float64() < f.GroupShare
+	for _, s := range rows {
+		if f.Groups[s.row] != group {
+			group, shown = f.Groups[s.row], f.random.Float64() < groupShare
 		}
 		if shown {
-			p, weight := probability(sums[row]), f.Weights[row]
-			s := slope{weight * (p - target), weight * p * (1 - p)}
-			f.all = append(f.all, sampled{slope: s, row: int32(row)})
-			total += importance(s)
+			p := probability(sums[s.row])
+			s.slope = slope{s.weight * (p - f.Targets[s.row]), s.weight * p * (1 - p)}
+			buffer = append(buffer, s)
+			total += importance(s.slope)
 		}
 	}
-	drawn := f.all[:0]
-	for _, s := range f.all {
-		if chance := min(1, importance(s.slope)*float32(f.SampleSize)/total); f.random.Float32() < chance {
-			drawn = append(drawn, sampled{slope: slope{s.gradient / chance, s.curvature / chance}, row: s.row})
+	drawn := buffer[:0]
+	for _, s := range buffer {
+		if chance := min(1, importance(s.slope)*float32(size)/total); f.random.Float32() < chance {
+			drawn = append(drawn, sampled{slope: slope{s.gradient / chance, s.curvature / chance}, weight: s.weight / chance, row: s.row})
 		}
 	}
 	return drawn

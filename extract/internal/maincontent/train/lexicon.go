@@ -11,7 +11,10 @@ func learnLexicon(examples []*example) features.Lexicon {
 	}
 	tallies := map[features.Word]*tally{}
 	for _, e := range examples {
-		for word, score := range e.wordScores() {
+		if e.scores == nil {
+			e.scores = e.wordScores()
+		}
+		for word, score := range e.scores {
 			if tallies[word] == nil {
 				tallies[word] = &tally{sites: map[uint32]bool{}}
 			}

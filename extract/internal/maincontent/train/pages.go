@@ -33,8 +33,9 @@ type example struct {
 	root      *page.Node
 	reference []string
 	survey    *features.Survey
-	words     [][]string // of each passage
-	targets   []float32  // the share of each passage's words that is main content
+	words     [][]string                // of each passage
+	targets   []float32                 // the share of each passage's words that is main content
+	scores    map[features.Word]float32 // from wordScores
 }
 
 func readExamples(path string) ([]*example, error) {
@@ -68,7 +69,7 @@ func readExamples(path string) ([]*example, error) {
 // withTree returns the example with that tree, surveyed and labelled.
 func (e example) withTree(root *page.Node) *example {
 	index := passage.Split(root)
-	e.root, e.words = root, make([][]string, len(index.Passages))
+	e.root, e.scores, e.words = root, nil, make([][]string, len(index.Passages))
 	for i := range index.Passages {
 		e.words[i] = wordsOf(index.Passages[i].Text())
 	}
