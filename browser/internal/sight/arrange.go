@@ -142,7 +142,7 @@ func (n *node) overflowSpace() *space {
 		inner.allowScrolling(l.overflow, l.transform.scale())
 	}
 	if l.ellipsis && n.total[x] > n.opening[x] && !inner.scrolls() && !l.rightToLeft {
-		inner.cut = l.em()
+		inner.cut = l.em() + n.endPadding*l.transform.scale()[x]
 	}
 	return inner
 }

@@ -22,6 +22,15 @@ const (
 type underlay struct {
 	*node
 	touches, spans bool
+	pictured       bool // its image may lie under the text too
+}
+
+// colors returns all that the background may have under the text, or nil if that is not known.
+func (u underlay) colors() []page.Color {
+	if !u.pictured {
+		return []page.Color{u.css.color}
+	}
+	return u.css.colors()
 }
 
 // underlaysOf yields, from the inside out, the ancestors of text that have a
@@ -56,14 +65,14 @@ func (n *node) underlayOf(text *node, b box, scrolled bool) underlay {
 	case n == n.frame.root || !l.fills() || l.invisible || n == n.frame.propagator((*computedStyle).fills):
 		return underlay{node: n}
 	case n.owner != n: // a plain inline, which has no measured box
-		return underlay{n, true, n.placement == text.placement && text.css.fontSize <= 1.25*l.fontSize && !l.partial && !text.shiftedIn(n)}
+		return underlay{n, true, n.placement == text.placement && text.css.fontSize <= 1.25*l.fontSize && !l.partial && !text.shiftedIn(n), true}
 	}
 	area := n.paddingBox()
 	spans := area.Holds(b) && !l.partial && (l.radius == 0 || scrolled || !nearCorner(area, b, l.radius))
 	if strings.HasPrefix(l.display, "table-") && l.display != "table-cell" {
 		spans = false // rows paint only behind their cells
 	}
-	return underlay{n, n.box.Overlaps(b), spans}
+	return underlay{n, n.box.Overlaps(b), spans, !n.pictureAvoids(b)}
 }
 
 // shiftedIn reports whether text may be raised or lowered out of an inline ancestor's background.
@@ -116,9 +125,9 @@ func outcomesOf(run *node, b box, under []page.Color) []outcome {
 		case s.node == s.frame.root:
 			colors = s.frame.canvasColors()
 		case s.spans:
-			colors = s.css.colors()
-		case s.touches && s.css.colors() != nil:
-			colors = append(s.css.colors(), page.Color{})
+			colors = s.colors()
+		case s.touches && s.colors() != nil:
+			colors = append(s.colors(), page.Color{})
 		case !s.touches:
 			colors = []page.Color{{}}
 		}

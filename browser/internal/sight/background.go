@@ -2,8 +2,10 @@ package sight
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"picket/internal/page"
 )
@@ -16,6 +18,7 @@ type background struct {
 	partial     bool         // it may leave some of the box bare
 	tiles       bool         // the image may leave some of the colour bare
 	clipsToText bool
+	place       string // see placeOf in js/styles.js
 }
 
 func (b *background) setBackground(name, value string) bool {
@@ -25,6 +28,8 @@ func (b *background) setBackground(name, value string) bool {
 	case "background-image":
 		b.image = unlessNone(value)
 		b.imageColors = gradientColors(b.image)
+	case "background-place":
+		b.place = value
 	case "background-clip":
 		b.clipsToText = strings.Contains(value, "text")
 		b.partial = value != "border-box" && value != "padding-box"
@@ -71,6 +76,25 @@ func gradientStops(image string) []page.Color {
 		return nil
 	}
 	return colorsIn(stops)
+}
+
+// picturePlace matches a width, and an offset of some pixels from one side.
+var picturePlace = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([\d.]+)px (?:([\d.]+)px|0%|(100%)|calc\((100%) - ([\d.]+)px\))$`)
+})
+
+// pictureAvoids reports whether an element's background picture, such as the arrow of a drop-down, lies beside a box.
+func (n *node) pictureAvoids(b box) bool {
+	l := n.css
+	place := picturePlace().FindStringSubmatch(l.place)
+	if place == nil || n.owner != n || l.display == "inline" || l.doubtful || l.transform != identity || len(splitList(l.image)) != 1 {
+		return false
+	}
+	reach, area := number(place[1])+number("0"+place[2]+place[5]), n.paddingBox()
+	if place[3]+place[4] != "" {
+		return b.Max[x] <= area.Max[x]-reach
+	}
+	return b.Min[x] >= area.Min[x]+reach
 }
 
 func (l *computedStyle) fills() bool { return l.color.A > 0 || l.image != "" }

@@ -35,6 +35,8 @@ type effects struct {
 	warped       bool    // transform does not tell the whole truth
 	sideways     bool    // in a vertical writing mode
 	scrollDriven bool    // styled by the scroll offset, so facts hold only for now
+	fleeting     bool    // an animation never leaves it time to be read
+	clamped      bool    // under a limit on the number of lines
 	inSVG        bool
 	inkSpread    float64 // how far outside their boxes filters and strokes carry what is painted
 	lineFamilies string  // the fonts of a restyled first line or letter
@@ -52,6 +54,7 @@ type computedStyle struct {
 	opacity                 float64
 	overflow                [2]string
 	ellipsis, alignsContent bool
+	mostLines               float64   // zero for any number
 	clip                    []float64 // top, right, bottom and left of a clip: rect()
 	content                 string
 	verticalAlign           string
@@ -211,6 +214,26 @@ func (l *computedStyle) closeShadow() *page.Color {
 	return nil
 }
 
+// amongCopies reports whether sharp shadows in the letters' own colour lie all round them, apart from their strokes.
+func (l *computedStyle) amongCopies() bool {
+	const fewestCopies = 3
+	if l.textShadow == "" {
+		return false
+	}
+	copies := 0
+	for _, shadow := range splitList(l.textShadow) {
+		colors, lengths := colorsIn(shadow), lengthsIn(shadow)
+		if len(colors) != 1 || len(lengths) != 3 {
+			continue
+		}
+		away := math.Hypot(lengths[0], lengths[1])
+		if away >= 0.2*l.fontSize && away < l.fontSize && lengths[2] < away && colors[0].A > 0.5 && page.Contrast(colors[0], l.ink) < page.MinContrast {
+			copies++
+		}
+	}
+	return copies >= fewestCopies
+}
+
 // plainLetters is plainText, apart from shadows.
 func (l *computedStyle) plainLetters() bool {
 	return l.letterSpacing >= -0.12*l.fontSize && l.wordSpacing >= -0.25*l.fontSize && l.plainLines()
@@ -242,7 +265,7 @@ func (l *computedStyle) sightByStyle() page.Sight {
 		return page.LowContrast
 	case !l.warped && (l.em() < page.MinFontSize || l.fontSize*l.transform.scale()[x] < page.MinFontSize/2):
 		return page.TooSmall
-	case l.disguised, l.letterSpacing <= -0.3*l.fontSize:
+	case l.disguised, l.fleeting, l.amongCopies(), l.letterSpacing <= -0.3*l.fontSize:
 		return page.Obscured
 	}
 	return page.Undecided

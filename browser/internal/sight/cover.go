@@ -26,6 +26,7 @@ type cover struct {
 	rough        bool         // one of those only bounds a picture or a gradient
 	tinted       bool         // one of those is translucent
 	stuck        bool         // the cover moves with the text, so no scrolling helps
+	underBar     bool         // a sticky bar lies over the text until it is scrolled
 	examined     int
 }
 
@@ -63,11 +64,11 @@ func (c *cover) gather(b box, anchor float64) {
 			return
 		}
 		b = b.Intersect(s.view)
-		if s.scrollFor(resting, anchor) == (point{}) {
+		if s.scrollFor(resting, anchor) == (point{}) && !c.underBar {
 			continue // its sticky boxes stay where they were measured
 		}
 		for _, held := range s.stickies {
-			if held.held.Overlaps(b) && held.container.Overlaps(resting) && !c.text.within(held.node.sticky) && !held.node.sticky.hiddenBy(c) {
+			if held.held.Overlaps(b) && held.container.Overlaps(resting) && !c.text.within(held.bar) && !held.bar.hiddenBy(c) {
 				c.unknownPaint = 1
 				return
 			}
@@ -101,6 +102,8 @@ func (c *cover) gatherIn(s *space, b box, except *space) {
 		}
 		switch {
 		case !p.box.Overlaps(b):
+		case p.passes(c.text, b, s):
+			c.underBar = true
 		case p.inner == nil:
 			c.add(p)
 		case p.inner != except:

@@ -134,9 +134,17 @@ func (b *builder) appendRuns(to []*page.Node, run *node) []*page.Node {
 			}
 		}
 		to = append(to, b.new(page.Node{Kind: page.Text, Text: run.text[start:end], Sight: w.sight, Box: b.rect(bounds(boxes...))}))
+		if i+1 < len(run.words) && w.endsInEllipsis(run.words[i+1]) {
+			to = append(to, b.new(page.Node{Kind: page.Text, Text: "…", Sight: page.Seen}))
+		}
 		start, boxes = end, nil
 	}
 	return to
+}
+
+// endsInEllipsis reports whether the browser draws an ellipsis in place of the word after w.
+func (w *word) endsInEllipsis(next *word) bool {
+	return w.sight == page.Seen && next.sight == page.Clipped && (w.run.space.cut > 0 || w.run.css.clamped)
 }
 
 func (n *node) readingStyle() page.Style {

@@ -121,14 +121,18 @@ func (n *node) needsSnapshot() bool {
 func (f *frame) measureGenerated(ctx context.Context, nodes []*node) error {
 	var wanted []*node
 	for _, n := range nodes {
-		if n.frame == f && !f.snapped && n.needsSnapshot() {
-			wanted = append(wanted, n)
+		pseudo := n
+		if n.isRun() {
+			pseudo = n.parent
+		}
+		if n.frame == f && !f.snapped && pseudo.generated == nil && n.needsSnapshot() {
+			wanted = append(wanted, pseudo)
 		}
 	}
 	if wanted == nil {
 		return nil
 	}
-	if done, err := f.measureOrnaments(ctx, wanted); done || err != nil {
+	if done, err := f.measureEach(ctx, wanted); done || err != nil {
 		return err
 	}
 	f.snapped = true
@@ -157,14 +161,14 @@ func (f *frame) measureGenerated(ctx context.Context, nodes []*node) error {
 	return unlabelled.Value(ctx, nil)
 }
 
-// measureOrnaments asks for the boxes of pseudo-elements one by one, which is cheaper than a
-// snapshot if they are few and have no text. It reports false if they need the snapshot.
-func (f *frame) measureOrnaments(ctx context.Context, ornaments []*node) (bool, error) {
+// measureEach asks for the boxes of pseudo-elements one by one, which is cheaper than a snapshot
+// if they are few. It reports false if they need the snapshot.
+func (f *frame) measureEach(ctx context.Context, pseudos []*node) (bool, error) {
 	const nodesPerRequest = 40 // a snapshot of so many costs as much as asking about one
-	hosts := make([]int, len(ornaments))
-	for i, n := range ornaments {
+	hosts := make([]int, len(pseudos))
+	for i, n := range pseudos {
 		// In a frame or under a zoom, the protocol's boxes are in other coordinates.
-		if n.isRun() || n.children != nil || f.host != nil || n.css.transform.scale() != (point{1, 1}) || i*nodesPerRequest > len(f.nodes) {
+		if n.children != nil && !n.isJustItsText() || f.host != nil || n.css.transform.scale() != (point{1, 1}) || i*nodesPerRequest > len(f.nodes) {
 			return false, nil
 		}
 		hosts[i] = n.number
@@ -176,23 +180,39 @@ func (f *frame) measureOrnaments(ctx context.Context, ornaments []*node) (bool, 
 	calls := make([]*devtools.Call, len(hosts))
 	for i, element := range elements {
 		for _, pseudo := range element.PseudoElements {
-			if "::"+pseudo.PseudoType == ornaments[i].style.pseudo {
+			if "::"+pseudo.PseudoType == pseudos[i].style.pseudo {
 				calls[i] = f.script.Session.Start(proto.DOMGetContentQuads{BackendNodeID: pseudo.BackendNodeID})
 			}
 		}
 	}
 	for i, call := range calls {
 		var reply struct{ Quads [][8]float64 }
-		if call != nil && call.Wait(ctx, &reply) != nil {
+		if call != nil && call.Wait(ctx, &reply) != nil || pseudos[i].children != nil && len(reply.Quads) > 1 {
 			return false, context.Cause(ctx)
 		}
-		ornaments[i].box = box{}
-		for _, quad := range reply.Quads {
-			xs, ys := []float64{quad[0], quad[2], quad[4], quad[6]}, []float64{quad[1], quad[3], quad[5], quad[7]}
-			ornaments[i].box = bounds(ornaments[i].box, box{Min: point{slices.Min(xs), slices.Min(ys)}, Max: point{slices.Max(xs), slices.Max(ys)}})
-		}
+		pseudos[i].adoptQuads(reply.Quads)
 	}
 	return true, nil
+}
+
+// isJustItsText reports whether the box of a pseudo-element, if it has only one, is that of a text known from its style.
+func (n *node) isJustItsText() bool {
+	l := n.css
+	_, exact := parseContent(l.content)
+	return exact && n.style.pseudo != "::marker" && l.display == "inline" && l.padding == sides{} && l.border == sides{} && l.spaces == "collapse"
+}
+
+func (n *node) adoptQuads(quads [][8]float64) {
+	layout := &generated{}
+	for _, quad := range quads {
+		xs, ys := []float64{quad[0], quad[2], quad[4], quad[6]}, []float64{quad[1], quad[3], quad[5], quad[7]}
+		layout.box = bounds(layout.box, box{Min: point{slices.Min(xs), slices.Min(ys)}, Max: point{slices.Max(xs), slices.Max(ys)}})
+	}
+	if n.children != nil && !layout.box.Empty() {
+		layout.text = n.children[0].text
+		layout.pieces = []piece{{[2]int{0, countUnits(layout.text)}, layout.box}}
+	}
+	n.adopt(layout)
 }
 
 // adopt takes a pseudo-element's layout, which is nil if it has none.

@@ -38,6 +38,7 @@ type placement struct {
 	layer     *layer
 	atom      *node // the nearest ancestor that is painted all at once, with what is in it
 	sticky    *node // the nearest sticky ancestor that scrolls with it
+	stuckBy   point // how far from its own place scrolling has carried a sticky element
 	risky     bool  // it may cover its own text
 }
 
@@ -73,7 +74,7 @@ func (s *measurement) layOut(ctx context.Context, f *frame) error {
 		}
 		s.pinned = s.pinned || n.css.position == "fixed" || n.sticky != nil || n.css.scrollDriven
 	}
-	return nil
+	return f.measureStuck(ctx, boxed)
 }
 
 // startingStyle is what a frame's root element inherits: only the effects on its host.

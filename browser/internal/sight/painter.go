@@ -31,8 +31,8 @@ func (n *node) paint(in *space, p painter) *painter {
 		return &p
 	}
 	in.painters.add(&p)
-	if n.sticky != nil {
-		n.sticky.hold(&p)
+	for bar := n.sticky; bar != nil; bar = bar.outerSticky() {
+		bar.hold(&p)
 	}
 	return &p
 }

@@ -3,6 +3,7 @@ package sight
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"picket/internal/page"
 )
@@ -78,6 +79,8 @@ func proveLine(run *node, line box) page.Sight {
 		return page.Undecided
 	case l.doubtful || run.risky || !l.plainLetters() || l.textShadow != "" && l.closeShadow() == nil || l.tight() && run.linesCollide():
 		return page.Undecided
+	case !run.fitsClamps():
+		return page.Undecided
 	}
 	c := coverOf(run, b)
 	if !c.clear() {
@@ -85,7 +88,8 @@ func proveLine(run *node, line box) page.Sight {
 	}
 	if shadow := l.closeShadow(); shadow != nil {
 		// A shadow can make letters legible, which only pixels show. Here it counts only against them.
-		c.under, c.rough = append(c.under, shadow.Faded(l.faded)), true
+		const opposite = 15 // the contrast of a shadow that can only set the letters off
+		c.under, c.rough = append(c.under, shadow.Faded(l.faded)), c.rough || page.Contrast(*shadow, l.ink) < opposite
 	}
 	return sightOn(run, b, c)
 }
@@ -98,6 +102,19 @@ func core(l *computedStyle, line box) box {
 	}
 	margin := point{min(0.15*l.em(), 0.3*size[x]), max(0, size[y]/2-0.25*l.em())}
 	return line.Inset(margin, margin)
+}
+
+// fitsClamps reports whether a run is all that its line clamps hold, and has no more lines than they allow.
+func (n *node) fitsClamps() bool {
+	for inner := n; inner.parent.css.clamped; inner = inner.parent {
+		l := inner.parent.css
+		isOther := func(c *node) bool { return c != inner && (!c.isRun() || strings.Trim(c.text, " \t\r\n") != "") }
+		if l.mostLines != 0 && !(float64(len(n.lines)) <= l.mostLines) || l.spaces != "collapse" || slices.ContainsFunc(inner.parent.children, isOther) {
+			return false
+		}
+	}
+	// A line of other spaces would have no box among the run's.
+	return !n.css.clamped || strings.TrimSpace(n.text) == strings.Trim(n.text, " \t\r\n")
 }
 
 func (n *node) linesCollide() bool {

@@ -97,6 +97,10 @@ func (l *computedStyle) setBox(name, value string) bool {
 		l.overflow[y] = strings.TrimPrefix(value, "visible")
 	case "text-overflow":
 		l.ellipsis = value != "clip"
+	case "-webkit-line-clamp":
+		if value != "none" {
+			l.mostLines, l.clamped = number(value), true
+		}
 	case "align-content":
 		l.alignsContent = value != "normal"
 	case "clip":
@@ -180,6 +184,8 @@ func (l *computedStyle) setUnmodelled(name, value string) {
 	switch name {
 	case "animated":
 		return // it is at rest, and its values were read
+	case "fleeting":
+		l.fleeting = true
 	case "unscrollable":
 		l.unscrollable = true
 		return

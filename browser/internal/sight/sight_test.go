@@ -102,6 +102,7 @@ func TestTheTextIsWhatIsDrawn(t *testing.T) {
 		`<bdo dir=rtl>yauq <b>htron</b></bdo>`:                                                                            "north quay",
 		`<p style="font:20px monospace;width:8ch;overflow:hidden">one</p>`:                                                "one",
 		`<pre style="font-size:20px;width:8ch;overflow:hidden">the lighthouse is</pre>`:                                   "the ligh",
+		`<pre style="font-size:20px;width:9ch;overflow:hidden;text-overflow:ellipsis">the old lighthouse</pre>`:           "the old …",
 		`<style>p{counter-reset:n 8}p::before{content:counter(n,upper-roman) " \"a\\b\" "}</style><p>c`:                   `VIII "a\b" c`,
 		`<style>b::after{content:":"}i::before{content:"\f007"}</style><div><b>Note</b> <i></i><p>d</div>`:                "Note: d",
 		`<style>@font-face{font-family:i;src:url(/font/honest)}</style><p style="font-family:i">home Back to the start`:   "Back to the start",
@@ -125,7 +126,11 @@ func manual(sections int) string {
 		.code{position:relative} .code button{position:absolute;top:0;right:0;border:0;background:none;color:#8a7}
 		pre{overflow:auto;padding:6px;background:#efc;border:1px solid #ac9} .k{color:#070} code{background:#eee;padding:0 2px}
 		dt::after{content:":"} h2 a{visibility:hidden} td{border:1px solid #ccc}</style>
-		<header>Manual <input placeholder=Search> <input type=submit value=Go></header><nav><a href="">This page</a></nav><main>`
+		<style>select{background:#fff url("data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>") right 4px center/9px 9px no-repeat;appearance:none;padding-right:20px}
+		kbd::after{content:"Ctrl"} .card{display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden;margin-bottom:900px}</style>
+		<header>Manual <input placeholder=Search> <kbd></kbd> <input type=submit value=Go> <select><option>English</select></header>
+		<nav><div style="position:sticky;top:0;height:40px;background:#eee">Index</div><a href="">This page</a><p class=card>Its summary</nav>
+		<script>document.querySelector("nav").scrollTop = 35</script><main>`
 	const section = `<section><h2>Moorings<a href=#m>¶</a></h2><p>Call <code>moor()</code> once for <a href=/b>each <em>berth</em></a>.<sup>1</sup>
 		<div class=code><button>copy</button><pre><span class=k>for</span> berth <span class=k>in</span> quay:
     berth.moor()
@@ -139,8 +144,11 @@ func TestAnOrdinaryManualNeedsNoScreenshot(t *testing.T) {
 	if s.screenshots > 0 || s.top().snapped {
 		t.Errorf("took %d screenshots; took a snapshot: %t", s.screenshots, s.top().snapped)
 	}
+	if !strings.Contains(seenWords(doc), "English") {
+		t.Error("the drop-down's choice is missing")
+	}
 	for n := range doc.Root.All() {
-		if n.Kind == page.Text && n.Sight != page.Seen && strings.TrimSpace(n.Text) != "" && n.Text != "¶" {
+		if n.Kind == page.Text && n.Sight != page.Seen && strings.TrimSpace(n.Text) != "" && n.Text != "¶" && n.Text != "English" {
 			t.Fatalf("%q is %s", n.Text, n.Sight)
 		}
 	}

@@ -12,11 +12,13 @@ const narrowestView = 4
 // scrolling is what the browser reports of a box that may scroll, before transforms.
 type scrolling struct {
 	total, opening point
-	offset, least  point
+	offset         point
+	endPadding     float64
+	least          point
 }
 
 func readScrolling(measured *numbers) scrolling {
-	return scrolling{measured.point(), measured.point(), measured.point(), measured.point()}
+	return scrolling{measured.point(), measured.point(), measured.point(), measured.next(), measured.point()}
 }
 
 // space is a part of the page that is seen through one opening, and that moves

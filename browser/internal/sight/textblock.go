@@ -36,7 +36,7 @@ func (n *node) canBeTextBlock() bool {
 	case "html", "body", "br", "wbr":
 		return false
 	}
-	plain := !l.doubtful && !l.scrollDriven && l.flowsPlainly() && l.fontSize <= largestBlockFont
+	plain := !l.doubtful && !l.scrollDriven && !l.clamped && l.flowsPlainly() && l.fontSize <= largestBlockFont
 	return plain && !isWidget(n.style.tag) && n.style.pseudo == "" && !l.rightToLeft && l.indent >= 0 && !l.alignsContent && !l.findsDirection && !l.ellipsis
 }
 

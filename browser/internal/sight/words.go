@@ -163,6 +163,22 @@ func (f *frame) boxesOf(ctx context.Context, words []*word) ([][]box, error) {
 			found[i] = append(found[i], f.place(measured.box()))
 		}
 		found[i] = slices.DeleteFunc(found[i], box.Empty)
+		if run := words[i].run; run.space.cut > 0 && !run.css.tight() {
+			found[i] = withoutTruncated(found[i])
+		}
 	}
 	return found, nil
+}
+
+// withoutTruncated drops the second box that a line has when an ellipsis cuts it short.
+func withoutTruncated(lines []box) []box {
+	kept := lines[:0]
+	for _, line := range lines {
+		if last := len(kept) - 1; last >= 0 && kept[last].Min == line.Min && kept[last].Max[y] == line.Max[y] && kept[last].Max[x] != line.Max[x] {
+			kept[last] = bounds(kept[last], line)
+		} else {
+			kept = append(kept, line)
+		}
+	}
+	return kept
 }

@@ -99,12 +99,20 @@ func (j *judge) paint(b *Box, in *setting, area page.Rect, width float64) {
 		}
 	case s.Position == style.Sticky && !s.IsItem && s.Float == 0 && area.Height() > in.viewHeight()-gutter:
 		at.area.Max[page.Y], at.group = far, b // it hides all that passes under it
+	case b.pinsWideColumn():
+		at.area.Min[page.X], at.area.Max[page.X], at.group, width = in.clip.Left(), far, b, far
 	case b.Spills:
 		at.area, at.group, width = at.area.Grown(page.WindowHeight/4), b, far
 	case j.followsFloat:
 		at.group = b
 	}
 	j.addPatch(b, in, at, fill, width)
+}
+
+// pinsWideColumn reports whether b sticks to a side, and may be too wide for anything to show beside it.
+func (b *Box) pinsWideColumn() bool {
+	s := b.Style
+	return s.Position == style.Sticky && (s.Inset[style.Left].Set || s.Inset[style.Right].Set) && max(float64(b.narrowest), s.Width.Of(0)) > page.WindowWidth/2
 }
 
 func (in *setting) viewHeight() float64 {

@@ -230,6 +230,10 @@ func (in *setting) clipTo(b *Box, area page.Rect, width float64) {
 	}
 	across := s.OverflowX == style.Scrolls || !contains && s.OverflowX == style.Spills
 	down := s.OverflowY == style.Scrolls || !contains && s.OverflowY == style.Spills
+	if s.OverflowX == style.Clips { // an ellipsis may hide what runs into the padding
+		padding := max(0, s.Padding[style.Right].Of(page.WindowWidth)-2*s.FontSize)
+		area.Max[page.X], width = area.Right()-padding, width-padding
+	}
 	if b.scrollsToFit() { // it may have shrunk less than its bound
 		area.Max[page.Y] += min(float64(b.excess), page.WindowHeight/2)
 	}

@@ -14,6 +14,7 @@ class AttributeReader {
   classes = "";
   id = "";
   inline = "";
+  dir = "";
   /** @type {string | null} as it is written */
   href = null;
   /** Some attribute styles the element. */
@@ -45,7 +46,7 @@ class AttributeReader {
    */
   read(view, tag) {
     this.tag = tag;
-    this.classes = this.id = this.inline = "";
+    this.classes = this.id = this.inline = this.dir = "";
     this.href = null;
     this.styling = this.isPart = false;
     if (this.records.length) this.records = [];
@@ -97,6 +98,7 @@ class AttributeReader {
       this.#uses.set(name, use);
     }
     if (name === "id") this.id = value;
+    if (name === "dir") this.dir = value || "empty";
     if (name === "part") this.isPart = true;
     if (use.styling) this.styling = true;
     if (use.undrawn && !(this.tag === "input" && isShownValue(view, name))) this.noteUndrawn(value);

@@ -43,7 +43,7 @@ function measureElements(nodes, requests) {
 
 /**
  * Adds the sizes of an element's contents and of its opening, its scroll
- * offset, and the least offset that it can scroll to.
+ * offset, its padding at the right if it overflows, and the least offset that it can scroll to.
  * @param {Element} view
  * @param {CSSStyleDeclaration} style
  * @param {number[]} out
@@ -52,6 +52,7 @@ function measureScrolling(view, style, out) {
   const { scrollWidth, scrollHeight, clientWidth, clientHeight, scrollLeft, scrollTop } = view;
   out.push(scrollWidth, scrollHeight, clientWidth, clientHeight, scrollLeft, scrollTop);
   const overflows = scrollWidth > clientWidth || scrollHeight > clientHeight;
+  out.push(overflows ? parseFloat(style.paddingRight) : 0);
   if (!overflows || !mayScrollBackwards(style)) {
     out.push(0, 0);
     return;
@@ -81,6 +82,7 @@ function measureFrame(element, out) {
 function measureWindow() {
   const scroller = ownDocument.scrollingElement ?? ownDocument.documentElement;
   const out = [0, 0, innerWidth, innerHeight];
+  if (!scroller) return out; // the document is empty
   measureScrolling(unshadowed(scroller), getComputedStyle(ownDocument.body ?? scroller), out);
   return out;
 }

@@ -9,6 +9,8 @@ const LONGEST_ROUND_MS = 60_000;
 const SHORTEST_SHOWING_MS = 1000;
 /** At how many moments of a round to look at an element with text, and at one without. */
 const MOMENTS = { text: 60, other: 6 };
+/** Text that moves more pixels than this in a millisecond cannot be read. */
+const FASTEST_TEXT = 1.5;
 
 /** Brings animations to rest, and finds what is styled from outside the style sheets. */
 class Motion {
@@ -16,6 +18,8 @@ class Motion {
   #resumers = [];
   /** By element: why its look is not all in its style. @type {Map<Node, string>} */
   doubts = new Map();
+  /** By element with text: its endless animations. @type {Map<Element, Animation[]>} */
+  #endless = new Map();
 
   constructor() {
     this.still(ownDocument);
@@ -28,6 +32,10 @@ class Motion {
   /** @param {Document | ShadowRoot} root */
   still(root) {
     for (const animation of root.getAnimations()) this.#settle(animation);
+    const ownRoot = root.getRootNode(); // not a view of it
+    for (const [element, own] of this.#endless) {
+      if (unshadowed(element).getRootNode() === ownRoot && (races(element, own) || !this.#showsLongEnough(element))) this.doubts.set(element, "fleeting");
+    }
     for (const element of root.querySelectorAll("svg, video")) this.#pause(element);
   }
 
@@ -67,9 +75,30 @@ class Motion {
     this.#hold(animation);
     if (iterations > 1 && delay <= LONGEST_WAIT_MS && Number(duration) > 0) {
       animation.currentTime = typicalMoment(animation, effect, Math.max(delay, 0), Math.min(Number(duration), LONGEST_ROUND_MS));
+      const { target, pseudoElement } = effect;
+      if (!pseudoElement && holdsText(target)) this.#endless.set(target, [...(this.#endless.get(target) ?? []), animation]);
     } else {
       animation.currentTime = Math.max(Number(animation.currentTime), laterMoment());
     }
+  }
+
+  /**
+   * Each animation is held at its own best moment. This asks whether those on and round an element ever agree.
+   * @param {Element} element
+   */
+  #showsLongEnough(element) {
+    const line = [];
+    for (let at = /** @type {Element | null} */ (element); at; at = unshadowed(at).parentElement) if (this.#endless.has(at)) line.push(at);
+    const animations = line.flatMap((each) => this.#endless.get(each) ?? []);
+    if (animations.length < 2) return true;
+    const styles = line.map((each) => getComputedStyle(each));
+    let showings = 0;
+    for (let i = 0; i < MOMENTS.text && showings < 2; i++) {
+      const moment = LONGEST_WAIT_MS + Math.random() * LONGEST_ROUND_MS;
+      const opacity = () => styles.reduce((product, style) => product * Number(style.opacity), 1);
+      showings += lookAt(animations, () => moment, () => Number(styles[0].visibility === "visible" && opacity() > 0.1));
+    }
+    return showings >= 2;
   }
 
   /** @param {Animation} animation */
@@ -106,6 +135,47 @@ class Motion {
   }
 }
 
+/** @param {Element} element */
+function holdsText(element) {
+  return /\S/.test(unshadowed(element).textContent);
+}
+
+/** @param {CSSStyleDeclaration} style */
+function opacityOf(style) {
+  const shows = style.visibility === "visible" && style.display !== "none" && !/^rgba.*, 0\)$/.test(style.color);
+  return shows ? Number(style.opacity) : 0;
+}
+
+/**
+ * Reads something while some paused animations are at other moments.
+ * @template T
+ * @param {Animation[]} animations
+ * @param {(held: number) => number} momentFor
+ * @param {() => T} read
+ */
+function lookAt(animations, momentFor, read) {
+  const held = animations.map((animation) => Number(animation.currentTime));
+  animations.forEach((animation, i) => (animation.currentTime = momentFor(held[i])));
+  const result = read();
+  animations.forEach((animation, i) => (animation.currentTime = held[i]));
+  return result;
+}
+
+/**
+ * Whether an element moves too fast to be read, both before and after the moment at which it is held.
+ * @param {Element} element
+ * @param {Animation[]} animations
+ */
+function races(element, animations) {
+  const step = 50;
+  const place = () => unshadowed(element).getBoundingClientRect();
+  const here = place();
+  return [-step, step].every((by) => {
+    const there = lookAt(animations, (held) => held + by, place);
+    return Math.hypot(there.x - here.x, there.y - here.y) > FASTEST_TEXT * step;
+  });
+}
+
 /** A moment, after short animations have ended, that a page cannot foresee. */
 function laterMoment() {
   return LONGEST_WAIT_MS * (1 + Math.random() / 2);
@@ -123,13 +193,12 @@ function laterMoment() {
 function typicalMoment(animation, effect, start, round) {
   const target = /** @type {Element} */ (effect.target);
   const style = getComputedStyle(target, effect.pseudoElement);
-  const count = effect.pseudoElement || /\S/.test(unshadowed(target).textContent) ? MOMENTS.text : MOMENTS.other;
+  const count = effect.pseudoElement || holdsText(target) ? MOMENTS.text : MOMENTS.other;
   const animated = [...new Set(effect.getKeyframes().flatMap(Object.keys))];
   const shift = Math.random();
   const samples = Array.from({ length: count }, (_, i) => {
     const moment = (animation.currentTime = start + ((i + shift) / count) * round);
-    const shows = style.visibility === "visible" && style.display !== "none" && !/^rgba.*, 0\)$/.test(style.color);
-    return { moment, opacity: shows ? Number(style.opacity) : 0, pose: animated.map((name) => Reflect.get(style, name)).join() };
+    return { moment, opacity: opacityOf(style), pose: animated.map((name) => Reflect.get(style, name)).join() };
   });
   const needed = Math.max(2, Math.round(count * Math.min(1 / 3, SHORTEST_SHOWING_MS / round)));
   const lasting = samples.map(({ opacity }) => opacity).sort((a, b) => b - a)[needed - 1];

@@ -18,7 +18,7 @@ const BORDER = ["border-width"];
 const MODELLED_GROUPS = [
   [/^(color|color-scheme|-webkit-text-fill-color)$/, INK],
   [/^(font-size|font-family|line-height|math-depth)$/, FONT],
-  [/^background-(color|image|clip|size|repeat)/, BACKGROUND],
+  [/^background-(color|image|clip|size|repeat|position|origin|attachment)/, BACKGROUND],
   [/^border-(?!image).*(width|style)$/, BORDER],
   [/^border-.*radius$/, ["border-radius"]],
   [/^margin-(left|right|inline)/, ["margin"]],
@@ -30,7 +30,7 @@ const MODELLED_GROUPS = [
 
 /** Modelled properties that are read as they are declared. */
 const MODELLED_ALONE = new Set(
-  `align-content box-shadow clip contain container-type content-visibility direction float font-style font-weight
+  `-webkit-line-clamp align-content box-shadow clip contain container-type content-visibility direction float font-style font-weight
   isolation letter-spacing list-style-type opacity order overlay rotate scale text-decoration-line text-decoration-thickness
   text-indent text-overflow text-shadow text-underline-offset transform translate unicode-bidi vertical-align
   view-transition-name visibility white-space-collapse will-change word-spacing z-index zoom content
@@ -103,6 +103,7 @@ const UA_READS = new Map(
     ["caption thead tbody tfoot tr td", []],
     ["a", INK],
     ["svg", ["overflow-x", "overflow-y"]],
+    ["button", [...MODELLED_READS]],
     ["b strong th", WEIGHT],
     ["h1 h2 h3 h4 h5 h6", [...FONT, ...WEIGHT]],
     ["i em cite var dfn address", SLANT],
@@ -117,15 +118,16 @@ const UA_READS = new Map(
 
 /** The selectors of the browser's own sheet that tell plain elements of one tag apart. */
 const UA_TESTS = new Map([
-  ["details", "[open]"],
-  ["summary", ":first-of-type"],
+  ["details", ["[open]"]],
+  ["summary", [":first-of-type"]],
+  ["button", [":disabled", ":focus-visible", ":active", "select > :first-child"]],
 ]);
 
 /** Elements that the proof models, though the browser styles them in many ways. */
 const WIDGET_TAGS = new Set(
-  `html body mark q hr bdi bdo font col colgroup dialog fieldset legend button input textarea select
+  `html body mark q hr bdi bdo font col colgroup dialog fieldset legend input textarea select
   optgroup option selectedcontent iframe frameset frame ruby rt rp`.split(/\s+/),
 );
 
 /** Attributes that style a plain element without any style sheet. */
-const STYLING_ATTRIBUTE = /^(hidden|popover|dir|bgcolor|background|nowrap|contenteditable|wrap|border|frame|rules)$/;
+const STYLING_ATTRIBUTE = /^(hidden|popover|bgcolor|background|nowrap|contenteditable|wrap|border|frame|rules)$/;

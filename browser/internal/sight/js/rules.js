@@ -1,5 +1,5 @@
 /* global readsFor, ownDocument, SelectorList, classKeys */
-/* exported RuleIndex, sheetsOf, joinReaches */
+/* exported RuleIndex, sheetsOf, joinReaches, widen */
 
 /**
  * A selector, and the rule whose declarations it applies.
@@ -18,6 +18,13 @@
  * @property {Set<string>} tests selectors that may match one such element and not another under like ancestors
  * @property {Set<string>} unique selectors under which such an element cannot share its style; "*" if that cannot be asked
  * @property {Set<string>} uniqueBelow the same for its descendants, which may inherit a variable that differs for each
+ */
+
+/**
+ * Stands for the elements that match the same rules, of those that the document was asked about.
+ * @typedef {object} Match
+ * @property {Entry[]} entries
+ * @property {Map<Entry, Match>} next the same with one more
  */
 
 const INERT_RULE = /^CSS(FontFace|Keyframes|LayerStatement|Page|Property|CounterStyle|Font\w+Values|ViewTransition|PositionTry|Function)Rule$/;
@@ -50,6 +57,10 @@ class RuleIndex {
   #byKey = new Map();
   /** @type {Map<string, Reach>} */
   #reachByKey = new Map();
+  /** @type {Map<Element, Match>} */
+  #matches = new Map();
+  /** @type {Match} */
+  #noMatch = { entries: [], next: new Map() };
   /** @type {Entry[]} */
   #linkRules = [];
   /** Rules that may style an element of another tree. @type {Map<Entry["rule"], string>} */
@@ -134,7 +145,7 @@ class RuleIndex {
    */
   #addAtRule(rule, opaque, outerSelector) {
     if (rule instanceof CSSMediaRule) {
-      if (matchMedia(rule.conditionText).matches) this.#addRules(rule.cssRules, opaque, outerSelector);
+      if (mediaMatches(rule.conditionText)) this.#addRules(rule.cssRules, opaque, outerSelector);
     } else if (rule instanceof CSSImportRule) {
       if (rule.styleSheet) this.#addSheet(rule.styleSheet);
     } else if (INERT_RULE.test(rule.constructor.name)) {
@@ -189,6 +200,7 @@ class RuleIndex {
   }
 
   /**
+   * What the rules could do to any element of these names, apart from those in its Match.
    * @param {Names} names
    * @param {{style: CSSStyleDeclaration}} element
    * @returns {Reach}
@@ -206,12 +218,43 @@ class RuleIndex {
     let reach = this.#reachByKey.get(key);
     if (!reach) {
       this.#reachByKey.set(key, (reach = noReach()));
-      for (const entry of this.#byKey.get(key) ?? []) {
-        // A selector without a key would be tried on every element, and most match none.
-        if (key !== "*" || this.#inShadow || entry.opaque || matchesAny(entry.selector.subject)) widen(reach, entry);
-      }
+      for (const entry of this.#byKey.get(key) ?? []) if (!this.#markMatches(entry)) widen(reach, entry);
     }
     return reach;
+  }
+
+  /**
+   * Asks the document once which elements match a rule, where otherwise each would have to be
+   * asked, or have its pseudo-elements read. It reports whether it did.
+   * @param {Entry} entry
+   */
+  #markMatches({ selector, rule, opaque }) {
+    const { subject, fickle, pseudo } = selector;
+    if (this.#inShadow || opaque || subject === "*" || !(fickle || pseudo) || LINK_STATE.test(subject)) return false;
+    let elements;
+    try {
+      elements = ownDocument.querySelectorAll(subject);
+    } catch {
+      return false;
+    }
+    const count = elements.length;
+    if (count === 0 || !digest(rule).matters) return true;
+    const entry = { selector: { ...selector, fickle: false }, rule, opaque };
+    for (let i = 0; i < count; i++) {
+      const before = this.matchOf(elements[i]);
+      let after = before.next.get(entry);
+      if (!after) before.next.set(entry, (after = { entries: [...before.entries, entry], next: new Map() }));
+      this.#matches.set(elements[i], after);
+    }
+    return true;
+  }
+
+  /**
+   * It is complete once the reach of the element's names has been asked for.
+   * @param {Element} element
+   */
+  matchOf(element) {
+    return this.#matches.get(element) ?? this.#noMatch;
   }
 
   /**
@@ -234,6 +277,15 @@ class RuleIndex {
   }
 }
 
+/** @type {Map<string, boolean>} */
+const mediaAnswers = new Map();
+
+/** @param {string} query */
+function mediaMatches(query) {
+  if (!mediaAnswers.has(query)) mediaAnswers.set(query, matchMedia(query).matches);
+  return mediaAnswers.get(query);
+}
+
 /** @returns {Reach} */
 function noReach() {
   return { reads: new Set(), partReads: new Set(), pseudos: new Set(), tests: new Set(), unique: new Set(), uniqueBelow: new Set() };
@@ -243,7 +295,7 @@ function noReach() {
 function joinReaches(...reaches) {
   const joined = noReach();
   for (const name of /** @type {(keyof Reach)[]} */ (Object.keys(joined))) {
-    for (const reach of reaches) for (const item of reach[name]) joined[name].add(item);
+    for (const reach of reaches) if (reach[name].size > 0) reach[name].forEach(Set.prototype.add, joined[name]);
   }
   return joined;
 }
@@ -253,8 +305,8 @@ function joinReaches(...reaches) {
  * @param {Entry} entry
  */
 function widen(reach, { selector, rule, opaque }) {
-  const { reads, setsVariables, perElement } = digest(rule);
-  if (reads.length === 0 && !setsVariables) return;
+  const { reads, setsVariables, perElement, matters } = digest(rule);
+  if (!matters) return;
   for (const read of reads) (selector.pseudo ? reach.partReads : reach.reads).add(read);
   const generated = selector.pseudo === "::before" || selector.pseudo === "::after";
   if (selector.pseudo && (!generated || reads.includes("content"))) reach.pseudos.add(selector.pseudo);
@@ -270,19 +322,7 @@ function differsByElement(declarations) {
   return PER_ELEMENT_VALUE.test(declarations) && PER_ELEMENT_VALUE.test(withoutStrings());
 }
 
-/**
- * Whether a selector matches in the document. One that cannot be asked may.
- * @param {string} selector
- */
-function matchesAny(selector) {
-  try {
-    return /:visited|:link/.test(selector) || ownDocument.querySelector(selector) !== null;
-  } catch {
-    return true;
-  }
-}
-
-/** @type {Map<Entry["rule"], {reads: string[], setsVariables: boolean, perElement: boolean}>} */
+/** @type {Map<Entry["rule"], {reads: string[], setsVariables: boolean, perElement: boolean, matters: boolean}>} */
 const digests = new Map();
 
 /** @param {Entry["rule"]} rule */
@@ -290,13 +330,14 @@ function digest(rule) {
   let found = digests.get(rule);
   if (!found) {
     const style = rule.style;
-    found = { reads: [], setsVariables: false, perElement: false };
+    found = { reads: [], setsVariables: false, perElement: false, matters: false };
     for (let i = 0, count = style.length; i < count; i++) {
       const property = style.item(i);
       found.setsVariables ||= property.startsWith("--");
       for (const read of readsFor(property)) if (!found.reads.includes(read)) found.reads.push(read);
     }
-    found.perElement = (found.setsVariables || found.reads.length > 0) && differsByElement(style.cssText);
+    found.matters = found.setsVariables || found.reads.length > 0;
+    found.perElement = found.matters && differsByElement(style.cssText);
     digests.set(rule, found);
   }
   return found;

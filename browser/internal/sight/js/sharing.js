@@ -1,14 +1,15 @@
-/* global copiesText, joinReaches, everyRead, unshadowed, isSelector, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, EVERY_PSEUDO, HTML_NAMESPACE */
+/* global copiesText, joinReaches, widen, everyRead, unshadowed, isSelector, MODELLED_READS, UA_READS, UA_TESTS, WIDGET_TAGS, EVERY_PSEUDO, HTML_NAMESPACE */
 /* exported StyleSharing */
 
 /**
  * What decides which rules may match an element.
- * @typedef {{tag: string, classes: string, id: string, inline: string, href: string | null}} Names
+ * @typedef {{tag: string, classes: string, id: string, inline: string, dir: string, href: string | null}} Names
  */
 
 /**
- * What to read of the elements that have the same names.
+ * What to read of the elements that have the same names and the same Match.
  * @typedef {object} Plan
+ * @property {Reach} reach
  * @property {Iterable<string>} reads
  * @property {Iterable<string>} partReads for their pseudo-elements and the insides of fields
  * @property {Set<string>} pseudos
@@ -25,8 +26,8 @@
  * property that no rule could set on an element is inherited or initial.
  */
 class StyleSharing {
-  /** By tag, then by the other names. @type {Map<string, Map<string, Plan>>} */
-  #plans = new Map();
+  /** By tag, then by the other names. @type {Map<string, Map<string, {reach: Reach, plans: Map<Match, Plan>}>>} */
+  #kinds = new Map();
   #planCount = 0;
 
   /**
@@ -45,9 +46,9 @@ class StyleSharing {
    * @param {Styled} parent
    */
   plain(element, names, parent) {
-    if (!this.rules.complete || (element.namespaceURI !== HTML_NAMESPACE && !isPlainIcon(element))) return this.special(element, names, parent, []);
+    const isKnown = element.namespaceURI === HTML_NAMESPACE ? isPlain(element, names.tag) : isPlainIcon(element);
+    if (!this.rules.complete || !isKnown) return this.special(element, names, parent, []);
     const plan = this.#plan(element, names);
-    if (!plan) return this.special(element, names, parent, []);
     const view = names.tag === "form" ? unshadowed(element) : element;
     const key = plan.anyTest ? matchKey(view, plan) : plan;
     let styled = key && parent.children?.get(key);
@@ -69,7 +70,7 @@ class StyleSharing {
    */
   special(element, names, parent, facts, crossing) {
     if (!this.rules.complete || !(element instanceof HTMLElement)) return this.unknown(element, names, facts);
-    const own = this.rules.reach(names, unshadowed(element));
+    const own = this.#plan(element, names).reach;
     const { reads, partReads, pseudos, uniqueBelow } = crossing ? joinReaches(own, crossing) : own;
     if (names.tag === "q") pseudos.add("::before").add("::after");
     const plan = { reads: new Set([...MODELLED_READS, ...reads]), partReads, pseudos };
@@ -112,28 +113,44 @@ class StyleSharing {
   /**
    * @param {Element} element
    * @param {Names} names
-   * @returns {Plan | undefined} nothing unless the element is plain
    */
   #plan(element, names) {
-    const { tag, classes, inline } = names;
-    let plans = this.#plans.get(tag);
-    if (!plans) this.#plans.set(tag, (plans = new Map()));
+    const { tag, classes, inline, dir } = names;
+    let kinds = this.#kinds.get(tag);
+    if (!kinds) this.#kinds.set(tag, (kinds = new Map()));
     const id = names.id && this.rules.namesID(names.id) ? names.id : "";
     const bareAnchor = tag === "a" && names.href === null; // the browser styles only those with an address
-    const name = id || inline || bareAnchor || classes.startsWith("[") ? JSON.stringify([classes, id, inline, bareAnchor]) : classes;
-    let plan = plans.get(name);
-    if (!plan && isPlain(element, tag)) {
-      const { reads, partReads, pseudos, tests, unique, uniqueBelow } = this.rules.reach(names, unshadowed(/** @type {HTMLElement} */ (element)));
-      for (const read of UA_READS.get(tag) ?? []) reads.add(read);
-      const ownTest = UA_TESTS.get(tag);
-      const allTests = ownTest ? [...tests, ownTest] : [...tests];
-      const anyTest = [...allTests, ...unique].join();
-      const sharing = !anyTest || isSelector(anyTest) ? { anyTest, unique: [...unique].join() } : { anyTest: "*", unique: "*" };
-      plan = { reads: [...reads], partReads, pseudos, tests: allTests, ...sharing, uniqueBelow: [...uniqueBelow].join(), number: this.#planCount++ };
-      plans.set(name, plan);
+    const name = id || inline || dir || bareAnchor || classes.startsWith("[") ? JSON.stringify([classes, id, inline, dir, bareAnchor]) : classes;
+    let kind = kinds.get(name);
+    if (!kind) kinds.set(name, (kind = { reach: this.rules.reach(names, unshadowed(/** @type {HTMLElement} */ (element))), plans: new Map() }));
+    const match = this.rules.matchOf(element);
+    let plan = kind.plans.get(match);
+    if (!plan) {
+      const reach = joinReaches(kind.reach);
+      for (const entry of match.entries) widen(reach, entry);
+      kind.plans.set(match, (plan = newPlan(reach, names, this.#planCount++)));
     }
     return plan;
   }
+}
+
+/**
+ * @param {Reach} reach what the page's rules could do, to which this adds the browser's
+ * @param {Names} names
+ * @param {number} number
+ * @returns {Plan}
+ */
+function newPlan(reach, { tag, dir }, number) {
+  const { reads, partReads, pseudos, unique, uniqueBelow } = reach;
+  for (const read of UA_READS.get(tag) ?? []) reads.add(read);
+  const tests = [...reach.tests, ...(UA_TESTS.get(tag) ?? [])];
+  if (dir) {
+    reads.add("direction").add("unicode-bidi");
+    tests.push(":dir(rtl)");
+  }
+  const anyTest = [...tests, ...unique].join();
+  const sharing = !anyTest || isSelector(anyTest) ? { anyTest, unique: [...unique].join() } : { anyTest: "*", unique: "*" };
+  return { reach, reads: [...reads], partReads, pseudos, tests, ...sharing, uniqueBelow: [...uniqueBelow].join(), number };
 }
 
 /**
@@ -145,7 +162,7 @@ function isPlain(element, tag) {
 }
 
 /** Attributes of a drawing that do not style it, or only colour its shapes. */
-const ICON_ATTRIBUTE = /^(class|id|style|viewBox|width|height|xmlns(:\w+)?|version|role|focusable|fill(-rule)?|stroke(-[a-z]+)?|(aria|data)-.*)$/;
+const ICON_ATTRIBUTE = /^(class|id|style|viewBox|preserveAspectRatio|x|y|width|height|enable-background|xml:space|xmlns(:\w+)?|version|role|focusable|fill(-rule)?|stroke(-[a-z]+)?|(aria|data)-.*)$/;
 
 /**
  * Whether an element is an outermost drawing that has no text, and no style but what rules give it.

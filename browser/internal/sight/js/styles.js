@@ -117,7 +117,17 @@ function addValues(fields, style, display, reads) {
     else if (HOLDS_COLORS.has(read)) fields.push(read, shortened(value).replace(MODERN_COLOR, inSRGB));
     else if (MODELLED_READS.has(read)) fields.push(read, read === "content" ? value : shortened(value));
     else if (value !== "none" && value !== initialValue(read)) fields.push("?" + read, shortened(value));
+    if (read === "background-image" && value !== "none") fields.push("background-place", placeOf(style));
   }
+}
+
+/**
+ * The width and the offset of a background picture that is drawn once in the padding box, or else nothing.
+ * @param {CSSStyleDeclaration} style
+ */
+function placeOf(style) {
+  const layers = style.backgroundRepeat + style.backgroundOrigin + style.backgroundAttachment;
+  return layers === "no-repeatpadding-boxscroll" ? `${style.backgroundSize.split(" ")[0]} ${style.backgroundPositionX}` : "";
 }
 
 /**
