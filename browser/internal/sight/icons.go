@@ -58,6 +58,9 @@ func markIcons(icons []*figure) {
 		if icon.decorative || utf8.RuneCountInString(name) > longestIconName {
 			name = ""
 		}
+		if name == "" && utf8.RuneCountInString(icon.Label) <= longestIconName {
+			name = icon.Label
+		}
 		isAlone := icon.fillsCell()
 		switch {
 		case len(stars) >= fewestStars && kind.IsStar():
@@ -75,7 +78,7 @@ func markIcons(icons []*figure) {
 			}
 			name = fmt.Sprint("shape ", looks[icon.Look])
 		}
-		if color := colorName(parseColor(icon.Color)); color != "" && name != "" && name != icon.Name && len(stars) < fewestStars {
+		if color := colorName(parseColor(icon.Color)); color != "" && name != "" && name != icon.Name && name != icon.Label && len(stars) < fewestStars {
 			name = color + " " + name
 		}
 		if name != "" {

@@ -33,6 +33,7 @@ type figure struct {
 // figureFacts is what describePicture in js/icons.js says.
 type figureFacts struct {
 	Name  string // its accessible name
+	Label string // that of a wrapper which holds nothing else
 	Hint  string // its classes and the name of its file
 	Look  string // the same for icons of one shape
 	Color string
@@ -58,10 +59,20 @@ func (in surroundings) entering(n *node) surroundings {
 	case tag == "li":
 		in.inItem = true
 	case tag == "a" || tag == "button" || tag == "summary" || tag == "label" || tag == "nav" || role == "button" || role == "tab" || role == "menuitem":
-		in.inControl = true
+		in.inControl = !n.showsOnlyANumber()
 	}
 	in.decorative = in.decorative || n.attr("aria-hidden") == "true"
 	return in
+}
+
+// showsOnlyANumber reports whether a control needs its icon to say what is counted.
+func (n *node) showsOnlyANumber() bool {
+	const mostParts = 5
+	if len(n.children) < 2 || len(n.children) > mostParts || n.style.tag != "a" {
+		return false
+	}
+	number := strings.TrimRight(strings.TrimSpace(n.ownText()), "kKM")
+	return number != "" && strings.Trim(number, "0123456789.,") == ""
 }
 
 // markFigures decides which elements get a marker, and with what name.
@@ -160,6 +171,12 @@ func (n *node) ownText() string {
 }
 
 func (n *node) isLarge() bool { return min(n.box.Width(), n.box.Height()) > largestIcon }
+
+// isLarge counts a narrow chart too, such as a sparkline.
+func (f *figure) isLarge() bool {
+	isChart := (f.style.tag == "svg" || f.style.tag == "canvas") && !f.inControl && min(f.box.Width(), f.box.Height()) >= largestIcon/3
+	return f.node.isLarge() || isChart && max(f.box.Width(), f.box.Height()) > 1.5*largestIcon
+}
 
 func (f *figure) mayMatter() bool {
 	if f.isLarge() {

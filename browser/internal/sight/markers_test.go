@@ -45,6 +45,8 @@ func TestWhatIsNotTextGetsAMarker(t *testing.T) {
 		{`<style>.i::before{content:"\f00c";padding:5px}</style>` + cells(`<i class="i fa-check"></i>`, `<i class="i fa-xmark"></i>`), "[i tick] [i cross]"},
 		{icon("aria-label=Locked", square) + icon(`aria-label="`+long+`"`, square) + icon("aria-label=Blank", "") + `<span role=img aria-label=Empty style="padding:9px"></span>`, "[svg Locked]"},
 		{`<button>` + icon("stroke=green", tick) + `Save</button>` + icon("aria-hidden=true", square), "Save"},
+		{`<a href=/><span aria-label=Forks>` + icon("aria-hidden=true", square) + `</span> 12</a> <span title=Failed>` + icon("", square) + `</span>`, "[svg Forks] 12 [svg Failed]"},
+		{`<svg width=90 height=18><path d="M0 9l40-9 50 18"/></svg>`, "[svg ]"},
 		{strings.Repeat(icon("fill=gold", star), 2) + strings.Repeat(icon("fill=#ccc", star), 3), "[svg 2 of 5 stars]"},
 		{icon("", star) + strings.Repeat(icon("fill=none stroke=#000", star), 4), "[svg 1 of 5 stars]"},
 		{`<span style="color:gold">★</span><span style="color:#bbb">★★★★</span><p>★★★`, "★ ☆☆☆☆ ★★★"},

@@ -27,8 +27,10 @@ function describePicture(element, sampled) {
   const markup = shapes.length ? view.innerHTML : [glyph.content, glyph.fontWeight, style.backgroundImage, style.backgroundPosition, style.maskImage].join();
   const key = markup + (shapes.length ? style.fill === "none" : "");
   if (sampled && shapes.length && !sampledIcons.has(key) && sampledIcons.size < MOST_SAMPLED_ICONS) sampledIcons.set(key, sampleShapes(shapes));
+  const wrapper = view.parentElement && unshadowed(view.parentElement);
   return {
     name: nameOf(view),
+    label: wrapper?.childElementCount === 1 && !/\S/.test(wrapper.textContent) && !wrapper.closest("[aria-hidden=true]") ? nameOf(wrapper) : "",
     hint: hints.join(" "),
     look: key.slice(0, 2000),
     color: /^(rgb|color|ok|la|lc)/.test(paint) ? inSRGB(paint) : "",
