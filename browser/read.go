@@ -89,7 +89,7 @@ func (t *tab) settleAndMeasure(ctx context.Context) (*page.Document, error) {
 
 func (t *tab) expandAndMeasure(ctx context.Context) (*page.Document, error) {
 	screenshot := t.Screenshot
-	freezeAndMeasure := func(ctx context.Context, keepAttrs ...string) (*page.Document, error) {
+	freezeAndMeasure := func(ctx context.Context, options sight.Options) (*page.Document, error) {
 		if err := t.page.Freeze(ctx); err != nil {
 			return nil, err
 		}
@@ -98,8 +98,7 @@ func (t *tab) expandAndMeasure(ctx context.Context) (*page.Document, error) {
 				return nil, err
 			}
 		}
-		options := sight.Options{Screenshot: screenshot, KeepAttrs: keepAttrs}
-		screenshot = false // only the first is kept
+		options.Screenshot, screenshot = screenshot, false // only the first is kept
 		return t.measure(ctx, options)
 	}
 	whole := recycled.NewReader(t.cdp, t.page, freezeAndMeasure)

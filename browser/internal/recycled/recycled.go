@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"picket/browser/internal/settle"
+	"picket/browser/internal/sight"
 	"picket/internal/devtools"
 	"picket/internal/page"
 )
@@ -26,8 +27,8 @@ const maxStops = 100
 
 const noteMissing page.Note = "A list on the page keeps only the rows that are in view; the others are missing."
 
-// Measure freezes the tab and measures it, keeping some more attributes.
-type Measure func(ctx context.Context, keepAttrs ...string) (*page.Document, error)
+// Measure freezes the tab and measures it.
+type Measure func(context.Context, sight.Options) (*page.Document, error)
 
 // Reader measures one settled page, as often as it is asked to.
 type Reader struct {
@@ -59,7 +60,7 @@ func (r *Reader) Measure(ctx context.Context, keepAttrs ...string) (*page.Docume
 	if len(boxes) > 0 {
 		keepAttrs = append(slices.Clone(keepAttrs), r.mark)
 	}
-	doc, err := r.measure(ctx, keepAttrs...)
+	doc, err := r.measure(ctx, sight.Options{KeepAttrs: keepAttrs})
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"picket/browser/internal/sight"
 	"picket/internal/page"
 )
 
@@ -98,7 +99,7 @@ func (w *walk) stop(ctx context.Context) (moved, grew bool, err error) {
 	if w.stops++; w.stops > maxStops || w.page.Expired() {
 		return false, false, errLimit
 	}
-	doc, err := w.measure(ctx, w.mark)
+	doc, err := w.measure(ctx, sight.Options{KeepAttrs: []string{w.mark}, Within: w.mark})
 	if err != nil {
 		return false, false, err
 	}

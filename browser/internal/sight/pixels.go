@@ -24,8 +24,12 @@ func (s *measurement) checkPixels(ctx context.Context) error {
 	var words []*word
 	for _, run := range s.runs {
 		for _, w := range run.words {
-			if w.sight == page.Undecided {
+			switch {
+			case w.sight != page.Undecided:
+			case s.options.Within == "" || run.isWithin(s.options.Within):
 				words = append(words, w)
+			default:
+				w.sight = page.Obscured
 			}
 		}
 	}
@@ -52,6 +56,10 @@ func (s *measurement) checkPixels(ctx context.Context) error {
 	}
 	dropCamouflaged(words)
 	return c.scrollTo(ctx, nil)
+}
+
+func (n *node) isWithin(attribute string) bool {
+	return n != nil && (n.attr(attribute) != "" || n.parent.isWithin(attribute))
 }
 
 // dropCamouflaged withholds the words on a busy pattern. Where most of a run is clear of

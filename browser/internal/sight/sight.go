@@ -18,6 +18,8 @@ import (
 type Options struct {
 	KeepAttrs  []string // attributes to keep besides page.KeptAttrs
 	Screenshot bool     // fills Document.Screenshot, and gives each run of text its own Box
+	// Within, if set, is a kept attribute. Outside the elements that have it, text that only pixels could prove is withheld.
+	Within string
 
 	Alphabets *Alphabets // may be nil
 
