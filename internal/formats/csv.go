@@ -14,23 +14,27 @@ func readCSV(text string) (*page.Document, error) {
 	text = plainLineEnds(text)
 	body, separator := separatorOf(text)
 	records := recordsOf(body, separator)
+	var titles []*page.Node
 	table, width, nodes := page.NewBlock("table"), 0, 0
-	for tag := "th"; ; tag = "td" {
+	for tag := "th"; ; {
 		record, err := records.Read()
 		switch nodes += 1 + 2*max(width, len(record)); {
 		case errors.Is(err, io.EOF) && width > 1:
-			return &page.Document{Root: page.NewBlock("article", table)}, nil
+			return &page.Document{Root: page.NewBlock("article", append(titles, table)...)}, nil
 		case errors.Is(err, io.EOF) || nodes > page.MaxNodes:
 			return readText(text)
 		case err != nil:
 			return readMalformed(text, "CSV")
+		case width == 0 && len(record) == 1:
+			titles = append(titles, page.NewBlock("p", page.NewText(record[0])))
+			continue
 		}
 		row := page.NewBlock("tr")
 		for _, field := range record {
 			cell := page.NewBlock(tag, page.NewText(field))
 			cell.Style.KeepsLines, row.Children = true, append(row.Children, cell)
 		}
-		table.Children, width = append(table.Children, row), max(width, len(record))
+		table.Children, width, tag = append(table.Children, row), max(width, len(record)), "td"
 	}
 }
 

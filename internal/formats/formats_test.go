@@ -140,7 +140,7 @@ func TestFeedKeepsItsBasesAndMediaDescriptions(t *testing.T) {
 
 func TestSeparatedValuesBecomeCells(t *testing.T) {
 	for _, body := range []string{
-		"boat,fee\nTern,\"1,5\"\nGull,\n", "\uFEFFboat;fee\r\nTern;1,5\r\n\r\nGull;", "sep=|\nboat|fee\nTern|1,5\nGull|", "boat\tfee\nTern\t1,5\nGull\t", "boat, fee\nTern, \"1,5\"\nGull,",
+		"boat,fee\nTern,\"1,5\"\nGull,\n", "\uFEFFboat;fee\r\nTern;1,5\r\n\r\nGull;", "sep=|\nHarbour fees\nboat|fee\nTern|1,5\nGull|", "boat\tfee\nTern\t1,5\nGull\t", "boat, fee\nTern, \"1,5\"\nGull,",
 	} {
 		var cells []string
 		for node := range read(t, "text/csv", body).Root.All() {

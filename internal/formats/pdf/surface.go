@@ -62,7 +62,12 @@ func (s *surface) leftRect() page.Rect {
 	return s.rect(edges[0], edges[1], edges[2], edges[3])
 }
 
-func (e *Engine) readPage(f *file, index int) (*sheet, error) {
+func (e *Engine) readPage(f *file, index int) (_ *sheet, err error) {
+	defer func() {
+		if recover() != nil { // it runs on goroutines of its own, where a panic would end the program
+			err = ErrDamaged
+		}
+	}()
 	f.forgetFontsIfMany()
 	s, err := f.surfaceOf(index)
 	if err != nil {

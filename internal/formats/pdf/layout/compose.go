@@ -28,7 +28,7 @@ type composer struct {
 // Compose returns the tree of a document, and how many of its pages fit within the limit on nodes.
 // Running heads are header and footer elements.
 func Compose(ctx context.Context, pages []*Page) (root *page.Node, fitted int, err error) {
-	c := composer{words: vocabulary{}, root: page.NewBlock("article")}
+	c := composer{words: vocabulary{known: map[string]bool{}}, root: page.NewBlock("article")}
 	c.sample(pages[:min(len(pages), SamplePages)])
 	for _, p := range pages {
 		if len(p.planes) > 0 {
@@ -56,6 +56,7 @@ func (c *composer) sample(pages []*Page) {
 		for i := 0; len(p.planes) > 0 && i < len(p.planes[0].fragments); i++ {
 			if f := p.planes[0].fragments[i]; !f.text.is(Monospace) && hasWords(f.text.plain(), 1) {
 				sizes[f.size] += len(f.text.plain())
+				c.words.countLine(f.text.plain())
 			}
 		}
 	}
@@ -91,8 +92,10 @@ func (c *composer) addPage(pages []*Page, index int) {
 		blocks = append(blocks, plane.read(p.tags, i == 0)...)
 	}
 	blocks = joinColumns(blocks)
-	if len(c.held) > 0 && len(blocks) > 0 && c.held[0].goesOnIn(blocks[0]) {
-		c.held[0].lines, blocks = append(c.held[0].lines, blocks[0].lines...), blocks[1:]
+	if len(c.held) > 0 && len(blocks) > 0 {
+		if blocks[0].table.alignUnder(c.held[0].table); c.held[0].goesOnIn(blocks[0]) {
+			c.held[0].lines, blocks = append(c.held[0].lines, blocks[0].lines...), blocks[1:]
+		}
 	}
 	c.write(c.held)
 	c.root.Children, c.lists = append(c.root.Children, c.after...), nil

@@ -100,6 +100,8 @@ func (c *chain) leadsTo(word *chain, walls []page.Rect) bool {
 	switch {
 	case gap > widestSpace || rise > 0.55 || em > 3*small || gap < -0.9 && (small > 0.9*em || rise < 0.1):
 		return false
+	case gap*em > 1.1*widestSpace*small: // a heading beside the text of another column
+		return false
 	case rise > 0.2 && small > 0.9*em && gap > 0.4: // the lines of two columns
 		return false
 	case small < 0.56*em && c.size > word.size && len(c.letters) <= 2 && (rise < 0.1 || len(word.letters) > 2 || em > 18 && unicode.IsLetter(firstRune(word.letters[0].Text))): // perhaps a drop cap

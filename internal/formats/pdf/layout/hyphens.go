@@ -7,22 +7,40 @@ import (
 
 // vocabulary is the words of the pages so far, in lower case. It tells a hyphen that is
 // part of a word from one that only breaks it at the end of a line.
-type vocabulary map[string]bool
+type vocabulary struct {
+	known             map[string]bool
+	lines, hyphenated int // of prose in the first pages, and those of them that end in a hyphen
+}
 
 func isInWord(r rune) bool { return unicode.IsLetter(r) || r == '-' }
 
-func (v vocabulary) learn(p *Page) {
+func (v *vocabulary) learn(p *Page) {
 	for _, plane := range p.planes {
 		for _, f := range plane.fragments {
 			first := true // it may be the tail of a broken word
 			for word := range strings.FieldsFuncSeq(f.text.plain(), func(r rune) bool { return !isInWord(r) }) {
 				if !first && len(word) < 40 {
-					v[strings.ToLower(word)] = true
+					v.known[strings.ToLower(word)] = true
 				}
 				first = false
 			}
 		}
 	}
+}
+
+func (v *vocabulary) countLine(plain string) {
+	const prose = 6 // words
+	if hasWords(plain, prose) {
+		if v.lines++; lastRune(plain) == '-' || lastRune(plain) == '‐' {
+			v.hyphenated++
+		}
+	}
+}
+
+// neverBreaksWords reports whether as few lines end in a hyphen as compounds alone would explain.
+func (v *vocabulary) neverBreaksWords() bool {
+	const linesToAHyphen = 40
+	return v.lines > linesToAHyphen*max(1, v.hyphenated)
 }
 
 // The English words that most often open and close a compound with a hyphen.
@@ -35,7 +53,7 @@ const (
 )
 
 // breaksWord reports whether the hyphen that ends a line is there only because a word was broken.
-func (v vocabulary) breaksWord(before, after string) bool {
+func (v *vocabulary) breaksWord(before, after string) bool {
 	head := strings.TrimSuffix(before[len(strings.TrimRightFunc(before, isInWord)):], "-")
 	tail := after[:len(after)-len(strings.TrimLeftFunc(after, isInWord))]
 	isCapitals := head == strings.ToUpper(head) && tail == strings.ToUpper(tail)
@@ -44,14 +62,16 @@ func (v vocabulary) breaksWord(before, after string) bool {
 	}
 	head, tail = strings.ToLower(head), strings.ToLower(tail)
 	switch {
-	case v[head+tail] != v[head+"-"+tail]:
-		return v[head+tail]
+	case v.known[head+tail] != v.known[head+"-"+tail]:
+		return v.known[head+tail]
+	case v.neverBreaksWords():
+		return false
 	case strings.Contains(head+tail, "-"), isCapitals, head == "re" && strings.Contains(repeatable, " "+tail+" "), head == "co" && strings.HasPrefix(tail, "o"):
 		return false
-	case strings.Contains(compoundTails, " "+tail+" "), strings.Contains(compoundHeads, " "+head+" ") && (len(tail) > 4 || v[tail]):
+	case strings.Contains(compoundTails, " "+tail+" "), strings.Contains(compoundHeads, " "+head+" ") && (len(tail) > 4 || v.known[tail]):
 		return false
 	}
-	return !v[head] || !v[tail] || len(head) < 4 || len(tail) < 4
+	return !v.known[head] || !v.known[tail] || len(head) < 4 || len(tail) < 4
 }
 
 // breaksAddress reports whether a line ends within a web address, given the first letter of the next.
@@ -62,7 +82,7 @@ func breaksAddress(before string, next rune) bool {
 }
 
 // joinLines returns the text of lines that wrap. One that is cut well short keeps its line break.
-func (v vocabulary) joinLines(lines []textLine, keepsBreaks bool) (joined text) {
+func (v *vocabulary) joinLines(lines []textLine, keepsBreaks bool) (joined text) {
 	for i := range lines {
 		l, separator := &lines[i], " "
 		if i > 0 {

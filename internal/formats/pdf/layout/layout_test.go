@@ -102,8 +102,12 @@ func TestPlacesGiveStructure(t *testing.T) {
 		"ruled table":   {ruled, feesTable},
 		"columns": {twoColumns, "The ferry leaves the quay at nine and calls at the light before it turns to the west and, in fair weather, is at the " +
 			"island by noon, where it waits for an hour or so while the post is sorted, and then comes home again by the same route."},
-		"hyphens":            {"Boats in the har-\nbour pay a long-\nterm fee of 40-\n65 pounds a year.", "Boats in the harbour pay a long-term fee of 40-65 pounds a year."},
-		"address":            {"The fees are at https://www.\nexample.org/fees this year.", "The fees are at https://www.example.org/fees this year."},
+		"hyphens": {"Boats in the har-\nbour pay a long-\nterm fee of 40-\n65 pounds a year.", "Boats in the harbour pay a long-term fee of 40-65 pounds a year."},
+		"address": {"The fees are at https://www.\nexample.org/fees this year.", "The fees are at https://www.example.org/fees this year."},
+		"no words broken": {
+			strings.Repeat("the tide runs in and the tide runs out\n", 45) + "over the flats and the weed and pretty-\nprinted sand",
+			strings.Repeat("the tide runs in and the tide runs out ", 45) + "over the flats and the weed and pretty-printed sand",
+		},
 		"lists":              {"1. Call the watch\n   • by radio\n   • by telephone\n2. Pay", "1. Call the watch\n   - by radio\n   - by telephone\n2. Pay"},
 		"date":               {"11. 11. 2011", "11\\. 11. 2011"},
 		"margin note":        {marginNote, strings.Repeat("the tide runs in and the tide runs out ", 4) + "and boats that lie at the quay go with it as far as their lines will let them.\n\nMind lines"},
@@ -119,6 +123,12 @@ func TestPlacesGiveStructure(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, test.want, drawn(test.typed)) })
 	}
+}
+
+func TestTableKeepsItsColumnsOnTheNextPage(t *testing.T) {
+	below := strings.Repeat("\n", 20)
+	expect(t, "— Page 1 —\n\n"+feesTable+"\n\n— Page 2 —\n\n| | | |\n|---|---|---|\n| Rope | | 7 |\n| Paint | | 18 |",
+		drawn(below+unruled), drawn(below+"Rope                   7\nPaint                 18"))
 }
 
 func TestOrderOfDrawingDoesNotMatter(t *testing.T) {
@@ -142,6 +152,17 @@ func TestSizeAndHeightMarkLetters(t *testing.T) {
 	expect(t, "The basin holds 10^4 litres of H₂O at low water, and more at high water.", d)
 }
 
+func TestLargeHeadingDoesNotReachAcrossColumns(t *testing.T) {
+	const line = "the tide runs in and the tide runs out"
+	d := drawn(strings.Repeat(line+"  "+line+"\n", 2) + line + "\n" + line + "  QUAY\n" + line + "\n" + strings.Repeat(line+"  "+line+"\n", 2))
+	for i := range d.Letters {
+		if unicode.IsUpper(rune(d.Letters[i].Text[0])) {
+			d.Letters[i].Size = 15
+		}
+	}
+	expect(t, strings.Repeat(line+" ", 8)+line+"\n\n# QUAY\n\n"+line+" "+line, d)
+}
+
 func TestTagsGiveOrderAndHeadings(t *testing.T) {
 	d := drawn("Read second.\n\n\nRead first")
 	for i := range d.Letters {
@@ -161,11 +182,20 @@ func TestRunningHeadsGoAndPagesAreNamed(t *testing.T) {
 	expect(t, "— Page 1 —\n\nNo wash.\n\n— Page 2 —\n\nNo fires.\n\n— Page 3 —\n\nNo nets.", sheet("No wash.", "1"), sheet("No fires.", "2"), sheet("No nets.", "3"))
 }
 
+func randomTag(random *rand.Rand, depth int) *layout.Tag {
+	tag := &layout.Tag{Role: strings.Fields("Table TR TD L LI Lbl P H1")[random.IntN(8)], IsContent: depth == 0, ID: random.IntN(4) - 1}
+	for range depth * random.IntN(2) {
+		tag.Children = append(tag.Children, randomTag(random, depth-1))
+	}
+	return tag
+}
+
 // FuzzCompose checks that no digit is lost or doubled, wherever letters lie and whatever their size and tag.
 func FuzzCompose(f *testing.F) {
 	for seed, typed := range []string{unruled, ruled, twoColumns, "• 7 רוגס\n  a) 北码8"} {
 		f.Add(typed, uint64(seed))
 	}
+	f.Add("=|m  | In | Out |"+ruled[strings.Index(ruled, "|\n")+1:strings.Index(ruled, "ffle")]+"e   | 80 |     |\n=======================\n| Tea      |", uint64(29))
 	digits := func(text string) int {
 		return len(strings.Map(func(r rune) rune { return map[bool]rune{true: r, false: -1}[r <= '9' && unicode.IsDigit(r)] }, text))
 	}
@@ -175,6 +205,9 @@ func FuzzCompose(f *testing.F) {
 		for i := 0; i < len(d.Letters) && seed%2 == 1; i += 1 + random.IntN(9) {
 			l := &d.Letters[i]
 			l.Size, l.Origin[page.Y], l.Tag, l.Style = 1+30*random.Float64(), l.Origin[page.Y]+5*random.NormFloat64(), random.IntN(3), layout.Style(random.IntN(16))
+		}
+		if seed%4 == 3 {
+			d.Tags = randomTag(random, 4)
 		}
 		if got := compose(t, d).SeenText(); digits(got) != digits(typed) {
 			t.Errorf("%q became %q", typed, got)

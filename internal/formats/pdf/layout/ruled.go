@@ -186,7 +186,7 @@ func (p *plane) ruledTable(rows [][]cell, inside []*fragment, edges []float64) *
 		}
 		bands := bandsOf(fragments)
 		switch {
-		case holdsRows(row):
+		case len(bands) > 1 && holdsRows(row):
 			var lines [][]cell
 			for _, b := range bands {
 				lines = append(lines, placed(b.fragments, columns))

@@ -282,3 +282,46 @@ func runsOn(above, cells []cell, isTight bool, gap float64) bool {
 	}
 	return isTight || evident && gap < 0.7
 }
+
+// alignUnder gives a table that goes on from the page before those columns of it that are empty here.
+func (t *table) alignUnder(above *table) {
+	if t == nil || above == nil {
+		return
+	}
+	theirs, ours := above.extents(), t.extents()
+	if len(ours) == 0 || len(ours) >= len(theirs) || len(theirs)*len(t.rows) > maxPlaces {
+		return
+	}
+	places := make([]int, len(ours))
+	for i, own := range ours {
+		places[i] = slices.IndexFunc(theirs, func(other interval) bool { return own.left < other.right && own.right > other.left })
+		if places[i] < 0 || i > 0 && places[i] <= places[i-1] {
+			return
+		}
+	}
+	for y, row := range t.rows {
+		t.rows[y] = slices.Repeat([]cell{{columns: 1, rows: 1}}, len(theirs))
+		for x, c := range row {
+			t.rows[y][places[x]].fragments = c.fragments
+		}
+	}
+}
+
+// extents returns the stretch that the text of each column fills, apart from cells that span.
+func (t *table) extents() (columns []interval) {
+	var bounds []page.Rect
+	for _, row := range t.rows {
+		for x, c := range row {
+			if x == len(bounds) {
+				bounds = append(bounds, page.Rect{})
+			}
+			if c.columns == 1 {
+				bounds[x] = bounds[x].Union(boundsOf(c.fragments))
+			}
+		}
+	}
+	for _, box := range bounds {
+		columns = append(columns, interval{box.Left(), box.Right()})
+	}
+	return columns
+}
