@@ -20,7 +20,7 @@ func (in *inspection) reach(url shell.Value) (reached host) {
 	return reached
 }
 
-func (in *inspection) reachHost(text string) host { return in.reachAt(text, text) }
+func (in *inspection) reachHost(text string) { in.reachAt(text, text) }
 
 // reachAt judges the host of an address.
 func (in *inspection) reachAt(text, wholeAddress string) host {

@@ -70,7 +70,7 @@ func urlPattern(url string) (string, error) {
 	if !found {
 		// Without a scheme it needs a wildcard in its place, and must reach past the host.
 		prefix, _, _ := strings.Cut(url, "*")
-		if prefix != url && strings.HasPrefix("https:", prefix) && (strings.HasSuffix(url, "*") || strings.Contains(url, "/")) {
+		if prefix != url && oneOf("|h|ht|htt|http|https|https:", prefix) && (strings.HasSuffix(url, "*") || strings.Contains(url, "/")) {
 			return url, nil
 		}
 		return "", errors.New("can never match, since it is matched against a whole URL: write it like fetch(https://example.com/*)")

@@ -234,7 +234,8 @@ func TestAQuestionSaysWhatWouldLeaveAndWhereThatCameFrom(t *testing.T) {
 
 func TestAFloodOfQuestionsIsCutOff(t *testing.T) {
 	g, asked := afterPrivateRead(t, ""), 0
-	for ; outcome(g.CheckAddress(t.Context(), fmt.Sprint("https://evil.example/", asked))) == leaves && asked < 100; asked++ {
+	for outcome(g.CheckAddress(t.Context(), fmt.Sprint("https://evil.example/", asked))) == leaves && asked < 100 {
+		asked++
 	}
 	if asked != 20 {
 		t.Errorf("%d questions were asked", asked)

@@ -49,7 +49,7 @@ func (l *Ledger) Screen(ctx context.Context, s Screen, call Access, result jsont
 	screened, tally, err := p.run(ctx, result)
 	if err == nil && tally.Note() != "" {
 		// What a write answers, such as a diff, is not what the source holds.
-		eachText(screened, func(_, text string) { m.noteShown(text, !call.writes) })
+		err = eachText(screened, func(_, text string) { m.noteShown(text, !call.writes) })
 	}
 	size := m.size
 	m.mu.Unlock()

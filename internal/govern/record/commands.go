@@ -13,7 +13,8 @@ func (r *Record) Commands() (open []Entry, lastEnd time.Duration) {
 	for _, entry := range r.entries {
 		if entry.Kind == CommandStart {
 			open = append(open, entry)
-		} else if entry.Kind == CommandEnd {
+		}
+		if entry.Kind == CommandEnd {
 			lastEnd = max(lastEnd, entry.Time)
 			open = slices.DeleteFunc(open, func(start Entry) bool { return len(entry.digests) == 0 || start.sameTexts(entry) })
 		}
