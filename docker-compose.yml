@@ -1,4 +1,4 @@
-# docker compose up, and Picket serves MCP at http://127.0.0.1:8080/mcp and its console on port 8081.
+# docker compose up, and Picket serves MCP at http://127.0.0.1:8080/mcp.
 # docs/deployment.md has the rest.
 name: picket
 
@@ -43,7 +43,11 @@ services:
       HTTPS_PROXY:
       HTTP_PROXY:
       NO_PROXY:
-    ports: ["127.0.0.1:${MCP_PORT:-8080}:8080"]
+    ports:
+      - "127.0.0.1:${MCP_PORT:-8080}:8080"
+      # For the console. It is no service, since a log would hand its token to whoever reads that:
+      #   docker compose exec picket picket console --in-container --listen :8081
+      - "127.0.0.1:${CONSOLE_PORT:-8081}:${CONSOLE_PORT:-8081}"
     networks: [outside, browsers]
     # The vault, the questions, the audit trail and the downloads.
     volumes: ["home:/var/lib/picket"]
@@ -58,25 +62,6 @@ services:
     healthcheck:
       <<: *health
       test: [CMD, curl, -fsS, --noproxy, "*", "http://127.0.0.1:8080/healthz"]
-
-  # It shares the volume with Picket, and no network.
-  console:
-    <<: *confined
-    build:
-      context: .
-      target: picket
-      args: *images
-    command: [console, --in-container, --listen, "0.0.0.0:${CONSOLE_PORT:-8081}"]
-    environment:
-      PICKET_HOME: /var/lib/picket
-    ports: ["127.0.0.1:${CONSOLE_PORT:-8081}:${CONSOLE_PORT:-8081}"]
-    networks: [console]
-    volumes: ["home:/var/lib/picket"]
-    security_opt: ["no-new-privileges:true"]
-    mem_limit: 256m
-    pids_limit: 64
-    # Two containers cannot both be the first to mount a new volume.
-    depends_on: [picket]
 
   chromium:
     <<: *confined
@@ -102,7 +87,6 @@ services:
 
 networks:
   outside:
-  console:
   browsers:
     internal: true
     driver_opts:

@@ -3,7 +3,6 @@ package deploy
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -23,7 +22,7 @@ type service struct {
 func (s service) healthURL() string { return s.Healthcheck.Test[len(s.Healthcheck.Test)-1] }
 
 type composeFile struct {
-	Services struct{ Picket, Console, Chromium service }
+	Services struct{ Picket, Chromium service }
 	Networks map[string]struct{ Internal bool }
 }
 
@@ -42,8 +41,8 @@ func readCompose(t *testing.T) composeFile {
 
 func TestContainersAreConfined(t *testing.T) {
 	file := readCompose(t)
-	picket, console, chromium := file.Services.Picket, file.Services.Console, file.Services.Chromium
-	for _, s := range []service{picket, console, chromium} {
+	picket, chromium := file.Services.Picket, file.Services.Chromium
+	for _, s := range []service{picket, chromium} {
 		if s.User != "10001:10001" || !s.ReadOnly || !slices.Contains(s.CapDrop, "ALL") || s.MemLimit == "" {
 			t.Errorf("%v is not confined: %+v", s.Command, s)
 		}
@@ -51,13 +50,8 @@ func TestContainersAreConfined(t *testing.T) {
 	if len(chromium.Ports) > 0 || len(chromium.Networks) != 1 || !file.Networks[chromium.Networks[0]].Internal {
 		t.Errorf("Chromium has ports %v and networks %v", chromium.Ports, chromium.Networks)
 	}
-	for _, s := range []service{picket, console} {
-		if len(s.Ports) != 1 || !strings.HasPrefix(s.Ports[0], "127.0.0.1:") {
-			t.Errorf("%v is published at %v", s.Command, s.Ports)
-		}
-	}
-	if slices.ContainsFunc(console.Networks, func(name string) bool { return slices.Contains(picket.Networks, name) }) {
-		t.Errorf("the console shares a network with Picket: %v", console.Networks)
+	if want := []string{"127.0.0.1:8080:8080", "127.0.0.1:8081:8081"}; !slices.Equal(picket.Ports, want) {
+		t.Errorf("Picket is published at %v", picket.Ports)
 	}
 	if _, passed := chromium.Environment["PICKET_NO_SANDBOX"]; !passed {
 		t.Error("Chromium cannot be given the setting that its error advises")

@@ -47,8 +47,7 @@ func TestTopology(t *testing.T) {
 	picket.Environment["PICKET_HOME"], picket.Environment["PICKET_MCP_TOKEN_FILE"] = folder, filepath.Join(folder, "token")
 	startContainer(t, picket)
 	awaitHealth(t, picket.healthURL())
-	file.Services.Console.Environment["PICKET_HOME"] = folder
-	console := startContainer(t, file.Services.Console)
+	console := startContainer(t, service{Command: strings.Fields("console --in-container --listen :8081"), Environment: picket.Environment})
 	agent := connect(t, filepath.Join(folder, "token"))
 
 	expect := func(address, want string) {

@@ -81,23 +81,6 @@ spec:
           volumeMounts:
             - {name: home, mountPath: /var/lib/picket}
             - {name: tmp, mountPath: /tmp}
-        # On loopback, so only kubectl port-forward reaches it.
-        - name: console
-          image: picket
-          args: [console, --listen, "127.0.0.1:8081"]
-          env:
-            - name: PICKET_HOME
-              value: /var/lib/picket/home
-          resources:
-            requests: {cpu: 10m, memory: 64Mi}
-            limits: {cpu: 500m, memory: 256Mi}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]
-          volumeMounts:
-            - {name: home, mountPath: /var/lib/picket}
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 64Mi}
