@@ -69,6 +69,9 @@ type Session struct {
 	dialog    *dialog
 }
 
+// firstViewTime is how long a new session is left the processor, to be measured.
+const firstViewTime = 250 * time.Millisecond
+
 // Open starts a session on a page. It fails as Read does, and the caller must Close what it returns.
 func (b *Browser) Open(ctx context.Context, request SessionRequest) (*Session, error) {
 	if err := b.check(ctx, request.Request); err != nil {
@@ -88,6 +91,7 @@ func (b *Browser) Open(ctx context.Context, request SessionRequest) (*Session, e
 		s.Close()
 		return nil, err
 	}
+	time.AfterFunc(firstViewTime, in.Rest)
 	return s, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -23,6 +24,9 @@ type Context struct {
 	instance *instance
 	id       proto.BrowserBrowserContextID
 	taken    time.Time
+	lastUse  func(context.Context)
+
+	uncounted sync.Once // from the pool's contexts in use
 }
 
 // Gone is closed when the context's browser has died.

@@ -145,19 +145,45 @@ func (s *spare) discard() {
 	}
 }
 
+// Rest says that the context stays open but mostly idle, so that spares are made beside it.
+func (c *Context) Rest() {
+	c.stopCounting()
+	c.pool.refill()
+}
+
+func (c *Context) stopCounting() {
+	c.uncounted.Do(func() {
+		c.pool.mu.Lock()
+		defer c.pool.mu.Unlock()
+		c.pool.inUse--
+	})
+}
+
+// CloseAfter gives Close something to run in the background, while the tab still answers.
+func (c *Context) CloseAfter(lastUse func(context.Context)) { c.lastUse = lastUse }
+
 // Close cuts the context off from the network at once, and clears it away soon.
 func (c *Context) Close() {
 	c.Proxy.Close()
 	p := c.pool
-	p.mu.Lock()
-	p.inUse--
-	p.mu.Unlock()
-	time.AfterFunc(min(time.Since(c.taken)/2, maxDisposeDelay), func() {
-		c.dispose()
-		if p.shouldRefill() {
-			p.Warm()
+	c.stopCounting()
+	disposeAt := time.Now().Add(min(time.Since(c.taken)/2, maxDisposeDelay))
+	go func() {
+		if c.lastUse != nil {
+			ctx, cancel := context.WithTimeout(p.ctx, contextTimeout)
+			defer cancel()
+			c.lastUse(ctx)
 		}
-	})
+		time.Sleep(time.Until(disposeAt))
+		c.dispose()
+		p.refill()
+	}()
+}
+
+func (p *Pool) refill() {
+	if p.shouldRefill() {
+		p.Warm()
+	}
 }
 
 // shouldRefill is false for a program that may read only once, and while reads
