@@ -64,6 +64,9 @@ var disabledFeatures = []string{
 var scriptFlags = []string{
 	"--max-old-space-size=512", // MiB of heap for each process
 	"--min-semi-space-size=16", // most reads end before the first collection
+	// Most of a page's code is done before optimising it would pay.
+	"--invocation-count-for-maglev=5000",
+	"--invocation-count-for-turbofan=30000",
 	// Otherwise, freezing a page has every function that ran parsed again.
 	"--no-enable-lazy-source-positions",
 }
