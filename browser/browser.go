@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"picket/browser/internal/assets"
 	"picket/browser/internal/settle"
 	"picket/browser/internal/sight"
 	"picket/internal/browserpool"
@@ -77,6 +78,7 @@ type Browser struct {
 	admitted atomic.Int64 // reads that are running or waiting
 
 	alphabets sight.Alphabets
+	assets    assets.Cache
 }
 
 // New returns a Browser. It starts nothing.

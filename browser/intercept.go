@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -35,7 +36,12 @@ type paused struct {
 	NetworkID           string
 	FrameID             proto.PageFrameID
 	ResourceType        proto.NetworkResourceType
-	Request             struct{ URL, URLFragment, Method string }
+	Request             struct {
+		URL, URLFragment, Method string
+		Headers                  struct {
+			Purpose string `json:"Sec-Purpose"`
+		}
+	}
 
 	ResponseStatusCode  int
 	ResponseErrorReason string
@@ -44,7 +50,8 @@ type paused struct {
 
 var (
 	everyRequest  = proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}}
-	everyDocument = proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{ResourceType: proto.NetworkResourceTypeDocument}}}
+	everyDocument = &proto.FetchRequestPattern{ResourceType: proto.NetworkResourceTypeDocument}
+	everyPrefetch = &proto.FetchRequestPattern{ResourceType: proto.NetworkResourceTypeFetch} // the browser counts it as a fetch
 )
 
 func (i *interceptor) start(ctx context.Context) error {
@@ -53,7 +60,7 @@ func (i *interceptor) start(ctx context.Context) error {
 	}
 	i.context.Proxy.ReportTo(i.Visit)
 	if i.filter == nil {
-		return i.cdp.Session().Do(ctx, everyDocument, nil)
+		return i.cdp.Session().Do(ctx, proto.FetchEnable{Patterns: append(i.assets.Load().patterns(), everyDocument, everyPrefetch)}, nil)
 	}
 	i.filter.Attach(i.context.Proxy)
 	return i.cdp.Apply(ctx, everyRequest)
@@ -112,6 +119,12 @@ func (i *interceptor) answer(p *paused) proto.Request {
 			i.abort(err)
 		}
 		return refuse(p)
+	}
+	if i.Filter == nil && !opensPage && strings.HasPrefix(p.Request.Headers.Purpose, "prefetch") {
+		return refuse(p) // It is for a next page, which a read never has.
+	}
+	if asset := i.keptAsset(p); asset != nil {
+		return asset.Answer(p.RequestID)
 	}
 	proceed := proto.FetchContinueRequest{RequestID: p.RequestID, InterceptResponse: opensPage && i.Filter == nil}
 	if i.filter != nil && i.announce(p, target, first) {

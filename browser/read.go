@@ -17,6 +17,7 @@ func (b *Browser) readIn(ctx context.Context, in *browserpool.Context, request R
 	defer cancel()
 	t := b.openTab(ctx, in, in.Tab, request)
 	defer t.close()
+	keepAssets := t.useAssets(ctx, &b.assets)
 	var doc *page.Document
 	err := t.run(ctx, func(ctx context.Context) (err error) {
 		if err = t.load(ctx); err == nil {
@@ -33,6 +34,7 @@ func (b *Browser) readIn(ctx context.Context, in *browserpool.Context, request R
 			t.page.Note(note)
 		}
 	}
+	keepAssets()
 	t.annotate(doc)
 	if t.HTML != "" {
 		doc.URL, doc.Status = t.URL, 0
@@ -68,8 +70,9 @@ func (t *tab) load(ctx context.Context) error {
 
 // settleAndMeasure starts again if the page replaces its document meanwhile.
 func (t *tab) settleAndMeasure(ctx context.Context) (*page.Document, error) {
+	options := settle.Options{WaitFor: t.WaitFor, Stay: t.HTML != "", Loaded: func() { t.report("scrolling") }}
 	for {
-		if err := t.page.Settle(ctx, settle.Options{WaitFor: t.WaitFor, Stay: t.HTML != ""}); err != nil {
+		if err := t.page.Settle(ctx, options); err != nil {
 			return nil, err
 		}
 		documents := t.page.Documents()

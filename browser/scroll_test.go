@@ -1,6 +1,9 @@
 package browser_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // grow adds the next of four tall items to the list, after a request.
 const grow = `<style>li{height:900px}</style><script>
@@ -37,6 +40,16 @@ func TestScrollingBringsOutText(t *testing.T) {
 		"text that hides whenever it is looked at": {
 			files: files{"/": `{FILL}` + gap + `<p id=shy>Shy text</p><script>
 				new IntersectionObserver(([e]) => { shy.style.opacity = e.isIntersecting ? 0 : 1 }).observe(shy)</script>`},
+			expectation: expectation{avoid: []string{"Shy"}},
+		},
+		"reveal among tool tips": {
+			files: files{"/": `<style>p{opacity:0}.in{opacity:1}</style>` + strings.Repeat(`<p class=tip style="height:900px">Copied</p>`, 6) + gap + `<p id=late>arrived</p>` + gap + `<script>
+				onscroll = () => late.classList.toggle('in', Math.abs(late.getBoundingClientRect().top) < innerHeight)</script>`},
+			expectation: expectation{want: []string{"arrived"}, avoid: []string{"Copied"}},
+		},
+		"text that an observer of headings hides": {
+			files: files{"/": `<h1 id=title>Ferry</h1>{FILL}<p id=shy>Shy text</p><script>
+				new IntersectionObserver(() => { shy.hidden = true }).observe(title)</script>`},
 			expectation: expectation{avoid: []string{"Shy"}},
 		},
 		"lazy frame": {

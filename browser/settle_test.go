@@ -37,6 +37,22 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 			},
 			expectation: wants("module", "worker", "framed"),
 		},
+		"worker whose listener writes into a full page": {
+			files: files{"/w.js": `fetch('a.txt?ms=300').then((r) => r.text()).then(postMessage)`, "/a.txt": "arrived", "/": `{FILL}{FILL}{FILL}<script>
+				const worker = new Worker('w.js'), limit = setTimeout(() => worker.terminate(), 2500);
+				worker.addEventListener('message', (e) => document.body.append(e.data))</script>`},
+			expectation: wants("arrived"),
+		},
+		"worker that scrolling gives a slot": {
+			files: files{"/w.js": `onmessage = () => postMessage('arrived')`, "/": `{FILL}{FILL}{FILL}<div style="height:3000px"></div><script>
+				const worker = new Worker('w.js'), show = (text) => out.append(text); worker.onmessage = (e) => show(e.data);
+				onscroll = () => { onscroll = null; document.body.insertAdjacentHTML('beforeend', '<p id=out></p>'); worker.postMessage(0) }</script>`},
+			expectation: wants("arrived"),
+		},
+		"but not a worker that a full page has no use for": {
+			files:       files{"/w.js": `fetch('?hang'); for (;;);`, "/": `{FILL}{FILL}{FILL}<p>arrived<script>new Worker('w.js')</script>`},
+			expectation: wants("arrived"),
+		},
 		"shell that a slow timer replaces": {
 			files: files{"/": `<div id=shell>Loading…</div><script>
 				setTimeout(() => requestAnimationFrame(() => { shell.textContent = 'arrived' }), 6000)</script>`},

@@ -35,6 +35,7 @@ type tab struct {
 	page       *settle.Page
 	navigation *navigationLog
 	requests   *interceptor
+	assets     atomic.Pointer[keptAssets] // nil unless this is a read that is not signed in
 
 	close     context.CancelFunc
 	operation atomic.Pointer[context.CancelCauseFunc] // ends the latest one
@@ -118,6 +119,9 @@ func (t *tab) notice(event devtools.Event) {
 	default:
 		t.navigation.notice(event)
 		t.page.Notice(event)
+		if kept := t.assets.Load(); kept != nil {
+			kept.recorder.Notice(event)
+		}
 	}
 }
 

@@ -9,8 +9,6 @@ import (
 	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
-
-	"picket/internal/page"
 )
 
 // Tab is one page with all of its frames, cross-site ones too.
@@ -20,6 +18,7 @@ type Tab struct {
 	crashed chan struct{}
 
 	hiddenWindow atomic.Pointer[proto.BrowserWindowID] // nil while the tab is shown
+	shrunk       atomic.Bool
 
 	mu       sync.Mutex
 	frames   map[proto.PageFrameID]*frameState
@@ -38,9 +37,9 @@ var autoAttach = Raw{"Target.setAutoAttach", map[string]any{
 	"filter": []map[string]string{{"type": "iframe"}, {"type": "worker"}},
 }}
 
-// watchRequests reports requests and keeps no copy of their bodies.
+// watchRequests reports requests. It has room for the bodies that a page lets go of, such as those of fonts.
 var watchRequests = Raw{"Network.enable", map[string]any{
-	"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1,
+	"maxTotalBufferSize": 8 << 20, "maxResourceBufferSize": 1 << 20, "maxPostDataSize": 1,
 }}
 
 // OpenTab opens a blank tab of the standard size in a browser context. Disposing
@@ -79,9 +78,7 @@ func newTab(session *Session, target proto.TargetTargetID) (*Tab, *Call) {
 		sessions: []*Session{session},
 	}
 	session.Listen(t.handle)
-	return t, session.Start(proto.EmulationSetDeviceMetricsOverride{
-		Width: page.WindowWidth, Height: page.WindowHeight, DeviceScaleFactor: 1,
-	})
+	return t, session.Start(standardSize(1))
 }
 
 // Session returns the session of the tab itself, which also serves its main frame.

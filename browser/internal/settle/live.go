@@ -99,6 +99,7 @@ func (p *Page) AwaitLoad(ctx context.Context) error {
 // only for the timers that the input causes.
 func (p *Page) BeginStep(ctx context.Context) {
 	p.traffic.beginStep()
+	p.awaitWorkers()
 	p.inEveryFrame(func(frame *devtools.Frame) { p.Use(ctx, live, frame, nil, "begin") })
 }
 

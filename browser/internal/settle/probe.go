@@ -38,6 +38,9 @@ func probeScript(parts ...string) string {
 // painted until one of them needs it.
 func Prepare(ctx context.Context, tab *devtools.Tab) error {
 	tab.Hide(ctx)
+	if err := tab.Shrink(ctx); err != nil {
+		return err
+	}
 	identity, err := desktopIdentity(ctx, tab)
 	if err != nil {
 		return err

@@ -8,9 +8,11 @@
   /** How many of the texts that scrolling added are looked for afterwards. */
   const MAX_ADDITIONS = 2000;
   const SHORT_TEXT = 40;
+  /** Once so many veiled elements of one kind have stayed so in view, the rest are taken for tool tips and the like. */
+  const FRUITLESS_VISITS = 2;
   const PINNED = ["opacity", "visibility", "display", "transform", "clip-path", "filter"];
 
-  /** @typedef {{element: Element, observed: boolean, shown: boolean}} Stop */
+  /** @typedef {{element: Element, observed: boolean, shown: boolean, kind?: string}} Stop */
   /** @type {Stop[]} */
   let stops = [];
   /** @type {Stop[]} */
@@ -21,6 +23,9 @@
   const origins = new Map();
   /** @type {WeakMap<Element, number>} How long the scroller of each stop was when it was visited. */
   const visited = new WeakMap();
+
+  /** @type {Map<string, number>} For each kind of veiled element, how many stayed so. One that did not makes it negative for good. */
+  const fruitless = new Map();
 
   /** @type {Set<Element>} The boxes over which the wheel has been turned. */
   const turned = new Set();
@@ -117,14 +122,23 @@
     return found;
   }
 
-  /** @param {Element} element */
-  const isLinkLabel = (element) => element.childElementCount === 0 && element.matches("a *") && /\S/.test(element.textContent) && probe.shows(element);
+  /**
+   * An element that is itself observed is of no kind, and is always visited.
+   * @param {Element} element
+   */
+  function kindOf(element) {
+    if ([...probe.observers.values()].some((targets) => targets.has(element))) return undefined;
+    return `${element.parentElement?.tagName} ${element.tagName} ${element.getAttribute("class")} ${element.getAttributeNames()}`;
+  }
+
+  /** @param {Stop} stop */
+  const isPromising = ({ kind }) => !kind || (fruitless.get(kind) ?? 0) < FRUITLESS_VISITS;
 
   /** The observed elements that may stand for more text. */
   function observed() {
     const found = probe.all("iframe[loading=lazy]");
     for (const targets of probe.observers.values()) {
-      const likely = [...targets].filter((target) => !target.matches("img, picture, video, a, h1, h2, h3, h4, h5, h6") && !isLinkLabel(target));
+      const likely = [...targets].filter((target) => !target.matches("img, picture, video, a, h1, h2, h3, h4, h5, h6") && !probe.marksPlace(target));
       const isShort = (/** @type {Element} */ target) => (target.textContent ?? "").trim().length < SHORT_TEXT;
       found.push(...(likely.length > FEW_TARGETS ? [...likely.filter(isShort), ...likely.slice(-1)] : likely));
     }
@@ -135,20 +149,20 @@
   const lengthRound = (element) => scrollersOf(element)[0].scrollHeight + scrollersOf(element)[0].scrollWidth;
 
   function findStops() {
-    const isObserved = probe.observers.size > 0;
+    const isObserved = probe.observesContent();
     /** @type {Stop[]} */
     const found = [];
     for (const element of veiled()) {
       // One that is in view from the start has had its chance to appear.
       if (origins.size === 0 && isInView(element, 0.75)) visited.set(element, lengthRound(element));
-      if (!visited.has(element)) found.push({ element, observed: isObserved, shown: false });
+      if (!visited.has(element)) found.push({ element, observed: isObserved, shown: false, kind: kindOf(element) });
     }
     for (const element of observed()) {
       // The marker at the end of a list is worth another visit once the list has grown.
       const moved = visited.get(element) !== lengthRound(element) && isNearEnd(element);
       if (!visited.has(element) || moved) found.push({ element, observed: true, shown: probe.shows(element) });
     }
-    return found.sort((a, b) => a.element.getBoundingClientRect().top - b.element.getBoundingClientRect().top);
+    return found.filter(isPromising).sort((a, b) => a.element.getBoundingClientRect().top - b.element.getBoundingClientRect().top);
   }
 
   /**
@@ -162,11 +176,13 @@
    * reveals, or their hiding, once it has left.
    * @param {Stop} stop
    */
-  function pin({ element, shown }) {
+  function pin({ element, shown, kind }) {
     for (const animation of element.getAnimations()) {
       if (animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
     }
-    if (!element.isConnected || probe.shows(element) === shown) return;
+    const changed = !element.isConnected || probe.shows(element) !== shown;
+    if (kind) fruitless.set(kind, changed ? -Infinity : (fruitless.get(kind) ?? 0) + 1);
+    if (!element.isConnected || !changed) return;
     const style = getComputedStyle(element);
     const kept = PINNED.map((name) => `${name}: ${style.getPropertyValue(name)}`);
     probe.impose(element, kept);
@@ -235,6 +251,7 @@
     async next() {
       for (const tree of probe.roots) additions.observe(tree, { subtree: true, childList: true, characterData: true, attributeFilter: ["style"] });
       inView.splice(0).forEach(pin);
+      stops = stops.filter(isPromising);
       const searched = stops.length === 0;
       if (searched) stops = findStops();
       if (stops.length > 0) {
@@ -257,7 +274,7 @@
         ([scroller, { top, left }]) => scroller.scrollTop !== top || scroller.scrollLeft !== left,
       );
       for (const [scroller, origin] of moved) move(scroller, origin);
-      if (moved.length > 0 && probe.observers.size > 0) await probe.nextFrame();
+      if (moved.length > 0 && probe.observesContent()) await probe.nextFrame();
       return moved.length + turned.size > 0;
     },
 

@@ -43,6 +43,8 @@ type Page struct {
 	recycling  []*devtools.Frame
 	focused    bool
 
+	pausedWorkers []*devtools.Session
+
 	mu    sync.Mutex
 	notes []page.Note
 }
@@ -95,6 +97,7 @@ func (p *Page) Notes() []page.Note {
 type Options struct {
 	WaitFor string // a CSS selector
 	Stay    bool   // follow no refresh
+	Loaded  func() // if set, called when the page is quiet, before it is scrolled
 }
 
 // Settle returns when the page that the tab is loading is ready to be frozen.
@@ -103,8 +106,15 @@ func (p *Page) Settle(ctx context.Context, options Options) error {
 	if err := p.load(ctx, loadTimeouts, options); err != nil {
 		return err
 	}
+	p.pauseIdleWorkers()
+	if options.Loaded != nil {
+		options.Loaded()
+	}
 	if err := p.dismissConsent(ctx); err != nil {
 		return err
+	}
+	if !p.needsPainting() && !p.focused {
+		p.tab.Hide(ctx) // or each move would be drawn
 	}
 	scrolled, err := p.scrollThrough(ctx)
 	if err != nil {
@@ -132,6 +142,7 @@ func (p *Page) Freeze(ctx context.Context) error {
 // Act does something to a settled page, such as a click, and settles it again.
 func (p *Page) Act(ctx context.Context, action func()) error {
 	defer p.stopStuckScripts(ctx)()
+	p.awaitWorkers()
 	action()
 	if err := p.react(ctx); err != nil {
 		return err

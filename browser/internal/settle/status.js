@@ -6,12 +6,14 @@
    * @property {string} awaited a selector, or ""
    * @property {boolean} unhandled the page has news that takes a frame to deal with
    * @property {boolean} connected it has a socket open
+   * @property {boolean} workers the requests of its workers are waited for
+   * @property {boolean} painted its tab is shown
    */
 
   /** A page with fewer drawn characters than this is sparse. */
   const SPARSE = 400;
-  /** A page with this many drawn characters, and no empty slot, is not waiting for a worker to fill it. */
-  const FULL = 4000;
+  /** A page with this many drawn characters is not waiting for a worker, unless it shows a sign of that. */
+  const FULL = 1200;
   const LOADING_TEXT =
     /^\W*(loading|please wait|hold on|one moment|just a moment|fetching|wird geladen|lädt|laden|chargement|cargando|caricamento|carregando|ładowanie|laddar|загрузка|読み込み中|加载中|正在加载|로딩)(?![a-z])[^.!?]{0,30}\W*$/i;
   /** These say so only with an ellipsis, or they would be the state of a job or the name of a sport. */
@@ -53,6 +55,17 @@
   /** @param {string} selector */
   const anyShown = (selector) => probe.all(selector).some(probe.shows);
 
+  const showsPlaceholder = () => anyShown(SPINNER) || showsLoadingIcon() || sampleText(50 * SPARSE).saysLoading;
+
+  /** Whether a worker may owe the page some text. */
+  const needsWorkers = () =>
+    probe.workers.size > 0 &&
+    ([...probe.workers].some(([worker, { listeners }]) => [worker.onmessage, ...listeners].some(probe.writesText)) ||
+      sampleText(FULL).length < FULL ||
+      showsEmptySlot() ||
+      anyShown("[aria-busy=true]") ||
+      showsPlaceholder());
+
   /** @param {string} selector */
   function presence(selector) {
     const matches = probe.all(selector);
@@ -69,10 +82,22 @@
 
   const takesFocus = () => anyShown("[autofocus]") || ![null, document.body].includes(/** @type {HTMLElement} */ (document.activeElement));
 
+  /** What the page was like at the latest frame that was drawn. */
+  let drawn = "";
+  const likeness = () => `${probe.observations} ${document.getElementsByTagName("*").length} ${document.documentElement.scrollHeight}`;
+
+  // Every observer is told how the page looks. Only one that may bring out text is told of each move.
   const needsPainting = () =>
-    probe.observers.size > 0 ||
-    probe.watchesSizes ||
+    (probe.observations > 0 && drawn !== likeness()) ||
+    probe.observesContent() ||
     probe.roots.some((root) => root.getAnimations().length > 0 || root.querySelector("[loading=lazy], video"));
+
+  const consent = { text: "", found: false };
+  /** @param {string} text */
+  function mentionsConsent(text) {
+    if (text !== consent.text) Object.assign(consent, { text, found: probe.consentTopic.test(text) });
+    return consent.found;
+  }
 
   /**
    * @param {StepRequest} request
@@ -90,6 +115,7 @@
     const sparse = sample.length < SPARSE;
     // A full page is searched for a placeholder only if a timer or a socket could still replace it.
     const searched = sparse || connected || (last && Boolean(probe.timersDue().nextTimer));
+    const needs = Boolean(awaited) || needsWorkers();
     return {
       characters: text.length,
       elements: document.getElementsByTagName("*").length,
@@ -97,13 +123,14 @@
       blank: sample.length === 0,
       scripted: document.scripts.length > 0,
       busy: anyShown("[aria-busy=true]"),
-      placeholder: searched && (anyShown(SPINNER) || showsLoadingIcon() || sampleText(50 * SPARSE).saysLoading),
+      placeholder: searched && showsPlaceholder(),
       awaited: awaited ? presence(awaited) : 0,
-      awaitsWorker: probe.silentWorkers.size > 0 && (sampleText(FULL).length < FULL || showsEmptySlot()),
+      needsWorkers: needs,
+      awaitsWorker: needs && [...probe.workers.values()].some(({ silent }) => silent),
       needsPainting: needsPainting(),
       takesFocus: takesFocus(),
       watchesScrolling: watchesScrolling(),
-      mentionsConsent: last && probe.consentTopic.test(text),
+      mentionsConsent: last && mentionsConsent(text),
     };
   }
 
@@ -128,6 +155,17 @@
     return animations.length > 0;
   }
 
+  /**
+   * Gives the page a frame's time to deal with what has arrived.
+   * @param {boolean} painted
+   */
+  async function handleNews(painted) {
+    if (!painted) return probe.nextMoment();
+    const before = likeness();
+    await probe.nextFrame();
+    drawn = before;
+  }
+
   /** @type {ReturnType<typeof describe> | null} Stands while timers run and change nothing. */
   let description = null;
   const changes = new MutationObserver(() => (description = null));
@@ -143,8 +181,11 @@
       const { horizon, unhandled } = request;
       const animated = !unhandled && finishAnimations(horizon);
       // The news may start another request, so no timer runs until that is known.
-      if (unhandled || animated) await probe.nextFrame();
-      const ran = unhandled || animated || (await probe.advance(horizon));
+      if (unhandled || animated) await handleNews(request.painted);
+      // Nor does one run ahead of a worker's request.
+      const missedWorkers = !request.workers && Boolean(probe.timersDue().nextTimer) && needsWorkers();
+      if (missedWorkers) description = null;
+      const ran = unhandled || animated || missedWorkers || (await probe.advance(horizon));
       const clock = { ...probe.timersDue(), skipped: probe.skipped, ran, animated };
       if (!ran && (clock.nextTimer ?? Infinity) > horizon) return { ...describe(request, true), ...clock };
       description ??= describe(request, false);

@@ -46,6 +46,8 @@ type pending struct {
 	loader  proto.NetworkLoaderID
 	polling bool
 	giveUp  time.Time
+
+	ofWorker bool
 }
 
 // traffic follows what a tab has in flight.
@@ -66,6 +68,7 @@ type traffic struct {
 	reloads   int             // how often in a row the main frame has loaded mainURL again
 	refresh   refresh
 
+	workersCount  bool // see workers.go
 	stepped       bool // an agent has taken a step
 	stepDocuments int  // the documents that the main frame had had by the latest one
 }
@@ -161,7 +164,8 @@ func (t *traffic) start(n *notice) {
 	if n.Type == proto.NetworkResourceTypeDocument && n.FrameID == t.mainFrame {
 		timeout, polling = endlessTimeout, false
 	}
-	t.pending[n.RequestID] = &pending{n.Type, n.FrameID, n.LoaderID, polling, time.Now().Add(timeout)}
+	ofWorker := n.LoaderID == "" && n.Type != proto.NetworkResourceTypeWebSocket
+	t.pending[n.RequestID] = &pending{n.Type, n.FrameID, n.LoaderID, polling, time.Now().Add(timeout), ofWorker}
 }
 
 func (t *traffic) isPolling(address string) bool {
@@ -178,7 +182,7 @@ func (t *traffic) openSocket(n *notice) {
 }
 
 func (t *traffic) finish(n *notice) {
-	if p := t.pending[n.RequestID]; p != nil && !p.polling && p.kind != proto.NetworkResourceTypeImage {
+	if p := t.pending[n.RequestID]; p != nil && !p.polling && !t.ignores(p) && p.kind != proto.NetworkResourceTypeImage {
 		t.arrivals++
 		// Nothing reports when a script has dealt with these, as the load event does for the rest.
 		if p.kind == proto.NetworkResourceTypeFetch || t.pending[string(p.frame)] == nil {

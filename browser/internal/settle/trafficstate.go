@@ -16,6 +16,7 @@ type trafficState struct {
 	sockets        int
 	arrivals       int
 	documents      int
+	workersCount   bool
 	reloads        bool // the main frame keeps loading one address
 }
 
@@ -23,10 +24,14 @@ func (t *traffic) snapshot() trafficState {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	f := trafficState{sockets: len(t.sockets), arrivals: t.arrivals, documents: t.documents, reloads: t.reloads > 1, overdue: t.parsing}
+	f.workersCount = t.workersCount
 	if t.parsing {
 		f.fresh = time.Now().Add(endlessTimeout)
 	}
 	for _, p := range t.pending {
+		if t.ignores(p) {
+			continue
+		}
 		if p.kind != "" {
 			f.requests++
 		}

@@ -35,6 +35,8 @@ type stepRequest struct {
 	Awaited   string `json:"awaited"`
 	Unhandled bool   `json:"unhandled"`
 	Connected bool   `json:"connected"`
+	Workers   bool   `json:"workers"`
+	Painted   bool   `json:"painted"`
 }
 
 // due is in how many ms a timer is due, or zero if there is none.
@@ -59,6 +61,7 @@ type view struct {
 	Busy, Placeholder       bool
 	Awaited                 presence
 	WatchesScrolling        bool
+	NeedsWorkers            bool
 	AwaitsWorker            bool
 	NeedsPainting           bool
 	TakesFocus              bool
@@ -75,13 +78,11 @@ func (p *Page) stepFrames(ctx context.Context, horizon time.Duration, awaited st
 	}
 	frames := p.tab.Frames()
 	views := make([]view, len(frames))
-	unhandled := p.traffic.takeUnhandled()
-	if unhandled {
-		if _, err := p.tab.Show(ctx); err != nil {
-			return err
-		}
+	unhandled, state := p.traffic.takeUnhandled(), p.traffic.snapshot()
+	request := stepRequest{
+		Horizon: milliseconds, Awaited: awaited, Unhandled: unhandled,
+		Connected: state.sockets > 0, Workers: state.workersCount, Painted: !p.tab.Hidden(),
 	}
-	request := stepRequest{Horizon: milliseconds, Awaited: awaited, Unhandled: unhandled, Connected: p.traffic.snapshot().sockets > 0}
 	var group sync.WaitGroup
 	for i, frame := range frames {
 		views[i].frame = frame
@@ -92,6 +93,9 @@ func (p *Page) stepFrames(ctx context.Context, horizon time.Duration, awaited st
 	elements, skipped := 0, int64(0)
 	for _, v := range views {
 		elements, skipped = elements+v.Elements, max(skipped, v.Skipped)
+		if v.NeedsWorkers {
+			p.awaitWorkers()
+		}
 	}
 	p.clock.skipTo(ctx, time.Duration(skipped)*time.Millisecond)
 	if elements > page.MaxNodes {
@@ -103,6 +107,15 @@ func (p *Page) stepFrames(ctx context.Context, horizon time.Duration, awaited st
 // needsPainting reports whether anything on the page waits for it to be painted.
 func (p *Page) needsPainting() bool {
 	return len(p.views) > 1 || len(p.views) == 1 && p.views[0].NeedsPainting
+}
+
+// paint has the tab painted, and reports whether that is new. A frame in another
+// process goes by its size on the screen, so a page with frames is painted at full size.
+func (p *Page) paint(ctx context.Context) (bool, error) {
+	if len(p.views) > 1 {
+		return p.tab.Show(ctx)
+	}
+	return p.tab.Unhide(ctx)
 }
 
 // focus gives the tab the focus if the page has a use for it, and reports

@@ -193,7 +193,7 @@ func (w *waiter) pauseForLoad(ctx context.Context, f trafficState, until time.Ti
 	if err := w.pause(ctx, stalled); err != nil || time.Now().Before(stalled) {
 		return err
 	}
-	_, err := w.tab.Show(ctx)
+	_, err := w.paint(ctx)
 	return err
 }
 
@@ -245,7 +245,7 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 	}
 	// Animation frames that are not run early come only to a tab that is painted.
 	if w.needsPainting() || next > 0 && horizon < 0 {
-		if wasHidden, err := w.tab.Show(ctx); wasHidden || err != nil {
+		if wasHidden, err := w.paint(ctx); wasHidden || err != nil {
 			w.traffic.markUnhandled()
 			return true, err
 		}

@@ -58,9 +58,19 @@ interface Probe extends ProbeBase, ProbeTree {
   nextTask(): Promise<void>;
   /** Resolves once the page has been drawn and its observers have been told. */
   nextFrame(): Promise<void>;
+  /** Resolves after about as long, in a tab that is not painted. */
+  nextMoment(): Promise<void>;
   dropTimers(): void;
+  /** Whether a callback's own code changes text. */
+  writesText(callback: unknown): boolean;
 
   observers: Map<IntersectionObserver, Set<Element>>;
+  /** How often the page has asked an observer of sizes or intersections to watch something. */
+  observations: number;
+  /** Whether an element is a link or a heading that shows already, and so is observed only to learn where the reader is. */
+  marksPlace(element: Element): boolean;
+  /** Whether intersections are observed of anything else. */
+  observesContent(): boolean;
   /** Whatever has a listener for scrolling. */
   scrollers: Set<EventTarget>;
   /** The elements that listen to the wheel. */
@@ -71,8 +81,8 @@ interface Probe extends ProbeBase, ProbeTree {
   wheelTakers(): Element[];
   /** Whatever has a listener for clicks. */
   clickable: Set<EventTarget>;
-  /** The workers that have not yet sent a message. */
-  silentWorkers: Set<Worker>;
+  /** For each worker, whether it has yet to send a message, and what was added to listen for one. */
+  workers: Map<Worker, { silent: boolean; listeners: unknown[] }>;
   watchesSizes?: boolean;
   watchesAnimations?: boolean;
 

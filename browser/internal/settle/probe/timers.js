@@ -12,9 +12,12 @@
   };
   /** How much time one call of advance covers, in ms. Also one skipped animation frame. */
   const SLICE = 100;
+  /** The mean wait for the next frame, in ms. */
+  const MOMENT = 8;
   /** A timer of at least this many ms is no step of an animation. */
   const SLOW = 1000;
-  const WRITES_TEXT = /textContent|inner(Text|HTML)|insertAdjacent|replaceChildren|\.(append|text|html)\(|\.hidden\b/;
+  const WRITES_TEXT = /textContent|inner(Text|HTML)|insertAdjacent|replaceChildren|\.(append|appendChild|prepend|text|html)\(|\.hidden\b/;
+  probe.writesText = (callback) => WRITES_TEXT.test(String(callback));
 
   /**
    * @typedef {object} Timer
@@ -122,6 +125,11 @@
     });
   };
 
+  probe.nextMoment = async () => {
+    if (!runsCallbacks()) return;
+    await new native.Promise((resolve) => native.setTimeout(() => native.setTimeout(resolve), MOMENT));
+  };
+
   probe.nextTask = async () => {
     if (!runsCallbacks()) return;
     await new native.Promise((resolve) => {
@@ -177,7 +185,7 @@
     return {
       nextTimer: due(nextTimer(isCaused)),
       nextSlowTimer: due(nextTimer(isSlow)),
-      nextWritingTimer: due(nextTimer((timer) => isSlow(timer) && !timer.repeats && WRITES_TEXT.test(String(timer.handler)))),
+      nextWritingTimer: due(nextTimer((timer) => isSlow(timer) && !timer.repeats && probe.writesText(timer.handler))),
     };
   };
 

@@ -2,9 +2,10 @@
 /** @param {Probe} probe */ (probe) => {
   const { wrap } = probe;
   probe.observers = new Map();
+  probe.observations = 0;
   probe.scrollers = new Set();
   probe.clickable = new Set();
-  probe.silentWorkers = new Set();
+  probe.workers = new Map();
   probe.wheeled = new Set();
   probe.wheeledBoxes = () =>
     [...probe.wheeled].filter((box) => getComputedStyle(box).overflowY === "hidden" && box.scrollHeight > box.clientHeight);
@@ -16,9 +17,16 @@
     return boxes.filter((box) => !boxes.some((outer) => outer !== box && outer.contains(box)));
   };
 
-  wrap(EventTarget.prototype, "addEventListener", (original, self, [type]) => {
+  probe.marksPlace = (element) =>
+    (element.matches("a, h1, h2, h3, h4, h5, h6") || (element.childElementCount === 0 && element.matches("a *"))) &&
+    /\S/.test(element.textContent) &&
+    (probe.shows(element) || !element.checkVisibility());
+  probe.observesContent = () => [...probe.observers.values()].some((targets) => ![...targets].every(probe.marksPlace));
+
+  wrap(EventTarget.prototype, "addEventListener", (original, self, [type, listener]) => {
     if (type === "scroll" || type === "scrollend") probe.scrollers.add(self ?? window);
     if (type === "wheel" && self instanceof Element) probe.wheeled.add(self);
+    if (type === "message") probe.workers.get(self)?.listeners.push(listener);
     if (type === "click" && self) probe.clickable.add(self);
     if (type === "animationend" || type === "transitionend") probe.watchesAnimations = true;
     return original();
@@ -31,10 +39,12 @@
   }
   wrap(ResizeObserver.prototype, "observe", (original) => {
     probe.watchesSizes = true;
+    probe.observations++;
     original();
   });
   wrap(IntersectionObserver.prototype, "observe", (original, self, [target]) => {
     original();
+    probe.observations++;
     probe.observers.set(self, (probe.observers.get(self) ?? new Set()).add(target));
   });
   wrap(IntersectionObserver.prototype, "unobserve", (original, self, [target]) => {
@@ -49,8 +59,9 @@
   // A worker that has not answered yet may owe the page text.
   probe.wrapConstructor("Worker", (original) => {
     const worker = original();
-    probe.silentWorkers.add(worker);
-    for (const type of ["message", "error"]) worker.addEventListener(type, () => probe.silentWorkers.delete(worker));
+    const state = { silent: true, listeners: [] };
+    for (const type of ["message", "error"]) worker.addEventListener(type, () => (state.silent = false));
+    probe.workers.set(worker, state);
     return worker;
   });
 };
