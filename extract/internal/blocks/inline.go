@@ -109,7 +109,7 @@ func (b *builder) addCheckbox(n *page.Node, s scope) {
 	b.line.separate(spaceGap)
 	switch {
 	case s.nesting == 0 && s.joiner != lineGap && s.parent.Tag != "label" && !s.inForm:
-	case shape.Find(s.parent, shape.IsText) == nil && s.joiner != lineGap:
+	case shape.Find(s.parent, shape.IsText) == nil && s.joiner != lineGap && (s.nesting == 0 || s.parent.Tag != "label"):
 	case checked:
 		b.addOwn("[x]")
 	default:
