@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"picket/browser/internal/recycled"
 	"picket/browser/internal/sight"
 	"picket/internal/page"
 )
@@ -67,12 +68,13 @@ func (s *Session) look(ctx context.Context) (*View, error) {
 		return s.view, nil
 	}
 	t := s.current
-	doc, err := s.measure(ctx, sight.Options{Live: func(ctx context.Context, live *sight.Live) error {
+	doc, err := s.measure(ctx, sight.Options{KeepAttrs: []string{recycled.RowCount}, Live: func(ctx context.Context, live *sight.Live) error {
 		return s.controls.Annotate(ctx, t.cdp, live)
 	}})
 	if err != nil {
 		return nil, err
 	}
+	recycled.NoteUndrawnRows(doc)
 	s.view = &View{doc, fmt.Sprint(t.cdp.Main().ID, " ", t.page.Documents())}
 	return s.view, nil
 }

@@ -51,6 +51,25 @@ func cellsOf(grid *page.Node) (pieces []*piece) {
 	return pieces
 }
 
+// RowCount is the attribute in which a grid says how many rows it has. NoteUndrawnRows needs it kept.
+const RowCount = "aria-rowcount"
+
+const noteUndrawnRows page.Note = "A grid on the page has more rows than it draws at once. Scroll it, or turn its page, to see the others."
+
+// NoteUndrawnRows is for a page whose grids are not walked, since the caller does the scrolling.
+func NoteUndrawnRows(doc *page.Document) {
+	for _, grid := range outermost(doc.Root, isGrid) {
+		drawn := map[float64]bool{}
+		for _, row := range outermost(grid, isRow) {
+			drawn[row.Box.Top()] = true
+		}
+		if count, _ := strconv.Atoi(grid.Attr(RowCount)); count > len(drawn) && len(drawn) > 1 {
+			doc.Notes = append(doc.Notes, noteUndrawnRows)
+			return
+		}
+	}
+}
+
 // joinSplitGrids mends the grids that draw one row as several, side by side, to pin some columns.
 func joinSplitGrids(root *page.Node) {
 	for _, grid := range outermost(root, isGrid) {
