@@ -74,11 +74,19 @@ func (p *Page) wait(ctx context.Context, limits timeouts, awaited string) error 
 			continue
 		}
 		if time.Since(w.started) >= w.idleTimeout() {
+			w.noteCutShort()
 			return nil
 		}
 		if err := w.pause(ctx, time.Now().Add(pollInterval)); err != nil {
 			return err
 		}
+	}
+}
+
+// noteCutShort says so if the limit on real time has ended the wait for a page that was not yet quiet.
+func (w *waiter) noteCutShort() {
+	if time.Since(w.started) > w.limit && w.elapsed() < w.progressAt+w.quiet && w.views[0].Scripted {
+		w.Note(noteChanging)
 	}
 }
 
