@@ -293,27 +293,14 @@ func (s *sheet) merge(merges *xmltree.Element) {
 
 // write puts the titles that stand alone above a table before it.
 func (s *sheet) write(out *markup) {
-	filledIn := func(row int) (filled []*sheetCell) {
-		for _, column := range s.columns {
-			if c := s.cells[place{column, row}]; c != nil && len(c.runs) > 0 {
-				filled = append(filled, c)
-			}
-		}
-		return filled
-	}
-	writeCell := func(c *sheetCell) {
-		for _, run := range c.runs {
-			out.run(run.text, run.look)
-		}
-	}
 	rows := s.rows
 	for ; len(rows) > 0; rows = rows[1:] {
-		filled := filledIn(rows[0])
+		filled := s.filledIn(rows[0])
 		if len(filled) > 1 || len(filled) == 1 && filled[0].rows > 1 {
 			break
 		}
 		for _, c := range filled {
-			out.block("p", "", func() { writeCell(c) })
+			out.block("p", "", func() { c.write(out) })
 		}
 	}
 	out.block("table", "", func() {
@@ -325,11 +312,26 @@ func (s *sheet) write(out *markup) {
 			for _, column := range s.columns {
 				if c := cmp.Or(s.cells[place{column, row}], emptyCell); c.columns > 0 {
 					out.tag(tag, spans(c.columns, c.rows), ">")
-					writeCell(c)
+					c.write(out)
 				}
 			}
 		}
 	})
+}
+
+func (s *sheet) filledIn(row int) (filled []*sheetCell) {
+	for _, column := range s.columns {
+		if c := s.cells[place{column, row}]; c != nil && len(c.runs) > 0 {
+			filled = append(filled, c)
+		}
+	}
+	return filled
+}
+
+func (c *sheetCell) write(out *markup) {
+	for _, run := range c.runs {
+		out.run(run.text, run.look)
+	}
 }
 
 var emptyCell = &sheetCell{columns: 1, rows: 1}

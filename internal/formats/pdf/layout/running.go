@@ -44,20 +44,7 @@ func (p *plane) findEdges() {
 func takeRunningHeads(pages []*Page, index int) {
 	p := pages[index].planes[0]
 	for i, l := range p.edges {
-		repeats, counts := 0, false
-		for near := max(0, index-Reach); near < min(len(pages), index+Reach+1); near++ {
-			if near == index || len(pages[near].planes) == 0 {
-				continue
-			}
-			for _, other := range pages[near].planes[0].edges {
-				if math.Abs(other.baseline-l.baseline) < l.size/3 && other.size == l.size {
-					a, b := l.text().plain(), other.text().plain()
-					if counts = counts || countsPages(a, b, near-index); a == b {
-						repeats++
-					}
-				}
-			}
-		}
+		repeats, counts := echoesOf(l, pages, index)
 		plain := l.text().plain()
 		if !counts && repeats < min(2, max(1, len(pages)-1)) && (len(pages) == 1 || plain != pages[index].label && plain != strconv.Itoa(index+1)) {
 			continue
@@ -68,6 +55,24 @@ func takeRunningHeads(pages []*Page, index int) {
 			p.feet = append([]line{l}, p.feet...)
 		}
 	}
+}
+
+// echoesOf counts the nearby pages that repeat a line, and reports whether one numbers itself as the line does.
+func echoesOf(l line, pages []*Page, index int) (repeats int, counts bool) {
+	for near := max(0, index-Reach); near < min(len(pages), index+Reach+1); near++ {
+		if near == index || len(pages[near].planes) == 0 {
+			continue
+		}
+		for _, other := range pages[near].planes[0].edges {
+			if math.Abs(other.baseline-l.baseline) < l.size/3 && other.size == l.size {
+				a, b := l.text().plain(), other.text().plain()
+				if counts = counts || countsPages(a, b, near-index); a == b {
+					repeats++
+				}
+			}
+		}
+	}
+	return repeats, counts
 }
 
 var (
