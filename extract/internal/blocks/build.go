@@ -62,6 +62,7 @@ type scope struct {
 	language   string // named by a wrapper of code
 	inMenu     bool
 	inForm     bool
+	label      *page.Node // the one that it is in, if any
 	inSelected bool
 }
 
@@ -119,8 +120,11 @@ func (b *builder) enter(n *page.Node, s scope) scope {
 		b.line.separate(lineGap)
 	}
 	s.inSelected = s.inSelected || n.Selected
-	if n.Tag == "a" {
+	switch n.Tag {
+	case "a":
 		s.link = b.linkOf(n)
+	case "label":
+		s.label = n
 	}
 	if s.link != nil && s.link.carrier == n {
 		s.link.carrier = nil

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"cmp"
 	"strings"
 
 	"picket/extract/internal/shape"
@@ -108,8 +109,8 @@ func (b *builder) addCheckbox(n *page.Node, s scope) {
 	_, checked := n.LookupAttr("checked")
 	b.line.separate(spaceGap)
 	switch {
-	case s.nesting == 0 && s.joiner != lineGap && s.parent.Tag != "label" && !s.inForm:
-	case shape.Find(s.parent, shape.IsText) == nil && s.joiner != lineGap && (s.nesting == 0 || s.parent.Tag != "label"):
+	case s.nesting == 0 && s.joiner != lineGap && s.label == nil && !s.inForm:
+	case shape.Find(cmp.Or(s.label, s.parent), shape.IsText) == nil && s.joiner != lineGap && (s.nesting == 0 || s.label == nil):
 	case checked:
 		b.addOwn("[x]")
 	default:
