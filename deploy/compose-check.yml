@@ -13,7 +13,10 @@ services:
   picket:
     environment:
       PICKET_ALLOW_PRIVATE: site:8000
+      # The check must not depend on a .env file.
       PICKET_MCP_TOKEN: ""
+      PICKET_ALLOWLIST: ""
+      OYS_WARDEN_POLICY: ""
       NO_PROXY: site
     depends_on:
       site:

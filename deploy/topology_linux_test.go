@@ -94,6 +94,9 @@ func TestTopology(t *testing.T) {
 func downloadAndPay(t *testing.T, agent agent, console *container, home string) {
 	t.Helper()
 	session := agent.open(publicSite)
+	for range replicas { // A later tab in the same browser must not disturb it.
+		agent.call("picket_observe", fields{"url": "http://" + publicSite + "/script"})
+	}
 	answer := agent.click(session, "download the invoice")
 	if kept, err := os.ReadFile(filepath.Join(home, "downloads", "invoice.csv")); !strings.Contains(string(kept), "Oak plank") {
 		t.Errorf("the download is %q (%v) after: %s", kept, err, answer.Text)

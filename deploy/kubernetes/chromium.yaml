@@ -44,10 +44,11 @@ spec:
           ports:
             - name: devtools
               containerPort: 9222
+          # A browser that cannot start stays unready with its cause in the log, for a day.
           startupProbe:
             httpGet: {path: /json/version, port: devtools}
-            periodSeconds: 2
-            failureThreshold: 150
+            periodSeconds: 3
+            failureThreshold: 28800
           readinessProbe:
             httpGet: {path: /json/version, port: devtools}
             timeoutSeconds: 3

@@ -85,6 +85,7 @@ func (c *Context) open(ctx context.Context) (err error) {
 	c.id = created.BrowserContextID
 	noDownloads := browser.Start(proto.BrowserSetDownloadBehavior{
 		Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id,
+		EventsEnabled: true, // This is the whole browser's, so false would silence other sessions' downloads.
 	})
 	if c.Tab, err = devtools.OpenTab(ctx, c.instance.conn, c.id); err != nil {
 		return err
