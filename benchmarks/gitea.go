@@ -84,7 +84,8 @@ func fillGitea(home string) {
 	runQuietly(push)
 	for _, file := range must(filepath.Glob(home + "/manual/using-npm/*.md")) {
 		issue := map[string]string{"title": "Proofread " + filepath.Base(file), "body": strings.SplitN(string(must(os.ReadFile(file))), "---\n", 3)[2]}
-		reply := must(http.Post(signedIn+"/api/v1/repos/"+giteaUser+"/manual/issues", "application/json", bytes.NewReader(must(json.Marshal(issue)))))
+		reply, err := http.Post(signedIn+"/api/v1/repos/"+giteaUser+"/manual/issues", "application/json", bytes.NewReader(must(json.Marshal(issue))))
+		check(err)
 		check(reply.Body.Close())
 		if reply.StatusCode != http.StatusCreated {
 			check(fmt.Errorf("filing an issue in Gitea: %s", reply.Status))

@@ -92,6 +92,7 @@ var longWord = regexp.MustCompile(`[a-z]{5,}`)
 
 func (t *tally) read(c *client, url string, visit int) {
 	var text string
+	c.progress.take() // of an earlier call
 	taken := timed(func() { text = c.page(url) })
 	t.ms[visit] = append(t.ms[visit], 1000*taken.Seconds())
 	c.progress.addTo(t.stages)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -25,14 +26,19 @@ func (p *progress) note(_ context.Context, request *mcp.ProgressNotificationClie
 	p.notices = append(p.notices, notice{request.Params.Message, time.Now()})
 }
 
-// addTo adds up the stages of the call that has just ended.
-func (p *progress) addTo(totals map[string]time.Duration) {
+// take returns the notices so far, and forgets them.
+func (p *progress) take() (notices []notice) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	notices, p.notices = p.notices, nil
+	return notices
+}
+
+// addTo adds up the stages of the call that has just ended.
+func (p *progress) addTo(totals map[string]time.Duration) {
 	end := time.Now()
-	for i := len(p.notices) - 1; i >= 0; i-- {
-		totals[p.notices[i].stage] += end.Sub(p.notices[i].at)
-		end = p.notices[i].at
+	for _, n := range slices.Backward(p.take()) {
+		totals[n.stage] += end.Sub(n.at)
+		end = n.at
 	}
-	p.notices = nil
 }
