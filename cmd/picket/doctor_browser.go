@@ -32,7 +32,7 @@ func (e *examination) checkBrowser(context.Context) (string, error) {
 	version, err := e.browserVersion, e.browserErr
 	switch {
 	case errors.Is(err, browser.ErrNoBrowser) && e.browser == "":
-		return "", caution{fmt.Errorf("%w. Until then, pages are read without scripts or layout", err)}
+		return "", caution{fmt.Errorf("%w. Until then, a page that needs one is refused", err)}
 	case err != nil:
 		return "", err
 	case len(e.cdp) > 0:
