@@ -39,7 +39,11 @@ func (c *choice) keepPlainPage() {
 		for i := region.First; i < region.End; i++ {
 			isStrayLink := (i < c.main.First || i >= c.main.End) && c.LinkShare(i, i+1) > 0.7
 			isFringe := (i < first || i > last) && c.opinions[i] < unlikely
-			c.kept[i] = c.kept[i] || c.around[i]&surroundings == 0 && !isStrayLink && !isFringe
+			if isStrayLink {
+				c.kept[i] = c.kept[i] && c.opinions[i] >= sure
+			} else if c.around[i]&surroundings == 0 && !isFringe {
+				c.kept[i] = true
+			}
 		}
 	}
 }

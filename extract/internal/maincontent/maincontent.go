@@ -65,8 +65,7 @@ func smoothed(survey *features.Survey, opinions []float32) []float32 {
 // likeliest keeps the passages that give the best expected F1. Those are the ones
 // whose probability is over half of that F1, so an unsure page keeps more.
 func likeliest(survey *features.Survey, opinions []float32) []bool {
-	// caution was set by cross-validation.
-	const rounds, caution = 4, 1.1
+	const rounds = 4
 	threshold := float32(0)
 	for range rounds {
 		var expected, hit, chosen float32
@@ -78,7 +77,7 @@ func likeliest(survey *features.Survey, opinions []float32) []bool {
 				chosen += size
 			}
 		}
-		threshold = caution * hit / max(expected+chosen, 1)
+		threshold = hit / max(expected+chosen, 1)
 	}
 	kept := make([]bool, len(opinions))
 	for i, opinion := range opinions {

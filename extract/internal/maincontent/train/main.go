@@ -17,7 +17,7 @@ import (
 
 func main() {
 	output := flag.String("o", "extract/internal/maincontent/model.gob", "where to write the model")
-	validate := flag.Bool("validate", false, "also cross-validate by site, which takes five times as long")
+	validate := flag.Bool("validate", false, "also cross-validate by site, which takes three times as long")
 	flag.Parse()
 	if err := run(flag.Args(), *output, *validate); err != nil {
 		fmt.Fprintln(os.Stderr, "train:", err)

@@ -9,7 +9,7 @@ import (
 	"picket/extract/internal/maincontent"
 )
 
-const outerFolds = 5
+const outerFolds = 3
 
 // crossValidate returns, for each page, the opinions of a model fitted without its site.
 func crossValidate(examples []*example) [][]float32 {
