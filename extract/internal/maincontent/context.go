@@ -146,6 +146,6 @@ func isPaging(e *passage.Element, longestLabel int) bool {
 	case strings.Trim(label, "0123456789") == "":
 		return pageAddress.MatchString(href)
 	default:
-		return strings.ContainsAny(label[:1], "nNpPoOfFlL<\xc2\xe2") && pagingLabel.MatchString(label)
+		return pagingLabel.MatchString(label)
 	}
 }
