@@ -122,8 +122,13 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*Result, error) 
 // pass takes a read through the gate, and records its verdict.
 func (r *Reader) pass(ctx context.Context, name string, request Request, read func(context.Context) (*Result, error)) (result *Result, err error) {
 	call := &govern.Call{Name: name}
+	var failed *StepError
 	err = r.gate.Pass(ctx, call, func(ctx context.Context) (err error) {
-		if result, err = read(ctx); err != nil {
+		if result, err = read(ctx); errors.As(err, &failed) { // The steps before it were taken.
+			call.Outcome = failed.outcome()
+			return nil
+		}
+		if err != nil {
 			return err
 		}
 		call.Outcome = result.outcome()
@@ -132,6 +137,9 @@ func (r *Reader) pass(ctx context.Context, name string, request Request, read fu
 		}
 		return nil
 	})
+	if err == nil && failed != nil {
+		err = failed
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package picket
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"net/http"
@@ -84,6 +85,13 @@ func (r *Result) outcome() audit.Entry {
 	if address, err := url.Parse(r.URL()); err == nil && r.session != "" {
 		entry.Subject, entry.Path, entry.Reason = address.Hostname(), address.Path, strings.Trim(r.steps+"; "+entry.Reason, "; ")
 	}
+	return entry
+}
+
+// outcome is a call that stopped at a step, as the audit trail has it.
+func (e *StepError) outcome() audit.Entry {
+	entry := cmp.Or(e.View, &Result{}).outcome()
+	entry.Decision, entry.Reason = "failed", e.steps
 	return entry
 }
 

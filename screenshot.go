@@ -124,8 +124,9 @@ func (s *Session) photographFile(ctx context.Context, shot *Screenshot, address 
 	if err != nil {
 		return r.failure(ctx, err)
 	}
-	safe := r.screen(ctx, doc, Request{}, nil)
-	if len(safe.Withheld()) > 0 || r.gate.Keeper.Scrub(doc.Root.SeenText()) != doc.Root.SeenText() {
+	var showsOrders bool
+	safe := r.screen(ctx, doc, Request{}, func(found quarantine.Evidence) { showsOrders = showsOrders || found.Sight == page.Seen })
+	if showsOrders || r.gate.Keeper.Scrub(doc.Root.SeenText()) != doc.Root.SeenText() {
 		return nil, errors.New("the PDF has text that is withheld, which cannot be masked in its picture; read it with picket_observe")
 	}
 	_, fragment, _ := strings.Cut(address, "#")

@@ -113,6 +113,8 @@ type StepError struct {
 	Err    error
 	// View is the page as it then stood, or nil if it could not be read.
 	View *Result
+
+	steps string // for the audit trail
 }
 
 func (e *StepError) Error() string {
@@ -217,7 +219,7 @@ func (s *Session) step(ctx context.Context, step Step) error {
 func (s *Session) stepFailure(ctx context.Context, steps []Step, failed int, cause error) (*Result, error) {
 	result, err := s.reader.failure(ctx, cause)
 	if result == nil && ctx.Err() == nil {
-		failure := &StepError{Number: failed + 1, Do: steps[failed].Do, Err: err}
+		failure := &StepError{Number: failed + 1, Do: steps[failed].Do, Err: err, steps: kindsOf(steps[:failed+1])}
 		if !s.tabs.Ended() {
 			failure.View, _ = s.show(ctx, s.viewRequest(), false) // the step's own error says more
 		}

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"picket"
+	"picket/browser"
 	"picket/internal/egress"
 	"picket/internal/govern"
 	"picket/internal/govern/approval"
@@ -30,11 +31,12 @@ type twoSites struct {
 	home        string
 	main, other string
 	files       sync.Map
+	others      *http.ServeMux // serves what is not among the files
 }
 
-func newTwoSites(t *testing.T, sessions picket.SessionConfig) *twoSites {
+func newTwoSites(t *testing.T, sessions picket.SessionConfig, endpoints ...string) *twoSites {
 	t.Helper()
-	s := &twoSites{home: t.TempDir()}
+	s := &twoSites{home: t.TempDir(), others: http.NewServeMux()}
 	var allowed []string
 	for i, address := range []*string{&s.main, &s.other} {
 		server := httptest.NewUnstartedServer(s)
@@ -49,7 +51,9 @@ func newTwoSites(t *testing.T, sessions picket.SessionConfig) *twoSites {
 		*address, allowed = server.URL, append(allowed, listener.Addr().String())
 	}
 	var err error
-	s.reader, err = picket.New(picket.Config{Home: s.home, Sessions: sessions, Egress: testbrowser.Confine(egress.Config{AllowPrivate: allowed})})
+	s.reader, err = picket.New(picket.Config{
+		Home: s.home, Sessions: sessions, Browser: browser.Config{Endpoints: endpoints}, Egress: testbrowser.Confine(egress.Config{AllowPrivate: allowed}),
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +65,7 @@ func (s *twoSites) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, found := s.files.Load(r.URL.Path)
 	switch {
 	case !found:
-		http.NotFound(w, r)
+		s.others.ServeHTTP(w, r)
 	case path.Ext(r.URL.Path) == ".html":
 		fmt.Fprint(w, pageStart, body)
 	default:
@@ -82,10 +86,23 @@ func (s *twoSites) open(t *testing.T, name, html string) (*picket.Session, *pick
 	return session, view
 }
 
-// TestSessionFixtures runs the cases in fixtures/sessions, whose README gives their format.
+// TestSessionFixtures runs the cases in fixtures/sessions. The README above them gives their format.
 func TestSessionFixtures(t *testing.T) {
 	sites := newTwoSites(t, picket.SessionConfig{})
-	names, _ := filepath.Glob("fixtures/sessions/*.txt")
+	sites.runCases(t, "fixtures/sessions/*.txt", sites.start)
+}
+
+// A driver takes a list of steps in a session, and returns the answer and any failure.
+type driver func(list string) (string, error)
+
+func (s *twoSites) start(t *testing.T, name, html string) (view string, _ driver) {
+	session, result := s.open(t, name, html)
+	return result.String(), func(list string) (string, error) { return act(t, s, session, list) }
+}
+
+// runCases runs the cases in some files, each in a session that start opens.
+func (s *twoSites) runCases(t *testing.T, pattern string, start func(t *testing.T, name, html string) (string, driver)) {
+	names, _ := filepath.Glob(pattern)
 	if len(names) == 0 {
 		t.Fatal("no fixtures")
 	}
@@ -96,22 +113,22 @@ func TestSessionFixtures(t *testing.T) {
 		}
 		for j, oneCase := range strings.Split("\n"+string(text), "\n=== ")[1:] {
 			folder := fmt.Sprintf("/%d/%d/", i, j)
-			parts := strings.Split(strings.ReplaceAll(oneCase, "http://other.test/", sites.other+folder), "\n--- ")
+			parts := strings.Split(strings.ReplaceAll(oneCase, "http://other.test/", s.other+folder), "\n--- ")
 			title, html, _ := strings.Cut(parts[0], "\n")
 			for _, file := range parts[1 : len(parts)-1] {
 				name, body, _ := strings.Cut(file, "\n")
-				sites.files.Store(folder+name, body)
+				s.files.Store(folder+name, body)
 			}
 			t.Run(title, func(t *testing.T) {
-				session, view := sites.open(t, folder+"index.html", html)
-				play(t, sites, session, view.String(), strings.TrimPrefix(parts[len(parts)-1], "steps\n"))
+				view, drive := start(t, folder+"index.html", html)
+				play(t, drive, view, strings.TrimPrefix(parts[len(parts)-1], "steps\n"))
 			})
 		}
 	}
 }
 
 // play runs a script of steps and expectations.
-func play(t *testing.T, sites *twoSites, session *picket.Session, answer, script string) {
+func play(t *testing.T, drive driver, answer, script string) {
 	t.Helper()
 	var failure error
 	lines := strings.Split(strings.TrimSpace(script), "\n")
@@ -119,7 +136,7 @@ func play(t *testing.T, sites *twoSites, session *picket.Session, answer, script
 		sign, text, _ := strings.Cut(line, " ")
 		switch sign {
 		case ">":
-			answer, failure = act(t, sites, session, text)
+			answer, failure = drive(text)
 			if failure != nil && (i+1 == len(lines) || lines[i+1][0] != '!') {
 				t.Fatalf("%s: %v\n%s", line, failure, answer)
 			}

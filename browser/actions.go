@@ -15,6 +15,9 @@ import (
 
 // fill types into a field, or chooses an option.
 func (a *action) fill(ctx context.Context, target *Target) error {
+	if target == nil {
+		return a.input(ctx, func() error { return a.hands.TypeAtFocus(ctx, a.Text) })
+	}
 	field, err := target.Field(ctx)
 	if err != nil {
 		return err
@@ -34,7 +37,7 @@ func (a *action) fill(ctx context.Context, target *Target) error {
 // the option is shown already, and clicks the option.
 func (a *action) choose(ctx context.Context, list control.Field) error {
 	roles := []string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"}
-	openers := []func() error{func() error { return a.hands.Click(ctx, list.Target, 1) }}
+	openers := []func() error{func() error { return a.hands.Click(ctx, list.Target, control.Click{}) }}
 	if list.Kind == control.Text {
 		openers = append(openers, func() error { return a.hands.Type(ctx, list, a.Text) })
 	}
@@ -54,7 +57,7 @@ func (a *action) choose(ctx context.Context, list control.Field) error {
 	if err := errors.Join(a.admit(ctx, Step{Do: "click"}, option), a.thaw(ctx)); err != nil {
 		return err
 	}
-	return a.input(ctx, func() error { return a.hands.Click(ctx, option, 1) })
+	return a.input(ctx, func() error { return a.hands.Click(ctx, option, control.Click{}) })
 }
 
 func (a *action) press(ctx context.Context, target *Target) error {
@@ -74,6 +77,12 @@ func (a *action) press(ctx context.Context, target *Target) error {
 }
 
 func (a *action) drag(ctx context.Context, from *Target) error {
+	if distance, isPoint := control.ParsePoint(a.To); isPoint {
+		if err := a.thaw(ctx); err != nil {
+			return err
+		}
+		return a.input(ctx, func() error { return a.hands.DragBy(ctx, from, distance, a.drags) })
+	}
 	ref, name := "", a.To
 	if control.IsRef(a.To) {
 		ref, name = a.To, ""
@@ -104,7 +113,7 @@ func (a *action) upload(ctx context.Context, target *Target) error {
 	if field.Kind == control.File {
 		return a.input(ctx, func() error { return a.hands.SetFile(ctx, field, name, data) })
 	}
-	if err := a.input(ctx, func() error { return a.hands.Click(ctx, target, 1) }); err != nil {
+	if err := a.input(ctx, func() error { return a.hands.Click(ctx, target, control.Click{}) }); err != nil {
 		return err
 	}
 	var chooser proto.PageFileChooserOpened

@@ -103,6 +103,12 @@ func (t *tab) downloadTimeout() time.Duration {
 	return beginTimeout
 }
 
+func (d *downloads) haveBegun() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.begun > 0
+}
+
 // await waits until done, which is called with the lock held, and reports whether that came in time.
 func (d *downloads) await(ctx context.Context, until time.Time, done func() bool) bool {
 	ctx, cancel := context.WithDeadline(ctx, until)

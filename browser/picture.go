@@ -81,6 +81,8 @@ func (s *Session) photograph(ctx context.Context, live *sight.Live, target *Targ
 		area = located.Target.Grown(margin).Intersect(whole)
 	case full:
 		area = whole
+	case !onlyImage(live.Document).Empty():
+		area = onlyImage(live.Document).Intersect(whole)
 	}
 	limit := page.Rect{Min: area.Min, Max: area.Min.Plus(page.Point{2 * page.WindowWidth, largestPicture})}
 	if !limit.Holds(area) {
@@ -90,4 +92,14 @@ func (s *Session) photograph(ctx context.Context, live *sight.Live, target *Targ
 	picture.PNG, picture.Masks, err = live.Picture(ctx, picture.Area)
 	picture.Masks = append(picture.Masks, located.Passwords...)
 	return picture, err
+}
+
+// onlyImage returns the box of an image that is all of a page, as at an image's address.
+func onlyImage(doc *page.Document) page.Rect {
+	for n := range doc.Root.All() {
+		if n.Tag == "body" && len(n.Children) == 1 && n.Children[0].Tag == "img" {
+			return n.Children[0].Box
+		}
+	}
+	return page.Rect{}
 }

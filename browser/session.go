@@ -51,12 +51,11 @@ type Session struct {
 	controls *control.Registry
 	closing  sync.Once
 
-	current   *tab
-	frozen    bool
-	view      *View // the latest, until a step makes it stale
-	stepped   bool  // a step has been taken since the agent was last given a view
-	lastClick int   // the ref that the step before has clicked once
-	notes     []page.Note
+	current *tab
+	frozen  bool
+	view    *View // the latest, until a step makes it stale
+	stepped bool  // a step has been taken since the agent was last given a view
+	notes   []page.Note
 
 	drags     chan devtools.Event
 	choosers  chan devtools.Event
@@ -221,7 +220,9 @@ func (s *Session) Ended() bool { return s.dropClosedTabs() != nil }
 func (s *Session) Close() {
 	s.closing.Do(func() {
 		s.context.Close()
-		s.context.RemoveDownloads()
+		if s.downloads.haveBegun() {
+			s.context.RemoveDownloads()
+		}
 		for _, t := range s.allTabs() {
 			t.close()
 			t.cdp.Release()

@@ -21,8 +21,11 @@ type Step struct {
 	Ref    string `json:"ref"`
 	Name   string `json:"name"` // the one control or seen text that reads so
 	Text   string `json:"text"`
-	Key    string `json:"key"`
-	To     string `json:"to"` // for drag, a ref or a name; for scroll, a direction
+	Key    string `json:"key"`    // for click, the keys to hold down
+	Count  int    `json:"count"`  // of clicks: 2 is a double click
+	Button string `json:"button"` // of the mouse: left or right
+	// To is, for drag, a ref, a name or a distance "x,y"; for click and hover, a point "x,y" in the target; for scroll, a direction.
+	To     string `json:"to"`
 	Path   string `json:"path"`
 	URL    string `json:"url"`
 	Index  int    `json:"index"` // of a tab, from 1
@@ -32,8 +35,8 @@ type Step struct {
 
 // stepFields lists, for each kind of step, the fields that it needs and, with a question mark, those that it may have.
 var stepFields = map[string]string{
-	"click": "target", "hover": "target", "scroll": "target? to?", "back": "", "close": "index?",
-	"type": "target text?", "select": "target text?", "wait": "text", "press": "key target?",
+	"click": "target key? count? button? to?", "hover": "target to?", "scroll": "target? to?", "back": "", "close": "index?",
+	"type": "target? text?", "select": "target text?", "wait": "text", "press": "key target?",
 	"drag": "target to", "upload": "target path", "goto": "url", "tab": "index",
 	"dialog": "accept? text?", "sign_in": "secret",
 }
@@ -49,7 +52,7 @@ func (s Step) Check() error {
 	}
 	given := map[string]bool{
 		"target": s.Ref+s.Name != "", "text": s.Text != "", "key": s.Key != "", "to": s.To != "", "path": s.Path != "",
-		"url": s.URL != "", "index": s.Index != 0, "accept": s.Accept, "secret": s.Secret != "",
+		"url": s.URL != "", "index": s.Index != 0, "accept": s.Accept, "secret": s.Secret != "", "count": s.Count != 0, "button": s.Button != "",
 	}
 	for _, field := range slices.Sorted(maps.Keys(given)) {
 		needed, shown := slices.Contains(strings.Fields(fields), field), strings.Replace(field, "target", "ref or name", 1)
@@ -60,14 +63,28 @@ func (s Step) Check() error {
 			return fmt.Errorf("%s takes no %s", s.Do, shown)
 		}
 	}
-	if s.Do == "scroll" && s.To != "" && !control.IsDirection(s.To) {
-		return errors.New("scroll goes to up, down, left, right, top or bottom")
+	return s.checkValues()
+}
+
+func (s Step) checkValues() (err error) {
+	switch s.Do {
+	case "scroll":
+		if s.To != "" && !control.IsDirection(s.To) {
+			err = errors.New("scroll goes to up, down, left, right, top or bottom")
+		}
+	case "press":
+		_, err = control.ParseChord(s.Key)
+	case "type":
+		if s.Ref+s.Name+s.Text == "" {
+			err = errors.New("type needs text, or a field to empty")
+		}
+	case "click", "hover":
+		if _, isPoint := control.ParsePoint(s.To); s.To != "" && !isPoint {
+			return errors.New("to is a point in the target, in pixels from its top left corner, such as 40,12")
+		}
+		_, err = control.ParseClick(s.Button, s.Count, s.Key)
 	}
-	if s.Do == "press" {
-		_, err := control.ParseChord(s.Key)
-		return err
-	}
-	return nil
+	return err
 }
 
 // Do takes one step, and waits for what it sets off. A step that opens a dialog has succeeded.
@@ -123,8 +140,6 @@ func (s *Session) newAction(ctx context.Context, step Step) *action {
 
 func (a *action) take(ctx context.Context) error {
 	a.hands.Tab = a.current.cdp // which may have changed, if a tab has closed
-	clickedBefore := a.lastClick
-	a.lastClick = 0
 	if a.Step.Do == "wait" {
 		a.began = true
 		return a.wait(ctx)
@@ -142,9 +157,12 @@ func (a *action) take(ctx context.Context) error {
 	if err := a.thaw(ctx); err != nil {
 		return err
 	}
+	if point, isPoint := control.ParsePoint(a.To); isPoint {
+		target.At = &point
+	}
 	switch a.Step.Do {
 	case "click":
-		return a.click(ctx, target, clickedBefore)
+		return a.click(ctx, target)
 	case "hover":
 		return a.input(ctx, func() error { return a.hands.Hover(ctx, target) })
 	case "scroll":
@@ -203,8 +221,12 @@ func (a *action) input(ctx context.Context, give func() error) error {
 	page := a.current.page
 	err := give()
 	for left, until := readyHorizon, time.Now().Add(readyTimeout); left > 0 && time.Now().Before(until); err = give() {
-		if _, notReady := errors.AsType[*control.NotReadyError](err); !notReady {
+		reason, notReady := errors.AsType[*control.NotReadyError](err)
+		if !notReady {
 			break
+		}
+		if err := a.hands.Uncover(ctx, reason); err != nil {
+			return err
 		}
 		passed, _, err := page.Advance(ctx, left)
 		if err != nil {
@@ -242,17 +264,17 @@ func (s *Session) finish(ctx context.Context, err error) error {
 
 const noteChooser page.Note = "The page asks for a file. Use an upload step on the same target."
 
-func (a *action) click(ctx context.Context, target *Target, clickedBefore int) error {
+func (a *action) click(ctx context.Context, target *Target) error {
 	if target.Role == "combobox" {
 		if field, err := target.Field(ctx); err == nil && field.Kind == control.Select {
 			return a.input(ctx, func() error { return a.hands.ToggleList(ctx, field) })
 		}
 	}
-	count := 2
-	if target.Ref == 0 || target.Ref != clickedBefore {
-		count, a.lastClick = 1, target.Ref
+	click, err := control.ParseClick(a.Button, a.Count, a.Key)
+	if err != nil {
+		return err
 	}
-	err := a.input(ctx, func() error { return a.hands.Click(ctx, target, count) })
+	err = a.input(ctx, func() error { return a.hands.Click(ctx, target, click) })
 	select {
 	case <-a.choosers:
 		a.note(noteChooser)

@@ -41,7 +41,7 @@ func (s *Session) View(ctx context.Context) (*View, error) {
 	s.current.annotate(&doc)
 	s.current.page.Renew(waitingDeadline(ctx))
 	s.note(doc.Notes...)
-	doc.Notes, s.notes, s.stepped, s.lastClick = s.notes, nil, false, 0
+	doc.Notes, s.notes, s.stepped = s.notes, nil, false
 	return &View{&doc, view.Page}, nil
 }
 

@@ -43,15 +43,18 @@ func openTool(reader *picket.Reader) Tool {
 func actTool(reader *picket.Reader) Tool {
 	fields := map[string]any{
 		"do":    map[string]any{"type": "string", "enum": browser.StepKinds()},
-		"index": map[string]any{"type": "integer"}, "accept": map[string]any{"type": "boolean"},
+		"index": map[string]any{"type": "integer"}, "count": map[string]any{"type": "integer"},
+		"accept": map[string]any{"type": "boolean"},
 	}
-	for _, name := range []string{"ref", "name", "text", "key", "to", "path", "url", "secret"} {
+	for _, name := range []string{"ref", "name", "text", "key", "button", "to", "path", "url", "secret"} {
 		fields[name] = map[string]any{"type": "string"}
 	}
 	definition := protocol.NewTool("picket_act",
 		protocol.WithDescription("Take steps in a session, in order; returns what changed. Target by ref, or by name (a control's, or seen text). "+
-			"type (replaces; dates 2027-03-14), select, wait: text. press: key (Enter, Control+A). drag: to. scroll: to (down, top…). "+
-			"upload: path. goto: url. tab: index. dialog: accept, text. sign_in: secret. Click twice to double-click. close ends the session."),
+			"click: optional count (2), button (right), key (Shift), to (x,y in the target). "+
+			"type: text (replaces; dates 2027-03-14; with no target, at the caret). select, wait: text. press: key (Enter, Control+A). "+
+			"drag: to (ref, name or dx,dy). scroll: to (down, top…). "+
+			"upload: path. goto: url. tab: index. dialog: accept, text. sign_in: secret. close ends the session."),
 		protocol.WithString("session", protocol.Required()),
 		protocol.WithArray("steps", protocol.Required(), protocol.Items(map[string]any{"type": "object", "properties": fields, "required": []string{"do"}})),
 	)

@@ -45,9 +45,12 @@ func (c *Context) DownloadPath(guid string) string {
 	return filepath.Join(c.instance.profile, c.downloadFolder(), guid)
 }
 
-// RemoveDownloads deletes a local browser's copies. Another machine's go with that browser's profile.
+// RemoveDownloads deletes the browser's copies. On another machine they go only with
+// its profile, so that browser is replaced once its other contexts have ended.
 func (c *Context) RemoveDownloads() {
-	if profile, err := os.OpenRoot(c.instance.profile); err == nil {
+	if c.instance.profile == "" {
+		c.pool.fleet.retire(c.instance)
+	} else if profile, err := os.OpenRoot(c.instance.profile); err == nil {
 		_ = errors.Join(profile.RemoveAll(c.downloadFolder()), profile.Close())
 	}
 }

@@ -145,7 +145,7 @@ func (d *document) listeners(ctx context.Context, listed *devtools.Call) ([]any,
 
 func isPress(eventType string) bool {
 	switch eventType {
-	case "click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup":
+	case "click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup":
 		return true
 	}
 	return false

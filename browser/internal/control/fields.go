@@ -24,7 +24,7 @@ const (
 	Formatted Kind = "formatted" // a date, a time, a colour or a range
 	Select    Kind = "select"
 	List      Kind = "list"   // a select that shows several options
-	Slider    Kind = "slider" // one that the page draws itself
+	Slider    Kind = "slider" // a slider or a spinner that the page draws itself
 	File      Kind = "file"
 )
 
@@ -113,6 +113,12 @@ func (h *Hands) Type(ctx context.Context, field Field, text string) error {
 	return h.send(ctx, keystrokes(text, focus.Multiline))
 }
 
+// TypeAtFocus types where the focus is, and replaces only what is selected there.
+func (h *Hands) TypeAtFocus(ctx context.Context, text string) error {
+	h.Ready()
+	return h.send(ctx, keystrokes(text, false))
+}
+
 // approach makes sure that a person could get at a field. It clicks one that
 // may hand the focus on, or whose frame has to get the focus first.
 func (h *Hands) approach(ctx context.Context, field Field) error {
@@ -124,7 +130,7 @@ func (h *Hands) approach(ctx context.Context, field Field) error {
 	}
 	var err error
 	if field.Kind == "" || field.Kind == Text && field.Frame().Parent != nil {
-		err = h.Click(ctx, field.Target, 1)
+		err = h.Click(ctx, field.Target, Click{})
 	} else {
 		_, err = h.aim(ctx, field.Target, true)
 		h.disarm()
@@ -176,9 +182,13 @@ func (h *Hands) slide(ctx context.Context, slider Field, text string) error {
 	if err != nil {
 		return problems["format"]
 	}
+	raises := map[bool]string{true: "ArrowRight", false: "ArrowLeft"}
+	if slider.Role == "spinbutton" {
+		raises = map[bool]string{true: "ArrowUp", false: "ArrowDown"}
+	}
 	for slider.value != goal {
 		before := slider.value
-		if err := h.pressNamed(ctx, map[bool]string{true: "ArrowRight", false: "ArrowLeft"}[goal > before]); err != nil {
+		if err := h.pressNamed(ctx, raises[goal > before]); err != nil {
 			return err
 		}
 		if slider, err = slider.Field(ctx); err != nil {

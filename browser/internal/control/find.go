@@ -19,6 +19,7 @@ type candidate struct {
 	Native   bool // an input, a select or a textarea
 
 	Labels, Namers, LooseLabels []int
+	Picture                     int // the image that it is an area of, or zero
 
 	Value    *string // set if its value is not drawn as text
 	Empty    bool    // any text in it is its placeholder
@@ -30,6 +31,7 @@ type candidate struct {
 	element  *page.Node
 	presence sight.Presence
 
+	inner       int // the id of the control in it that shows its name
 	name        string
 	value       string
 	placeholder string
@@ -134,11 +136,24 @@ func (r *Registry) findIn(ctx context.Context, tab *devtools.Tab, frame sight.Li
 	}
 	for _, c := range found {
 		c.frame, c.document, c.element = frame, d, frame.Element(c.Node)
+		if picture := frame.Element(c.Picture); c.Picture != 0 && picture != nil {
+			c.element = placeBeside(picture)
+		}
 		if c.element != nil && c.Password && !c.Empty {
 			hideText(c.element)
 		}
 	}
 	return slices.DeleteFunc(found, func(c *candidate) bool { return c.element == nil }), nil
+}
+
+// placeBeside returns a new element that follows an image, which it wraps for that.
+func placeBeside(picture *page.Node) *page.Node {
+	if picture.Tag == "img" {
+		*picture = page.Node{Tag: "span", Box: picture.Box, Children: []*page.Node{new(*picture)}}
+	}
+	place := &page.Node{Tag: "span", Box: picture.Box}
+	picture.Children = append(picture.Children, place)
+	return place
 }
 
 // hideFields hides what is in a frame's inputs, since any may be a password.
@@ -194,7 +209,10 @@ func (r *Registry) register(c *candidate) int {
 		ref = r.lastRef
 		c.document.refs[c.ID] = ref
 	}
-	target := &Target{Ref: ref, Role: c.Role, Name: c.name, Href: c.element.Attr("href"), Box: c.element.Box, document: c.document, id: c.ID}
+	target := &Target{Ref: ref, Role: c.Role, Name: c.name, Href: c.element.Attr("href"), Box: c.element.Box, document: c.document, id: c.ID, inner: c.inner}
+	if len(c.LooseLabels) > 0 && (c.Role == "checkbox" || c.Role == "radio") {
+		target.looseLabel = ^c.LooseLabels[0]
+	}
 	r.targets[ref], r.shown = target, append(r.shown, target)
 	return ref
 }

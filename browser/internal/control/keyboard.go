@@ -123,7 +123,39 @@ func (h *Hands) Press(ctx context.Context, t *Target, chord Chord) error {
 			return err
 		}
 	}
+	last, modifiers := strings.ToLower(chord[len(chord)-1].name), chord.modifiers()
+	commands := modifiers&(input.ModifierControl|input.ModifierMeta) != 0
+	switch {
+	case commands && last == "v", modifiers&input.ModifierShift != 0 && last == "insert":
+		return h.paste(ctx)
+	case commands && (last == "c" || last == "x"):
+		h.Registry.copySelection(ctx, h.Tab)
+	}
 	return h.send(ctx, chord.events())
+}
+
+func (c Chord) modifiers() (all int) {
+	for _, k := range c {
+		all |= k.modifier
+	}
+	return all
+}
+
+// paste never lets the browser paste, since all of its contexts share one clipboard.
+func (h *Hands) paste(ctx context.Context) error {
+	if h.Registry.clipboard == "" {
+		return errors.New("there is nothing to paste: only text that was copied from a field, and is no password, can be; use a type step")
+	}
+	return h.send(ctx, []proto.Request{proto.InputInsertText{Text: h.Registry.clipboard}})
+}
+
+func (r *Registry) copySelection(ctx context.Context, tab *devtools.Tab) {
+	r.clipboard = ""
+	for _, frame := range tab.Frames() {
+		if d := r.documents[frame.ID]; d != nil && r.clipboard == "" {
+			_ = d.call(ctx, &r.clipboard, "selectedText") // a frame that has gone has none
+		}
+	}
 }
 
 func (h *Hands) pressNamed(ctx context.Context, names ...string) error {

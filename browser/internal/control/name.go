@@ -36,9 +36,11 @@ func (s *seenControls) readName(c *candidate) (taken []passage) {
 	if c.Guessed == "scroll" || c.Guessed == "editor" {
 		return nil
 	}
-	own, _ := s.passagesOf(c.element)
+	own, inner := s.passagesOf(c.element)
 	switch {
 	case c.Role == "listbox":
+	case len(own) == 0 && s.nameAfterInner(c, inner):
+		return nil
 	case c.takesValue() || c.Value != nil:
 		taken = own
 		c.readValue(own)
@@ -60,6 +62,20 @@ func (s *seenControls) readName(c *candidate) (taken []passage) {
 		c.name, c.placeholder = c.placeholder, ""
 	}
 	return append(taken, labelRuns...)
+}
+
+// nameAfterInner gives a tab or an item the name of the link or the like that holds its words.
+func (s *seenControls) nameAfterInner(c *candidate, inner []*candidate) bool {
+	if !slices.Contains([]string{"tab", "option", "treeitem", "menuitem", "menuitemcheckbox", "menuitemradio"}, c.Role) {
+		return false
+	}
+	for _, holder := range inner {
+		if words, _ := s.passagesOf(holder.element); len(words) > 0 && holder.Role != c.Role && !holder.takesValue() && holder.document == c.document {
+			c.name, c.inner = cut(oneLine(joined(words, " "))), holder.ID
+			return true
+		}
+	}
+	return false
 }
 
 func (c *candidate) readValue(own []passage) {

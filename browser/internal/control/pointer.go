@@ -1,10 +1,12 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
+	"strconv"
+	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -15,6 +17,7 @@ import (
 // NotReadyError says why a target cannot take input now. Nothing was sent, and it may be able to soon.
 type NotReadyError struct {
 	reason       string
+	covered      bool
 	byOwnWrapper bool // it lies under a neighbour, such as its own placeholder
 }
 
@@ -32,6 +35,8 @@ var problems = map[string]error{
 	"changed":         errors.New("the target's words have changed since the view; look at it again"),
 	"disabled":        &NotReadyError{reason: "the target is disabled"},
 	"moving":          &NotReadyError{reason: "the target keeps moving"},
+	"recycled":        errors.New("the target's row now shows another item than in the view; look at it again"),
+	"outside":         errors.New("that point is not in the target"),
 	"hidden":          &NotReadyError{reason: "the target is not shown now; open or hover over what holds it"},
 	"readonly":        errors.New("the field is read-only; click it, in case it opens a picker"),
 	"unfocused":       errors.New("the target does not take the focus; click it first, and give no target"),
@@ -46,9 +51,9 @@ func (d *document) problem(a answer) error {
 	case a.Problem != "covered":
 		return problems[a.Problem]
 	case d.refs[a.Cover] != 0:
-		return &NotReadyError{fmt.Sprintf("the target is covered by e%d", d.refs[a.Cover]), a.ByOwnWrapper}
+		return &NotReadyError{fmt.Sprintf("the target is covered by e%d", d.refs[a.Cover]), true, a.ByOwnWrapper}
 	}
-	return &NotReadyError{"the target is covered by something else, such as a dialog or a banner", a.ByOwnWrapper}
+	return &NotReadyError{"the target is covered by something else, such as a dialog or a banner", true, a.ByOwnWrapper}
 }
 
 // spot is where to point, in the window of some frame.
@@ -68,6 +73,7 @@ type Hands struct {
 	// Scrolled says that the page was scrolled on the way.
 	Scrolled bool
 	guarded  []*document
+	withdrew bool // the pointer has been taken out of the way
 }
 
 // aim finds the point of the top window at which the pointer reaches a target.
@@ -76,8 +82,8 @@ func (h *Hands) aim(ctx context.Context, t *Target, press bool) (page.Point, err
 	var at spot
 	d, err := t.document, error(nil)
 	h.disarm()
-	request := map[string]any{"text": t.text, "press": press, "asViewed": t.AsViewed && press}
-	for err = d.call(ctx, &at, "on", "aim", t.id, request); ; {
+	request := map[string]any{"text": t.text, "press": press, "asViewed": t.AsViewed && press, "at": t.At}
+	for err = d.call(ctx, &at, "on", "aim", cmp.Or(t.inner, t.id), request); ; {
 		if err == nil {
 			err = d.problem(at.answer)
 		}
@@ -107,6 +113,10 @@ func (h *Hands) disarm() {
 }
 
 func (h *Hands) mouse(kind proto.InputDispatchMouseEventType, at page.Point, held bool, count int) *devtools.Call {
+	return h.Tab.Session().Start(mouseEvent(kind, at, held, count))
+}
+
+func mouseEvent(kind proto.InputDispatchMouseEventType, at page.Point, held bool, count int) proto.InputDispatchMouseEvent {
 	event := proto.InputDispatchMouseEvent{Type: kind, X: at[page.X], Y: at[page.Y], ClickCount: count, Buttons: new(0)}
 	if held || kind == proto.InputDispatchMouseEventTypeMouseReleased {
 		event.Button = proto.InputMouseButtonLeft
@@ -114,7 +124,7 @@ func (h *Hands) mouse(kind proto.InputDispatchMouseEventType, at page.Point, hel
 	if held {
 		event.Buttons, event.Force = new(1), 0.5
 	}
-	return h.Tab.Session().Start(event)
+	return event
 }
 
 const (
@@ -125,18 +135,71 @@ const (
 
 var errMissed = &NotReadyError{reason: "something else came under the pointer, so the click was called off"}
 
-// Click clicks a target. A count of 2 makes it the second click of a double click.
-func (h *Hands) Click(ctx context.Context, t *Target, count int) error {
+// Click says how to click. Its zero value is one click of the left button.
+type Click struct {
+	right     bool
+	count     int
+	modifiers int
+}
+
+// ParseClick reads a step's button, its number of clicks, and the keys to hold down. Each may be left out.
+func ParseClick(button string, count int, keys string) (Click, error) {
+	const mostClicks = 3
+	click := Click{right: button == "right", count: count}
+	if !click.right && button != "" && button != "left" || count < 0 || count > mostClicks {
+		return click, errors.New("button is left or right, and count from 1 to 3")
+	}
+	chord, err := ParseChord(keys)
+	if click.modifiers = chord.modifiers(); keys != "" && (err != nil || chord[len(chord)-1].modifier == 0) {
+		return click, errors.New("a click's key is one to hold down: Shift, Control, Alt or Meta")
+	}
+	return click, nil
+}
+
+// ParsePoint reads pixels written as "40,-12".
+func ParsePoint(text string) (point page.Point, isPoint bool) {
+	first, second, _ := strings.Cut(text, ",")
+	x, errX := strconv.ParseInt(strings.TrimSpace(first), 10, 16)
+	y, errY := strconv.ParseInt(strings.TrimSpace(second), 10, 16)
+	return page.Point{float64(x), float64(y)}, errX == nil && errY == nil
+}
+
+// Click clicks a target.
+func (h *Hands) Click(ctx context.Context, t *Target, click Click) error {
+	if click.count > 1 && t.looseLabel != 0 { // Toggling twice does nothing, so the words beside the box are meant.
+		t = &Target{document: t.document, id: t.looseLabel, text: t.Name}
+	}
 	at, err := h.aim(ctx, t, true)
 	if err != nil {
 		return err
 	}
 	defer h.disarm()
 	h.Ready()
-	if err := devtools.WaitAll(ctx, h.mouse(moved, at, false, 0), h.mouse(pressed, at, true, count), h.mouse(released, at, false, count)); err != nil {
+	calls := []*devtools.Call{h.mouse(moved, at, false, 0)}
+	for count := range max(click.count, 1) {
+		down, up := mouseEvent(pressed, at, true, count+1), mouseEvent(released, at, false, count+1)
+		if down.Modifiers, up.Modifiers = click.modifiers, click.modifiers; click.right {
+			down.Button, down.Buttons, up.Button = proto.InputMouseButtonRight, new(2), proto.InputMouseButtonRight
+		}
+		calls = append(calls, h.Tab.Session().Start(down), h.Tab.Session().Start(up))
+	}
+	if err := devtools.WaitAll(ctx, calls...); err != nil {
 		return err
 	}
 	return h.checkPress(ctx)
+}
+
+// edge is where a scroll bar would be, and nothing of the page's is.
+var edge = page.Point{page.WindowWidth - 2, page.WindowHeight / 2}
+
+// Uncover takes the pointer away if a target is covered, since a menu or a tip may be open only because of it.
+func (h *Hands) Uncover(ctx context.Context, reason *NotReadyError) error {
+	if !reason.covered || h.withdrew {
+		return nil
+	}
+	h.withdrew = true
+	h.Ready()
+	return h.mouse(moved, edge, false, 0).Wait(ctx, nil)
 }
 
 // checkPress asks the guards where the press landed. Only a press that one of
@@ -164,63 +227,6 @@ func (h *Hands) Hover(ctx context.Context, t *Target) error {
 	return h.mouse(moved, at, false, 0).Wait(ctx, nil)
 }
 
-// Drag drags one target onto another. The tab's Input.dragIntercepted events must be sent to intercepted.
-func (h *Hands) Drag(ctx context.Context, from, to *Target, intercepted <-chan devtools.Event) error {
-	if _, err := h.aim(ctx, to, false); err != nil {
-		return fmt.Errorf("to: %w", err)
-	}
-	start, err := h.aim(ctx, from, true)
-	if err != nil {
-		return err
-	}
-	h.Ready()
-	session, end := h.Tab.Session(), start.Plus(page.Point{0, 6}) // libraries wait for some distance
-	defer session.Start(proto.InputSetInterceptDrags{Enabled: false})
-	calls := []*devtools.Call{session.Start(proto.InputSetInterceptDrags{Enabled: true}), h.mouse(moved, start, false, 0), h.mouse(pressed, start, true, 1)}
-	if err := devtools.WaitAll(ctx, append(calls, h.mouse(moved, end, true, 0))...); err != nil {
-		return err
-	}
-	defer func() { _ = h.mouse(released, end, false, 1).Wait(ctx, nil) }()
-	var native bool
-	if err := errors.Join(from.document.call(ctx, &native, "drags"), h.checkPress(ctx)); err != nil {
-		return err
-	}
-	goal, err := h.aim(ctx, to, false)
-	if err != nil {
-		return errors.New("the place to drag to cannot be reached while dragging")
-	}
-	if native {
-		return h.drop(ctx, goal, intercepted)
-	}
-	// A sortable list makes way only once the pointer is past an item's middle.
-	way := goal.Minus(start)
-	length := max(math.Hypot(way[page.X], way[page.Y]), 1)
-	for _, share := range []float64{0.3, 0.7, 1, 1 + 2/length} {
-		end = start.Plus(way.Times(page.Point{share, share}))
-		if err := h.mouse(moved, end, true, 0).Wait(ctx, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// drop ends a drag that the browser has taken over from the mouse.
-func (h *Hands) drop(ctx context.Context, at page.Point, intercepted <-chan devtools.Event) error {
-	var drag proto.InputDragIntercepted
-	select {
-	case event := <-intercepted:
-		event.Decode(&drag)
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-	for _, kind := range []proto.InputDispatchDragEventType{"dragEnter", "dragOver", "dragOver", "drop"} {
-		if err := h.Tab.Session().Do(ctx, proto.InputDispatchDragEvent{Type: kind, X: at[page.X], Y: at[page.Y], Data: drag.Data}, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // directions are how far each way of scrolling turns the wheel, in windows.
 var directions = map[string]page.Point{
 	"down": {0, 0.9}, "up": {0, -0.9}, "right": {0.9, 0}, "left": {-0.9, 0}, "bottom": {0, 1e4}, "top": {0, -1e4},
@@ -241,7 +247,7 @@ func (h *Hands) Scroll(ctx context.Context, t *Target, direction string) error {
 	}
 	h.Ready()
 	size := page.Point{page.WindowWidth, page.WindowHeight}
-	at := page.Point{page.WindowWidth - 2, page.WindowHeight / 2} // where a scroll bar would be, and no inner box is
+	at := edge
 	if t != nil {
 		var box struct {
 			answer

@@ -24,6 +24,7 @@ type Registry struct {
 	targets   map[int]*Target
 	lastRef   int
 	serial    int
+	clipboard string
 
 	shown []*Target              // the controls of the latest view, in its order
 	root  *page.Node             // that view's tree
@@ -45,10 +46,14 @@ type Target struct {
 
 	// AsViewed refuses a press if the control's words have changed since that view.
 	AsViewed bool
+	// At, if set, is where to point, from its top left corner.
+	At *page.Point
 
-	document *document
-	id       int
-	text     string // the words to point at, for text
+	document   *document
+	id         int
+	inner      int    // the id of the control in it that shows its name and takes its clicks, or zero
+	looseLabel int    // the id of a label beside it that the page did not tie to it, or zero
+	text       string // the words to point at, for text
 }
 
 // Frame returns the frame that holds the target.
@@ -94,6 +99,16 @@ func (r *Registry) ByName(name string, preferred ...string) (*Target, error) {
 		if best := slices.DeleteFunc(slices.Clone(matches), func(t *Target) bool { return !slices.Contains(preferred, t.Role) }); len(best) > 0 {
 			matches = best
 		}
+		if len(matches) > 1 { // A tab and the link in it are one.
+			matches = slices.CompactFunc(matches, func(a, b *Target) bool {
+				return a.document == b.document && cmp.Or(a.inner, a.id) == cmp.Or(b.inner, b.id)
+			})
+		}
+		if !slices.ContainsFunc(matches, func(t *Target) bool { return slices.Contains(preferred, t.Role) }) {
+			if fields := r.fieldsAfter(func(text string) bool { return reads(trimCaption(text), trimCaption(name)) }, preferred); len(fields) > 0 {
+				matches = fields
+			}
+		}
 		if len(matches) == 0 {
 			matches = r.textsThat(name, func(text string) bool { return reads(text, name) })
 		}
@@ -102,6 +117,33 @@ func (r *Registry) ByName(name string, preferred ...string) (*Target, error) {
 		}
 	}
 	return only(r.textsThat(name, func(text string) bool { return strings.Contains(text, name) }))
+}
+
+func trimCaption(text string) string { return strings.TrimRight(oneLine(text), " :*") }
+
+// fieldsAfter returns the controls of some roles whose name, or else the text that they directly follow, matches.
+func (r *Registry) fieldsAfter(matches func(text string) bool, roles []string) (fields []*Target) {
+	var caption string
+	var visit func(n *page.Node)
+	visit = func(n *page.Node) {
+		switch {
+		case n.Control != nil:
+			if t := r.targets[n.Control.Ref]; t != nil && slices.Contains(roles, t.Role) && (matches(t.Name) || matches(caption)) {
+				fields = append(fields, t)
+			}
+			caption = ""
+		case isSeenText(n) && trimCaption(n.Text) != "":
+			caption = n.Text
+		default:
+			for _, child := range n.Children {
+				visit(child)
+			}
+		}
+	}
+	if r.root != nil && len(roles) > 0 {
+		visit(r.root)
+	}
+	return fields
 }
 
 func only(matches []*Target) (*Target, error) {

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"slices"
 
 	"picket/browser/internal/sight"
@@ -17,7 +18,7 @@ func chooseSeen(root *page.Node, candidates []*candidate) *seenControls {
 	s := &seenControls{at: map[*page.Node]*candidate{}}
 	var unseen []*candidate
 	for _, c := range candidates {
-		c.presence = c.frame.Presence(c.Node)
+		c.presence = c.frame.Presence(cmp.Or(c.Picture, c.Node))
 		if holdsSeenText(c.element) {
 			c.presence = sight.Painted
 		}

@@ -38,6 +38,8 @@ const (
 	workerFrames = 60
 	// answerRounds bounds the waits for answers from workers and sockets in one step.
 	answerRounds = 4
+	// lateAnswer is how far the page's clock is moved for a step that has shown nothing yet.
+	lateAnswer = 3 * time.Second
 	// socketTimeout is how long a socket has to answer what a step sent.
 	socketTimeout = 400 * time.Millisecond
 )
@@ -107,18 +109,22 @@ func (p *Page) BeginStep(ctx context.Context) {
 // whether the page has asked for a download, of which no event tells until it arrives.
 func (p *Page) AwaitStep(ctx context.Context, scrolled bool) (downloads bool, err error) {
 	p.inEveryFrame(func(frame *devtools.Frame) { _ = live.call(ctx, frame, nil, "handle", scrolled) }) // it may have navigated
+	limits := stepTimeouts
 	for range answerRounds {
 		if !p.HasNewDocument() {
-			if err := p.wait(ctx, stepTimeouts, ""); err != nil {
+			if err := p.wait(ctx, limits, ""); err != nil {
 				return false, err
 			}
 		}
 		if p.HasNewDocument() {
 			return false, p.AwaitLoad(ctx)
 		}
-		var end struct{ Answered, Downloads bool }
+		var end struct{ Answered, Downloads, Unanswered bool }
 		_ = live.call(ctx, p.tab.Main(), &end, "end", workerFrames)
-		if downloads = end.Downloads; !end.Answered {
+		downloads = end.Downloads
+		if late := p.views[0].NextSlowTimer; end.Unanswered && limits == stepTimeouts && late.within(lateAnswer) {
+			limits.quiet = late.duration() + timerSlice
+		} else if !end.Answered {
 			break
 		}
 	}

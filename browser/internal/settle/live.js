@@ -23,9 +23,18 @@
   let downloads = false;
   window.navigation?.addEventListener("navigate", (event) => (downloads ||= event.downloadRequest !== null));
 
+  // Typing changes a page at once in small ways, such as a counter, whatever else is to come.
+  let [changed, typed] = [false, false];
+  addEventListener("beforeinput", () => (typed = true), true);
+  const changes = new MutationObserver(() => {
+    changed = true;
+    changes.disconnect();
+  });
+
   return {
     begin() {
-      downloads = false;
+      downloads = changed = typed = false;
+      changes.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
       probe.beginStep();
       asked.clear();
     },
@@ -48,7 +57,7 @@
       answered = () => (came = true);
       while (asked.size > 0 && !came && frames-- > 0) await probe.nextFrame();
       if (!came) asked.clear();
-      return { answered: came, downloads };
+      return { answered: came, downloads, unanswered: typed || !changed };
     },
   };
 };

@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/draw"
+	"maps"
+	"slices"
 
 	"picket/internal/page"
 )
@@ -14,7 +17,7 @@ const (
 	asRGBA          = 0x10
 )
 
-// Picture draws one page, counted from 1, as a viewer shows it, and says how many pages there are.
+// Picture draws one page, counted from 1, as a viewer shows it but without the ink of unseen text, and says how many pages there are.
 func (e *Engine) Picture(ctx context.Context, content []byte, number int) (picture *image.RGBA, pages int, err error) {
 	const pixelsPerPoint, longestSide = 2, 1568 // enough for small print; models shrink anything larger
 	if len(content) > page.MaxFileBytes {
@@ -24,17 +27,82 @@ func (e *Engine) Picture(ctx context.Context, content []byte, number int) (pictu
 		if pages = f.pages; number < 1 || number > pages {
 			return fmt.Errorf("there is no page %d: the PDF has %d", number, pages)
 		}
-		loaded, err := f.loadPage(number - 1)
+		turns, err := f.rotationOf(number - 1)
 		if err != nil {
 			return err
 		}
-		f.call("FPDF_GetPageSizeByIndexF", f.document, handle(number-1), f.scratch)
-		size := f.floats()
-		scale := min(pixelsPerPoint, longestSide/max(size[0], size[1], 1))
-		picture = f.drawPage(loaded, image.Pt(max(1, int(size[0]*scale)), max(1, int(size[1]*scale))), withAnnotations)
+		s, err := f.surfaceOf(number - 1)
+		if err != nil {
+			return err
+		}
+		defer s.close()
+		unseen, err := s.eraseUnseen()
+		if err != nil {
+			return err
+		}
+		s.scale = min(pixelsPerPoint, longestSide/max(s.size[page.X], s.size[page.Y], 1))
+		picture = s.draw(withAnnotations)
+		s.paintOut(picture, unseen)
+		for range turns {
+			picture = turned(picture)
+		}
 		return f.err
 	})
 	return picture, pages, err
+}
+
+// rotationOf returns how many quarter turns clockwise a viewer gives a page.
+func (f *file) rotationOf(index int) (int, error) {
+	loaded, err := f.loadPage(index)
+	if err != nil {
+		return 0, err
+	}
+	defer (&surface{file: f, loaded: loaded}).close()
+	return int(f.integer("FPDFPage_GetRotation", loaded)) & 3, f.err
+}
+
+// eraseUnseen switches off the text objects that have no seen letter. It returns the unseen letters of the others.
+func (s *surface) eraseUnseen() (left []letter, err error) {
+	shown := s.draw(withAnnotations)
+	s.survey(0)
+	letters, err := s.letters()
+	if err != nil {
+		return nil, err
+	}
+	s.judge(letters, shown, withAnnotations)
+	kept := map[handle]bool{}
+	for _, l := range letters {
+		if l.sight == page.Seen {
+			kept[l.span.object] = true
+		}
+	}
+	s.setShown(true, slices.Collect(maps.Keys(kept))...)
+	return slices.DeleteFunc(letters, func(l letter) bool { return l.sight == page.Seen || !kept[l.span.object] }), nil
+}
+
+// paintOut covers letters with the page as it is without text.
+func (s *surface) paintOut(picture *image.RGBA, letters []letter) {
+	if len(letters) == 0 {
+		return
+	}
+	s.setShown(false, s.texts...)
+	bare := s.draw(withAnnotations)
+	for _, l := range letters {
+		area := s.pixels(l.box)
+		draw.Draw(picture, area, bare, area.Min, draw.Src)
+	}
+}
+
+// turned returns a picture after a quarter turn clockwise.
+func turned(picture *image.RGBA) *image.RGBA {
+	size := picture.Rect.Size()
+	result := image.NewRGBA(image.Rect(0, 0, size.Y, size.X))
+	for y := range size.Y {
+		for x := range size.X {
+			result.SetRGBA(size.Y-1-y, x, picture.RGBAAt(x, y))
+		}
+	}
+	return result
 }
 
 // drawPage draws a whole page on white paper.

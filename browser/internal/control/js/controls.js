@@ -1,5 +1,5 @@
 /* global own, closestOf, isWithin, focusedElement, isDisabled, isTextField, isEditable, declaredRole, findControls, fallbacksOf */
-/* global findPoint, PressGuard, outOfFrame, isMoving, ValueSetter, optionNamed, shownValue */
+/* global Rows, pictureOf, findPoint, PressGuard, outOfFrame, isMoving, ValueSetter, optionNamed, shownValue */
 /* exported Controls */
 
 /**
@@ -15,6 +15,7 @@ class Controls {
   #nodes = [];
   /** What each control said in the latest view. @type {Map<Element, string>} */
   #wordings = new Map();
+  #rows = new Rows([]);
   #guard = new PressGuard();
   /** @type {ValueSetter | undefined} */
   #setter;
@@ -60,6 +61,7 @@ class Controls {
     const found = findControls(this.#nodes, new Set(listening), this);
     const elements = found.map(({ node }) => /** @type {Element} */ (this.#nodes[node]));
     this.#wordings = new Map(elements.map((element) => [element, Controls.#wordingOf(element)]));
+    this.#rows = new Rows(elements);
     return found;
   }
 
@@ -79,18 +81,21 @@ class Controls {
   /**
    * Finds where to point at an element, and guards the next press.
    * @param {Element} element
-   * @param {{text: string, press: boolean, asViewed: boolean}} request
+   * @param {{text: string, press: boolean, asViewed: boolean, at: number[] | null}} request
    */
-  aim(element, { text, press, asViewed }) {
+  aim(element, { text, press, asViewed, at }) {
     this.#guard.disarm();
     if (asViewed && (this.#wordings.get(element) ?? Controls.#wordingOf(element)) !== Controls.#wordingOf(element)) return { problem: "changed" };
+    if (press && this.#rows.isRecycled(element)) return { problem: "recycled" };
+    const { width, height } = own(element).getBoundingClientRect();
+    if (at && !(at[0] >= 0 && at[0] < width && at[1] >= 0 && at[1] < height)) return { problem: "outside" };
     if (press && isDisabled(element)) return { problem: "disabled" };
     if (press && isMoving(element)) return { problem: "moving" };
     /** @type {ReturnType<typeof findPoint>} */
     let found = { scrolled: false };
     for (const target of [element, .../** @type {Iterable<Element>} */ (Reflect.get(own(element), "labels") ?? [])]) {
-      if (!own(target).checkVisibility({ visibilityProperty: true }) && getComputedStyle(target).display !== "contents") continue;
-      found = findPoint(target, text, (inner) => this.#wordings.has(inner));
+      if (!own(pictureOf(target) ?? target).checkVisibility({ visibilityProperty: true }) && getComputedStyle(target).display !== "contents") continue;
+      found = findPoint(target, at ?? text, (inner) => this.#wordings.has(inner));
       if (found.point && press) this.#guard.arm(target);
       if (found.point) return { ...found.point, scrolled: found.scrolled };
     }
@@ -139,7 +144,7 @@ class Controls {
     if (field instanceof HTMLInputElement && field.type === "file") return { id, kind: "file" };
     if (field instanceof HTMLInputElement && shownValue(field) !== undefined) return { id, kind: "formatted" };
     if (isEditable(field)) return { id, kind: "text" };
-    if (declaredRole(field) === "slider" && shownValue(field) !== undefined) return { id, kind: "slider", value: Number(shownValue(field)) };
+    if (/slider|spinbutton/.test(declaredRole(field)) && shownValue(field) !== undefined) return { id, kind: "slider", value: Number(shownValue(field)) };
     return { id, kind: "" };
   }
 
@@ -149,7 +154,7 @@ class Controls {
    */
   focus(element) {
     if (isDisabled(element)) return { problem: "disabled" };
-    const takesKeys = isEditable(element) || declaredRole(element) === "slider";
+    const takesKeys = isEditable(element) || this.kind(element).kind === "slider";
     if (takesKeys && element instanceof HTMLElement && !isWithin(focusedElement(element), element)) element.focus();
     const focused = focusedElement(element);
     if (focused !== element && (this.passwords.has(element) || (takesKeys && !isEditable(focused)))) return { problem: "unfocused" };
@@ -181,6 +186,14 @@ class Controls {
     own(element).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     const { x, y, width, height } = own(element).getBoundingClientRect();
     return { x: scrollX + x + width / 2, y: scrollY + y + height / 2 };
+  }
+
+  /** What is selected in the field that has the focus, unless that is for a password. */
+  selectedText() {
+    const field = focusedElement();
+    if (!field || this.passwords.has(field) || own(field).matches("[type=password]")) return "";
+    if (isTextField(field)) return field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? undefined);
+    return isEditable(field) ? String(getSelection()) : "";
   }
 
   /** The id of the control that has the focus, or zero. */

@@ -7,7 +7,7 @@ const LONGEST_NAME = 60;
 
 /** What an icon without a name may be called, if its class or its file says so. No other word of the page's is passed on. */
 const ICONS =
-  "close trash delete remove destroy edit search star heart like reply forward retweet share send back next prev previous up down left right plus minus add menu more settings refresh download upload copy print save play pause stop home user help info filter sort calendar check expand collapse bold italic underline".split(
+  "close trash delete remove destroy edit search star heart like reply forward retweet share send back next prev previous up down left right plus minus add menu more settings refresh download upload copy print save play pause stop home user help info filter sort calendar check expand collapse bold italic underline strike slider handle resize".split(
     " ",
   );
 
@@ -28,7 +28,7 @@ function statesOf(element, role) {
     hasType && `type=${input.type}`,
     (checks ? input.checked : aria("checked") === "true") && "checked",
     (checks ? input.indeterminate : aria("checked") === "mixed") && "mixed",
-    (element instanceof HTMLOptionElement ? element.selected : aria("selected") === "true") && "selected",
+    (element instanceof HTMLOptionElement ? element.selected : aria("selected") === "true" || (aria("selected") === null && looksChosen(element))) && "selected",
     aria("pressed") === "true" && "pressed",
     expanded === "true" && "expanded",
     expanded === "false" && "collapsed",
@@ -45,6 +45,16 @@ function statesOf(element, role) {
     states.push(...bounds.map((bound, i) => bound !== null && `${i ? "max" : "min"}=${Number(bound)}`));
   }
   return states.filter((state) => typeof state === "string");
+}
+
+/**
+ * Whether a class says what a button or a link without ARIA shows only by its colour.
+ * @param {Element} element
+ */
+function looksChosen(element) {
+  const view = own(element);
+  const saysItself = view.matches("input, select, textarea, [aria-checked], [aria-pressed], [aria-current], [aria-expanded]");
+  return !saysItself && view.matches(".selected, .active, .checked, .is-selected, .is-active, .is-checked");
 }
 
 /**

@@ -1,4 +1,4 @@
-/* global own, isTextField, declaredRole, Guesser, statesOf, accessibleName, labelsOf, looseLabelOf, shownValue, looksOf, optionsOf */
+/* global own, pictureOf, isTextField, declaredRole, Guesser, statesOf, accessibleName, labelsOf, looseLabelOf, shownValue, looksOf, optionsOf */
 /* exported findControls, fallbacksOf */
 
 const FIELD_ROLES = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|radio|switch)$/;
@@ -23,7 +23,8 @@ function findControls(nodes, listening, known) {
     const isInput = element instanceof HTMLInputElement;
     if (isInput && element.type === "password") known.passwords.add(element);
     // A styled checkbox is often not drawn itself, but its label is.
-    if (!own(element).checkVisibility() && !(isInput && element.labels?.length) && getComputedStyle(element).display !== "contents") return [];
+    const picture = pictureOf(element);
+    if (!own(picture ?? element).checkVisibility() && !(isInput && element.labels?.length) && getComputedStyle(element).display !== "contents") return [];
     const declared = declaredRole(element);
     const guessed = declared ? "" : guesser.guess(element);
     if (!declared && !guessed) return [];
@@ -47,6 +48,7 @@ function findControls(nodes, listening, known) {
       labels: numbersOf(labels),
       namers: numbersOf(namers),
       looseLabels: isField ? numbersOf([looseLabelOf(element, role)]) : [],
+      picture: picture && numbersOf([picture])[0],
       value: shownValue(element),
       empty: isTextField(element) && element.value === "",
       password: isPassword,

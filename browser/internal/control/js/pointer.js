@@ -1,4 +1,4 @@
-/* global own, isWithin, closestOf */
+/* global own, isWithin, closestOf, pictureOf */
 /* exported findPoint, PressGuard, outOfFrame, isMoving */
 
 /** @typedef {{x: number, y: number}} Point */
@@ -30,38 +30,73 @@ function reaches(hit, target) {
 }
 
 /**
- * The boxes to aim at: those of some text in the target, or else its own.
- * @param {Element} target
- * @param {string} text
+ * The box round an area of an image.
+ * @param {HTMLAreaElement} area
+ * @param {DOMRect} picture
  */
-function boxesOf(target, text) {
+function boxOfArea(area, picture) {
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  if (numbers.length < 3) return picture;
+  const [x, y, radius] = numbers;
+  const corners = numbers.length === 3 ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [across, down] = [0, 1].map((axis) => corners.filter((_, i) => i % 2 === axis));
+  const [left, top] = [Math.min(...across), Math.min(...down)];
+  return new DOMRect(picture.left + left, picture.top + top, Math.max(...across) - left, Math.max(...down) - top);
+}
+
+/**
+ * The first words of an item that has other items under it.
+ * @param {Element} target
+ */
+function headOf(target) {
+  if (!own(target).matches(":is(li, [role=treeitem], [role=menuitem]):has(li, [role=treeitem], [role=menuitem])")) return undefined;
+  const walker = own(document).createTreeWalker(target, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    if (walker.currentNode.nodeValue?.trim()) return walker.currentNode;
+  }
+  return undefined;
+}
+
+/**
+ * The boxes to aim at: those of some text or a point in the target, or else its own.
+ * @param {Element} target
+ * @param {string | number[]} part
+ */
+function boxesOf(target, part) {
+  const picture = pictureOf(target);
+  if (picture && target instanceof HTMLAreaElement) return [boxOfArea(target, picture.getBoundingClientRect())];
+  if (typeof part !== "string") {
+    const { left, top } = own(target).getBoundingClientRect();
+    return [new DOMRect(left + part[0], top + part[1], 1, 1)];
+  }
   const range = new Range();
-  const run = text && [...own(target).childNodes].find((node) => node instanceof Text && node.data.includes(text));
+  const run = part && [...own(target).childNodes].find((node) => node instanceof Text && node.data.includes(part));
+  const head = part ? undefined : headOf(target);
   if (run instanceof Text) {
-    range.setStart(run, run.data.indexOf(text));
-    range.setEnd(run, range.startOffset + text.length);
+    range.setStart(run, run.data.indexOf(part));
+    range.setEnd(run, range.startOffset + part.length);
   } else {
-    range.selectNodeContents(target);
+    range.selectNodeContents(head ?? target);
   }
   const [inner, outer] = [[...range.getClientRects()], [...own(target).getClientRects()]];
-  return (text ? [...inner, ...outer] : [...outer, ...inner]).filter((box) => box.width >= 1 && box.height >= 1).slice(0, 8);
+  return (part || head ? [...inner, ...outer] : [...outer, ...inner]).filter((box) => box.width >= 1 && box.height >= 1).slice(0, 8);
 }
 
 /**
  * Finds a point at which the pointer reaches a target, and scrolls if it must.
  * @param {Element} target
- * @param {string} text the words in it to aim at, if any
+ * @param {string | number[]} part the words in it or the point in it to aim at, if any
  * @param {(element: Element) => boolean} isControl
  * @returns {{point?: Point, cover?: Element | null, scrolled: boolean}}
  */
-function findPoint(target, text, isControl) {
+function findPoint(target, part, isControl) {
   const shares = [0.5, 0.25, 0.75, 0.08, 0.92];
   /** @type {Element | null | undefined} */
   let cover;
   const search = () => {
     /** @type {Point | undefined} */
     let onInnerControl;
-    for (const box of boxesOf(target, text)) {
+    for (const box of boxesOf(target, part)) {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
       if (width <= 0 || height <= 0) continue;
@@ -79,7 +114,7 @@ function findPoint(target, text, isControl) {
   for (const block of /** @type {const} */ (["center", "end", "start"])) {
     if (point) break;
     cover = undefined;
-    const boxed = closestOf(target, (outer) => own(outer).getClientRects().length > 0) ?? target;
+    const boxed = pictureOf(target) ?? closestOf(target, (outer) => own(outer).getClientRects().length > 0) ?? target;
     own(boxed).scrollIntoView({ block, inline: "nearest", behavior: "instant" });
     [point, scrolled] = [search(), true];
   }
@@ -120,7 +155,7 @@ function outOfFrame(frame, { x, y }) {
  * not, the page gets nothing of that click.
  */
 class PressGuard {
-  static #EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"];
+  static #EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"];
 
   /** @type {Element | undefined} */
   #target;

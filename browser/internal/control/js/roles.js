@@ -32,6 +32,7 @@ function declaredRole(element) {
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
   switch (view.localName) {
     case "a":
+    case "area":
       return view.hasAttribute("href") || view.hasAttribute("xlink:href") ? "link" : "";
     case "button":
     case "summary":
@@ -53,6 +54,8 @@ function declaredRole(element) {
 class Guesser {
   /** An element with more characters than this and only a listener is taken for a part of the page. */
   static #LONGEST = 300;
+  /** An SVG of fewer pixels than this is an icon, whose shapes a view does not have. */
+  static #LEAST_DRAWING = 64;
   static #LISTS = /^(ul|ol|menu|table|tbody|thead)$/;
   static #SHAPES = "circle, ellipse, rect, polygon, polyline, path, text, image";
 
@@ -63,6 +66,10 @@ class Guesser {
   /** @param {Set<Element>} listening */
   constructor(listening) {
     this.#listening = listening;
+    for (const element of [...listening]) {
+      const icon = element instanceof SVGElement && element.ownerSVGElement;
+      if (icon && Math.max(icon.clientWidth, icon.clientHeight) < Guesser.#LEAST_DRAWING && !icon.textContent?.trim()) listening.add(icon);
+    }
   }
 
   /**
@@ -80,16 +87,28 @@ class Guesser {
     const starts = cursor !== "auto" && cursor !== "default" && !(parent && getComputedStyle(parent).cursor === cursor);
     if (starts && cursor === "text" && isEditorSurface(element)) return "editor";
     if (view.getAttribute("draggable") === "true" || (starts && /^(grab|move|all-scroll)$/.test(cursor))) return "drag";
+    if (starts && cursor.endsWith("-resize") && (style.backgroundImage !== "none" || style.backgroundColor !== "rgba(0, 0, 0, 0)")) return "drag";
+    if (view.matches("[role=gridcell][aria-selected]:not(:has(a, button, input))")) return "click";
     const points = starts && cursor === "pointer";
     if (points || this.#listening.has(element) || this.#items.has(element)) {
       const items = Guesser.#itemsOf(element);
       for (const item of items) this.#items.add(item);
-      if (items.length === 0 && (cursor === "pointer" || view.matches("tr, li, [role=row]"))) return "click";
+      if (items.length === 0 && (cursor === "pointer" || view.matches("tr, li, [role=row]") || this.#isOneOfMany(element))) return "click";
       if (items.length === 0 && (view.textContent ?? "").trim().length <= Guesser.#LONGEST) return "listen";
     }
     if (/auto|scroll/.test(style.overflowY) && view.scrollHeight > view.clientHeight + 20) return "scroll";
     const takesTab = /^\d+$/.test(view.getAttribute("tabindex") ?? "") && view.childElementCount === 0;
     return takesTab && !view.matches("pre, code, [role=tabpanel], [role=gridcell]") ? "listen" : "";
+  }
+
+  /**
+   * Whether an element listens just as its neighbour of the same class does, as the rows of a list do.
+   * @param {Element} element
+   */
+  #isOneOfMany(element) {
+    const { previousElementSibling, nextElementSibling, classList, textContent } = own(element);
+    const isAlike = (/** @type {Element | null} */ other) => other && this.#listening.has(other) && own(other).classList[0] === classList[0];
+    return classList.length > 0 && (textContent ?? "").length <= Guesser.#LONGEST && (isAlike(previousElementSibling) || isAlike(nextElementSibling));
   }
 
   /**
@@ -99,9 +118,11 @@ class Guesser {
    */
   static #itemsOf(element) {
     const view = own(element);
-    if (element instanceof SVGSVGElement) {
-      const shapes = [...element.querySelectorAll(Guesser.#SHAPES)];
-      return element.clientWidth >= 64 && shapes.length > 1 && shapes.length <= 200 ? shapes : [];
+    const drawing = view.childElementCount === 1 && !(element instanceof SVGElement) ? view.firstElementChild : element;
+    if (drawing instanceof SVGSVGElement) {
+      const shapes = [...drawing.querySelectorAll(Guesser.#SHAPES)];
+      const isPicture = drawing.clientWidth < Guesser.#LEAST_DRAWING || (drawing !== element && getComputedStyle(element).cursor === "pointer");
+      return !isPicture && shapes.length > 1 && shapes.length <= 200 ? shapes : [];
     }
     const children = [...view.children].map(own);
     if (Guesser.#LISTS.test(view.localName) || (view.localName === "tr" && getComputedStyle(element).cursor !== "pointer" && hasTinyCells(element))) {

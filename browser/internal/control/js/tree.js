@@ -1,4 +1,4 @@
-/* exported own, parentOf, isWithin, closestOf, focusedElement, isDisabled, isTextField, isEditable */
+/* exported own, parentOf, isWithin, closestOf, focusedElement, isDisabled, isTextField, isEditable, pictureOf */
 
 /**
  * A view of a node that its named children cannot falsify, as `<input name=children>` does its form.
@@ -75,4 +75,13 @@ function isTextField(element) {
 function isEditable(element) {
   if (isTextField(element)) return true;
   return element instanceof HTMLElement && (own(element).isContentEditable || Boolean(Reflect.get(own(element), "editContext")));
+}
+
+/**
+ * The image that an element is an area of, if it is one.
+ * @param {Element} element
+ */
+function pictureOf(element) {
+  const map = element instanceof HTMLAreaElement && element.closest("map");
+  return map ? [...own(document).images].find((image) => image.useMap === "#" + (map.name || map.id)) : undefined;
 }
