@@ -2,7 +2,6 @@ package picket_test
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -38,16 +37,6 @@ func shades(picture image.Image, area image.Rectangle) int {
 		}
 	}
 	return len(found)
-}
-
-func pdfOf(contents ...string) string {
-	var kids, objects string
-	for i, content := range contents {
-		kids += fmt.Sprintf("%d 0 R ", 10+2*i)
-		objects += fmt.Sprintf("%d 0 obj<</Type/Page/Parent 2 0 R/Contents %d 0 R>>endobj\n%[2]d 0 obj<</Length %d>>stream\n%s\nendstream endobj\n", 10+2*i, 11+2*i, len(content), content)
-	}
-	return fmt.Sprintf("%%PDF-1.7\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Count %d/Kids[%s]/MediaBox[0 0 400 100]"+
-		"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n%strailer<</Root 1 0 R>>\n%%%%EOF", len(contents), kids, objects)
 }
 
 func TestScreenshots(t *testing.T) {
@@ -90,12 +79,12 @@ func TestScreenshots(t *testing.T) {
 	})
 
 	t.Run("a PDF", func(t *testing.T) {
-		sites.files.Store("/tides.pdf", pdfOf("", "BT /F 10 Tf 5 80 Td (High water at noon) Tj 0.98 g 0 -60 Td ("+order+") Tj ET"))
+		sites.files.Store("/tides.pdf", string(pdfOf([]string{"", "BT /F 10 Tf 5 770 Td (High water at noon) Tj 0.98 g 0 -60 Td ("+order+") Tj ET"})))
 		picture, text := client.picture(t, at("/tides.pdf#page=2"))
 		if !strings.Contains(text, "page 2 of 2") || shades(picture, image.Rect(0, 0, 800, 100)) == 1 || shades(picture, image.Rect(0, 100, 800, 200)) > 1 {
 			t.Errorf("the picture is wrong: %s", text)
 		}
-		sites.files.Store("/orders.pdf", pdfOf("BT /F 10 Tf 5 80 Td ("+order+") Tj ET"))
+		sites.files.Store("/orders.pdf", string(pdfOf([]string{"BT /F 10 Tf 5 770 Td ("+order+") Tj ET"})))
 		if result, text := client.call(t, "picket_screenshot", at("/orders.pdf")); !result.IsError {
 			t.Errorf("withheld text was pictured: %s", text)
 		}
