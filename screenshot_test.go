@@ -79,12 +79,12 @@ func TestScreenshots(t *testing.T) {
 	})
 
 	t.Run("a PDF", func(t *testing.T) {
-		sites.files.Store("/tides.pdf", string(pdfOf([]string{"", "BT /F 10 Tf 5 770 Td (High water at noon) Tj 0.98 g 0 -60 Td ("+order+") Tj ET"})))
+		sites.files.Store("/tides.pdf", string(pdfOf([]string{"", "BT /F 10 Tf 5 770 Td (High water at noon) Tj 0.98 g 0 -60 Td (" + order + ") Tj ET"})))
 		picture, text := client.picture(t, at("/tides.pdf#page=2"))
 		if !strings.Contains(text, "page 2 of 2") || shades(picture, image.Rect(0, 0, 800, 100)) == 1 || shades(picture, image.Rect(0, 100, 800, 200)) > 1 {
 			t.Errorf("the picture is wrong: %s", text)
 		}
-		sites.files.Store("/orders.pdf", string(pdfOf([]string{"BT /F 10 Tf 5 770 Td ("+order+") Tj ET"})))
+		sites.files.Store("/orders.pdf", string(pdfOf([]string{"BT /F 10 Tf 5 770 Td (" + order + ") Tj ET"})))
 		if result, text := client.call(t, "picket_screenshot", at("/orders.pdf")); !result.IsError {
 			t.Errorf("withheld text was pictured: %s", text)
 		}

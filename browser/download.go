@@ -24,7 +24,7 @@ const (
 	maxDownloads = 20
 	// beginTimeout is how long a download may take to begin after a load that was merely called off.
 	beginTimeout = 300 * time.Millisecond
-	// answerTimeout is how long a server has to answer a link that asks for a download.
+	// answerTimeout is how long a server has to answer a link that asks for a download or a new tab.
 	answerTimeout = 5 * time.Second
 )
 

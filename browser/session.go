@@ -59,13 +59,14 @@ type Session struct {
 
 	drags     chan devtools.Event
 	choosers  chan devtools.Event
+	popupCame chan struct{}
 	downloads downloads
 
-	mu        sync.Mutex // guards what events change
-	tabs      []*tab
-	popups    []popup // not yet looked at
-	opensPage bool    // the tab that is about to open has an address
-	dialog    *dialog
+	mu      sync.Mutex // guards what events change
+	tabs    []*tab
+	popups  []popup // not yet looked at
+	opening string  // the address of a tab that a page has asked for since
+	dialog  *dialog
 }
 
 // firstViewTime is how long a new session is left the processor, to be measured.
@@ -82,7 +83,7 @@ func (b *Browser) Open(ctx context.Context, request SessionRequest) (*Session, e
 	}
 	s := &Session{
 		browser: b, request: request, context: in, controls: control.NewRegistry(),
-		drags: make(chan devtools.Event, 1), choosers: make(chan devtools.Event, 1),
+		drags: make(chan devtools.Event, 1), choosers: make(chan devtools.Event, 1), popupCame: make(chan struct{}, 1),
 	}
 	s.downloads.changed = make(chan struct{}, 1)
 	s.current = s.addTab(ctx, in.Tab)

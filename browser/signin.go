@@ -31,7 +31,7 @@ var (
 // SignIn finds the page's sign-in form, or follows a link to it, and fills and
 // submits each of its stages once. It returns the address at which it gave the password.
 func (s *Session) SignIn(ctx context.Context, with Login) (at string, err error) {
-	defer func() { s.stepped, s.lastClick = true, 0 }()
+	defer func() { s.stepped = true }()
 	err = s.run(ctx, func(ctx context.Context) error {
 		done := map[login.Stage]bool{}
 		for !s.request.Filter.Holds() {
@@ -96,7 +96,7 @@ func (s *Session) submit(ctx context.Context, form login.Form, with Login) error
 	if err := s.thaw(ctx); err != nil {
 		return err
 	}
-	click := func(target *Target) error { return a.input(ctx, func() error { return a.hands.Click(ctx, target, 1) }) }
+	click := func(target *Target) error { return a.input(ctx, func() error { return a.hands.Click(ctx, target, control.Click{}) }) }
 	if form.Stage() == login.Link {
 		return click(form.Link)
 	}

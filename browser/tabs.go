@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -25,14 +24,35 @@ const (
 type popup struct {
 	*tab  // nil if it was refused
 	ready chan error
-	loads bool // it was opened with an address
 }
 
 func (s *Session) noticeOpening(event devtools.Event) {
 	var opening proto.PageWindowOpen
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.opensPage = event.Decode(&opening) && strings.HasPrefix(opening.URL, "http")
+	if event.Decode(&opening) {
+		s.opening = opening.URL
+	}
+}
+
+// takePopups returns the tabs that have opened, and whether with an address. The browser
+// may report one later than the page that opens it does.
+func (s *Session) takePopups(ctx context.Context) (popups []popup, loads bool) {
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for s.opening != "" && len(s.popups) == 0 && ctx.Err() == nil {
+		s.mu.Unlock()
+		select {
+		case <-s.popupCame:
+		case <-ctx.Done():
+		}
+		s.mu.Lock()
+	}
+	popups, loads = s.popups, strings.HasPrefix(s.opening, "http")
+	s.popups, s.opening = nil, ""
+	return popups, loads
 }
 
 // takePopup sets up a new tab like the others before it may send anything.
@@ -44,7 +64,10 @@ func (s *Session) takePopup(ctx context.Context, held proto.TargetAttachedToTarg
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	opened.loads, s.opensPage = s.opensPage, false
+	select {
+	case s.popupCame <- struct{}{}:
+	default:
+	}
 	if len(s.popups) <= maxTabs {
 		s.popups = append(s.popups, opened)
 	}
@@ -65,9 +88,8 @@ func (p popup) start(ctx context.Context) error {
 }
 
 // awaitLoad looks past the blank page that every new tab has at first.
-func (p popup) awaitLoad(ctx context.Context) error {
-	const answerTimeout = 5 * time.Second
-	if p.loads {
+func (p popup) awaitLoad(ctx context.Context, loads bool) error {
+	if loads {
 		p.page.AwaitTraffic(ctx, answerTimeout, func() bool {
 			latest, _ := p.navigation.current()
 			return p.page.Documents() > 0 || latest.failure != "" || p.isClosed()
@@ -78,10 +100,7 @@ func (p popup) awaitLoad(ctx context.Context) error {
 
 // followPopups waits for the tabs that have opened, and goes to the last, as a browser does.
 func (s *Session) followPopups(ctx context.Context) error {
-	s.mu.Lock()
-	popups := s.popups
-	s.popups = nil
-	s.mu.Unlock()
+	popups, loads := s.takePopups(ctx)
 	for _, opened := range popups {
 		if opened.tab == nil {
 			s.note(page.Note(fmt.Sprintf("A new tab was refused, since a session may have %d. Close one with a close step and its index.", maxTabs)))
@@ -95,7 +114,7 @@ func (s *Session) followPopups(ctx context.Context) error {
 		}
 		opened.page.Renew(waitingDeadline(ctx))
 		if err == nil {
-			err = opened.awaitLoad(ctx)
+			err = opened.awaitLoad(ctx, loads)
 		}
 		if latest, _ := opened.navigation.current(); opened.page.Documents() == 0 && latest.failure != "" {
 			opened.cdp.Close() // It was opened only for a download.
