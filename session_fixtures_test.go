@@ -151,7 +151,7 @@ func play(t *testing.T, drive driver, answer, script string) {
 		default:
 			t.Fatalf("bad line %q", line)
 		}
-		if strings.Contains(answer, "UNSEEN") {
+		if strings.Contains(fmt.Sprint(answer, failure), "UNSEEN") {
 			t.Fatalf("unseen text in:\n%s", answer)
 		}
 	}

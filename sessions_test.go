@@ -73,6 +73,12 @@ func TestSessionsAreApartLimitedRecordedAndStopped(t *testing.T) {
 	}
 	sites.awaitEnd(t, first)
 	sites.awaitEnd(t, second)
+	if err := halt.New(sites.home).Resume(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := first.Observe(t.Context(), picket.Request{}); !errors.Is(err, picket.ErrNoSession) {
+		t.Errorf("after resume: %v", err)
+	}
 }
 
 func TestAnIdleSessionRunsNothingAndEnds(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 // fill types into a field, or chooses an option.
 func (a *action) fill(ctx context.Context, target *Target) error {
 	if target == nil {
-		return a.input(ctx, func() error { return a.hands.TypeAtFocus(ctx, a.Text) })
+		return a.input(ctx, func() error { return a.devices.TypeAtFocus(ctx, a.Text) })
 	}
 	field, err := target.Field(ctx)
 	if err != nil {
@@ -26,7 +26,7 @@ func (a *action) fill(ctx context.Context, target *Target) error {
 	if a.Step.Do == "select" && !native {
 		return a.choose(ctx, field)
 	}
-	err = a.input(ctx, func() error { return a.hands.Type(ctx, field, a.Text) })
+	err = a.input(ctx, func() error { return a.devices.Type(ctx, field, a.Text) })
 	if err == nil && (native || field.Kind == control.Formatted) {
 		err = field.CheckValue(ctx)
 	}
@@ -37,9 +37,9 @@ func (a *action) fill(ctx context.Context, target *Target) error {
 // the option is shown already, and clicks the option.
 func (a *action) choose(ctx context.Context, list control.Field) error {
 	roles := []string{"option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"}
-	openers := []func() error{func() error { return a.hands.Click(ctx, list.Target, control.Click{}) }}
+	openers := []func() error{func() error { return a.devices.Click(ctx, list.Target, control.Click{}) }}
 	if list.Kind == control.Text {
-		openers = append(openers, func() error { return a.hands.Type(ctx, list, a.Text) })
+		openers = append(openers, func() error { return a.devices.Type(ctx, list, a.Text) })
 	}
 	option, err := a.resolve(ctx, "", a.Text, roles...)
 	for i, open := range openers {
@@ -57,7 +57,7 @@ func (a *action) choose(ctx context.Context, list control.Field) error {
 	if err := errors.Join(a.admit(ctx, Step{Do: "click"}, option), a.thaw(ctx)); err != nil {
 		return err
 	}
-	return a.input(ctx, func() error { return a.hands.Click(ctx, option, control.Click{}) })
+	return a.input(ctx, func() error { return a.devices.Click(ctx, option, control.Click{}) })
 }
 
 func (a *action) press(ctx context.Context, target *Target) error {
@@ -65,7 +65,7 @@ func (a *action) press(ctx context.Context, target *Target) error {
 	if err != nil {
 		return err
 	}
-	if err := a.input(ctx, func() error { return a.hands.Press(ctx, target, chord) }); err != nil {
+	if err := a.input(ctx, func() error { return a.devices.Press(ctx, target, chord) }); err != nil {
 		return err
 	}
 	if strings.HasSuffix(strings.ToLower(a.Key), "tab") {
@@ -81,7 +81,7 @@ func (a *action) drag(ctx context.Context, from *Target) error {
 		if err := a.thaw(ctx); err != nil {
 			return err
 		}
-		return a.input(ctx, func() error { return a.hands.DragBy(ctx, from, distance, a.drags) })
+		return a.input(ctx, func() error { return a.devices.DragBy(ctx, from, distance, a.drags) })
 	}
 	ref, name := "", a.To
 	if control.IsRef(a.To) {
@@ -97,7 +97,7 @@ func (a *action) drag(ctx context.Context, from *Target) error {
 	if err := a.thaw(ctx); err != nil {
 		return err
 	}
-	return a.input(ctx, func() error { return a.hands.Drag(ctx, from, to, a.drags) })
+	return a.input(ctx, func() error { return a.devices.Drag(ctx, from, to, a.drags) })
 }
 
 // upload gives a file to a file input, or to the one that a click on the target opens.
@@ -111,9 +111,9 @@ func (a *action) upload(ctx context.Context, target *Target) error {
 		return err
 	}
 	if field.Kind == control.File {
-		return a.input(ctx, func() error { return a.hands.SetFile(ctx, field, name, data) })
+		return a.input(ctx, func() error { return a.devices.SetFile(ctx, field, name, data) })
 	}
-	if err := a.input(ctx, func() error { return a.hands.Click(ctx, target, control.Click{}) }); err != nil {
+	if err := a.input(ctx, func() error { return a.devices.Click(ctx, target, control.Click{}) }); err != nil {
 		return err
 	}
 	var chooser proto.PageFileChooserOpened
@@ -126,7 +126,7 @@ func (a *action) upload(ctx context.Context, target *Target) error {
 	if chooser.FrameID != target.Frame().ID {
 		return errors.New("the target was clicked, but it is another frame that asks for a file")
 	}
-	return a.input(ctx, func() error { return a.hands.AnswerChooser(ctx, chooser, name, data) })
+	return a.input(ctx, func() error { return a.devices.AnswerChooser(ctx, chooser, name, data) })
 }
 
 func (a *action) goTo(ctx context.Context) error {
@@ -135,7 +135,7 @@ func (a *action) goTo(ctx context.Context) error {
 		return err
 	}
 	return a.input(ctx, func() error {
-		a.hands.Ready()
+		a.devices.Ready()
 		return a.orDownload(ctx, t.navigate(ctx, a.URL))
 	})
 }
@@ -150,7 +150,7 @@ func (a *action) back(ctx context.Context) error {
 		return errors.New("this tab has no earlier page")
 	}
 	return a.input(ctx, func() error {
-		a.hands.Ready()
+		a.devices.Ready()
 		t.page.ExpectDocument()
 		return t.cdp.Session().Do(ctx, proto.PageNavigateToHistoryEntry{EntryID: history.Entries[history.CurrentIndex-1].ID}, nil)
 	})

@@ -111,7 +111,7 @@ func (s *Session) Resume(ctx context.Context) error {
 			return err
 		}
 		a := s.newAction(ctx, Step{})
-		a.hands.Ready()
+		a.devices.Ready()
 		return a.input(ctx, func() error { return s.request.Filter.Resume(ctx) })
 	})
 	if errors.Is(err, errDialog) {

@@ -98,12 +98,12 @@ func (b *Browser) Open(ctx context.Context, request SessionRequest) (*Session, e
 func (s *Session) start(ctx context.Context) error {
 	t := s.current
 	background := context.WithoutCancel(ctx)
-	attendant := browserpool.Attendant{Popup: func(held proto.TargetAttachedToTarget) bool { return s.takePopup(background, held) }}
+	handlers := browserpool.Handlers{Popup: func(held proto.TargetAttachedToTarget) bool { return s.takePopup(background, held) }}
 	if s.request.KeepDownload != nil {
-		attendant.Download = s.noticeDownload
+		handlers.Download = s.noticeDownload
 	}
 	err := errors.Join(
-		s.context.Attend(ctx, attendant), settle.Attend(ctx, t.cdp), t.page.Drive(ctx),
+		s.context.Handle(ctx, handlers), settle.Attend(ctx, t.cdp), t.page.Drive(ctx),
 		t.cdp.Apply(ctx, proto.PageSetInterceptFileChooserDialog{Enabled: true}),
 	)
 	if err != nil {

@@ -96,7 +96,9 @@ func (s *Session) submit(ctx context.Context, form login.Form, with Login) error
 	if err := s.thaw(ctx); err != nil {
 		return err
 	}
-	click := func(target *Target) error { return a.input(ctx, func() error { return a.hands.Click(ctx, target, control.Click{}) }) }
+	click := func(target *Target) error {
+		return a.input(ctx, func() error { return a.devices.Click(ctx, target, control.Click{}) })
+	}
 	if form.Stage() == login.Link {
 		return click(form.Link)
 	}

@@ -123,13 +123,13 @@ func (s *Session) admit(ctx context.Context, step Step, target *Target) error {
 type action struct {
 	*Session
 	Step
-	hands *control.Hands
-	began bool // input has been sent
+	devices *control.Devices
+	began   bool // input has been sent
 }
 
 func (s *Session) newAction(ctx context.Context, step Step) *action {
 	a := &action{Session: s, Step: step}
-	a.hands = &control.Hands{Registry: s.controls, Tab: s.current.cdp, Ready: func() {
+	a.devices = &control.Devices{Registry: s.controls, Tab: s.current.cdp, Ready: func() {
 		if !a.began {
 			a.began = true
 			a.current.page.BeginStep(ctx)
@@ -139,7 +139,7 @@ func (s *Session) newAction(ctx context.Context, step Step) *action {
 }
 
 func (a *action) take(ctx context.Context) error {
-	a.hands.Tab = a.current.cdp // which may have changed, if a tab has closed
+	a.devices.Tab = a.current.cdp // which may have changed, if a tab has closed
 	if a.Step.Do == "wait" {
 		a.began = true
 		return a.wait(ctx)
@@ -164,9 +164,9 @@ func (a *action) take(ctx context.Context) error {
 	case "click":
 		return a.click(ctx, target)
 	case "hover":
-		return a.input(ctx, func() error { return a.hands.Hover(ctx, target) })
+		return a.input(ctx, func() error { return a.devices.Hover(ctx, target) })
 	case "scroll":
-		return a.input(ctx, func() error { return a.hands.Scroll(ctx, target, a.To) })
+		return a.input(ctx, func() error { return a.devices.Scroll(ctx, target, a.To) })
 	case "type", "select":
 		return a.fill(ctx, target)
 	case "press":
@@ -225,7 +225,7 @@ func (a *action) input(ctx context.Context, give func() error) error {
 		if !notReady {
 			break
 		}
-		if err := a.hands.Uncover(ctx, reason); err != nil {
+		if err := a.devices.Uncover(ctx, reason); err != nil {
 			return err
 		}
 		passed, _, err := page.Advance(ctx, left)
@@ -237,7 +237,7 @@ func (a *action) input(ctx context.Context, give func() error) error {
 	if err != nil {
 		return err
 	}
-	return a.awaitStep(ctx, a.hands.Scrolled)
+	return a.awaitStep(ctx, a.devices.Scrolled)
 }
 
 func (s *Session) awaitStep(ctx context.Context, scrolled bool) error {
@@ -267,14 +267,14 @@ const noteChooser page.Note = "The page asks for a file. Use an upload step on t
 func (a *action) click(ctx context.Context, target *Target) error {
 	if target.Role == "combobox" {
 		if field, err := target.Field(ctx); err == nil && field.Kind == control.Select {
-			return a.input(ctx, func() error { return a.hands.ToggleList(ctx, field) })
+			return a.input(ctx, func() error { return a.devices.ToggleList(ctx, field) })
 		}
 	}
 	click, err := control.ParseClick(a.Button, a.Count, a.Key)
 	if err != nil {
 		return err
 	}
-	err = a.input(ctx, func() error { return a.hands.Click(ctx, target, click) })
+	err = a.input(ctx, func() error { return a.devices.Click(ctx, target, click) })
 	select {
 	case <-a.choosers:
 		a.note(noteChooser)

@@ -90,7 +90,7 @@ func (c *Context) open(ctx context.Context) (err error) {
 	if c.Tab, err = devtools.OpenTab(ctx, c.instance.conn, c.id); err != nil {
 		return err
 	}
-	c.instance.attendants.Store(c.id, Attendant{})
+	c.instance.handlers.Store(c.id, Handlers{})
 	if err := noDownloads.Wait(ctx, nil); err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func (c *Context) dispose() {
 		if c.instance.conn.Browser().Do(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: c.id}, nil) != nil {
 			c.pool.fleet.retire(c.instance) // it still holds the page
 		}
-		c.instance.attendants.Delete(c.id)
+		c.instance.handlers.Delete(c.id)
 	}
 	if c.Tab != nil {
 		c.Tab.Release()

@@ -19,12 +19,12 @@ const (
 
 // instance is one connection to one browser.
 type instance struct {
-	started    chan struct{} // closed once conn or err is set
-	conn       *devtools.Conn
-	err        error
-	proxyHost  netip.Addr // Picket's address as the browser sees it
-	profile    string     // the folder of a local browser
-	attendants sync.Map   // an Attendant for each of Picket's contexts that has its tab
+	started   chan struct{} // closed once conn or err is set
+	conn      *devtools.Conn
+	err       error
+	proxyHost netip.Addr // Picket's address as the browser sees it
+	profile   string     // the folder of a local browser
+	handlers  sync.Map   // the Handlers of each of Picket's contexts that has its tab
 
 	// The fleet's lock guards these.
 	occupied int

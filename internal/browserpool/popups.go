@@ -13,20 +13,20 @@ import (
 	"picket/internal/devtools"
 )
 
-// Attendant takes what a context's pages open. Its functions run on the
+// Handlers take what a context's pages open. They run on the
 // connection's reader, so they must never wait.
-type Attendant struct {
+type Handlers struct {
 	// Popup is given each new tab while it is still held. It reports whether it took it.
 	Popup func(held proto.TargetAttachedToTarget) bool
 	// Download, if set, is given the events of every download in the browser.
 	Download func(devtools.Event)
 }
 
-// Attend lets the context's pages open tabs, and download files. The browser keeps
+// Handle lets the context's pages open tabs, and download files. The browser keeps
 // those in a folder of its own profile, each under the guid of its events.
-func (c *Context) Attend(ctx context.Context, attendant Attendant) error {
-	c.instance.attendants.Store(c.id, attendant)
-	if attendant.Download == nil {
+func (c *Context) Handle(ctx context.Context, set Handlers) error {
+	c.instance.handlers.Store(c.id, set)
+	if set.Download == nil {
 		return nil
 	}
 	return c.Browser().Do(ctx, proto.BrowserSetDownloadBehavior{
@@ -64,20 +64,20 @@ func (c *Context) CancelDownload(guid string) {
 func (c *Context) Browser() *devtools.Session { return c.instance.conn.Browser() }
 
 // notice takes the browser's own events. A new tab in one of Picket's contexts
-// is closed unless an attendant takes it.
+// is closed unless a handler takes it.
 func (i *instance) notice(event devtools.Event) {
 	var held proto.TargetAttachedToTarget
 	switch {
 	case event.Method == "Target.detachedFromTarget" && event.Decode(&held):
 		i.conn.Detached(held.SessionID)
 	case event.Method == "Target.attachedToTarget" && event.Decode(&held) && held.TargetInfo != nil && held.WaitingForDebugger:
-		attendant, ours := i.attendants.Load(held.TargetInfo.BrowserContextID)
-		if !ours || attendant.(Attendant).Popup == nil || !attendant.(Attendant).Popup(held) {
+		set, ours := i.handlers.Load(held.TargetInfo.BrowserContextID)
+		if !ours || set.(Handlers).Popup == nil || !set.(Handlers).Popup(held) {
 			i.conn.Dismiss(held, ours)
 		}
 	case strings.HasPrefix(event.Method, "Browser.download"):
-		i.attendants.Range(func(_, attendant any) bool {
-			if download := attendant.(Attendant).Download; download != nil {
+		i.handlers.Range(func(_, set any) bool {
+			if download := set.(Handlers).Download; download != nil {
 				download(event)
 			}
 			return true

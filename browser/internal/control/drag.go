@@ -13,18 +13,18 @@ import (
 )
 
 // Drag drags one target onto another. The tab's Input.dragIntercepted events must be sent to intercepted.
-func (h *Hands) Drag(ctx context.Context, from, to *Target, intercepted <-chan devtools.Event) error {
-	goal, err := h.aim(ctx, to, false)
+func (in *Devices) Drag(ctx context.Context, from, to *Target, intercepted <-chan devtools.Event) error {
+	goal, err := in.aim(ctx, to, false)
 	if err != nil {
 		return fmt.Errorf("to: %w", err)
 	}
-	scrolled := h.Scrolled
-	defer func() { h.Scrolled = h.Scrolled || scrolled }()
-	h.Scrolled = false
-	return h.drag(ctx, from, intercepted, func(start page.Point) (page.Point, error) {
+	scrolled := in.Scrolled
+	defer func() { in.Scrolled = in.Scrolled || scrolled }()
+	in.Scrolled = false
+	return in.drag(ctx, from, intercepted, func(start page.Point) (page.Point, error) {
 		// Unless the page has moved, the first point is the better: what is dragged may by now lie over it.
-		if h.Scrolled {
-			if goal, err = h.aim(ctx, to, false); err != nil {
+		if in.Scrolled {
+			if goal, err = in.aim(ctx, to, false); err != nil {
 				return goal, errors.New("the place to drag to cannot be reached while dragging")
 			}
 		}
@@ -36,25 +36,25 @@ func (h *Hands) Drag(ctx context.Context, from, to *Target, intercepted <-chan d
 }
 
 // DragBy drags a target so many pixels right and down.
-func (h *Hands) DragBy(ctx context.Context, from *Target, distance page.Point, intercepted <-chan devtools.Event) error {
-	return h.drag(ctx, from, intercepted, func(start page.Point) (page.Point, error) { return start.Plus(distance), nil })
+func (in *Devices) DragBy(ctx context.Context, from *Target, distance page.Point, intercepted <-chan devtools.Event) error {
+	return in.drag(ctx, from, intercepted, func(start page.Point) (page.Point, error) { return start.Plus(distance), nil })
 }
 
-func (h *Hands) drag(ctx context.Context, from *Target, intercepted <-chan devtools.Event, findGoal func(start page.Point) (page.Point, error)) error {
-	start, err := h.aim(ctx, from, true)
+func (in *Devices) drag(ctx context.Context, from *Target, intercepted <-chan devtools.Event, findGoal func(start page.Point) (page.Point, error)) error {
+	start, err := in.aim(ctx, from, true)
 	if err != nil {
 		return err
 	}
-	h.Ready()
-	session, end := h.Tab.Session(), start.Plus(page.Point{0, 6}) // libraries wait for some distance
+	in.Ready()
+	session, end := in.Tab.Session(), start.Plus(page.Point{0, 6}) // libraries wait for some distance
 	defer session.Start(proto.InputSetInterceptDrags{Enabled: false})
-	calls := []*devtools.Call{session.Start(proto.InputSetInterceptDrags{Enabled: true}), h.mouse(moved, start, false, 0), h.mouse(pressed, start, true, 1)}
-	if err := devtools.WaitAll(ctx, append(calls, h.mouse(moved, end, true, 0))...); err != nil {
+	calls := []*devtools.Call{session.Start(proto.InputSetInterceptDrags{Enabled: true}), in.mouse(moved, start, false, 0), in.mouse(pressed, start, true, 1)}
+	if err := devtools.WaitAll(ctx, append(calls, in.mouse(moved, end, true, 0))...); err != nil {
 		return err
 	}
-	defer func() { _ = h.mouse(released, end, false, 1).Wait(ctx, nil) }()
+	defer func() { _ = in.mouse(released, end, false, 1).Wait(ctx, nil) }()
 	var native bool
-	if err := errors.Join(from.document.call(ctx, &native, "drags"), h.checkPress(ctx)); err != nil {
+	if err := errors.Join(from.document.call(ctx, &native, "drags"), in.checkPress(ctx)); err != nil {
 		return err
 	}
 	goal, err := findGoal(start)
@@ -62,11 +62,11 @@ func (h *Hands) drag(ctx context.Context, from *Target, intercepted <-chan devto
 		return err
 	}
 	if native {
-		return h.drop(ctx, goal, intercepted)
+		return in.drop(ctx, goal, intercepted)
 	}
 	for _, share := range []float64{0.2, 0.4, 0.6, 0.8, 0.95, 1} {
 		end = start.Plus(goal.Minus(start).Times(page.Point{share, share}))
-		if err := h.mouse(moved, end, true, 0).Wait(ctx, nil); err != nil {
+		if err := in.mouse(moved, end, true, 0).Wait(ctx, nil); err != nil {
 			return err
 		}
 	}
@@ -74,7 +74,7 @@ func (h *Hands) drag(ctx context.Context, from *Target, intercepted <-chan devto
 }
 
 // drop ends a drag that the browser has taken over from the mouse.
-func (h *Hands) drop(ctx context.Context, at page.Point, intercepted <-chan devtools.Event) error {
+func (in *Devices) drop(ctx context.Context, at page.Point, intercepted <-chan devtools.Event) error {
 	var drag proto.InputDragIntercepted
 	select {
 	case event := <-intercepted:
@@ -83,7 +83,7 @@ func (h *Hands) drop(ctx context.Context, at page.Point, intercepted <-chan devt
 		return context.Cause(ctx)
 	}
 	for _, kind := range []proto.InputDispatchDragEventType{"dragEnter", "dragOver", "dragOver", "drop"} {
-		if err := h.Tab.Session().Do(ctx, proto.InputDispatchDragEvent{Type: kind, X: at[page.X], Y: at[page.Y], Data: drag.Data}, nil); err != nil {
+		if err := in.Tab.Session().Do(ctx, proto.InputDispatchDragEvent{Type: kind, X: at[page.X], Y: at[page.Y], Data: drag.Data}, nil); err != nil {
 			return err
 		}
 	}

@@ -79,14 +79,14 @@ func (r *Registry) Focused(ctx context.Context, tab *devtools.Tab) *Target {
 }
 
 // Type replaces a field's content.
-func (h *Hands) Type(ctx context.Context, field Field, text string) error {
+func (in *Devices) Type(ctx context.Context, field Field, text string) error {
 	switch field.Kind {
 	case Formatted, Select, List:
-		return h.SetValue(ctx, field, text)
+		return in.SetValue(ctx, field, text)
 	case File:
 		return errors.New("the field takes a file; use an upload step")
 	}
-	if err := h.approach(ctx, field); err != nil {
+	if err := in.approach(ctx, field); err != nil {
 		return err
 	}
 	var focus struct {
@@ -97,7 +97,7 @@ func (h *Hands) Type(ctx context.Context, field Field, text string) error {
 		return err
 	}
 	if field.Kind == Slider {
-		return h.slide(ctx, field, text)
+		return in.slide(ctx, field, text)
 	}
 	var keys []string
 	if !focus.Selected {
@@ -107,21 +107,21 @@ func (h *Hands) Type(ctx context.Context, field Field, text string) error {
 	if !focus.Empty && (text == "" || !focus.Selected) {
 		keys = append(keys, "Backspace")
 	}
-	if err := h.pressNamed(ctx, keys...); err != nil {
+	if err := in.pressNamed(ctx, keys...); err != nil {
 		return err
 	}
-	return h.send(ctx, keystrokes(text, focus.Multiline))
+	return in.send(ctx, keystrokes(text, focus.Multiline))
 }
 
 // TypeAtFocus types where the focus is, and replaces only what is selected there.
-func (h *Hands) TypeAtFocus(ctx context.Context, text string) error {
-	h.Ready()
-	return h.send(ctx, keystrokes(text, false))
+func (in *Devices) TypeAtFocus(ctx context.Context, text string) error {
+	in.Ready()
+	return in.send(ctx, keystrokes(text, false))
 }
 
 // approach makes sure that a person could get at a field. It clicks one that
 // may hand the focus on, or whose frame has to get the focus first.
-func (h *Hands) approach(ctx context.Context, field Field) error {
+func (in *Devices) approach(ctx context.Context, field Field) error {
 	if field.Kind == "" && field.Role != "" && field.Role != "textbox" && field.Role != "combobox" && field.Role != "searchbox" && field.Role != "spinbutton" {
 		return problems["no text"]
 	}
@@ -130,21 +130,21 @@ func (h *Hands) approach(ctx context.Context, field Field) error {
 	}
 	var err error
 	if field.Kind == "" || field.Kind == Text && field.Frame().Parent != nil {
-		err = h.Click(ctx, field.Target, Click{})
+		err = in.Click(ctx, field.Target, Click{})
 	} else {
-		_, err = h.aim(ctx, field.Target, true)
-		h.disarm()
+		_, err = in.aim(ctx, field.Target, true)
+		in.disarm()
 	}
 	if waiting, ok := errors.AsType[*NotReadyError](err); err != nil && (!ok || !waiting.byOwnWrapper) {
 		return err
 	}
-	h.Ready()
+	in.Ready()
 	return nil
 }
 
 // SetValue chooses an option, or sets a Formatted field.
-func (h *Hands) SetValue(ctx context.Context, field Field, text string) error {
-	if err := h.approach(ctx, field); err != nil {
+func (in *Devices) SetValue(ctx context.Context, field Field, text string) error {
+	if err := in.approach(ctx, field); err != nil {
 		return err
 	}
 	var plan struct {
@@ -155,7 +155,7 @@ func (h *Hands) SetValue(ctx context.Context, field Field, text string) error {
 		return err
 	}
 	defer field.document.start("finishValue")
-	return h.pressNamed(ctx, plan.Keys...)
+	return in.pressNamed(ctx, plan.Keys...)
 }
 
 // CheckValue fails if the page has undone the latest SetValue.
@@ -168,8 +168,8 @@ func (f Field) CheckValue(ctx context.Context) error {
 }
 
 // ToggleList has views list a select's options, or no longer. The browser's own list could not be measured.
-func (h *Hands) ToggleList(ctx context.Context, field Field) error {
-	if err := h.approach(ctx, field); err != nil {
+func (in *Devices) ToggleList(ctx context.Context, field Field) error {
+	if err := in.approach(ctx, field); err != nil {
 		return err
 	}
 	var reply answer
@@ -177,7 +177,7 @@ func (h *Hands) ToggleList(ctx context.Context, field Field) error {
 }
 
 // slide presses arrow keys for as long as they bring a slider nearer to a number.
-func (h *Hands) slide(ctx context.Context, slider Field, text string) error {
+func (in *Devices) slide(ctx context.Context, slider Field, text string) error {
 	goal, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil {
 		return problems["format"]
@@ -188,7 +188,7 @@ func (h *Hands) slide(ctx context.Context, slider Field, text string) error {
 	}
 	for slider.value != goal {
 		before := slider.value
-		if err := h.pressNamed(ctx, raises[goal > before]); err != nil {
+		if err := in.pressNamed(ctx, raises[goal > before]); err != nil {
 			return err
 		}
 		if slider, err = slider.Field(ctx); err != nil {
@@ -207,15 +207,15 @@ func fileArgument(name string, data []byte) map[string]any {
 }
 
 // SetFile gives a File field a file. It is sent as bytes, since the browser may be on another machine.
-func (h *Hands) SetFile(ctx context.Context, field Field, name string, data []byte) error {
-	h.Ready()
+func (in *Devices) SetFile(ctx context.Context, field Field, name string, data []byte) error {
+	in.Ready()
 	var reply answer
 	return field.ask(ctx, &reply, &reply, "setFiles", fileArgument(name, data))
 }
 
 // AnswerChooser gives a file to the input that opened a file chooser, which need not be in the page.
-func (h *Hands) AnswerChooser(ctx context.Context, chooser proto.PageFileChooserOpened, name string, data []byte) error {
-	d := h.Registry.documents[chooser.FrameID]
+func (in *Devices) AnswerChooser(ctx context.Context, chooser proto.PageFileChooserOpened, name string, data []byte) error {
+	d := in.Registry.documents[chooser.FrameID]
 	if d == nil || chooser.BackendNodeID == 0 {
 		return errors.New("the page asked for a file in a way that Picket cannot answer")
 	}

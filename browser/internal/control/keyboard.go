@@ -116,8 +116,8 @@ func (c Chord) events() []proto.Request {
 }
 
 // Press presses keys in a target, or in whatever has the focus if that is nil.
-func (h *Hands) Press(ctx context.Context, t *Target, chord Chord) error {
-	h.Ready()
+func (in *Devices) Press(ctx context.Context, t *Target, chord Chord) error {
+	in.Ready()
 	if reply := new(answer); t != nil {
 		if err := t.ask(ctx, reply, reply, "takeFocus"); err != nil {
 			return err
@@ -127,11 +127,11 @@ func (h *Hands) Press(ctx context.Context, t *Target, chord Chord) error {
 	commands := modifiers&(input.ModifierControl|input.ModifierMeta) != 0
 	switch {
 	case commands && last == "v", modifiers&input.ModifierShift != 0 && last == "insert":
-		return h.paste(ctx)
+		return in.paste(ctx)
 	case commands && (last == "c" || last == "x"):
-		h.Registry.copySelection(ctx, h.Tab)
+		in.Registry.copySelection(ctx, in.Tab)
 	}
-	return h.send(ctx, chord.events())
+	return in.send(ctx, chord.events())
 }
 
 func (c Chord) modifiers() (all int) {
@@ -142,11 +142,11 @@ func (c Chord) modifiers() (all int) {
 }
 
 // paste never lets the browser paste, since all of its contexts share one clipboard.
-func (h *Hands) paste(ctx context.Context) error {
-	if h.Registry.clipboard == "" {
+func (in *Devices) paste(ctx context.Context) error {
+	if in.Registry.clipboard == "" {
 		return errors.New("there is nothing to paste: only text that was copied from a field, and is no password, can be; use a type step")
 	}
-	return h.send(ctx, []proto.Request{proto.InputInsertText{Text: h.Registry.clipboard}})
+	return in.send(ctx, []proto.Request{proto.InputInsertText{Text: in.Registry.clipboard}})
 }
 
 func (r *Registry) copySelection(ctx context.Context, tab *devtools.Tab) {
@@ -158,7 +158,7 @@ func (r *Registry) copySelection(ctx context.Context, tab *devtools.Tab) {
 	}
 }
 
-func (h *Hands) pressNamed(ctx context.Context, names ...string) error {
+func (in *Devices) pressNamed(ctx context.Context, names ...string) error {
 	var events []proto.Request
 	for _, name := range names {
 		chord, err := ParseChord(name)
@@ -167,13 +167,13 @@ func (h *Hands) pressNamed(ctx context.Context, names ...string) error {
 		}
 		events = append(events, chord.events()...)
 	}
-	return h.send(ctx, events)
+	return in.send(ctx, events)
 }
 
-func (h *Hands) send(ctx context.Context, events []proto.Request) error {
+func (in *Devices) send(ctx context.Context, events []proto.Request) error {
 	calls := make([]*devtools.Call, len(events))
 	for i, event := range events {
-		calls[i] = h.Tab.Session().Start(event)
+		calls[i] = in.Tab.Session().Start(event)
 	}
 	return devtools.WaitAll(ctx, calls...)
 }

@@ -63,8 +63,8 @@ type spot struct {
 	Scrolled bool
 }
 
-// Hands give input to one tab, as a person's would.
-type Hands struct {
+// Devices are the mouse and the keyboard of one tab.
+type Devices struct {
 	Registry *Registry
 	Tab      *devtools.Tab
 	// Ready is called just before the first input is sent.
@@ -78,42 +78,42 @@ type Hands struct {
 
 // aim finds the point of the top window at which the pointer reaches a target.
 // With press, each frame on the way there guards the next press.
-func (h *Hands) aim(ctx context.Context, t *Target, press bool) (page.Point, error) {
+func (in *Devices) aim(ctx context.Context, t *Target, press bool) (page.Point, error) {
 	var at spot
 	d, err := t.document, error(nil)
-	h.disarm()
+	in.disarm()
 	request := map[string]any{"text": t.text, "press": press, "asViewed": t.AsViewed && press, "at": t.At}
 	for err = d.call(ctx, &at, "on", "aim", cmp.Or(t.inner, t.id), request); ; {
 		if err == nil {
 			err = d.problem(at.answer)
 		}
 		if err != nil {
-			h.disarm()
+			in.disarm()
 			return page.Point{}, err
 		}
-		h.guarded, h.Scrolled = append(h.guarded, d), h.Scrolled || at.Scrolled
+		in.guarded, in.Scrolled = append(in.guarded, d), in.Scrolled || at.Scrolled
 		if d.frame.Parent == nil {
 			return page.Point{at.X, at.Y}, nil
 		}
 		var owner handle
-		if owner, err = d.frame.Owner(ctx); err != nil || h.Registry.documents[d.frame.Parent.ID] == nil {
+		if owner, err = d.frame.Owner(ctx); err != nil || in.Registry.documents[d.frame.Parent.ID] == nil {
 			err = ErrStale
 			continue
 		}
-		d = h.Registry.documents[d.frame.Parent.ID]
+		d = in.Registry.documents[d.frame.Parent.ID]
 		err = d.call(ctx, &at, "aimThrough", owner, map[string]float64{"x": at.X, "y": at.Y}, press)
 	}
 }
 
-func (h *Hands) disarm() {
-	for _, d := range h.guarded {
+func (in *Devices) disarm() {
+	for _, d := range in.guarded {
 		d.start("disarm")
 	}
-	h.guarded = nil
+	in.guarded = nil
 }
 
-func (h *Hands) mouse(kind proto.InputDispatchMouseEventType, at page.Point, held bool, count int) *devtools.Call {
-	return h.Tab.Session().Start(mouseEvent(kind, at, held, count))
+func (in *Devices) mouse(kind proto.InputDispatchMouseEventType, at page.Point, held bool, count int) *devtools.Call {
+	return in.Tab.Session().Start(mouseEvent(kind, at, held, count))
 }
 
 func mouseEvent(kind proto.InputDispatchMouseEventType, at page.Point, held bool, count int) proto.InputDispatchMouseEvent {
@@ -165,47 +165,47 @@ func ParsePoint(text string) (point page.Point, isPoint bool) {
 }
 
 // Click clicks a target.
-func (h *Hands) Click(ctx context.Context, t *Target, click Click) error {
+func (in *Devices) Click(ctx context.Context, t *Target, click Click) error {
 	if click.count > 1 && t.looseLabel != 0 { // Toggling twice does nothing, so the words beside the box are meant.
 		t = &Target{document: t.document, id: t.looseLabel, text: t.Name}
 	}
-	at, err := h.aim(ctx, t, true)
+	at, err := in.aim(ctx, t, true)
 	if err != nil {
 		return err
 	}
-	defer h.disarm()
-	h.Ready()
-	calls := []*devtools.Call{h.mouse(moved, at, false, 0)}
+	defer in.disarm()
+	in.Ready()
+	calls := []*devtools.Call{in.mouse(moved, at, false, 0)}
 	for count := range max(click.count, 1) {
 		down, up := mouseEvent(pressed, at, true, count+1), mouseEvent(released, at, false, count+1)
 		if down.Modifiers, up.Modifiers = click.modifiers, click.modifiers; click.right {
 			down.Button, down.Buttons, up.Button = proto.InputMouseButtonRight, new(2), proto.InputMouseButtonRight
 		}
-		calls = append(calls, h.Tab.Session().Start(down), h.Tab.Session().Start(up))
+		calls = append(calls, in.Tab.Session().Start(down), in.Tab.Session().Start(up))
 	}
 	if err := devtools.WaitAll(ctx, calls...); err != nil {
 		return err
 	}
-	return h.checkPress(ctx)
+	return in.checkPress(ctx)
 }
 
 // edge is where a scroll bar would be, and nothing of the page's is.
 var edge = page.Point{page.WindowWidth - 2, page.WindowHeight / 2}
 
 // Uncover takes the pointer away if a target is covered, since a menu or a tip may be open only because of it.
-func (h *Hands) Uncover(ctx context.Context, reason *NotReadyError) error {
-	if !reason.covered || h.withdrew {
+func (in *Devices) Uncover(ctx context.Context, reason *NotReadyError) error {
+	if !reason.covered || in.withdrew {
 		return nil
 	}
-	h.withdrew = true
-	h.Ready()
-	return h.mouse(moved, edge, false, 0).Wait(ctx, nil)
+	in.withdrew = true
+	in.Ready()
+	return in.mouse(moved, edge, false, 0).Wait(ctx, nil)
 }
 
 // checkPress asks the guards where the press landed. Only a press that one of
 // them kept from the page may be tried again.
-func (h *Hands) checkPress(ctx context.Context) error {
-	for _, d := range h.guarded {
+func (in *Devices) checkPress(ctx context.Context) error {
+	for _, d := range in.guarded {
 		var outcome string
 		if d.call(ctx, &outcome, "disarm") != nil || outcome == "hit" { // or the click has led elsewhere
 			return context.Cause(ctx)
@@ -218,13 +218,13 @@ func (h *Hands) checkPress(ctx context.Context) error {
 }
 
 // Hover moves the pointer over a target.
-func (h *Hands) Hover(ctx context.Context, t *Target) error {
-	at, err := h.aim(ctx, t, false)
+func (in *Devices) Hover(ctx context.Context, t *Target) error {
+	at, err := in.aim(ctx, t, false)
 	if err != nil {
 		return err
 	}
-	h.Ready()
-	return h.mouse(moved, at, false, 0).Wait(ctx, nil)
+	in.Ready()
+	return in.mouse(moved, at, false, 0).Wait(ctx, nil)
 }
 
 // directions are how far each way of scrolling turns the wheel, in windows.
@@ -237,15 +237,15 @@ func IsDirection(direction string) bool { return directions[direction] != page.P
 
 // Scroll turns the wheel over a target, or over the page if that is nil. With no
 // direction, it scrolls the page or a box down, and anything else into view.
-func (h *Hands) Scroll(ctx context.Context, t *Target, direction string) error {
-	h.Scrolled = true
-	if main := h.Registry.documents[h.Tab.Main().ID]; t == nil && main != nil {
+func (in *Devices) Scroll(ctx context.Context, t *Target, direction string) error {
+	in.Scrolled = true
+	if main := in.Registry.documents[in.Tab.Main().ID]; t == nil && main != nil {
 		var id int
 		if main.call(ctx, &id, "mainScroller") == nil && id != 0 {
 			t = &Target{document: main, id: id}
 		}
 	}
-	h.Ready()
+	in.Ready()
 	size := page.Point{page.WindowWidth, page.WindowHeight}
 	at := edge
 	if t != nil {
@@ -258,7 +258,7 @@ func (h *Hands) Scroll(ctx context.Context, t *Target, direction string) error {
 			return err
 		}
 		var err error
-		if at, err = h.aim(ctx, t, false); err != nil {
+		if at, err = in.aim(ctx, t, false); err != nil {
 			return err
 		}
 		size = page.Point{box.Width, box.Height}
@@ -267,7 +267,7 @@ func (h *Hands) Scroll(ctx context.Context, t *Target, direction string) error {
 		direction = "down"
 	}
 	by := directions[direction].Times(size)
-	return devtools.WaitAll(ctx, h.mouse(moved, at, false, 0), h.Tab.Session().Start(proto.InputDispatchMouseEvent{
+	return devtools.WaitAll(ctx, in.mouse(moved, at, false, 0), in.Tab.Session().Start(proto.InputDispatchMouseEvent{
 		Type: proto.InputDispatchMouseEventTypeMouseWheel, X: at[page.X], Y: at[page.Y], DeltaX: by[page.X], DeltaY: by[page.Y],
 	}))
 }

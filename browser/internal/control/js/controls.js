@@ -1,5 +1,5 @@
 /* global own, closestOf, isWithin, focusedElement, isDisabled, isTextField, isEditable, declaredRole, findControls, fallbacksOf */
-/* global Rows, pictureOf, findPoint, PressGuard, outOfFrame, isMoving, ValueSetter, optionNamed, shownValue */
+/* global Rows, Passwords, pictureOf, findPoint, PressGuard, outOfFrame, isMoving, ValueSetter, optionNamed, shownValue */
 /* exported Controls */
 
 /**
@@ -19,8 +19,7 @@ class Controls {
   #guard = new PressGuard();
   /** @type {ValueSetter | undefined} */
   #setter;
-  /** Fields that have ever been for a password, and stay so if the page reveals them. @type {WeakSet<Element>} */
-  passwords = new WeakSet();
+  passwords = new Passwords();
   /** @type {Element | undefined} */
   openSelect;
 
@@ -161,7 +160,7 @@ class Controls {
     if (!isEditable(focused)) return takesKeys ? {} : { problem: "no text" };
     if (!isTextField(focused)) return { multiline: true, mac: navigator.platform.startsWith("Mac") };
     if (focused.readOnly) return { problem: "readonly" };
-    if (focused.type === "password") this.passwords.add(focused);
+    this.passwords.note(focused);
     focused.select();
     // The hidden field of an editor holds only a part of its text.
     const selected = focused === element || focused instanceof HTMLInputElement;
@@ -191,7 +190,7 @@ class Controls {
   /** What is selected in the field that has the focus, unless that is for a password. */
   selectedText() {
     const field = focusedElement();
-    if (!field || this.passwords.has(field) || own(field).matches("[type=password]")) return "";
+    if (!field || this.passwords.has(field)) return "";
     if (isTextField(field)) return field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? undefined);
     return isEditable(field) ? String(getSelection()) : "";
   }

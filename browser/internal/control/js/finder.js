@@ -21,7 +21,7 @@ function findControls(nodes, listening, known) {
   return nodes.flatMap((element, node) => {
     if (!(element instanceof Element) || isFieldPart(element)) return [];
     const isInput = element instanceof HTMLInputElement;
-    if (isInput && element.type === "password") known.passwords.add(element);
+    known.passwords.note(element);
     // A styled checkbox is often not drawn itself, but its label is.
     const picture = pictureOf(element);
     if (!own(picture ?? element).checkVisibility() && !(isInput && element.labels?.length) && getComputedStyle(element).display !== "contents") return [];
