@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/go-rod/rod/lib/proto"
-	"github.com/segmentio/encoding/json"
 )
 
 // ErrGone says that the browser or the tab crashed or was closed.
@@ -44,8 +44,8 @@ type message struct {
 	ID        int64                 `json:"id"`
 	SessionID proto.TargetSessionID `json:"sessionId"`
 	Method    string                `json:"method"`
-	Params    json.RawMessage       `json:"params"`
-	Result    json.RawMessage       `json:"result"`
+	Params    jsontext.Value        `json:"params"`
+	Result    jsontext.Value        `json:"result"`
 	Error     *Error                `json:"error"`
 }
 
@@ -53,7 +53,7 @@ type command struct {
 	ID        int64                 `json:"id"`
 	SessionID proto.TargetSessionID `json:"sessionId,omitempty"`
 	Method    string                `json:"method"`
-	Params    json.RawMessage       `json:"params"`
+	Params    jsontext.Value        `json:"params"`
 }
 
 // Error is the browser's refusal of a command.
@@ -125,7 +125,7 @@ func (c *Conn) failCalls(match func(*Call) bool) {
 
 func (c *Conn) start(session *Session, method string, params any) *Call {
 	call := &Call{session: session, method: method, done: make(chan struct{})}
-	encoded, err := json.Marshal(params)
+	encoded, err := encode(params)
 	if err != nil {
 		return call.finish(nil, err)
 	}
@@ -135,7 +135,7 @@ func (c *Conn) start(session *Session, method string, params any) *Call {
 		return call.finish(nil, ErrGone)
 	}
 	c.lastID++
-	line, err := json.Append(nil, command{c.lastID, session.id, method, encoded}, json.TrustRawMessage)
+	line, err := encode(command{c.lastID, session.id, method, encoded})
 	if err != nil {
 		return call.finish(nil, err)
 	}
@@ -176,7 +176,7 @@ func (c *Conn) readAll() {
 			return
 		}
 		var m message
-		if _, err := json.Parse(line, &m, json.DontCopyRawMessage); err != nil {
+		if err := decode(line, &m); err != nil {
 			return
 		}
 		if m.Method != "" {

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/go-rod/rod/lib/proto"
-	"github.com/segmentio/encoding/json"
 )
 
 // ErrScript says that a script threw. It leaves the exception out, since that
@@ -122,6 +121,6 @@ func (f *Frame) Owner(ctx context.Context) (proto.RuntimeRemoteObjectID, error) 
 
 // Quote spells text as a JavaScript string.
 func Quote(text string) string {
-	quoted, _ := json.Marshal(text) // every string can be encoded
+	quoted, _ := encode(text) // every string can be encoded
 	return string(quoted)
 }

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
-	"github.com/segmentio/encoding/json"
 )
 
 // Session talks to one target: the browser, a tab, a cross-site frame or a
@@ -58,7 +57,7 @@ type Raw struct {
 func (r Raw) ProtoReq() string { return r.Method }
 
 // MarshalJSON encodes the parameters.
-func (r Raw) MarshalJSON() ([]byte, error) { return json.Marshal(r.Params) }
+func (r Raw) MarshalJSON() ([]byte, error) { return encode(r.Params) }
 
 // Call is a command that has been sent.
 type Call struct {
@@ -80,7 +79,7 @@ func (c *Call) Wait(ctx context.Context, result any) error {
 	if c.err != nil || result == nil {
 		return c.err
 	}
-	return json.Unmarshal(c.result, result)
+	return decode(c.result, result)
 }
 
 func (c *Call) finish(result []byte, err error) *Call {
@@ -107,4 +106,4 @@ type Event struct {
 }
 
 // Decode reads the event's parameters into params, and reports whether they fit.
-func (e Event) Decode(params any) bool { return json.Unmarshal(e.params, params) == nil }
+func (e Event) Decode(params any) bool { return decode(e.params, params) == nil }
