@@ -1,7 +1,7 @@
 // Benchmarks measures Picket beside its peers and prints Markdown tables. Start
 // it with benchmarks/run, which installs the peers and closes the network.
 //
-// Arguments name the parts to run: live, static, start, throughput, leaks, tools, documents, books.
+// Arguments name the parts to run: live, static, start, throughput, leaks, tools, documents, books, acting, soak.
 // With none, all run.
 package main
 
@@ -30,6 +30,7 @@ func main() {
 	}{
 		{"live", live}, {"static", static}, {"start", start}, {"throughput", throughput}, {"leaks", leaks}, {"tools", tools},
 		{"documents", documents}, {"books", books},
+		{"acting", acting}, {"soak", soak},
 	} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
 			part.run(context.Background(), served)

@@ -107,6 +107,14 @@ func (c *client) close() { _ = c.session.Close() }
 func (c *client) page(url string) string { return c.read(c, url) }
 
 func (c *client) call(tool string, arguments map[string]any) string {
+	text, failed := c.try(tool, arguments)
+	if failed {
+		check(fmt.Errorf("%s: %s: %s", c.name, tool, text))
+	}
+	return text
+}
+
+func (c *client) try(tool string, arguments map[string]any) (answer string, failed bool) {
 	params := &mcp.CallToolParams{Name: tool, Arguments: arguments, Meta: mcp.Meta{"progressToken": tool}}
 	result := must(c.session.CallTool(c.ctx, params))
 	var text strings.Builder
@@ -115,8 +123,5 @@ func (c *client) call(tool string, arguments map[string]any) string {
 			text.WriteString(block.Text)
 		}
 	}
-	if result.IsError {
-		check(fmt.Errorf("%s: %s: %s", c.name, tool, text.String()))
-	}
-	return text.String()
+	return text.String(), result.IsError
 }

@@ -129,7 +129,9 @@ func (d *downloads) await(ctx context.Context, until time.Time, done func() bool
 
 // orDownload turns the error of a load that brought no page into nil, if it began a download.
 func (s *Session) orDownload(ctx context.Context, err error) error {
-	if _, noPage := errors.AsType[*NotHTMLError](err); noPage && s.request.KeepDownload != nil && s.awaitBeginning(ctx, s.current.downloadTimeout()) {
+	_, noPage := errors.AsType[*NotHTMLError](err)
+	latest, _ := s.current.navigation.current()
+	if noPage && latest.status != http.StatusNoContent && s.request.KeepDownload != nil && s.awaitBeginning(ctx, answerTimeout) {
 		return nil
 	}
 	return err
