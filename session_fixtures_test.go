@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -131,12 +132,14 @@ func (s *twoSites) runCases(t *testing.T, pattern string, start func(t *testing.
 func play(t *testing.T, drive driver, answer, script string) {
 	t.Helper()
 	var failure error
+	var shown string // the newest answer first
 	lines := strings.Split(strings.TrimSpace(script), "\n")
 	for i, line := range lines {
 		sign, text, _ := strings.Cut(line, " ")
 		switch sign {
 		case ">":
-			answer, failure = drive(text)
+			shown = answer + shown
+			answer, failure = drive(withRefs(text, shown))
 			if failure != nil && (i+1 == len(lines) || lines[i+1][0] != '!') {
 				t.Fatalf("%s: %v\n%s", line, failure, answer)
 			}
@@ -155,6 +158,16 @@ func play(t *testing.T, drive driver, answer, script string) {
 			t.Fatalf("unseen text in:\n%s", answer)
 		}
 	}
+}
+
+var controlInScript = regexp.MustCompile(`<([a-z]+) ([^>]+)>`)
+
+// withRefs replaces each <role name> with the ref under which that control was first shown in a text.
+func withRefs(steps, shown string) string {
+	return controlInScript.ReplaceAllStringFunc(steps, func(control string) string {
+		before, _, _ := strings.Cut(shown, controlInScript.ReplaceAllString(control, ` $1 "$2"`))
+		return before[strings.LastIndexByte(before, '[')+1:]
+	})
 }
 
 // act takes steps, and plays a person who approves whatever is asked.

@@ -101,7 +101,7 @@ func buildManual(t *testing.T) string {
 
 func TestTheToolListIsShort(t *testing.T) {
 	t.Parallel()
-	// A tokenizer makes at most 2,600 tokens of so many bytes of this list.
+	// The list has about 4.2 bytes to a token, and must stay under 2,600 tokens.
 	const mostBytes = 10_400
 	list, err := startInstalled(t, newTwoSites(t, picket.SessionConfig{})).ListTools(t.Context(), nil)
 	if err != nil {

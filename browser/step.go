@@ -135,6 +135,10 @@ func (s *Session) newAction(ctx context.Context, step Step) *action {
 			a.current.page.BeginStep(ctx)
 		}
 	}}
+	a.devices.Settle = func() error {
+		_, err := a.current.page.AwaitStep(ctx, false)
+		return err
+	}
 	return a
 }
 

@@ -110,13 +110,13 @@ func (in *Devices) Type(ctx context.Context, field Field, text string) error {
 	if err := in.pressNamed(ctx, keys...); err != nil {
 		return err
 	}
-	return in.send(ctx, keystrokes(text, focus.Multiline))
+	return in.typeText(ctx, text, focus.Multiline)
 }
 
 // TypeAtFocus types where the focus is, and replaces only what is selected there.
 func (in *Devices) TypeAtFocus(ctx context.Context, text string) error {
 	in.Ready()
-	return in.send(ctx, keystrokes(text, false))
+	return in.typeText(ctx, text, false)
 }
 
 // approach makes sure that a person could get at a field. It clicks one that

@@ -181,25 +181,39 @@ func (in *Devices) send(ctx context.Context, events []proto.Request) error {
 // mostKeystrokes is how many characters are typed one by one. Those before them go in at once, as if pasted.
 const mostKeystrokes = 200
 
-// keystrokes returns the events that type a text. Several lines go in at once,
-// since Enter would send a message, and an editor would indent them again.
-func keystrokes(text string, multiline bool) []proto.Request {
+// typeText types a text. Several lines go into a multiline field at once, since Enter would
+// send a message, and an editor would indent them again.
+func (in *Devices) typeText(ctx context.Context, text string, multiline bool) error {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	if multiline && strings.ContainsAny(text, "\n\t") {
-		return []proto.Request{proto.InputInsertText{Text: text}}
+		return in.send(ctx, []proto.Request{proto.InputInsertText{Text: text}})
 	}
+	for line := range strings.Lines(text) {
+		line, enters := strings.CutSuffix(line, "\n")
+		if err := in.send(ctx, keystrokes(line)); err != nil || !enters {
+			return err
+		}
+		// A framework takes in what was typed a moment later, and no person is faster than that.
+		if err := in.Settle(); err != nil {
+			return err
+		}
+		if err := in.pressNamed(ctx, "Enter"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func keystrokes(line string) []proto.Request {
 	var events []proto.Request
-	letters := []rune(text)
+	letters := []rune(line)
 	if pasted := len(letters) - mostKeystrokes; pasted > 0 {
 		events, letters = append(events, proto.InputInsertText{Text: string(letters[:pasted])}), letters[pasted:]
 	}
 	for _, r := range letters {
-		switch {
-		case r == '\n':
-			events = append(events, Chord{namedKeys()["enter"]}.events()...)
-		case unicode.IsControl(r):
+		if unicode.IsControl(r) {
 			events = append(events, proto.InputInsertText{Text: string(r)})
-		default:
+		} else {
 			events = append(events, Chord{keyFor(r)}.events()...)
 		}
 	}

@@ -41,6 +41,8 @@ func (s *seenControls) readName(c *candidate) (taken []passage) {
 	case c.Role == "listbox":
 	case len(own) == 0 && s.nameAfterInner(c, inner):
 		return nil
+	case c.Native && (c.Role == "checkbox" || c.Role == "radio"): // Any text is a drawing of its tick.
+		taken = own
 	case c.takesValue() || c.Value != nil:
 		taken = own
 		c.readValue(own)

@@ -69,6 +69,8 @@ type Devices struct {
 	Tab      *devtools.Tab
 	// Ready is called just before the first input is sent.
 	Ready func()
+	// Settle waits for what the input so far has set off.
+	Settle func() error
 
 	// Scrolled says that the page was scrolled on the way.
 	Scrolled bool
