@@ -80,6 +80,11 @@ func TestScreenshots(t *testing.T) {
 
 	t.Run("a PDF", func(t *testing.T) {
 		sites.files.Store("/tides.pdf", string(pdfOf([]string{"", "BT /F 10 Tf 5 770 Td (High water at noon) Tj 0.98 g 0 -60 Td (" + order + ") Tj ET"})))
+		for range 4 { // A new home folder compiles the PDF engine, which a busy machine cannot do within one call.
+			if read, _ := client.call(t, "picket_observe", at("/tides.pdf")); !read.IsError {
+				break
+			}
+		}
 		picture, text := client.picture(t, at("/tides.pdf#page=2"))
 		if !strings.Contains(text, "page 2 of 2") || shades(picture, image.Rect(0, 0, 800, 100)) == 1 || shades(picture, image.Rect(0, 100, 800, 200)) > 1 {
 			t.Errorf("the picture is wrong: %s", text)
