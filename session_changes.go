@@ -1,6 +1,7 @@
 package picket
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -88,7 +89,7 @@ func describeGone(lines []string) string {
 	var text strings.Builder
 	text.WriteString("[picket: these have gone]")
 	for _, line := range lines {
-		line = strings.TrimSpace(controlPattern.ReplaceAllString(line, "$2"))
+		line = cmp.Or(strings.TrimSpace(strings.ReplaceAll(controlPattern.ReplaceAllString(line, "$2"), "~~", "")), "a control")
 		if len(line) > longestGoneLine {
 			line = line[:max(strings.LastIndexByte(line[:longestGoneLine], ' '), 0)] + "…"
 		}

@@ -147,8 +147,8 @@ func (s *Session) collectDownloads(ctx context.Context) error {
 	if s.request.KeepDownload == nil {
 		return nil
 	}
-	if timeout := time.Duration(d.expected.Swap(0)); timeout > 0 {
-		s.awaitBeginning(ctx, timeout)
+	if timeout := time.Duration(d.expected.Swap(0)); timeout > 0 && !s.awaitBeginning(ctx, timeout) && timeout == answerTimeout {
+		s.note(noteDownloading)
 	}
 	running := func(one *download) bool { return one.state == proto.BrowserDownloadProgressStateInProgress }
 	if !d.await(ctx, waitingDeadline(ctx), func() bool { return !slices.ContainsFunc(d.pending, running) }) {

@@ -19,7 +19,7 @@ function findControls(nodes, listening, known) {
     all.flatMap((one) => (one ? ((numbers ??= new Map(nodes.map((node, i) => [node, i]))).get(one) ?? []) : []));
 
   return nodes.flatMap((element, node) => {
-    if (!(element instanceof Element) || isFieldPart(element)) return [];
+    if (!(element instanceof Element) || isFieldPart(element) || isEditorsHelper(element)) return [];
     const isInput = element instanceof HTMLInputElement;
     known.passwords.note(element);
     // A styled checkbox is often not drawn itself, but its label is.
@@ -32,7 +32,7 @@ function findControls(nodes, listening, known) {
     const role = declared || { editor: "textbox", scroll: "region" }[/** @type {string} */ (guessed)] || "button";
     const isField = FIELD_ROLES.test(role) || (isInput && element.type === "file");
     const { labels, namers } = labelsOf(element);
-    const states = statesOf(element, role);
+    const states = statesOf(element, role).filter((state) => guessed !== "drag" || !state.startsWith("sort="));
     if (guessed === "drag") states.push("draggable");
     if (guessed === "scroll") states.push(scrollState(own(element)));
     const isPassword = isInput && known.passwords.has(element);
@@ -64,6 +64,14 @@ function findControls(nodes, listening, known) {
 function isFieldPart(element) {
   const root = own(element).getRootNode();
   return root instanceof ShadowRoot && /^(input|textarea|select|option|optgroup|marquee|use)$/.test(root.host.localName);
+}
+
+/**
+ * Whether an element is a field that an editor keeps for its own use.
+ * @param {Element} element
+ */
+function isEditorsHelper(element) {
+  return element instanceof HTMLTextAreaElement && element.readOnly && element.tabIndex < 0 && element.ariaHidden === "true";
 }
 
 /** @param {Element} box */
