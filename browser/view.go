@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,7 @@ func (s *Session) View(ctx context.Context) (*View, error) {
 		open.shown, view, err = true, &View{Document: open.document()}, nil
 	}
 	if err != nil || view == nil {
-		return nil, errors.Join(err, s.dropClosedTabs())
+		return nil, cmp.Or(s.dropClosedTabs(), err)
 	}
 	s.noteTabs()
 	doc := *view.Document
