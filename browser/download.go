@@ -147,14 +147,8 @@ func (s *Session) collectDownloads(ctx context.Context) error {
 	if s.request.KeepDownload == nil {
 		return nil
 	}
-	if timeout := time.Duration(d.expected.Swap(0)); timeout > 0 {
-		// The browser does not always report the answer to a load that becomes a download.
-		if latest, shown := s.current.navigation.current(); latest.request != shown.request && latest.failure != "" && latest.status == 0 {
-			timeout = max(timeout, answerTimeout/2)
-		}
-		if !s.awaitBeginning(ctx, timeout) && timeout == answerTimeout {
-			s.note(noteDownloading)
-		}
+	if timeout := time.Duration(d.expected.Swap(0)); timeout > 0 && !s.awaitBeginning(ctx, timeout) && timeout == answerTimeout {
+		s.note(noteDownloading)
 	}
 	running := func(one *download) bool { return one.state == proto.BrowserDownloadProgressStateInProgress }
 	if !d.await(ctx, waitingDeadline(ctx), func() bool { return !slices.ContainsFunc(d.pending, running) }) {
