@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (i *interceptor) announce(p *paused, target *url.URL, first bool) bool {
 	source.Foreign = !allOfOrigin(i.cdp, p.FrameID, address.OriginOf(i.cdp.Main().URL))
 	origin := address.Origin(target)
 	switch {
-	case source.Top && (first || i.Filter != nil && p.Request.Method == "GET"):
+	case source.Top && (first || i.Filter != nil && p.Request.Method == http.MethodGet):
 		source.FirstParty = true // In a session, a link from anywhere leads in, as it does with a cookie.
 	case p.RedirectedRequestID != "":
 		source.FirstParty = i.firstParty.has(string(p.RedirectedRequestID) + origin)
