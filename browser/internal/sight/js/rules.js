@@ -334,9 +334,10 @@ function digest(rule) {
     for (let i = 0, count = style.length; i < count; i++) {
       const property = style.item(i);
       found.setsVariables ||= property.startsWith("--");
+      found.matters ||= property === "display"; // it is always read, but it tells elements apart
       for (const read of readsFor(property)) if (!found.reads.includes(read)) found.reads.push(read);
     }
-    found.matters = found.setsVariables || found.reads.length > 0;
+    found.matters ||= found.setsVariables || found.reads.length > 0;
     found.perElement = found.matters && differsByElement(style.cssText);
     digests.set(rule, found);
   }
