@@ -54,7 +54,13 @@ func (in *setting) position(b *Box, staticTop float64) (area page.Rect, width fl
 		in.stretch = 0
 	}
 	in.doubt(area.Bottom() > in.clip.Bottom()+nudge && s.OverflowY != style.Scrolls)
+	in.tieTo(c, b, area)
+	return area, width
+}
 
+// tieTo takes in how a positioned box moves if its containing block is taller than its bound.
+func (in *setting) tieTo(c *container, b *Box, area page.Rect) {
+	inset, fills := &b.Style.Inset, b.stretches()
 	switch {
 	case c.isWindow:
 	case c.box != nil && (c.area.Grown(nudge).Holds(area) || c.box.Style.OverflowY == style.Clips):
@@ -73,7 +79,6 @@ func (in *setting) position(b *Box, staticTop float64) (area page.Rect, width fl
 			in.below += max(0, c.area.Bottom()-area.Bottom())
 		}
 	}
-	return area, width
 }
 
 // start returns where a positioned box of the given size starts on one axis.

@@ -78,9 +78,8 @@ func (j *judge) paint(b *Box, in *setting, area page.Rect, width float64) {
 	if s.Background.InText {
 		fill = Fill{}
 	}
-	thickest := max(s.Border(style.Top), s.Border(style.Right), s.Border(style.Bottom), s.Border(style.Left))
 	hasPicture := b.Paints || b.Kind == Frame && len(b.Children) > 0
-	if s.Frosted || (in.filters > 0 || in.inverted) && !fill.isClear() || s.PaintsUnknown() || hasPicture || thickest > nudge {
+	if hasPicture || in.altersFill(s, fill) {
 		fill = Anything
 	}
 	if hasPicture && at.depth.stage == blockBackgrounds {
@@ -113,6 +112,12 @@ func (j *judge) paint(b *Box, in *setting, area page.Rect, width float64) {
 func (b *Box) pinsWideColumn() bool {
 	s := b.Style
 	return s.Position == style.Sticky && (s.Inset[style.Left].Set || s.Inset[style.Right].Set) && max(float64(b.narrowest), s.Width.Of(0)) > page.WindowWidth/2
+}
+
+// altersFill reports whether a box may paint other colours than those of its background.
+func (in *setting) altersFill(s *style.Computed, fill Fill) bool {
+	thickest := max(s.Border(style.Top), s.Border(style.Right), s.Border(style.Bottom), s.Border(style.Left))
+	return s.Frosted || (in.filters > 0 || in.inverted) && !fill.isClear() || s.PaintsUnknown() || thickest > nudge
 }
 
 func (in *setting) viewHeight() float64 {

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"math"
+	"slices"
 
 	"picket/internal/page"
 	"picket/internal/static/style"
@@ -262,10 +263,7 @@ func (j *judge) placeChildren(b *Box, in setting, top float64) {
 	if !b.isInline() && !b.stacksItems() {
 		in.unbroken += max(0, s.Indent.Of(in.width))
 	}
-	reordered := s.Flex.Reversed || s.RightToLeft
-	for _, child := range b.Children {
-		reordered = reordered || child.Style.IsItem && child.Style.Flex.Order != 0
-	}
+	reordered := b.reordersItems()
 	// Content that does not fit moves past the start of a row that is aligned to its end.
 	if overflow := in.unbroken - in.width; overflow > nudge {
 		in.left -= overflow * in.alignment
@@ -305,6 +303,11 @@ func (j *judge) placeChildren(b *Box, in setting, top float64) {
 		j.followsFloat = !child.sitsInLine() && y < top+stack.floatBottom && child.Style.OverflowY == style.Spills && child.Style.Display.Flow == style.Block
 		j.placeInFlow(child, place, y)
 	}
+}
+
+func (b *Box) reordersItems() bool {
+	return b.Style.Flex.Reversed || b.Style.RightToLeft ||
+		slices.ContainsFunc(b.Children, func(child *Box) bool { return child.Style.IsItem && child.Style.Flex.Order != 0 })
 }
 
 // pull records that negative margins move the boxes from one height to another over earlier ones.

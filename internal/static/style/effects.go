@@ -183,7 +183,7 @@ func parseClip(e *environment, v css.Value) (Cut, css.Reading) {
 	return Cut{Set: empty, Empty: empty}, knownIf(empty || len(edges) == 0)
 }
 
-func parseClipPath(e *environment, values []css.Value) (Cut, css.Reading) {
+func parseClipPath(_ *environment, values []css.Value) (Cut, css.Reading) {
 	shape := values[0]
 	switch {
 	case css.Keyword(values) == "none":
