@@ -20,6 +20,8 @@ import (
 const (
 	maxTrailRows  = 200
 	maxRecentRows = 20
+	// recentAmong is how many of the newest records are searched for reads and steps. The hook writes most of them.
+	recentAmong = 5000
 )
 
 func (c *Console) api() http.Handler {
@@ -34,6 +36,7 @@ func (c *Console) api() http.Handler {
 		mux.HandleFunc("POST /api/"+path, func(w http.ResponseWriter, r *http.Request) { reply(w, nil, act(r)) })
 	}
 	get("state", func(*http.Request) (any, error) { return c.state(), nil })
+	get("recent", c.recent)
 	get("trail", c.trail)
 	mux.HandleFunc("GET /api/questions/{id}/picture", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFile(w, r, c.gate.Approvals.PicturePath(r.PathValue("id")))
@@ -61,16 +64,17 @@ func reply(w http.ResponseWriter, value any, err error) {
 	_ = json.MarshalWrite(w, value, frame.Lenient) // The page asks again.
 }
 
-// state is all that the page shows but the trail.
+// state is all that the page shows but what comes from the trail.
 type state struct {
 	Home      string             `json:"home"`
 	Stopped   bool               `json:"stopped"`
 	Questions []question         `json:"questions"`
 	Answers   []question         `json:"answers"`
 	Sessions  []presence.Session `json:"sessions"`
-	Recent    []audit.Record     `json:"recent"`
 	Withheld  []passage          `json:"withheld"`
 	Releases  []release          `json:"releases"`
+	// LastRecord is the number of the trail's newest record. The page reads the trail again when it changes.
+	LastRecord int64 `json:"lastRecord"`
 	// Problem says what could not be read. The rest, and the stop button, still work.
 	Problem string `json:"problem"`
 }
@@ -98,10 +102,13 @@ func (c *Console) state() state {
 	waiting, errWaiting := c.gate.Approvals.Waiting()
 	lasting, _ := c.gate.Approvals.Lasting() // It fails as Waiting does.
 	s.Questions, s.Answers = questionsOf(waiting), questionsOf(lasting)
-	var errSessions, errRecent error
+	var errSessions error
 	s.Sessions, errSessions = presence.Sessions.List(c.gate.Home)
-	s.Recent, errRecent = c.recent()
-	if err := errors.Join(errWaiting, errSessions, errRecent, c.addOverrules(&s)); err != nil {
+	newest, errTrail := audit.Tail(c.gate.Home, 1)
+	if len(newest) > 0 {
+		s.LastRecord = newest[0].Sequence
+	}
+	if err := errors.Join(errWaiting, errSessions, errTrail, c.addOverrules(&s)); err != nil {
 		s.Problem = err.Error()
 	}
 	return s
@@ -134,9 +141,12 @@ func (c *Console) addOverrules(s *state) error {
 }
 
 // recent returns the outcomes of the latest reads and steps, newest first.
-func (c *Console) recent() ([]audit.Record, error) {
-	records, err := audit.Tail(c.gate.Home, maxTrailRows)
-	records = slices.DeleteFunc(records, func(r audit.Record) bool { return !strings.HasPrefix(r.Tool, "picket_") || r.Subject == "" })
+func (c *Console) recent(*http.Request) (any, error) {
+	records, err := audit.Tail(c.gate.Home, recentAmong)
+	records = slices.DeleteFunc(records, func(r audit.Record) bool {
+		// A step that was refused or held has no page, and so no subject.
+		return !strings.HasPrefix(r.Tool, "picket_") || r.Subject == "" && r.Reason == ""
+	})
 	slices.Reverse(records)
 	return records[:min(len(records), maxRecentRows)], err
 }

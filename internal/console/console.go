@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"time"
@@ -39,7 +40,7 @@ func New(gate *govern.Gate) *Console {
 
 // Serve serves the console until ctx ends. Once Picket's own browser is barred from
 // it, ready gets its address. The token is in the fragment, which no request carries.
-func (c *Console) Serve(ctx context.Context, listener net.Listener, ready func(url string)) error {
+func (c *Console) Serve(ctx context.Context, listener net.Listener, ready func(address string)) error {
 	bound := listener.Addr().(*net.TCPAddr)
 	announced, err := presence.ConsolePorts.Announce(c.gate.Home, bound.AddrPort().Port())
 	if err != nil {
@@ -79,8 +80,8 @@ func (c *Console) handler() http.Handler {
 
 // isLoopbackHost refuses a name that only resolves to this machine, as an attacker's can.
 func isLoopbackHost(host string) bool {
-	name, _, err := net.SplitHostPort(host)
-	return err == nil && (name == "localhost" || net.ParseIP(name).IsLoopback())
+	name := (&url.URL{Host: host}).Hostname()
+	return name == "localhost" || net.ParseIP(name).IsLoopback()
 }
 
 func (c *Console) withToken(api http.Handler) http.Handler {

@@ -45,6 +45,7 @@ func (g *Gate) CheckEffect(ctx context.Context, e Effect) error {
 	if err != nil {
 		return &Denial{Rule: "net.address", Message: "the request's address cannot be read, so it cannot be judged"}
 	}
+	q.host, q.path = target.Hostname(), target.Path
 	// An answer about a search must not cover a payment that is sent to the same path.
 	rule, reason := "request", "would change something in your name"
 	if e.Consequential {

@@ -45,6 +45,8 @@ type question struct {
 	shown   any
 	target  string
 	picture []byte
+	// host and path are where a held request would go, for the audit trail.
+	host, path string
 
 	rule                      string
 	reasons, origins, lasting []string
@@ -72,7 +74,7 @@ func (g *Gate) ask(ctx context.Context, q *question) error {
 	if err != nil {
 		return err
 	}
-	entry := audit.Entry{Decision: "approve", Rule: q.rule, Input: call.Arguments}
+	entry := audit.Entry{Decision: "approve", Rule: q.rule, Subject: q.host, Path: q.path, Input: call.Arguments}
 	allowed, id, err := g.Approvals.Seek(call)
 	switch {
 	case errors.Is(err, approval.ErrDeclined):

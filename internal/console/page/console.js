@@ -7,10 +7,13 @@
 /** @typedef {{id: string, what: string}} Release */
 /**
  * @typedef {{home: string, stopped: boolean, problem: string, questions: Question[], answers: Question[],
- *   sessions: Session[], recent: Entry[], withheld: Passage[], releases: Release[]}} State
+ *   sessions: Session[], lastRecord: number, withheld: Passage[], releases: Release[]}} State
  */
 
 const pollInterval = 1000;
+const statusLifetime = 6000;
+// An agent chooses when a question appears, and so could slide "Allow" under a click that was meant for something else.
+const steadyTime = 700;
 
 // The token leaves the address bar, where it could be copied or seen in a screenshot.
 if (location.hash.length > 1) {
@@ -47,6 +50,24 @@ async function call(path, method = "GET") {
   return response;
 }
 
+/**
+ * Writes only what differs, since a screen reader says an alert again at each write.
+ * @param {string} id
+ * @param {string} text
+ */
+function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+let statusTimer = 0;
+
+/** @param {string} text what has just happened. It goes again, or it would seem to be about the next question. */
+function showStatus(text) {
+  byId("status").textContent = text;
+  clearTimeout(statusTimer);
+  statusTimer = window.setTimeout(setText, statusLifetime, "status", "");
+}
+
 /** @param {unknown} error */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
@@ -55,9 +76,12 @@ const messageOf = (error) => (error instanceof Error ? error.message : String(er
  * @param {string} done what to say when it has worked
  */
 async function act(path, done) {
-  byId("status").textContent = await call(path, "POST").then(() => done, messageOf);
-  await Promise.all([refresh(), showTrail()]);
+  showStatus(await call(path, "POST").then(() => done, messageOf));
+  await refresh();
 }
+
+/** When a row with buttons last came or went. */
+let movedAt = 0;
 
 /**
  * @param {string} label
@@ -66,7 +90,12 @@ async function act(path, done) {
  */
 function button(label, path, done) {
   const made = element("button", "", label);
-  made.addEventListener("click", () => {
+  made.addEventListener("click", (event) => {
+    const byPointer = event.detail > 0;
+    if (byPointer && event.timeStamp < movedAt + steadyTime) {
+      showStatus("The page has just changed. Check it, and click again.");
+      return;
+    }
     // The button goes, and a second key press must not land on the next question's.
     made.closest("section")?.querySelector("h2")?.focus({ preventScroll: true });
     void act(path, done);
@@ -79,17 +108,21 @@ const clock = (time) => new Date(time).toLocaleTimeString();
 
 /** @param {Question} question */
 function questionCard(question) {
-  const [why, ...lines] = question.summary.split("\n");
+  const [first, ...lines] = question.summary.split("\n");
+  const [, tool, rule, why = first] = /^(\S*) needs approval: (\S+): (.*)/.exec(first) ?? [];
   const argumentsAt = Math.max(lines.findIndex((line) => line.startsWith("{")), 0);
   const card = element("li", "",
-    element("h3", "", why),
+    element("h3", "", `Waiting: ${why}`),
     ...lines.slice(0, argumentsAt).map((origin) => element("p", "", origin)));
   if (question.hasPicture) {
     const picture = Object.assign(new Image(), { alt: "The control that the agent used" });
     card.append(picture);
     call(`questions/${question.id}/picture`).then((response) => response.blob()).then((png) => {
       picture.src = URL.createObjectURL(png);
-      picture.onload = () => URL.revokeObjectURL(picture.src);
+      picture.onload = () => {
+        movedAt = performance.now();
+        URL.revokeObjectURL(picture.src);
+      };
     }, () => picture.remove());
   }
   const path = `questions/${question.id}/`;
@@ -103,7 +136,7 @@ function questionCard(question) {
   }
   card.append(
     element("div", "buttons", ...buttons),
-    element("p", "quiet", `${question.id} · caller ${question.caller} · waits until ${clock(question.expires)}`));
+    element("p", "quiet", [question.id, tool, rule, `caller ${question.caller}`, `waits until ${clock(question.expires)}`].filter(Boolean).join(" · ")));
   return card;
 }
 
@@ -148,6 +181,7 @@ const shownValues = new WeakMap();
  */
 function showList(id, values, rowOf) {
   const list = byId(id);
+  const buttonsBefore = [...list.querySelectorAll("button")];
   const keys = values.map((value) => JSON.stringify(value));
   for (const row of [...list.children]) {
     if (!keys.includes(shownValues.get(row) ?? "")) row.remove();
@@ -159,42 +193,61 @@ function showList(id, values, rowOf) {
     list.insertBefore(row, list.children[i] ?? null);
   });
   while (list.children.length > values.length) list.lastElementChild?.remove();
+  const buttons = [...list.querySelectorAll("button")];
+  if (buttons.length !== buttonsBefore.length || buttons.some((made, i) => made !== buttonsBefore[i])) movedAt = performance.now();
 }
+
+let shownRecord = -1;
+/** The filter as it was last submitted. */
+let trailQuery = "";
 
 /** @param {State} state */
 function show(state) {
   const waiting = state.questions.length;
   document.title = waiting > 0 ? `(${waiting}) Picket console` : "Picket console";
   document.body.classList.toggle("stopped", state.stopped);
-  byId("home").textContent = state.home;
-  byId("problem").textContent = [state.stopped && "Picket is stopped. Every call is refused.", state.problem].filter(Boolean).join("\n");
-  Object.assign(byId("switch"), { hidden: false, textContent: state.stopped ? "Resume" : "Stop everything" });
+  setText("home", state.home);
+  setText("problem", [state.stopped && "Picket is stopped. Every call is refused.", state.problem].filter(Boolean).join("\n"));
+  setText("switch", state.stopped ? "Resume" : "Stop everything");
+  byId("switch").hidden = false;
   document.querySelector("main")?.removeAttribute("hidden");
   showList("questions", state.questions, questionCard);
   showList("withheld", state.withheld, passageCard);
   showList("answers", [...state.answers, ...state.releases], answerRow);
   showList("sessions", state.sessions, sessionRow);
-  showList("recent", state.recent, entryRow);
+  if (state.lastRecord !== shownRecord) {
+    shownRecord = state.lastRecord;
+    void showRecords("recent");
+    // A filter may have to search the whole trail, so it runs only when it is submitted.
+    if (!trailQuery) void showRecords("trail");
+  }
 }
 
 /** @param {unknown} error */
 function showProblem(error) {
-  byId("problem").textContent = messageOf(error);
+  setText("problem", messageOf(error));
 }
 
 const refresh = () => call("state").then((response) => response.json()).then(show, showProblem);
 
-async function showTrail() {
-  const query = new URLSearchParams([...byId("filter").querySelectorAll("input")].map((input) => [input.name, input.value.trim()]));
-  await call(`trail?${query}`).then((response) => response.json()).then((entries) => showList("trail", entries, entryRow), showProblem);
+/** @param {"recent" | "trail"} id */
+async function showRecords(id) {
+  const query = trailQuery;
+  await call(`${id}?${query}`).then((response) => response.json()).then((entries) => {
+    if (query === trailQuery || id === "recent") showList(id, entries, entryRow);
+  }, (error) => showStatus(messageOf(error)));
 }
 
-byId("switch").addEventListener("click", () => {
+byId("switch").addEventListener("click", (event) => {
+  // The second half of a double click on "Stop everything" would land on "Resume".
+  if (event.detail > 1) return;
   void (document.body.classList.contains("stopped") ? act("resume", "Resumed.") : act("stop", "Stopped."));
 });
 byId("filter").addEventListener("submit", (event) => {
   event.preventDefault();
-  void showTrail();
+  const filled = [...byId("filter").querySelectorAll("input")].filter((input) => input.value.trim());
+  trailQuery = String(new URLSearchParams(filled.map((input) => [input.name, input.value.trim()])));
+  void showRecords("trail");
 });
 
 async function poll() {
@@ -203,6 +256,5 @@ async function poll() {
 }
 
 void poll();
-void showTrail();
 
 export {};
