@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,7 +37,8 @@ func demoCommand(a *app) *cobra.Command {
 		}
 		server := &http.Server{Handler: demo.Handler(), ReadHeaderTimeout: 10 * time.Second}
 		if *address != "" {
-			fmt.Fprintf(out, "Serving http://%s/. An agent can open it once the setting allow_private names it.\n", listener.Addr())
+			fmt.Fprintf(out, "Serving http://%s/. For an agent to open it, put this in %s, and restart its client:\nallow_private = [\"%[1]s\"]\n",
+				listener.Addr(), filepath.Join(a.home, "settings.toml"))
 			return listen.Serve(ctx, server, listener)
 		}
 		go func() { _ = server.Serve(listener) }() // The read reports a site that is not served.

@@ -80,7 +80,12 @@ func (s *setupRun) run(ctx context.Context) error {
 		s.say("No client is installed. Install one and run this again, or name one with --client: %s.", clientNames())
 	}
 	for _, client := range clients {
-		errs = append(errs, s.configureClient(ctx, picket, client))
+		if ctx.Err() == nil {
+			errs = append(errs, s.configureClient(ctx, picket, client))
+		}
+	}
+	if ctx.Err() != nil {
+		return errors.New("interrupted, so no more changes were made")
 	}
 	if s.unanswered {
 		errs = append(errs, errors.New("a question got no answer, so that change was not made; run this in a terminal, or pass --yes"))
@@ -119,6 +124,9 @@ func lastingPath() (string, error) {
 	if strings.Contains(self, "go-build") {
 		return "", errors.New("this binary is temporary, so a client could not start it later; use go install first")
 	}
+	if !strings.Contains(filepath.Base(self), "picket") {
+		return "", errors.New("name this binary picket first, since its entries in a client's settings are found again by that name")
+	}
 	named, _ := exec.LookPath("picket")
 	if target, err := filepath.EvalSymlinks(named); err == nil && target == self {
 		return filepath.Abs(named)
@@ -146,7 +154,7 @@ func (s *setupRun) configureClient(ctx context.Context, picket setup.Picket, cli
 		outcome = "unregistered"
 		changes, err = setup.Unregister(client)
 	} else {
-		changes, err = picket.Register(client, s.offerGateway(client))
+		changes, err = picket.Register(client, s.offerGateway(ctx, client))
 	}
 	if err != nil {
 		s.say("Left as it is.")
@@ -159,7 +167,7 @@ func (s *setupRun) configureClient(ctx context.Context, picket setup.Picket, cli
 	for _, change := range changes {
 		s.say("%s:\n%s", change.Path, strings.TrimSuffix(change.Diff, "\n"))
 	}
-	if !s.agrees("Make these changes?") {
+	if !s.agrees(ctx, "Make these changes?") {
 		return nil
 	}
 	if err := s.trail.Record(ctx, audit.Entry{Tool: "setup", Decision: outcome, Subject: client.Name}); err != nil {
@@ -179,7 +187,7 @@ func (s *setupRun) configureClient(ctx context.Context, picket setup.Picket, cli
 }
 
 // offerGateway is not answered by --yes, since the gateway renames a server's tools.
-func (s *setupRun) offerGateway(client setup.Client) bool {
+func (s *setupRun) offerGateway(ctx context.Context, client setup.Client) bool {
 	var names []string
 	for _, other := range client.Others() {
 		if other.Obstacle == "" {
@@ -195,21 +203,34 @@ func (s *setupRun) offerGateway(client setup.Client) bool {
 		s.say("With --gateway, these servers would go behind the gateway: %s.", strings.Join(names, ", "))
 		return false
 	}
-	return s.agrees("Put these servers behind Picket's gateway, which screens what they say and do: " + strings.Join(names, ", ") + "?")
+	return s.agrees(ctx, "Put these servers behind Picket's gateway, which screens what they say and do: "+strings.Join(names, ", ")+"?")
 }
 
 func (s *setupRun) say(format string, args ...any) {
 	fmt.Fprintln(s.out, terminal.Plain(fmt.Sprintf(format, args...)))
 }
 
-func (s *setupRun) agrees(question string) bool {
-	if s.yes || s.dryRun {
-		return !s.dryRun
+func (s *setupRun) agrees(ctx context.Context, question string) bool {
+	if ctx.Err() != nil || s.dryRun {
+		return false
+	}
+	if s.yes {
+		return true
 	}
 	fmt.Fprint(s.out, terminal.Plain(question), " [y/N] ")
-	if _, err := s.in.Peek(1); err != nil {
-		s.unanswered = true
-		s.say("")
+	typed := make(chan error, 1)
+	go func() { // Ctrl-C does not end a read.
+		_, err := s.in.Peek(1)
+		typed <- err
+	}()
+	select {
+	case err := <-typed:
+		if err == nil {
+			return readsYes(s.in)
+		}
+	case <-ctx.Done():
 	}
-	return readsYes(s.in)
+	s.unanswered = true
+	s.say("")
+	return false
 }

@@ -31,7 +31,10 @@ func (s *setupRun) getBrowser(ctx context.Context) error {
 
 // offerBrowser returns what is still wrong after the offer.
 func (s *setupRun) offerBrowser(ctx context.Context, problem error, offer string, install func() error) error {
-	if s.say("%s", offer); !s.agrees("Do that?") {
+	if ctx.Err() != nil {
+		return problem
+	}
+	if s.say("%s", offer); !s.agrees(ctx, "Do that?") {
 		return problem
 	}
 	if err := install(); err != nil {

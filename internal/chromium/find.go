@@ -56,6 +56,9 @@ func findAll(name string) ([]string, error) {
 // DownloadFolder is where picket setup puts a headless shell. That one is tried
 // last, since unlike an installed browser it does not update itself.
 func DownloadFolder() string {
+	if runtime.GOOS == "linux" && os.Geteuid() == 0 {
+		return "/var/cache/picket/browser" // Root's browser runs as nobody, who cannot enter root's home.
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return os.DevNull // Nothing can be found or put in it.

@@ -46,6 +46,9 @@ type Change struct {
 // Register returns the changes that add Picket and its hooks to a client and, with
 // gateway, put its other servers behind the gateway. There are none if all is in place.
 func (p Picket) Register(c Client, gateway bool) ([]Change, error) {
+	if err := p.checkSameHome(c); err != nil {
+		return nil, err
+	}
 	servers := func(list serverList) {
 		if p.addServer(list); gateway {
 			p.wrapServers(c, list)

@@ -2,8 +2,12 @@ package setup
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"picket/internal/ascii"
 )
 
 // wrapperLength counts the words that wrapServers put before the server's own. It
@@ -31,8 +35,14 @@ func (s server) whyNotWrapped(clientSettings string) string {
 	switch {
 	case s.words == nil:
 		return "it is not a local program, and the client may sign in to it"
+	case strings.Contains(s.words[0], " ") && !onPath(s.words[0]):
+		return "its command is a whole command line, and not a program"
+	case !strings.ContainsFunc(s.name, func(r rune) bool { return r < utf8.RuneSelf && ascii.IsAlnum(byte(r)) }):
+		return "its name has no ASCII letter or digit to start its tools' names with"
 	case s.fields["envFile"] != nil:
 		return "its variables are in a file"
+	case slices.ContainsFunc(s.forwarded(), func(name string) bool { return os.Getenv(name) == "" }):
+		return "one of its env_vars is not set, and the gateway would need it"
 	case hasRules:
 		return "the client has rules for its tools, which the gateway would rename"
 	}
@@ -42,8 +52,13 @@ func (s server) whyNotWrapped(clientSettings string) string {
 // variables returns the names of those that the entry gives the server.
 func (s server) variables() []string {
 	env, _ := s.fields["env"].(map[string]any)
-	forwarded, _ := s.fields["env_vars"].([]any) // Codex
-	return append(slices.Collect(maps.Keys(env)), stringsOf(forwarded)...)
+	return append(slices.Collect(maps.Keys(env)), s.forwarded()...)
+}
+
+// forwarded returns the variables that Codex passes on if they are set.
+func (s server) forwarded() []string {
+	names, _ := s.fields["env_vars"].([]any)
+	return stringsOf(names)
 }
 
 // Other is a server of a client's that is not Picket's.

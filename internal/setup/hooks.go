@@ -3,6 +3,7 @@ package setup
 import (
 	"maps"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -68,7 +69,7 @@ func (p Picket) addHooks(c Client, text string) (string, error) {
 		}
 		entry := c.hookEntry(line, guarding)
 		entries, _ := f.get("hooks", event).([]any)
-		if !slices.ContainsFunc(entries, func(old any) bool { return reflect.DeepEqual(old, entry) }) {
+		if !slices.ContainsFunc(entries, func(old any) bool { return reflect.DeepEqual(old, entry) || holdsAdaptedHook(old) }) {
 			removeOwnHooks(f, "hooks", event)
 			f.push(entry, "hooks", event)
 		}
@@ -76,14 +77,31 @@ func (p Picket) addHooks(c Client, text string) (string, error) {
 	return f.result()
 }
 
+// plainHook matches a line as hookLine writes it.
+var plainHook = regexp.MustCompile(`^(\$?'[^']*'|".*"|\S+) warden hook( (--home=\S+|\$?'--home=[^']*'|"--home=.*"))?( \|\| exit 2)?$`)
+
+func runsHook(line string) bool {
+	return strings.Contains(line, "picket") && strings.Contains(line, " warden hook")
+}
+
+// holdsAdaptedHook reports whether an entry or a group runs Picket's hook with a person's own
+// additions. Replacing it would lose those, and a second hook would judge each call twice.
+func holdsAdaptedHook(entry any) bool {
+	fields, _ := entry.(map[string]any)
+	line, _ := fields["command"].(string)
+	group, _ := fields["hooks"].([]any)
+	return runsHook(line) && !plainHook.MatchString(line) || slices.ContainsFunc(group, holdsAdaptedHook)
+}
+
 func removeHooks(c Client, text string) (string, error) {
-	f := parseJSON(text)
+	f, found := parseJSON(text), false
 	for _, event := range slices.Concat(c.guarding, c.observing) {
 		if removeOwnHooks(f, "hooks", event) {
+			found = true
 			f.prune("hooks", event)
 		}
 	}
-	if rest, _ := f.get().(map[string]any); c.hooksVersion != 0 && len(rest) == 1 {
+	if rest, _ := f.get().(map[string]any); found && c.hooksVersion != 0 && len(rest) == 1 {
 		f.remove("version")
 	}
 	return f.result()
@@ -96,7 +114,7 @@ func removeOwnHooks(f *jsonFile, list ...string) (removed bool) {
 		entry := append(slices.Clone(list), strconv.Itoa(i))
 		group := append(slices.Clone(entry), "hooks")
 		line, _ := f.get(append(slices.Clone(entry), "command")...).(string)
-		isOwn := strings.Contains(line, "picket") && strings.Contains(line, " warden hook")
+		isOwn := runsHook(line) && plainHook.MatchString(line)
 		heldOwn := removeOwnHooks(f, group...)
 		if isOwn || heldOwn && f.isEmpty(group...) {
 			f.remove(entry...)

@@ -160,6 +160,9 @@ func (f *jsonFile) remove(path ...string) {
 	all := elementsOf(f.find(path[:len(path)-1]...))
 	at := indexOf(all, path[len(path)-1])
 	start, end := len(strings.TrimRight(f.text[:all[at].first.StartOffset], space)), all[at].last.EndOffset
+	if rest, _, _ := strings.Cut(f.text[end:], "\n"); bytes.Contains(all[at].first.BeforeExtra, []byte("//")) && strings.Trim(rest, ","+space) != "" {
+		start = all[at].first.StartOffset // Or the rest of its line would join the comment before it.
+	}
 	switch comma := f.commaAfter(all[at].last); {
 	case comma >= 0:
 		f.splice(start, comma+1, f.text[end:comma])

@@ -1,6 +1,8 @@
 package setup
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -76,14 +78,50 @@ func (s server) runs(command string) bool {
 	return len(s.words) > 1 && strings.Contains(filepath.Base(s.words[0]), "picket") && s.words[1] == command
 }
 
-// addServer registers Picket. An entry that is there already keeps its flags and variables.
+// home returns the home folder that an entry of Picket's names, if any.
+func (s server) home() string {
+	own := s.words[:cmp.Or(s.wrapperLength(), len(s.words))]
+	for i, word := range own {
+		if folder, attached := strings.CutPrefix(word, "--home="); attached {
+			return folder
+		} else if word == "--home" && i+1 < len(own) {
+			return own[i+1]
+		}
+	}
+	env, _ := s.fields["env"].(map[string]any)
+	folder, _ := env["PICKET_HOME"].(string)
+	return folder
+}
+
+// checkSameHome refuses to put a client's hooks on another home folder than its
+// servers: neither would know what the other had read, and one stop would miss the other.
+func (p Picket) checkSameHome(c Client) error {
+	const usual = "~/.picket"
+	expanded := func(folder string) string {
+		if rest, inHome := strings.CutPrefix(cmp.Or(folder, usual), "~"); inHome {
+			return filepath.Join(p.Folders.Home, rest)
+		}
+		return filepath.Clean(folder)
+	}
+	for _, s := range c.currentServers() {
+		if !s.runs("mcp") && s.wrapperLength() == 0 || strings.Contains(s.home(), "$") { // Only the client can expand a variable.
+			continue
+		}
+		if theirs := expanded(s.home()); theirs != expanded(p.Home) {
+			return fmt.Errorf("the server %s in %s uses the home folder %s; give that as --home, or run picket setup --undo first", s.name, c.serversFile, theirs)
+		}
+	}
+	return nil
+}
+
+// addServer registers Picket. An entry that is there already, under any name, keeps its flags and variables.
 func (p Picket) addServer(list serverList) {
 	for _, s := range serversIn(list) {
 		if s.words != nil && s.words[0] != p.Program && (s.name == ownServer && s.runs("mcp") || s.wrapperLength() > 0) {
 			list.relaunch(s.name, p.Program, 0, nil)
 		}
 	}
-	if list.servers()[ownServer] == nil {
+	if list.servers()[ownServer] == nil && !slices.ContainsFunc(serversIn(list), func(s server) bool { return s.runs("mcp") }) {
 		list.add(ownServer, p.command("mcp"))
 	}
 }

@@ -144,6 +144,50 @@ func TestAFileThatCannotBeEditedIsNamedAndLeftAlone(t *testing.T) {
 	}
 }
 
+func TestWhatAPersonWroteStays(t *testing.T) {
+	const hook, server = `"command": "lint && picket warden hook"`, `{"mcpServers": {
+		"web": {"command": "/opt/my tools/picket", "args": ["mcp"]}, "line": {"command": "npx -y notes"}, "笔记": {"command": "notes"}}}`
+	before := map[string]string{".claude.json": server, ".claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{` + hook + `}]}]}}`}
+	before[".codex/config.toml"] = "[mcp_servers.mail]\ncommand = \"mail\"\nenv_vars = [\"NEVER_SET\"]\n"
+	m := newMachine(t, before)
+	m.apply(m.register)
+	if got := m.files()[".codex/config.toml"]; strings.Contains(got, "gateway") {
+		t.Errorf("the server would not start: %s", got)
+	}
+	if got := m.files(); got[".claude.json"] != server || !strings.Contains(got[".claude/settings.json"], hook) || strings.Contains(got[".claude/settings.json"], "exit 2") {
+		t.Errorf("got %s", got)
+	}
+	m.apply(setup.Unregister)
+	if got := m.files()[".claude/settings.json"]; !strings.Contains(got, hook) || strings.Contains(got, "my tools") {
+		t.Errorf("after undoing: %s", got)
+	}
+}
+
+func TestUndoingTakesNothingElse(t *testing.T) {
+	const own, hooks = `"picket": {"command": "picket", "args": ["mcp"]},`, `{"version": 1}`
+	servers := "{\"mcpServers\": { // mine\n" + own + "\"notes\": {}\n}}"
+	m := newMachine(t, map[string]string{".cursor/mcp.json": servers, ".cursor/hooks.json": hooks})
+	m.apply(setup.Unregister)
+	m.expect(map[string]string{".cursor/mcp.json": strings.Replace(servers, own, "", 1), ".cursor/hooks.json": hooks})
+}
+
+func TestHooksAndServersShareAHomeFolder(t *testing.T) {
+	for _, home := range []string{"/srv/picket", "/srv/my state", "/srv/it's"} {
+		m := newMachine(t, nil)
+		m.Home = home
+		m.apply(m.register)
+		m.apply(m.register)
+		m.Home = ""
+		for _, client := range setup.Clients(m.Folders) {
+			if _, err := m.register(client); err == nil || !strings.Contains(err.Error(), home) {
+				t.Errorf("%s: error %v", client.Name, err)
+			}
+		}
+		m.apply(setup.Unregister)
+		m.expect(nil)
+	}
+}
+
 func TestALinkAModeAndALateWriteSurvive(t *testing.T) {
 	m := newMachine(t, map[string]string{"dotfiles/claude": "{}"})
 	target, link := filepath.Join(m.Folders.Home, "dotfiles/claude"), filepath.Join(m.Folders.Home, ".claude.json")
