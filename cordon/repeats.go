@@ -99,15 +99,11 @@ func (r *repeats) addTo(spans []Span, text string) []Span {
 		return spans
 	}
 	var repeated []Span
-	usedAsName := map[string]bool{}
 	for start, end := range gaps(spans, len(text)) {
 		for i := start; i+headSize <= end; i++ {
 			if word, bit := filterPlace(text[i:]); r.heads[word]&bit != 0 && isBoundary(text, i) {
 				if span, ok := r.matchAt(text, i, end); ok {
 					repeated = append(repeated, span)
-					if value := text[span.Start:span.End]; setOf(span.Kind) == Secrets && isWord(value) && namesSomething(text, span) {
-						usedAsName[value] = true
-					}
 					i = span.End - 1
 					continue
 				}
@@ -118,6 +114,12 @@ func (r *repeats) addTo(spans []Span, text string) []Span {
 					i--
 				}
 			}
+		}
+	}
+	usedAsName := map[string]bool{}
+	for _, span := range repeated {
+		if value := text[span.Start:span.End]; setOf(span.Kind) == Secrets && isWord(value) && namesSomething(text, span) {
+			usedAsName[value] = true
 		}
 	}
 	repeated = slices.DeleteFunc(repeated, func(span Span) bool { return usedAsName[text[span.Start:span.End]] })

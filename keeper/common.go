@@ -16,6 +16,8 @@ import (
 // longestCommon is the length of "authentication".
 const longestCommon = 14
 
+var counting = "01234567890"
+
 var (
 	wordShape       = regexp.MustCompile(`^(?:(?:\p{Lu}?\p{Ll}+){1,2}\p{Lu}*|\p{Lu}+)$`)
 	unpronounceable = regexp.MustCompile(`(?i)[b-df-hj-np-tv-xz]{5}`)
@@ -25,7 +27,7 @@ var (
 func isCommon(value string) bool {
 	words := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" -_/.", r) })
 	isOdd := func(word string) bool { return !wordShape.MatchString(word) || unpronounceable.MatchString(word) }
-	return strings.Contains("01234567890", value) ||
+	return strings.Contains(counting, value) ||
 		len(words) <= 2 && utf8.RuneCountInString(strings.Join(words, "")) <= longestCommon && !slices.ContainsFunc(words, isOdd)
 }
 

@@ -46,9 +46,9 @@ func (a *app) newReader(gate *govern.Gate) (*picket.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	sessions := picket.SessionConfig{Downloads: a.settings.downloads, Uploads: a.settings.uploads}
-	if a.settings.maxSessions != nil {
-		sessions.Max = *a.settings.maxSessions
+	sessions := picket.SessionConfig{Downloads: a.downloads, Uploads: a.uploads}
+	if a.maxSessions != nil {
+		sessions.Max = *a.maxSessions
 	}
 	reader, err := picket.New(picket.Config{Gate: gate, Sessions: sessions, Egress: a.egressConfig(), Browser: a.browserConfig(), Judge: judge})
 	if err != nil {

@@ -72,7 +72,7 @@ func formOf(request *hold.Request) (form url.Values, hasFile bool) {
 	form = url.Values{}
 	for parts := multipart.NewReader(bytes.NewReader(request.Body), parameters["boundary"]); ; {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // A wrapped EOF is a broken body.
+		if err == io.EOF { // A wrapped EOF is a broken body.
 			return form, hasFile
 		}
 		if err != nil {
@@ -141,7 +141,7 @@ func operationsOf(document string) (keywords []string) {
 		switch {
 		case token[0] == '#':
 			continue
-		case utf8.RuneCountInString(token) == 1 && !ascii.IsAlnum(token[0]) && !strings.Contains("_{}()", token):
+		case utf8.RuneCountInString(token) == 1 && !ascii.IsAlnum(token[0]) && !strings.ContainsAny(token, "_{}()"):
 			return nil
 		case !within && token == "{":
 			keywords = append(keywords, "query")

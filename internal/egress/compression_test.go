@@ -16,14 +16,14 @@ import (
 	"picket/internal/page"
 )
 
-func compressedReply(t *testing.T, coding, text string, compress func(io.Writer) io.WriteCloser) *http.Response {
+func readCompressed(t *testing.T, coding, text string, compress func(io.Writer) io.WriteCloser) ([]byte, error) {
 	t.Helper()
 	var body bytes.Buffer
 	writer := compress(&body)
 	if _, err := io.WriteString(writer, text); err != nil || writer.Close() != nil {
 		t.Fatal(err)
 	}
-	return &http.Response{Header: http.Header{"Content-Encoding": {coding}}, Body: io.NopCloser(&body)}
+	return ReadBody(&http.Response{Header: http.Header{"Content-Encoding": {coding}}, Body: io.NopCloser(&body)})
 }
 
 func TestCompressedReplies(t *testing.T) {
@@ -35,14 +35,14 @@ func TestCompressedReplies(t *testing.T) {
 		"deflate": func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
 		"Deflate": func(w io.Writer) io.WriteCloser { bare, _ := flate.NewWriter(w, 1); return bare },
 	} {
-		if body, err := ReadBody(compressedReply(t, coding, text, compress)); string(body) != text || err != nil {
+		if body, err := readCompressed(t, coding, text, compress); string(body) != text || err != nil {
 			t.Errorf("%s: %q, %v", coding, body, err)
 		}
 	}
-	if _, err := ReadBody(compressedReply(t, "zstd", text, asBrotli)); !errors.Is(err, errUnknownCoding) {
+	if _, err := readCompressed(t, "zstd", text, asBrotli); !errors.Is(err, errUnknownCoding) {
 		t.Errorf("zstd: %v", err)
 	}
-	if _, err := ReadBody(compressedReply(t, "br", strings.Repeat("a", page.MaxTextBytes+1), asBrotli)); !errors.Is(err, page.ErrTextTooLarge) {
+	if _, err := readCompressed(t, "br", strings.Repeat("a", page.MaxTextBytes+1), asBrotli); !errors.Is(err, page.ErrTextTooLarge) {
 		t.Errorf("past the limit: %v", err)
 	}
 }

@@ -21,7 +21,10 @@ import (
 const version = 1
 
 // Policy is the setting that holds warden's policy, and PolicyVariable its name in the environment.
-const Policy, PolicyVariable = "warden_policy", "OYS_WARDEN_POLICY"
+const (
+	Policy         = "warden_policy"
+	PolicyVariable = "OYS_WARDEN_POLICY"
+)
 
 // Home returns the absolute path of the given home folder, or of the default one.
 func Home(given string) (string, error) {
