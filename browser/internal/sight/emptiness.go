@@ -23,6 +23,27 @@ func (s *measurement) withholdDistant(ctx context.Context) error {
 	if err := s.measureWords(ctx, splitSpread(runs)); err != nil {
 		return err
 	}
+	reached := map[*space]box{}
+	for in, parts := range s.filledParts(runs) {
+		reached[in] = page.WorthScrolling(in.view, parts)
+	}
+	for _, run := range runs {
+		run.eachSeenPart(func(sight *page.Sight, b box) {
+			for in := run.space; in != nil && !b.Empty(); in = in.parent {
+				if area, isLong := reached[in]; isLong && !area.Overlaps(b) {
+					*sight, s.distant = page.OffScreen, true
+				}
+				if in.scrolls() {
+					b = in.view
+				}
+			}
+		})
+	}
+	return nil
+}
+
+// filledParts returns where there is something to see in each space that scrolls far.
+func (s *measurement) filledParts(runs []*node) map[*space][]box {
 	filled := map[*space][]box{}
 	fill := func(in *space, b box) {
 		for ; in != nil && !b.Empty(); in = in.parent {
@@ -46,23 +67,7 @@ func (s *measurement) withholdDistant(ctx context.Context) error {
 			fill(picture.around, picture.box)
 		}
 	}
-	reached := map[*space]box{}
-	for in, parts := range filled {
-		reached[in] = page.WorthScrolling(in.view, parts)
-	}
-	for _, run := range runs {
-		run.eachSeenPart(func(sight *page.Sight, b box) {
-			for in := run.space; in != nil && !b.Empty(); in = in.parent {
-				if area, isLong := reached[in]; isLong && !area.Overlaps(b) {
-					*sight, s.distant = page.OffScreen, true
-				}
-				if in.scrolls() {
-					b = in.view
-				}
-			}
-		})
-	}
-	return nil
+	return filled
 }
 
 // splitSpread splits the seen runs whose lines may be far apart, and returns the words that have no box yet.

@@ -38,15 +38,8 @@ func (f *figure) hintedKind() shape.Kind {
 // markIcons marks the icons that say something: ratings, those with a name, ticks and
 // crosses, and whatever else is all that a table's cell holds.
 func markIcons(icons []*figure) {
-	kinds, rows := map[*figure]shape.Kind{}, map[*node][]*figure{}
-	outlines, hasTicks := map[string]shape.Kind{}, false
+	kinds, rows, hasTicks := kindsOf(icons), map[*node][]*figure{}, false
 	for _, icon := range icons {
-		if _, known := outlines[icon.Grid]; !known {
-			outlines[icon.Grid] = shape.Of(icon.Grid)
-		}
-		if kinds[icon] = outlines[icon.Grid]; kinds[icon] == "" {
-			kinds[icon] = icon.hintedKind()
-		}
 		hasTicks = hasTicks || kinds[icon] == shape.Tick
 		if row := icon.row(); row != nil && kinds[icon].IsStar() {
 			rows[row] = append(rows[row], icon)
@@ -54,13 +47,7 @@ func markIcons(icons []*figure) {
 	}
 	looks := map[string]int{}
 	for _, icon := range icons {
-		name, kind, stars := icon.Name, kinds[icon], rows[icon.row()]
-		if icon.decorative || utf8.RuneCountInString(name) > longestIconName {
-			name = ""
-		}
-		if name == "" && utf8.RuneCountInString(icon.Label) <= longestIconName {
-			name = icon.Label
-		}
+		name, kind, stars := icon.givenName(), kinds[icon], rows[icon.row()]
 		isAlone := icon.fillsCell()
 		switch {
 		case len(stars) >= fewestStars && kind.IsStar():
@@ -85,6 +72,31 @@ func markIcons(icons []*figure) {
 			icon.mark(name, longestIconName)
 		}
 	}
+}
+
+// kindsOf tells what each icon shows: by its outline, or else by its names.
+func kindsOf(icons []*figure) map[*figure]shape.Kind {
+	kinds, outlines := map[*figure]shape.Kind{}, map[string]shape.Kind{}
+	for _, icon := range icons {
+		if _, known := outlines[icon.Grid]; !known {
+			outlines[icon.Grid] = shape.Of(icon.Grid)
+		}
+		if kinds[icon] = outlines[icon.Grid]; kinds[icon] == "" {
+			kinds[icon] = icon.hintedKind()
+		}
+	}
+	return kinds
+}
+
+// givenName is what the page calls an icon or its wrapper, if that is short enough.
+func (f *figure) givenName() string {
+	switch {
+	case f.Name != "" && !f.decorative && utf8.RuneCountInString(f.Name) <= longestIconName:
+		return f.Name
+	case utf8.RuneCountInString(f.Label) <= longestIconName:
+		return f.Label
+	}
+	return ""
 }
 
 const fewestStars, mostStars = 3, 10
