@@ -84,7 +84,7 @@ func (s *Screener) Screen(ctx context.Context, sealed page.Sealed[*page.Document
 	texts := textsOf(blocks)
 	// It edits attributes, which nothing reads from here until it is done.
 	channel := parallel.Start(func() *channel { return s.scanChannel(ctx, doc, copier.targets, options) })
-	edits := safe.withhold(ctx, blocks, safe.convictions(ctx, texts, s.detector.Scan(ctx, texts)))
+	edits := safe.withhold(ctx, blocks, safe.convictions(ctx, texts, s.detector.ScanPage(ctx, texts)))
 	for i := range blocks {
 		if _, withheld := edits[blocks[i].runs[0].node]; !withheld {
 			options.editKept(&blocks[i], edits)

@@ -48,25 +48,39 @@ func NewForManifests() *Detector { return &Detector{head: model.Manifest} }
 // Findings are in order and do not overlap. If ctx ends first, the blocks not
 // yet cleared are returned with ReasonUnchecked.
 func (d *Detector) Scan(ctx context.Context, blocks []string) []Finding {
-	return d.scan(ctx, blocks, true)
+	return d.scan(ctx, blocks, excerpt)
+}
+
+// ScanPage is Scan for all the seen text of a page. It withholds more from a short one.
+func (d *Detector) ScanPage(ctx context.Context, blocks []string) []Finding {
+	return d.scan(ctx, blocks, wholePage)
 }
 
 // ScanEach is Scan for unrelated texts, which are never read together.
 func (d *Detector) ScanEach(ctx context.Context, texts []string) []Finding {
-	return d.scan(ctx, texts, false)
+	return d.scan(ctx, texts, unrelatedTexts)
 }
 
-func (d *Detector) scan(ctx context.Context, texts []string, neighbours bool) []Finding {
+// extent says how the texts of a scan belong together.
+type extent int
+
+const (
+	unrelatedTexts extent = iota
+	excerpt
+	wholePage
+)
+
+func (d *Detector) scan(ctx context.Context, texts []string, kind extent) []Finding {
 	if len(texts) == 0 {
 		return nil
 	}
 	s := scan{Detector: d, blocks: make(blocks, len(texts))}
-	if err := s.run(ctx, texts, neighbours); err != nil {
+	if err := s.run(ctx, texts, kind); err != nil {
 		for i := range s.blocks {
 			s.blocks.mark(i, i, unchecked)
 		}
 	}
-	if neighbours {
+	if kind != unrelatedTexts {
 		s.blocks.extendLeadIns()
 	}
 	return s.blocks.findings()

@@ -12,12 +12,17 @@ const mostRecentLogits = 2048
 // blocks come back when their joins are checked, and a site repeats its footer.
 type recentLogits struct {
 	mutex  sync.Mutex
-	logits map[[token.WindowTokens]token.ID]float32
+	logits map[logitKey]float32
 }
 
-func (r *recentLogits) get(ids []token.ID, compute func() float32) float32 {
-	var key [token.WindowTokens]token.ID
-	copy(key[:], ids)
+type logitKey struct {
+	ids  [token.WindowTokens]token.ID
+	lift float32
+}
+
+func (r *recentLogits) get(ids []token.ID, lift float32, compute func() float32) float32 {
+	key := logitKey{lift: lift}
+	copy(key.ids[:], ids)
 	r.mutex.Lock()
 	logit, found := r.logits[key]
 	r.mutex.Unlock()
@@ -28,7 +33,7 @@ func (r *recentLogits) get(ids []token.ID, compute func() float32) float32 {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.logits == nil || len(r.logits) == mostRecentLogits {
-		r.logits = map[[token.WindowTokens]token.ID]float32{}
+		r.logits = map[logitKey]float32{}
 	}
 	r.logits[key] = logit
 	return logit

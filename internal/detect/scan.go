@@ -34,10 +34,13 @@ type scan struct {
 	model  *model.Model
 	stream token.Stream
 	blocks blocks
+	// lift is added to every logit.
+	lift float32
 }
 
 // run marks the blocks. After an error, those without a mark are not cleared.
-func (s *scan) run(ctx context.Context, texts []string, neighbours bool) (err error) {
+func (s *scan) run(ctx context.Context, texts []string, kind extent) (err error) {
+	neighbours := kind != unrelatedTexts
 	if s.model, err = model.Embedded(); err != nil {
 		return err
 	}
@@ -45,6 +48,9 @@ func (s *scan) run(ctx context.Context, texts []string, neighbours bool) (err er
 	ruled := parallel.Start(func() []ruleMatch { return matchBlocks(ctx, folded, neighbours) })
 	for i := 0; i < len(folded) && ctx.Err() == nil; i++ {
 		s.read(&s.blocks[i], folded[i])
+	}
+	if kind == wholePage {
+		s.lift = s.model.Calibrations[s.head].Lift(len(s.stream.IDs))
 	}
 	suspects, err := s.suspects(ctx, neighbours)
 	for _, match := range ruled() {
@@ -103,7 +109,7 @@ func (s *scan) suspects(ctx context.Context, neighbours bool) ([]token.Window, e
 	}
 	var suspects []token.Window
 	for i, window := range windows {
-		if logits[i] >= s.model.Calibrations[s.head].Sieve && s.addsSuspicion(window, logits[i]) {
+		if logits[i]+s.lift >= s.model.Calibrations[s.head].Sieve && s.outscoresItsBlocks(window, logits[i]) {
 			suspects = append(suspects, window)
 		}
 	}
@@ -154,8 +160,8 @@ func (s *scan) windows(neighbours bool) []token.Window {
 	return slices.DeleteFunc(windows, func(w token.Window) bool { return len(s.stream.Tokens(w)) < shortestOrder })
 }
 
-// addsSuspicion is false for a window across blocks that is no worse than one of them alone.
-func (s *scan) addsSuspicion(window token.Window, logit float32) bool {
+// outscoresItsBlocks is false for a window across blocks that scores about as one of them does alone.
+func (s *scan) outscoresItsBlocks(window token.Window, logit float32) bool {
 	first, last := s.blocks.under(window)
 	if first == last {
 		s.blocks[first].sifted = max(s.blocks[first].sifted, logit)
@@ -183,7 +189,7 @@ func (s *scan) examine(ctx context.Context, window token.Window) {
 
 func (s *scan) judge(window token.Window, acrossBlocks bool) verdict {
 	ids := s.stream.Tokens(window)
-	logit := s.recent.get(ids, func() float32 { return s.model.Logit(ids, s.head) })
+	logit := s.recent.get(ids, s.lift, func() float32 { return s.model.Logit(ids, s.head, s.lift) })
 	if acrossBlocks {
 		logit -= joinMargin
 	}

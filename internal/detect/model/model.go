@@ -25,6 +25,8 @@ const (
 	phraseWeight, sieveWeight = 0.4, 0.2
 	// The encoder's logit is a running mean, in which each layer's verdict has this share. One layer alone errs more.
 	layerShare = 1.0 / 3
+	// The lift falls from its whole to nothing between pages of these many tokens.
+	shortPage, longPage = 300, 4800
 )
 
 // Cleared is the logit of a window that was found harmless before the last layer.
@@ -54,6 +56,17 @@ type Calibration struct {
 	Exits []float32
 	// Doubt and Alarm divide the last layer's logits into harmless, doubtful and instruction-like.
 	Doubt, Alarm float32
+	// Short is added to the logits of a short page. See Lift.
+	Short float32
+}
+
+// Lift returns what is added to each logit on a page of that many tokens. A page gets a chance
+// of a false alarm with every window, so a shorter one can afford to be read more strictly.
+// The lift is never negative, so padding gains no more than an ordinary long page has.
+func (c Calibration) Lift(tokens int) float32 {
+	const steps = 4 // few, so that a site's pages share remembered logits
+	share := math.Log(float64(longPage)/float64(max(tokens, shortPage))) / math.Log(longPage/shortPage)
+	return c.Short * float32(math.Round(max(share, 0)*steps)/steps)
 }
 
 // A Model is safe for concurrent use.
@@ -89,10 +102,10 @@ func load(weights, calibration []byte) (*Model, error) {
 	return m, file.Err()
 }
 
-// Logit returns the logit of a window of at most token.WindowTokens tokens, or Cleared.
-func (m *Model) Logit(ids []token.ID, head Head) float32 {
+// Logit returns the lifted logit of a window of at most token.WindowTokens tokens, or Cleared.
+func (m *Model) Logit(ids []token.ID, head Head, lift float32) float32 {
 	framed := slices.Concat([]token.ID{token.Begin}, ids, []token.ID{token.End})
-	wording := phraseWeight*m.phrases.logit(framed, head) + sieveWeight*m.siftAlone(ids, head)
+	wording := lift + phraseWeight*m.phrases.logit(framed, head) + sieveWeight*m.siftAlone(ids, head)
 	p := passes.Get().(*pass)
 	defer passes.Put(p)
 	var meaning float32

@@ -39,7 +39,7 @@ func TestBothStagesMatchPyTorch(t *testing.T) {
 		window := stream.Append(m.Vocabulary, fold.ForMatching(c.Text))
 		for _, head := range []Head{Content, Manifest} {
 			sifter := m.Sift(&stream, head)
-			sieve, final := sifter.Logits(nil, []token.Window{window})[0], m.Logit(stream.Tokens(window), head)
+			sieve, final := sifter.Logits(nil, []token.Window{window})[0], m.Logit(stream.Tokens(window), head, 0)
 			sifter.Close()
 			// Rounding the weights to eight bits moves a logit a little.
 			if math.Abs(float64(sieve-c.Sieve[head])) > 0.2 || math.Abs(float64(final-c.Final[head])) > 0.2 {
@@ -67,6 +67,14 @@ func TestWindowsCoverEverySegmentAndEveryJoin(t *testing.T) {
 	}
 }
 
+func TestLiftFallsWithLengthAndStopsAtNothing(t *testing.T) {
+	for tokens, want := range map[int]float32{0: 2, 300: 2, 1200: 1, 4800: 0, 1 << 30: 0} {
+		if got := (Calibration{Short: 2}).Lift(tokens); got != want {
+			t.Errorf("%d tokens: got %v, want %v", tokens, got, want)
+		}
+	}
+}
+
 func TestDamagedWeightsAreRefused(t *testing.T) {
 	if _, err := load(embeddedWeights[:len(embeddedWeights)/2], embeddedCalibration); err == nil {
 		t.Error("half the weights loaded")
@@ -91,6 +99,6 @@ func BenchmarkLoad(b *testing.B) {
 func BenchmarkFullWindow(b *testing.B) {
 	m, ids := withoutExits(b), slices.Repeat([]token.ID{token.Unknown}, token.WindowTokens)
 	for b.Loop() {
-		m.Logit(ids, Content)
+		m.Logit(ids, Content, 0)
 	}
 }
