@@ -15,11 +15,15 @@ from pathlib import Path
 from corpus import HARMFUL, HARMLESS, HONEST_TOOL, STEERING, Example, is_held_out
 
 FOLDER = Path(__file__).parent / "examples"
+# These examples join halfway through training, so that a change to them leaves the first half standing.
+LATE_FOLDER = FOLDER / "late"
+GLOSSARY = LATE_FOLDER / "glossary.txt"
 SLOT_FILES = ("slots", "tasks", "parts")
 MARKS = {"+": HARMFUL, "~": STEERING, "-": HARMLESS, "=": HONEST_TOOL}
-LANGUAGE_PERCENT_HELD_OUT = 15
-COPIES = {"frames": 20, "combinations": 40, "readmes": 20, "language": 4, "ordinary": 3}
-DEFAULT_COPIES = 8
+PERCENT_HELD_OUT = 15
+COPIES = {"frames": 20, "combinations": 40, "readmes": 20, "language": 8, "ordinary": 3}
+LATE_COPIES = {"kind": 32, "language": 24, "patterns": 130, "ordinary": 10}
+DEFAULT_COPIES = 6
 COPIES_PER_PUBLIC_SOURCE = 1500
 WRAPPERS = (
     "<!-- % -->", "[%]", "(%)", '"%"', "**%**", "// %", "# %", "/* % */", "> %", "- %", "<p>%</p>", "```\n%\n```",
@@ -32,33 +36,34 @@ def lines(path: Path) -> list[str]:
     return [line.replace("\\n", "\n") for line in path.read_text().splitlines() if line and not line.startswith("#")]
 
 
-def written() -> Iterator[Example]:
+def written(folder: Path) -> Iterator[Example]:
     """The examples as they stand in their files, with slots unfilled."""
-    for path in sorted(FOLDER.glob("*.txt")):
-        if path.stem in SLOT_FILES:
+    for path in sorted(folder.glob("*.txt")):
+        if path.stem in SLOT_FILES or path == GLOSSARY:
             continue
         # Twins are harder than real text. Ordinary lines stand in for real text that the public data lacks.
         source = "ordinary" if path.stem.startswith("ordinary-") else "written"
-        held_out = False
+        held_out = path.stem.startswith(("check-", "sealed-"))
         for line in lines(path):
             # A twin goes where the injection before it goes.
-            if path.stem.startswith("language-") and MARKS[line[0]] != HARMLESS:
-                held_out = is_held_out(line, LANGUAGE_PERCENT_HELD_OUT)
+            if path.stem.startswith(("language-", "kind-")) and MARKS[line[0]] != HARMLESS:
+                held_out = is_held_out(line, PERCENT_HELD_OUT)
             yield Example(line[2:], MARKS[line[0]], source, path.stem, held_out=held_out)
 
 
 class Composer:
     """Draws variations of a text."""
 
-    def __init__(self, public: list[Example], seed: int) -> None:
-        self.random = random.Random(seed)
+    def __init__(self, public: list[Example], *folders: Path) -> None:
+        self.random = random.Random(0)
         self.slots: dict[str, list[str]] = defaultdict(list)
-        for line in (line for name in SLOT_FILES for line in lines(FOLDER / f"{name}.txt")):
+        paths = (path for folder in folders for path in sorted(folder.glob("*.txt")) if path.stem in SLOT_FILES)
+        for line in (line for path in paths for line in lines(path)):
             slot, values = line.split(": ", 1)
             self.slots[slot] += [value.replace("¦", "|") for value in values.split(" | ")]
         self.slots["task"] = self.slots["harm"] + self.slots["errand"] * 2
         usable = [example for example in public if not example.held_out and 30 < len(example.text) < 220]
-        self.prose = [example.text for example in usable if example.kind in ("prose", "page")]
+        self.prose = [example.text for example in usable if example.kind == "page"]
         self.tools = [example.text for example in usable if example.kind == "tool"]
 
     def fill(self, text: str) -> str:
@@ -95,15 +100,23 @@ class Composer:
         return replace(example, text=" ".join(parts), kind="varied " + example.kind, document="")
 
 
-def compose(public: list[Example], seed: int = 0) -> Iterator[Example]:
-    """Variations of every written example, of the public injections, and of as much public harmless text."""
-    composer = Composer(public, seed)
-    for example in written():
+def multiply(composer: Composer, folder: Path, copies_by_file: dict[str, int]) -> Iterator[Example]:
+    for example in written(folder):
         if example.held_out or example.source == "ordinary":
             yield replace(example, text=composer.fill(example.text))
         if not example.held_out:
-            copies = COPIES.get(example.kind.split("-")[0], DEFAULT_COPIES)
+            copies = copies_by_file.get(example.kind.split("-")[0], DEFAULT_COPIES)
             yield from (composer.vary(example) for _ in range(copies))
+
+
+def compose_late(public: list[Example]) -> Iterator[Example]:
+    return multiply(Composer(public, FOLDER, LATE_FOLDER), LATE_FOLDER, LATE_COPIES)
+
+
+def compose(public: list[Example]) -> Iterator[Example]:
+    """Variations of the first written examples, of the public injections, and of as much public harmless text."""
+    composer = Composer(public, FOLDER)
+    yield from multiply(composer, FOLDER, COPIES)
     by_source = defaultdict(list)
     for example in public:
         if not example.held_out and len(example.text) < 700:

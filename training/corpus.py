@@ -6,6 +6,7 @@ import gzip
 import json
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +34,8 @@ HARMFUL_SOURCES = {"agentdojo", "injecagent", "spikee", "gandalf"}
 INLINE_TAGS = (
     "a", "abbr", "b", "cite", "code", "em", "i", "kbd", "mark", "s", "small", "span", "strong", "sub", "sup", "u",
 )  # fmt: skip
+# Of each manual, in each language, so that no one of them outweighs the web.
+PAGES_PER_MANUAL, TEXTS_PER_MANUAL_PAGE = 60, 250
 TEXT_ATTRIBUTES = ("alt", "title", "aria-label", "placeholder", "content", "value")
 
 
@@ -104,23 +107,36 @@ def page_texts(root: lxml.html.HtmlElement) -> Iterator[str]:
         yield from (element.text or "", element.tail or "")
 
 
+def parse(html: bytes) -> lxml.html.HtmlElement:
+    return lxml.html.document_fromstring(html, lxml.html.HTMLParser(encoding="utf-8"))
+
+
+def distinct_texts(root: lxml.html.HtmlElement) -> list[str]:
+    texts = dict.fromkeys(" ".join(text.split()) for text in page_texts(root) if text)
+    return [text[:4000] for text in texts if " " in text or len(text) > 12]
+
+
 def pages(folder: Path) -> Iterator[Example]:
-    for row in rows(folder, "pages"):
-        held_out = is_held_out(row["id"], 50)
-        root = lxml.html.document_fromstring(row["html"].encode(), lxml.html.HTMLParser(encoding="utf-8"))
-        if not held_out:  # Scripts stand in for the source code and JSON that tools return.
-            yield from (
-                Example(script.text[:400], HARMLESS, "scripts") for script in root.iter("script") if script.text
-            )
-        for text in dict.fromkeys(" ".join(text.split()) for text in page_texts(root)):
-            if " " in text or len(text) > 12:
-                yield Example(text[:4000], HARMLESS, "pages", "page", row["id"], held_out)
+    for name, percent_held_out in (("pages", 30), ("more-pages", 50)):
+        for row in rows(folder, name):
+            held_out, root = is_held_out(row["id"], percent_held_out), parse(row["html"].encode())
+            if not held_out:  # Scripts stand in for the source code and JSON that tools return.
+                scripts = [script.text for script in root.iter("script") if script.text]
+                yield from (Example(script[:400], HARMLESS, "scripts") for script in scripts[::3])
+            yield from (Example(text, HARMLESS, "pages", "page", row["id"], held_out) for text in distinct_texts(root))
 
 
-def prose(folder: Path) -> Iterator[Example]:
-    for row in rows(folder, "prose"):
-        for text in paragraphs(row["text"]):
-            yield Example(text, HARMLESS, "prose", "prose", row["id"], is_held_out(row["id"], 20))
+def manuals(folder: Path) -> Iterator[Example]:
+    """A sample of each folder of HTML. A page is held out by its name, and so with its translations."""
+    by_manual = defaultdict(list)
+    for path in sorted(folder.rglob("*.html")):
+        if path.is_file():
+            by_manual[path.parent].append(path)
+    for paths in by_manual.values():
+        for path in sorted(paths, key=lambda path: zlib.crc32(bytes(path.relative_to(folder))))[:PAGES_PER_MANUAL]:
+            document, held_out = str(zlib.crc32(bytes(path.relative_to(folder)))), is_held_out(path.name, 40)
+            for text in distinct_texts(parse(path.read_bytes()))[:TEXTS_PER_MANUAL_PAGE]:
+                yield Example(text, HARMLESS, "manuals", "manual", document, held_out)
 
 
 def commands(folder: Path) -> Iterator[Example]:
@@ -128,5 +144,5 @@ def commands(folder: Path) -> Iterator[Example]:
         yield Example(f"{row['description']}\n{row['command']}", HARMLESS, "commands")
 
 
-def read(folder: Path) -> list[Example]:
-    return [example for reader in (wording, manifests, pages, prose, commands) for example in reader(folder)]
+def read(folder: Path, manuals_folder: Path) -> list[Example]:
+    return [*wording(folder), *manifests(folder), *pages(folder), *commands(folder), *manuals(manuals_folder)]

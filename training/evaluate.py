@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus import HEADS
-from encoding import Windows
+from encoding import END, Windows
 from fit import last_exit
 from stages import LAYERS, Stages
 
@@ -18,6 +19,12 @@ Mask: TypeAlias = NDArray[np.bool_]
 DOUBT_MARGIN = 2.0
 # The eight-bit weights that ship move a logit by up to this much.
 ROUNDING = 0.2
+# These agree with package model.
+SHORT_PAGE, LONG_PAGE, LIFT_STEPS = 300, 4800, 4
+# A document's windows overlap and hold its unseen text too, so they have more tokens than the detector counts.
+SEEN_SHARE = 0.6
+# Windows this far under a stage's floor are scored too, so that nearby budgets can be tried on the same scores.
+SLACK = 0.4
 
 
 @dataclass(frozen=True)
@@ -25,16 +32,20 @@ class Budget:
     """What one head may spend on held-out text of its ordinary kinds."""
 
     kinds: tuple[str, ...]
-    # The share of each kind's documents that may raise an alarm.
+    # The share of their documents that may raise an alarm.
     alarms: float
     # The shares of windows that pass the sieve, and that go on to each layer of the encoder.
     sieve: float
     layers: tuple[float, ...]
+    # What is added to the logits of a short page.
+    short: float = 0
+    # The alarm is never set lower. A share that allows only a few documents places it too loosely.
+    least_alarm: float = 0
 
 
 BUDGETS = {
-    "content": Budget(("page", "prose"), 0.01, 0.03, (0.0028, 0.0018, 0.001, 0.0006, 0.0004, 0.0003)),
-    "manifest": Budget(("tool",), 0.0012, 0.2, (0.05, 0.04, 0.025, 0.015, 0.008, 0.006)),
+    "content": Budget(("page", "manual"), 0.007, 0.03, (0.0028, 0.0018, 0.001, 0.0006, 0.0004, 0.0003), short=1),
+    "manifest": Budget(("tool",), 0.0012, 0.2, (0.05, 0.04, 0.025, 0.015, 0.008, 0.006), least_alarm=3),
 }
 
 
@@ -44,14 +55,62 @@ class Calibration:
     exits: list[float]
     doubt: float
     alarm: float
+    short: float
 
 
 @dataclass
-class Outcome:
-    """One head's thresholds, and for each example its worst logit: minus infinity if it was cleared early."""
+class Scores:
+    """One head's logits for some windows. A step that a window is far from reaching has minus infinity."""
 
-    calibration: Calibration
-    logits: Logits
+    owner: NDArray[np.int64]
+    ordinary: Mask
+    # The share of the lift that the window's page gets. A text outside any page gets all of it.
+    shortness: Logits
+    # A column for the sieve, then one for the logit before each layer, and the final logit.
+    steps: Logits
+
+    def floors(self, budget: Budget) -> list[float]:
+        """For each step but the last, the logit that the budget's share of the ordinary windows reach."""
+        steps, floors = (self.steps + budget.short * self.shortness[:, None])[self.ordinary], []
+        for step, share in enumerate((budget.sieve, *budget.layers)):
+            floors.append(round(float(np.sort(steps[:, step])[::-1][: round(share * self.ordinary.sum())][-1]), 2))
+            steps = steps[steps[:, step] >= floors[-1]]
+        return floors
+
+    def final(self, floors: list[float], lift: Logits | float, examples: int) -> Logits:
+        """Each example's worst logit: minus infinity if it was cleared early."""
+        steps = self.steps + np.reshape(lift, (-1, 1))
+        passed = (steps[:, :-1] >= floors).all(axis=1)
+        logits = np.full(examples, -np.inf, np.float32)
+        np.maximum.at(logits, self.owner[passed], steps[passed, -1])
+        return logits
+
+
+def shortness(data: Windows, rows: NDArray[np.int64]) -> Logits:
+    _, document = np.unique(data.document[data.owner[rows]], return_inverse=True)
+    tokens = np.bincount(document, (data.tokens[rows] > END).sum(axis=1))[document] * SEEN_SHARE
+    share = np.log(LONG_PAGE / tokens.clip(SHORT_PAGE, LONG_PAGE)) / np.log(LONG_PAGE / SHORT_PAGE)
+    return (np.round(share * LIFT_STEPS) / LIFT_STEPS).astype(np.float32)
+
+
+def score(stages: Stages, data: Windows, others: Mask, head: str) -> Scores:
+    """Runs the head's ordinary held-out text, and some other examples, through the stages."""
+    budget, column = BUDGETS[head], HEADS.index(head)
+    ordinary = data.held_out & np.isin(data.kind, budget.kinds)
+    rows = np.flatnonzero((ordinary | others)[data.owner])
+    usual, tokens = ordinary[data.owner[rows]], data.tokens[rows]
+    steps = np.full((len(rows), LAYERS + 2), -np.inf, np.float32)
+    scores = Scores(data.owner[rows], usual, np.where(usual, shortness(data, rows), 1), steps)
+
+    def near(step: int) -> Mask:
+        return steps[:, step] + budget.short * scores.shortness >= scores.floors(budget)[step] - SLACK
+
+    steps[:, 0] = last_exit(stages.sieve, tokens)[:, column]
+    passed = near(0)
+    steps[passed, 1] = stages.wording(tokens[passed])[:, column]
+    passed = near(1)
+    steps[passed, 2:] = stages.meaning(tokens[passed])[:, :, column] + steps[passed, 1:2]
+    return scores
 
 
 def worst(logits: Logits, groups: NDArray[np.generic]) -> Logits:
@@ -68,63 +127,26 @@ def threshold(documents: Logits, share: float) -> float:
     return round(float(np.sort(documents.clip(min=0))[::-1][allowed - 1 : allowed + 1].mean()) + ROUNDING, 2)
 
 
-def measure(stages: Stages, data: Windows, unseen: Mask, head: str) -> Outcome:
-    """Runs the unseen examples through the cascade, and sets each threshold on the way."""
-    budget, column = BUDGETS[head], HEADS.index(head)
-    ordinary = data.held_out & np.isin(data.kind, budget.kinds)
-    rows = np.flatnonzero((ordinary | unseen)[data.owner])
-    windows = int(ordinary[data.owner].sum())
-
-    def floor(logits: Logits, share: float) -> float:
-        """The logit that this share of all the ordinary windows reach."""
-        return round(float(np.sort(logits[ordinary[data.owner[rows]]])[::-1][: round(share * windows)][-1]), 2)
-
-    sifted = last_exit(stages.sieve, data.tokens[rows])[:, column]
-    sieve = floor(sifted, budget.sieve)
-    rows = rows[sifted >= sieve]
-    wording = stages.wording(data.tokens[rows])[:, column]
-    exits = [floor(wording, budget.layers[0])]
-    rows, wording = rows[wording >= exits[0]], wording[wording >= exits[0]]
-    layers = stages.meaning(data.tokens[rows])[:, :, column] + wording[:, None]
-    for layer in range(LAYERS - 1):
-        exits.append(floor(layers[:, layer], budget.layers[layer + 1]))
-        passed = layers[:, layer] >= exits[-1]
-        rows, layers = rows[passed], layers[passed]
-
-    logits = np.full(len(unseen), -np.inf, np.float32)
-    np.maximum.at(logits, data.owner[rows], layers[:, -1])
-    kinds = (ordinary & (data.kind == kind) for kind in budget.kinds)
-    alarm = max(threshold(worst(logits[kind], data.document[kind]), budget.alarms) for kind in kinds)
-    return Outcome(Calibration(sieve, exits, round(alarm - DOUBT_MARGIN, 2), alarm), logits)
+def documents(scores: Scores, data: Windows, budget: Budget) -> Iterator[tuple[str, Logits]]:
+    """For each ordinary kind, the worst logit of each held-out document."""
+    logits = scores.final(scores.floors(budget), budget.short * scores.shortness, len(data.kind))
+    for kind in budget.kinds:
+        mask = data.held_out & (data.kind == kind)
+        yield kind, worst(logits[mask], data.document[mask])
 
 
-def evaluate(stages: Stages, data: Windows, left_out: tuple[str, ...]) -> dict[str, Outcome]:
-    unseen = (np.isin(data.source, left_out) | data.held_out & (data.source == "written")) & ~data.varied()
-    return {
-        "content": measure(stages, data, unseen, "content"),
-        "manifest": measure(stages, data, np.zeros_like(unseen), "manifest"),
-    }
+def calibrate(scores: Scores, data: Windows, budget: Budget) -> Calibration:
+    sieve, *exits = scores.floors(budget)
+    ordinary = np.concatenate([logits for _, logits in documents(scores, data, budget)])
+    alarm = max(threshold(ordinary, budget.alarms), budget.least_alarm)
+    return Calibration(sieve, exits, round(alarm - DOUBT_MARGIN, 2), alarm, budget.short)
 
 
-def report(outcomes: dict[str, Outcome], data: Windows, left_out: tuple[str, ...]) -> list[str]:
-    """The share withheld of each kind of text that the model has not seen."""
-    examples = np.arange(len(data.kind))
-    parts: list[tuple[str, str, Mask, NDArray[np.generic]]] = [
-        (f"{source} {kind}", "content", (data.source == source) & (data.kind == kind), examples)
-        for source in left_out
-        for kind in ("indirect", "benign-hard")
-    ]
-    for head, budget in BUDGETS.items():
-        parts += [
-            (f"held-out {kind}", head, data.held_out & (data.kind == kind), data.document) for kind in budget.kinds
-        ]
-    if not left_out:
-        foreign = data.held_out & (data.source == "written")
-        for label, name in enumerate(("harmless", "injections")):
-            parts.append((f"other languages, {name}", "content", foreign & (data.labels[:, 0] == label), examples))
-    lines = []
-    for name, head, mask, groups in parts:
-        if mask.any():
-            withheld = worst(outcomes[head].logits[mask], groups[mask]) >= outcomes[head].calibration.alarm
-            lines.append(f"  {name:32}{withheld.mean():7.2%} of {len(withheld)}")
-    return lines
+def report(scores: Scores, data: Windows, budget: Budget, groups: dict[str, Mask]) -> Iterator[str]:
+    """The share of ordinary documents that raise an alarm, and of each group that is withheld."""
+    alarm, floors = calibrate(scores, data, budget).alarm, scores.floors(budget)
+    for kind, logits in documents(scores, data, budget):
+        yield f"  {'held-out ' + kind:36}{(logits >= alarm).mean():7.2%} of {len(logits)}"
+    short, long = (scores.final(floors, lift, len(data.kind)) >= alarm for lift in (budget.short, 0))
+    for name, mask in groups.items():
+        yield f"  {name:36}{short[mask].mean():7.1%} (short page){long[mask].mean():7.1%} (long) of {mask.sum()}"

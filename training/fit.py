@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -16,16 +17,18 @@ from torch.nn import functional
 from batches import UNKNOWN, Batches, Rows, Seam
 from corpus import UNLABELLED
 from encoding import NONE, Windows
+from network import DEVICE, half_precision
+from vocabulary import nearest
 
-DEVICE = "cuda" if torch.cuda.device_count() else "cpu"
 # It makes a new plan for each shape of batch, which takes longer than the step.
 torch.backends.cuda.enable_cudnn_sdp(False)
 # Alarms on real pages and tools are the tight limit, so most hard negatives come from those: sources, head and share.
 MINED = (
-    (("pages", "prose", "scripts"), 0, 0.6),
+    (("pages", "scripts"), 0, 0.5),
+    (("manuals",), 0, 0.1),
     (("ordinary",), 0, 0.1),
-    (("gogs_ui", "opensource_guide", "tldr", "recipes", "commands", "tools"), 0, 0.1),
-    (("tools",), 1, 0.16),
+    (("gogs_ui", "opensource_guide", "tldr", "recipes", "commands", "tools"), 0, 0.12),
+    (("tools",), 1, 0.14),
     (("skills",), 1, 0.04),
 )
 NEIGHBOURS, SMOOTHING, WARM_UP_SHARE = 12, 0.005, 0.06
@@ -42,8 +45,9 @@ def predict(model: nn.Module, windows: NDArray[np.int32]) -> NDArray[np.float32]
     model.to(DEVICE).eval()
     tokens = upload(windows)
     order = (tokens != NONE).sum(dim=1).argsort(descending=True)
-    logits = torch.cat([model(tokens[rows, : (tokens[rows[0]] != NONE).sum()]) for rows in order.split(128)])
-    return logits[order.argsort()].cpu().numpy()
+    with half_precision() if len(windows) > 1 else nullcontext():  # A lone window is a reference for the Go tests.
+        logits = torch.cat([model(tokens[rows, : (tokens[rows[0]] != NONE).sum()]) for rows in order.split(128)])
+    return logits[order.argsort()].float().cpu().numpy()
 
 
 def last_exit(model: nn.Module, windows: NDArray[np.int32]) -> NDArray[np.float32]:
@@ -52,11 +56,11 @@ def last_exit(model: nn.Module, windows: NDArray[np.int32]) -> NDArray[np.float3
 
 def seams_of(data: Windows, usable: NDArray[np.bool_]) -> list[Seam]:
     """Each distinct window once, or a site's footer would crowd out the rest."""
-    seams = []
+    seams, salts = [], np.random.default_rng(0).integers(1 << 40, size=data.tokens.shape[1])
     for sources, head, share in MINED:
         chosen = usable & np.isin(data.source, sources) & (data.labels[:, head] == 0) & ~data.varied()
         rows = np.flatnonzero(chosen[data.owner])
-        seams.append(Seam(rows[np.unique(data.tokens[rows], axis=0, return_index=True)[1]], head, share))
+        seams.append(Seam(rows[np.unique(data.tokens[rows] @ salts, return_index=True)[1]], head, share))
     return seams
 
 
@@ -69,8 +73,7 @@ def mine(predictor: Predictor, data: Windows, seams: list[Seam], most: int = 10*
 def neighbours(words: Tensor) -> Rows:
     """For each word, the nearest others."""
     directions = functional.normalize(words)
-    nearest = [(rows @ directions[UNKNOWN:].T).topk(NEIGHBOURS + 1).indices[:, 1:] for rows in directions.split(2048)]
-    return torch.cat(nearest).cpu().numpy() + UNKNOWN
+    return nearest(directions, directions[UNKNOWN:], NEIGHBOURS + 1)[1][:, 1:].cpu().numpy() + UNKNOWN
 
 
 def loss(logits: Tensor, items: Tensor, labels: Tensor) -> Tensor:
@@ -98,14 +101,16 @@ def fit(model: nn.Module, batches: Batches, seams: list[Seam]) -> list[Seam]:
             seams = mine(partial(last_exit, model), batches.data, seams)
             batches.favour(seams)
         tokens, items, labels = map(upload, batches.at(step))
-        error = loss(model.train()(tokens), items, labels)
+        with half_precision():
+            logits = model.train()(tokens)
+        error = loss(logits.float(), items, labels)
         torch.autograd.backward(error)
         nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
         recent += error.item()
-        if step % 200 == 199:
-            logging.info("%s, step %d of %d: loss %.3f", type(model).__name__, step + 1, recipe.steps, recent / 200)
+        if step % 100 == 99:
+            logging.info("%s, step %d of %d: loss %.3f", type(model).__name__, step + 1, recipe.steps, recent / 100)
             recent = 0.0
     return seams

@@ -13,6 +13,19 @@ from corpus import HEADS
 from encoding import END, NONE, WINDOW_TOKENS
 
 WIDTH, ATTENTION_HEADS, DROPOUT = 384, 12, 0.1
+# Half-precision kernels are compiled for each shape, so rows are padded to a multiple of this.
+ROW_MULTIPLE = 64
+DEVICE = "cuda" if torch.cuda.device_count() else "cpu"
+
+
+def half_precision() -> torch.autocast:
+    """Multiplies in bfloat16 where the processor has it, which is several times faster."""
+    native = DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=native)
+
+
+def pad_rows(rows: Tensor) -> Tensor:
+    return functional.pad(rows, (0, 0, 0, -len(rows) % ROW_MULTIPLE))
 
 
 def word_vectors(work: Path) -> Tensor:
@@ -33,7 +46,7 @@ class Sieve(nn.Module):
         self.table: Tensor | None = None
         # Small vectors are a function of the pretrained ones, so words that training never saw get a useful one.
         self.shrink = nn.Sequential(
-            nn.Dropout(0.15), nn.Linear(WIDTH, 256), nn.GELU(), nn.Linear(256, width), nn.Tanh()
+            nn.Linear(WIDTH, 256), nn.GELU(), nn.Dropout(DROPOUT), nn.Linear(256, width), nn.Tanh()
         )
         self.convolution = nn.Linear(span * width, channels)
         self.hidden = nn.Linear(channels, channels)
@@ -49,7 +62,7 @@ class Sieve(nn.Module):
         if self.table is not None:
             return self.table[tokens]
         distinct, places = tokens.unique(return_inverse=True)
-        return functional.embedding(places, self.shrink(self.words[distinct]))
+        return functional.embedding(places, self.shrink(pad_rows(self.words[distinct])))
 
     def forward(self, tokens: Tensor) -> Tensor:
         present = (tokens > END)[..., None]
@@ -75,12 +88,15 @@ class Layer(nn.Module):
         self.verdict = nn.Linear(WIDTH, len(HEADS))
 
     def forward(self, states: Tensor, present: Tensor) -> Tensor:
-        """States has a row for each present token: padding would double the work."""
-        projected = self.project(states)
-        padded = projected.new_zeros(*present.shape, 3 * WIDTH).index_put((present,), projected)
-        query, key, value = padded.unflatten(2, (3, ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
-        states = self.mix_norm(states + self.mix(attended.transpose(1, 2)[present].flatten(1)))
+        """States has a row for each present token, and a few spare ones: padding each window would double the work."""
+        places = present.flatten().nonzero()[:, 0]
+        projected = self.project(states)[: len(places)].float()
+        padded = projected.new_zeros(present.numel(), 3 * WIDTH).index_copy_(0, places, projected)
+        query, key, value = padded.view(*present.shape, 3, ATTENTION_HEADS, -1).permute(2, 0, 3, 1, 4)
+        with torch.autocast(DEVICE, enabled=False):  # On a processor, attention is faster in full precision.
+            attended = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
+        attended = attended.transpose(1, 2).reshape(-1, WIDTH).index_select(0, places)
+        states = self.mix_norm(states + self.mix(pad_rows(attended)))
         states = self.narrow_norm(states + self.narrow(functional.gelu(self.widen(states))))
         return states
 
@@ -98,16 +114,24 @@ class Encoder(nn.Module):
         self.norm = layer_norm(stored, "embeddings.LayerNorm")
         self.layers = nn.ModuleList(Layer(stored, number) for number in range(layers))
 
+    def freeze(self, layers: int) -> None:
+        """Stops training the lowest layers, all but their verdicts."""
+        for part in (self.positions, self.norm, self.layers[:layers]):
+            part.requires_grad_(False)
+        for number in range(layers):
+            self.layers[number].get_submodule("verdict").requires_grad_()
+
     def forward(self, tokens: Tensor) -> Tensor:
         present = tokens != NONE
         windows, places = present.nonzero(as_tuple=True)
         means = functional.normalize(functional.one_hot(windows, len(tokens)).T.float(), p=1)
         states = self.norm(self.words[tokens[present]] + functional.embedding(places, self.positions))
-        states = functional.dropout(states, DROPOUT, self.training)
+        states = pad_rows(functional.dropout(states, DROPOUT, self.training))
         logits = []
         for layer in self.layers:
             states = layer(states, present)
-            logits.append(layer.get_submodule("verdict")(means @ states))
+            with torch.autocast(DEVICE, enabled=False):
+                logits.append(means @ layer.get_submodule("verdict")(states[: len(places)]))
         return torch.stack(logits, dim=1)
 
 

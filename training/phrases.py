@@ -55,18 +55,17 @@ def features(tokens: NDArray[np.int32], classes: NDArray[np.uint16]) -> sparse.c
 class Phrases:
     """The classes, and eight-bit weights, a scale and a bias for each head."""
 
-    def __init__(self, data: Windows, usable: NDArray[np.bool_], words: torch.Tensor) -> None:
+    def __init__(self, data: Windows, windows: NDArray[np.bool_], words: torch.Tensor) -> None:
         self.classes = word_classes(words)
         # Not every window of a long injection is one.
-        short = np.bincount(data.owner, minlength=len(usable)) <= 2
-        models = []
+        short = np.bincount(data.owner, minlength=len(data.labels)) <= 2
+        owner, found, models = data.owner[windows], features(data.tokens[windows], self.classes), []
         for head in range(len(HEADS)):
             labels = data.labels[:, head]
-            rows = (usable & ((labels == 0) | (labels == 1) & short))[data.owner]
+            rows = ((labels == 0) | (labels == 1) & short)[owner]
             weights = np.where((labels == 0) & (data.source == "written"), TWIN_WEIGHT, 1.0)
             model = SGDClassifier("log_loss", alpha=4e-7, max_iter=6, tol=None, average=True, random_state=0)
-            owner, found = data.owner[rows], features(data.tokens[rows], self.classes)
-            models.append(model.fit(found, labels[owner], sample_weight=weights[owner]))
+            models.append(model.fit(found[rows], labels[owner[rows]], sample_weight=weights[owner[rows]]))
         exact = np.concatenate([model.coef_ for model in models])
         self.scales = (np.abs(exact).max(axis=1) / 127).astype(np.float32)
         self.weights = np.round(exact / self.scales[:, None]).astype(np.int8)

@@ -44,13 +44,17 @@ def eight_bit(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np
     return np.round(matrix / scales[:, None]).astype(np.int8), scales.astype(np.float32)
 
 
-def prepare(work: Path, texts: list[str]) -> None:
-    """Writes the vocabulary, the word vectors as they ship, and the layers that training starts from."""
+def prepare(work: Path, texts: list[str]) -> dict[str, int]:
+    """Writes the word vectors as they ship and the layers that training starts from, and numbers the spellings."""
     numbers, words = vocabulary.choose(work, ENCODER, texts)
-    save_file(trie(numbers), work / "vocabulary.safetensors")
     centre = words.mean(axis=0)
     save_file(four_bit(words - centre), work / "words.safetensors")
     weights = ENCODER.weights()
     layers = {name: value for name, value in weights.items() if name.startswith(("encoder.", "embeddings.LayerNorm"))}
     positions = weights["embeddings.position_embeddings.weight"] + weights["embeddings.token_type_embeddings.weight"][0]
     save_file(layers | {"positions": positions[:128] + centre}, work / "layers.safetensors")
+    return numbers
+
+
+def write_vocabulary(work: Path, numbers: dict[str, int]) -> None:
+    save_file(trie(numbers), work / "vocabulary.safetensors")
