@@ -69,6 +69,8 @@ var scriptFlags = []string{
 	"--invocation-count-for-turbofan=30000",
 	// Otherwise, freezing a page has every function that ran parsed again.
 	"--no-enable-lazy-source-positions",
+	// With this shortcut of the garbage collector, Chromium 156 crashes in a tab that has been through several pages.
+	"--no-reclaim-unmodified-wrappers",
 }
 
 func (o Options) flags(profile string) []string {
