@@ -25,7 +25,7 @@ type settings struct {
 	obeyRobots   bool
 
 	downloads   string
-	uploads     []string
+	uploads     folderList
 	maxSessions *int
 
 	judgeURL, judgeAPI, judgeModel, judgeKey string
@@ -38,6 +38,9 @@ type settings struct {
 	wardenPolicy string // JSON
 	passphrase   string
 }
+
+// folderList is split only at commas, since a folder's name may have spaces.
+type folderList []string
 
 // setting is one row of the table of settings. Its name is its key in the file,
 // its flag with dashes for underscores, and its variable after PICKET_ in upper case.
@@ -98,6 +101,11 @@ func (s setting) set(text string) error {
 		*target = text
 	case *[]string:
 		*target = splitList(text)
+	case *folderList:
+		*target = nil
+		for _, folder := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' }) {
+			*target = append(*target, strings.TrimSpace(folder))
+		}
 	case *bool:
 		value, err := strconv.ParseBool(text)
 		if err != nil {
@@ -141,7 +149,7 @@ func addSettingFlags(flags *pflag.FlagSet, names ...string) {
 		switch s.target.(type) {
 		case *bool:
 			flags.Bool(s.flagName(), false, usage)
-		case *[]string:
+		case *[]string, *folderList:
 			flags.StringSlice(s.flagName(), nil, usage)
 		default:
 			flags.String(s.flagName(), "", usage)

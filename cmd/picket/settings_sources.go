@@ -28,7 +28,11 @@ func loadSettings(flags *pflag.FlagSet, environment []string) (settings, error) 
 		return settings{}, err
 	}
 	s.home = home
-	for _, path := range []*string{&s.browser, &s.mcpTokenFile} {
+	paths := []*string{&s.browser, &s.mcpTokenFile, &s.caFile, &s.downloads}
+	for i := range s.uploads {
+		paths = append(paths, &s.uploads[i])
+	}
+	for _, path := range paths {
 		if *path, err = settingsfile.ExpandTilde(*path); err != nil {
 			return settings{}, err
 		}
