@@ -13,6 +13,7 @@ import (
 	"image/png"
 	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -147,7 +148,7 @@ func (s *Session) pictured(ctx context.Context, safe *quarantine.Safe, address s
 	if err != nil {
 		return nil, err
 	}
-	read.notes, read.terse = append(notes, notePictured), true
+	read.notes, read.terse = slices.Concat(notes, []page.Note{notePictured}), true
 	return &Result{reading: read}, r.gate.NoteServed(ctx, s.served(address))
 }
 
