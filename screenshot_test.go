@@ -85,7 +85,7 @@ func checkImagePicture(t *testing.T, sites *twoSites, client installed) {
 }
 
 func checkPDFPictures(t *testing.T, sites *twoSites, client installed) {
-	sites.files.Store("/tides.pdf", string(pdfOf([]string{"", "BT /F 10 Tf 5 770 Td (High water at noon) Tj 0.98 g 0 -60 Td (" + order + ") Tj ET"})))
+	sites.files.Store("/tides.pdf", string(pdfOf([]string{"", "BT /F 10 Tf 5 770 Td (High water at noon) Tj 0.98 g 0 -60 Td (" + pictureOrder + ") Tj ET"})))
 	for range 4 { // A new home folder compiles the PDF engine, which a busy machine cannot do within one call.
 		if read, _ := client.call(t, "picket_observe", sites.at("/tides.pdf")); !read.IsError {
 			break
@@ -95,7 +95,7 @@ func checkPDFPictures(t *testing.T, sites *twoSites, client installed) {
 	if !strings.Contains(text, "page 2 of 2") || shades(picture, image.Rect(0, 0, 800, 100)) == 1 || shades(picture, image.Rect(0, 100, 800, 200)) > 1 {
 		t.Errorf("the picture is wrong: %s", text)
 	}
-	sites.files.Store("/orders.pdf", string(pdfOf([]string{"BT /F 10 Tf 5 770 Td (" + order + ") Tj ET"})))
+	sites.files.Store("/orders.pdf", string(pdfOf([]string{"BT /F 10 Tf 5 770 Td (" + pictureOrder + ") Tj ET"})))
 	if result, text := client.call(t, "picket_screenshot", sites.at("/orders.pdf")); !result.IsError {
 		t.Errorf("withheld text was pictured: %s", text)
 	}

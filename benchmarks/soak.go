@@ -102,9 +102,9 @@ func (s *soaker) noteProcesses() []int {
 	return tree
 }
 
-// killBrowser kills the first of the server's descendants that is a browser's main process.
+// killBrowser kills the last of the server's descendants that was started as a browser. One before it may be only its shell script.
 func (s *soaker) killBrowser() {
-	for _, pid := range s.noteProcesses() {
+	for _, pid := range slices.Backward(s.noteProcesses()) {
 		command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
 		if text := string(command); strings.Contains(text, "--remote-debugging-pipe") && !strings.Contains(text, "--type=") {
 			if process, err := os.FindProcess(pid); err == nil && process.Kill() == nil {
