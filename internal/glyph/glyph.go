@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// Cell is the side in pixels of the square that a glyph is drawn in, at a font size of Size.
-	Cell, Size = 36, 22
+	// Cell is the side in pixels of the square that a glyph is drawn in.
+	Cell = 36
+	// Size is the font size that it is drawn at.
+	Size = 22
 	// shortestGlyph is the height under which a letter is a speck at any ordinary size.
 	shortestGlyph = 5
 	// shapeSize is the side of the square in which shapes are compared.

@@ -6,12 +6,15 @@ package office
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -26,6 +29,8 @@ import (
 const (
 	maxEntries       = 20_000
 	maxUnpackedBytes = 128 << 20
+	// maxKeptElements bounds the parts that stay parsed, all together.
+	maxKeptElements = 4 * page.MaxNodes
 )
 
 // The ways in which a file can be unreadable. None repeats the file's own words.
@@ -89,7 +94,14 @@ type archive struct {
 	files    map[string]*zip.File // by their names in lower case
 	unpacked atomic.Int64
 	parsed   map[string]*xmltree.Element
+	kept     int // the elements in them
 	err      error
+}
+
+// hasFailed reports whether to stop, as when time has run out.
+func (a *archive) hasFailed() bool {
+	a.err = cmp.Or(a.err, a.ctx.Err())
+	return a.err != nil
 }
 
 func openArchive(ctx context.Context, content []byte) (*archive, error) {
@@ -159,8 +171,10 @@ func (a *archive) text(name string) (string, error) {
 func (a *archive) xml(name string) *xmltree.Element {
 	root, known := a.parsed[name]
 	if !known {
-		root = a.filteredXML(name, nil)
-		a.parsed[name] = root
+		root = a.filteredXML(name, func(e *xmltree.Element) bool { a.kept += 1 + len(e.Attrs)/4; return true })
+		if a.parsed[name] = root; a.kept > maxKeptElements {
+			a.err = page.ErrTooManyNodes
+		}
 	}
 	return root
 }
@@ -198,6 +212,7 @@ var prefixes = map[string]string{
 	"drawingml/wordprocessingDrawing": "wp", "drawingml/chart": "c", "drawingml/diagram": "dgm", "drawingml/spreadsheetDrawing": "p",
 	"officeDocument/relationships": "r", "officeDocument/math": "m", "markup-compatibility/2006": "mc", "package/relationships": "rel",
 	"office/word/2010/wordml": "w14", "office/word/2010/wordprocessingShape": "wps", "office/drawing/2008/diagram": "p",
+	"office/word/2010/wordprocessingGroup": "wpg", "office/word/2010/wordprocessingCanvas": "wpc", "drawingml/picture": "pic", "urn:schemas-microsoft-com:office:word": "w10",
 	"urn:schemas-microsoft-com:vml": "v", "http://purl.org/dc/elements/1.1/": "dc", "http://www.idpf.org/2007/opf": "opf",
 	"urn:oasis:names:tc:opendocument:xmlns:container": "ocf", "http://www.w3.org/2001/04/xmlenc#": "enc",
 }
@@ -254,13 +269,19 @@ func (a *archive) partAt(folder, reference string) string {
 func isOn(value string) bool { return value == "1" || value == "true" || value == "on" }
 
 func isOff(value string) bool {
-	return value == "0" || value == "false" || value == "off" || value == "none"
+	return value == "0" || value == "false" || value == "off" || value == "none" || value == "f"
+}
+
+// numberIn reads the whole number that is an element's text, or returns zero.
+func numberIn(e *xmltree.Element) float64 {
+	number, _ := strconv.ParseInt(strings.TrimSpace(e.OwnText()), 10, 48)
+	return float64(number)
 }
 
 // chosen returns the content of an mc:AlternateContent that a current viewer shows.
 func chosen(alternatives *xmltree.Element) *xmltree.Element {
 	for choice := range alternatives.Each("mc:Choice") {
-		if strings.Contains(" wps wpg wpc w14 wp14 a14 p14 ", " "+choice.Attr("Requires")+" ") {
+		if slices.Contains([]string{"wps", "wpg", "wpc", "w14", "wp14", "a14", "p14"}, choice.Attr("Requires")) {
 			return choice
 		}
 	}

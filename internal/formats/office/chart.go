@@ -12,11 +12,11 @@ import (
 
 // canvasOf returns an endless slide, on which the drawings of a document or a sheet are read.
 func canvasOf(a *archive, out *markup, colors palette, paper page.Color) *slide {
-	const far = 1e6 // points
+	const far = 1e9 // points
 	bounds := page.RectAt(-far, -far, 2*far, 2*far)
 	return &slide{
 		deck:    &deck{archive: a, out: out, bounds: bounds, pictures: map[string]*picture{}},
-		palette: colors, shapes: []*shape{{box: bounds, fill: paper, isSolid: true}},
+		palette: colors, shapes: []*shape{{box: bounds, fill: paper}},
 	}
 }
 

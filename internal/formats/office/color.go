@@ -43,6 +43,8 @@ func (p palette) named(name string) (page.Color, bool) {
 	return black, strings.HasPrefix(name, "dk")
 }
 
+var shortShades = strings.NewReplacer("dk", "dark", "lt", "light", "medium", "medium", "med", "medium")
+
 // colorIn reads the DrawingML colour that is a child of holder.
 func (p palette) colorIn(holder *xmltree.Element) (color page.Color, found bool) {
 	const whole, turn = 100_000, 60_000
@@ -61,7 +63,7 @@ func (p palette) colorIn(holder *xmltree.Element) (color page.Color, found bool)
 		c := csscolorparser.FromHsl(e.Number("hue", 0)/turn, e.Number("sat", 0)/whole, e.Number("lum", 0)/whole, 1)
 		color, found = page.Color{R: c.R, G: c.G, B: c.B, A: 1}, true
 	default:
-		color, found = parseColor(e.Attr("val"))
+		color, found = parseColor(shortShades.Replace(e.Attr("val")))
 	}
 	for _, change := range e.Children {
 		switch amount := change.Share("val", whole); change.Name {
@@ -73,6 +75,8 @@ func (p palette) colorIn(holder *xmltree.Element) (color page.Color, found bool)
 			color = withLightness(color, lightness(color)+amount)
 		case "a:lum":
 			color = withLightness(color, amount)
+		case "a:inv":
+			color = page.Color{R: 1 - color.R, G: 1 - color.G, B: 1 - color.B, A: color.A}
 		case "a:tint":
 			color = tinted(color, 1-amount)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 
 	"picket/internal/formats/xmltree"
@@ -70,7 +71,7 @@ func (b *book) addChapter(name string) error {
 	}
 	top, comments, err := xmltree.Parse(b.ctx, text, xmltree.Options{})
 	if err == nil {
-		text = "<!doctype html>" + top.InnerHTML()
+		text = "<!doctype html>" + sheetInstructions(text) + top.InnerHTML()
 	} else if !errors.Is(err, xmltree.ErrMalformed) { // readers take such a chapter as HTML
 		return err
 	}
@@ -90,6 +91,17 @@ func (b *book) addChapter(name string) error {
 	chapter.Root.Tag = "section"
 	b.doc.Root.Children, b.doc.Undrawn = append(b.doc.Root.Children, chapter.Root), append(append(b.doc.Undrawn, chapter.Undrawn...), comments...)
 	return nil
+}
+
+var sheetInstruction = regexp.MustCompile(`<\?xml-stylesheet(\s[^<>]*)\?>`)
+
+// sheetInstructions returns links to the style sheets that a chapter names in XML's way.
+func sheetInstructions(chapter string) string {
+	var links strings.Builder
+	for _, found := range sheetInstruction.FindAllStringSubmatch(chapter, -1) {
+		links.WriteString(`<link rel="stylesheet"` + found[1] + ">")
+	}
+	return links.String()
 }
 
 // partOf returns the part that an address names, or "".

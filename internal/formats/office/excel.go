@@ -23,12 +23,14 @@ type workbook struct {
 	strings   []*xmltree.Element
 	from1904  bool
 	cellsLeft int
+	textLeft  int // bytes, since any number of cells can show one shared string
+	pictures  map[string]*picture
 }
 
 func writeWorkbook(a *archive, name string, root *xmltree.Element, out *markup) {
 	related := a.relationsOf(name)
 	w := &workbook{
-		archive: a, out: out, cellsLeft: maxCells, from1904: isOn(root.Child("x:workbookPr").Attr("date1904")),
+		archive: a, out: out, cellsLeft: maxCells, textLeft: page.MaxTextBytes, pictures: map[string]*picture{}, from1904: isOn(root.Child("x:workbookPr").Attr("date1904")),
 		sheetStyles: sheetStylesOf(a.xml(related.ofType("styles")), a.xml(related.ofType("theme"))),
 		strings:     slices.Collect(a.xml(related.ofType("sharedStrings")).Each("x:si")),
 	}
@@ -80,6 +82,9 @@ func (a area) holds(p place) bool {
 type sheetCell struct {
 	runs          []styledText
 	columns, rows int
+	last          place // of those that it spans
+	alignment     *xmltree.Element
+	isNumber      bool
 }
 
 type styledText struct {
@@ -107,7 +112,7 @@ func (w *workbook) sheet(title, name string, isHidden bool) {
 			return false
 		}
 		kept += len(e.Children)
-		return len(e.Children) > 0 || e.Attr("r") == "" || isOn(e.Attr("hidden"))
+		return len(e.Children) > 0 || e.Attr("r") == "" || isOn(e.Attr("hidden")) || isOn(e.Attr("customHeight"))
 	}))
 	if root == nil {
 		return
@@ -119,6 +124,9 @@ func (w *workbook) sheet(title, name string, isHidden bool) {
 		return
 	}
 	s.merge(root.Child("x:mergeCells"))
+	g := gridOfSheet(root)
+	drawings := w.drawingsOf(g, related.ofType("drawing"))
+	s.fit(g, drawings)
 	w.out.block("h2", "", func() { w.out.run(title, look{}) })
 	if fits := max(1, (w.cellsLeft+kept)/max(1, len(s.columns))); fits < len(s.rows) {
 		s.rows, cut = s.rows[:fits], cut+len(s.rows)-fits
@@ -133,31 +141,7 @@ func (w *workbook) sheet(title, name string, isHidden bool) {
 		w.out.leaveOut(noteComments, 1)
 		w.out.hidden(comment.AllText())
 	}
-	w.textBoxes(root, related.ofType("drawing"))
-}
-
-// textBoxes writes the shapes of a sheet. Excel draws its charts from the cells, and not from the values saved with them.
-func (w *workbook) textBoxes(root *xmltree.Element, drawing string) {
-	if w.xml(drawing) == nil {
-		return
-	}
-	s, hiddenColumns, targets := canvasOf(w.archive, w.out, w.palette, page.White), hiddenColumnsOf(root), w.relationsOf(drawing).byID
-	hiddenRows := map[int]bool{}
-	for row := range root.Child("x:sheetData").Each("x:row") {
-		hiddenRows[int(row.Number("r", 0))-1] = isOn(row.Attr("hidden"))
-	}
-	for _, anchor := range w.xml(drawing).Nodes() {
-		if anchor.Find("p:graphicFrame") != nil {
-			w.out.leaveOut(noteCharts, 1)
-			continue
-		}
-		from, to := anchor.Child("p:from"), anchor.Child("p:to")
-		column, _ := strconv.Atoi(from.Child("p:col").OwnText())
-		row, _ := strconv.Atoi(from.Child("p:row").OwnText())
-		isFlat := to != nil && from.AllText() == to.AllText()
-		s.addShapes(anchor, shape{targets: targets, isOwn: true, isHidden: isFlat || hiddenRows[row] || nth(hiddenColumns, float64(column))}, unchanged)
-	}
-	s.writeShapes()
+	drawings.writeShapes()
 }
 
 func (w *workbook) cellsOf(root *xmltree.Element, related relations, isHidden bool) *sheet {
@@ -168,22 +152,25 @@ func (w *workbook) cellsOf(root *xmltree.Element, related relations, isHidden bo
 	for link := range root.Child("x:hyperlinks").Each("x:hyperlink") {
 		links[areaOf(link.Attr("ref")).first] = related.byID[link.Attr("r:id")]
 	}
-	at := place{0, -1}
+	at, usualHeight := place{0, -1}, root.Child("x:sheetFormatPr").Number("defaultRowHeight", lowestRow)
 	for row := range root.Child("x:sheetData").Each("x:row") {
 		at = place{-1, int(row.Number("r", float64(at[1]+2))) - 1}
-		rowIsHidden := isHidden || isOn(row.Attr("hidden")) || row.Number("ht", root.Child("x:sheetFormatPr").Number("defaultRowHeight", lowestRow)) < lowestRow
+		rowIsHidden := isHidden || isOn(row.Attr("hidden")) || row.Number("ht", usualHeight) < lowestRow
 		var unseen []string
 		for c := range row.Each("x:c") {
 			at[0] = placeOf(c.Attr("r"), place{at[0] + 1})[0]
 			style := w.styleAt(int(c.Number("s", 0)))
 			style.look.link = links[at]
 			runs := w.textOf(c, style)
+			if !w.hasRoomFor(runs) {
+				return s
+			}
 			if rowIsHidden || hiddenColumns[min(at[0], len(hiddenColumns)-1)] || rules.hide(at, runs) {
 				for _, run := range runs {
 					unseen = append(unseen, run.text)
 				}
 			} else if len(runs) > 0 {
-				s.cells[at] = &sheetCell{runs, 1, 1}
+				s.cells[at] = &sheetCell{runs, 1, 1, at, style.alignment, cmp.Or(c.Attr("t"), "n") == "n"}
 			}
 		}
 		if len(unseen) > 0 {
@@ -192,6 +179,17 @@ func (w *workbook) cellsOf(root *xmltree.Element, related relations, isHidden bo
 	}
 	s.findLines()
 	return s
+}
+
+func (w *workbook) hasRoomFor(runs []styledText) bool {
+	const leastRun = 16 // bytes of markup
+	for _, run := range runs {
+		w.textLeft -= leastRun + len(run.text)
+	}
+	if w.textLeft < 0 {
+		w.err = cmp.Or(w.err, error(page.ErrTextTooLarge))
+	}
+	return !w.hasFailed()
 }
 
 func (s *sheet) findLines() {
@@ -244,7 +242,7 @@ func (w *workbook) textOf(c *xmltree.Element, style cellStyle) []styledText {
 	for run := range rich.Each("x:r") {
 		runs = append(runs, styledText{unescaped(run.Child("x:t").OwnText()), w.fontLook(run.Child("x:rPr"), l)})
 	}
-	return runs
+	return style.format.aroundText(runs, style.look)
 }
 
 var escapedCharacter = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
@@ -275,6 +273,9 @@ func (s *sheet) merge(merges *xmltree.Element) {
 			return
 		}
 		owner := s.cells[a.first]
+		if owner != nil {
+			owner.last = a.last
+		}
 		for i := range len(columns) * len(rows) {
 			at := place{columns[i%len(columns)], rows[i/len(columns)]}
 			covered := s.cells[at]

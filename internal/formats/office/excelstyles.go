@@ -18,8 +18,9 @@ type sheetStyles struct {
 }
 
 type cellStyle struct {
-	look   look
-	format numberFormat
+	look      look
+	format    numberFormat
+	alignment *xmltree.Element
 }
 
 func sheetStylesOf(root, theme *xmltree.Element) sheetStyles {
@@ -35,7 +36,7 @@ func sheetStylesOf(root, theme *xmltree.Element) sheetStyles {
 	}
 	for _, xf := range list("x:cellXfs", "x:xf") {
 		l := s.fontLook(nth(fonts, xf.Number("fontId", 0)), look{color: black, isColored: true})
-		s.cells = append(s.cells, cellStyle{l.on(s.fillOf(nth(fills, xf.Number("fillId", 0)))), formats[xf.Attr("numFmtId")]})
+		s.cells = append(s.cells, cellStyle{l.on(s.fillOf(nth(fills, xf.Number("fillId", 0)))), formats[xf.Attr("numFmtId")], xf.Child("x:alignment")})
 	}
 	return s
 }
@@ -54,6 +55,8 @@ func (s *sheetStyles) fontLook(font *xmltree.Element, l look) look {
 		return l
 	}
 	isSet := func(name string) bool { return font.Child(name) != nil && !isOff(font.Child(name).Attr("val")) }
+	l = l.inFont(font.Child("x:name", "x:rFont").Attr("val"))
+	l.code = false // a sheet's font says nothing of what its cells are
 	l.bold, l.italic, l.struck = isSet("x:b"), isSet("x:i"), isSet("x:strike")
 	alignment := font.Child("x:vertAlign").Attr("val")
 	l.raised, l.lowered = alignment == "superscript", alignment == "subscript"

@@ -7,6 +7,7 @@ import (
 	"html"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"picket/internal/page"
 	"picket/internal/static"
@@ -20,7 +21,9 @@ type look struct {
 	size       float64    // in points; zero for an ordinary size
 	color      page.Color // used if isColored; otherwise the viewer picks one that shows
 	background page.Color // opaque, or zero for white paper
+	advance    float64    // of a mean small letter in its font, in ems
 	link       string
+	dingbats   string // the font, if it draws signs in place of letters
 	isColored  bool
 	// unseen is why the run cannot be seen whatever its size and colour, if it cannot.
 	unseen page.Sight
@@ -40,6 +43,34 @@ func (l look) paper() page.Color { return l.background.Over(page.White) }
 // on returns the look with a fill painted behind it.
 func (l look) on(fill page.Color) look {
 	l.background = fill.Over(l.paper())
+	return l
+}
+
+// withInk fixes the colour that a viewer picks for the paper so far.
+func (l look) withInk() look {
+	const dark = 2.5 // contrast with black
+	if !l.isColored {
+		if l.color, l.isColored = black, true; page.Contrast(black, l.paper()) < dark {
+			l.color = page.White
+		}
+	}
+	return l
+}
+
+func (l look) inFont(name string) look {
+	l.code = strings.HasPrefix(name, "Courier") || name == "Consolas" || name == "Menlo" || strings.HasSuffix(name, " Mono")
+	lower := strings.ToLower(name)
+	switch l.advance = 0.42; {
+	case l.code:
+		l.advance = 0.6
+	case strings.HasPrefix(lower, "verdana") || strings.HasPrefix(lower, "dejavu"):
+		l.advance = 0.51
+	case strings.HasPrefix(lower, "arial") || strings.HasPrefix(lower, "helvetica") || strings.HasSuffix(lower, " sans"):
+		l.advance = 0.45
+	}
+	if l.dingbats = ""; strings.Contains(lower, "dings") || strings.Contains(lower, "dingbats") || lower == "marlett" {
+		l.dingbats = name
+	}
 	return l
 }
 
@@ -77,6 +108,7 @@ const (
 	noteCharts   = "Charts or embedded objects that are not read: %d."
 	noteSpeaker  = "Speaker notes, which the slides do not show, are left out (%d)."
 	noteFormulas = "Formulas with no saved result are shown as empty cells (%d)."
+	noteCovered  = "Lines or cells that seem to be covered or cut off are left out (%d)."
 	noteRows     = "The workbook is too large to read whole: its last %d rows are left out."
 )
 
@@ -105,6 +137,13 @@ func (m *markup) tag(parts ...string) {
 func (m *markup) run(text string, l look) {
 	if text == "" || m.isFull() {
 		return
+	}
+	if first, size := utf8.DecodeRuneInString(text); l.dingbats != "" {
+		if sign := symbols[fmt.Sprintf("%02X", first&0xFF)+l.dingbats]; sign != "" && strings.TrimSpace(text[size:]) == "" {
+			text = sign + text[size:]
+		} else {
+			l = l.hiddenIf(strings.ContainsFunc(text, func(r rune) bool { return r > ' ' && r < utf8.RuneSelf }), page.DeceptiveFont)
+		}
 	}
 	if l != m.look {
 		m.tag()
@@ -203,11 +242,14 @@ func (m *markup) document(ctx context.Context, title string) (*page.Document, er
 	if err != nil {
 		return nil, err
 	}
-	doc := &page.Document{Title: title, Root: page.NewBlock("article")}
+	doc := &page.Document{Root: page.NewBlock("article")}
 	if body := slices.IndexFunc(read.Root.Children, func(n *page.Node) bool { return n.Tag == "body" }); body >= 0 {
 		doc.Root.Children = read.Root.Children[body].Children
 	}
-	for _, note := range []string{noteRows, noteFormulas, noteCharts, noteComments, noteSpeaker} {
+	if title != "" && strings.Contains(doc.Root.SeenText(), title) { // no viewer draws the title in a file's properties
+		doc.Title = title
+	}
+	for _, note := range []string{noteRows, noteFormulas, noteCharts, noteCovered, noteComments, noteSpeaker} {
 		doc.NoteIf(m.leftOut[note] > 0, note, m.leftOut[note])
 	}
 	doc.NoteIf(doc.Root.HasUndecided(), noteUndecided)

@@ -1,6 +1,7 @@
 package office
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -26,10 +27,10 @@ var builtInFormats = map[string]string{
 type numberFormat []section
 
 type section struct {
-	tokens      []token
-	color       string
-	isDate      bool
-	conditional bool
+	tokens    []token
+	color     string
+	isDate    bool
+	condition string // such as >=100
 }
 
 // token is a run of digit placeholders, a part of a date, or literal text.
@@ -83,7 +84,7 @@ func (s *section) bracket(inside string) token {
 		s.isDate = true
 		return token{"[" + lower[:1], 'd'}
 	case strings.ContainsAny(inside, "<=>"):
-		s.conditional = true
+		s.condition = strings.ReplaceAll(inside, " ", "")
 	case strings.HasPrefix(lower, "color"):
 		index, _ := strconv.Atoi(strings.TrimSpace(lower[len("color"):]))
 		s.color = nth(numberedColors, float64(index+7))
@@ -104,13 +105,43 @@ func (s section) has(kind byte) bool {
 	return slices.ContainsFunc(s.tokens, func(t token) bool { return t.kind == kind })
 }
 
+// forText returns the section that text is shown by, if there is one.
+func (f numberFormat) forText() (section, bool) {
+	if len(f) == 0 || len(f) < 4 && !f[len(f)-1].has('@') && (len(f) > 1 || !f[0].has('G')) {
+		return section{}, false
+	}
+	return f[min(3, len(f)-1)], true
+}
+
 // textLook applies the section for text, which hides it if it has no place for it.
 func (f numberFormat) textLook(l look) look {
-	if len(f) == 0 || len(f) < 4 && !f[len(f)-1].has('@') {
-		return l
+	s, found := f.forText()
+	return s.colored(l).hiddenIf(found && !s.has('@') && !s.has('G'), page.NotRendered)
+}
+
+// aroundText adds the words that the section for text shows with it, or in its place.
+func (f numberFormat) aroundText(runs []styledText, l look) []styledText {
+	s, found := f.forText()
+	if !found || len(runs) == 0 || s.has('G') {
+		return runs
 	}
-	last := f[min(3, len(f)-1)]
-	return last.colored(l).hiddenIf(!last.has('@') && !last.has('G'), page.NotRendered)
+	var shown []styledText
+	for _, t := range s.tokens {
+		if t.kind == '@' {
+			shown, runs = append(shown, runs...), nil
+		} else if t.text != "" {
+			shown = append(shown, styledText{t.text, s.colored(l)})
+		}
+	}
+	return append(shown, runs...)
+}
+
+// admits reports whether a value meets the section's condition, if it has one.
+func (s section) admits(value float64) bool {
+	bound := strings.TrimLeft(s.condition, "<=>")
+	signs := strings.TrimSuffix(s.condition, bound)
+	limit, _ := strconv.ParseFloat(bound, 64)
+	return signs == "" || strings.Contains(signs, []string{"<", "=", ">"}[1+cmp.Compare(value, limit)])
 }
 
 func general(value float64) string {
@@ -122,9 +153,16 @@ func general(value float64) string {
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
 
-// number returns a value as the cell shows it. One whose format has conditions or fractions is shown plain.
+// number returns a value as the cell shows it. One whose format has fractions is shown plain.
 func (f numberFormat) number(value float64, from1904 bool, l look) (string, look) {
-	if len(f) == 0 || f[0].conditional || f[0].has('@') || math.IsNaN(value) || math.IsInf(value, 0) {
+	if len(f) > 0 && f[0].condition != "" {
+		chosen := slices.IndexFunc(f, func(s section) bool { return s.admits(value) })
+		if chosen < 0 {
+			return general(value), l
+		}
+		f = f[chosen : chosen+1]
+	}
+	if len(f) == 0 || f[0].has('@') || math.IsNaN(value) || math.IsInf(value, 0) {
 		return general(value), l
 	}
 	s, sign := f[0], ""

@@ -22,7 +22,9 @@ type parts map[string]string
 const namespaces = ` xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"` +
 	` xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main" xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"` +
 	` xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"` +
-	` xmlns:xdr="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing" xmlns:v="urn:schemas-microsoft-com:vml"`
+	` xmlns:xdr="http://schemas.openxmlformats.org/drawingml/2006/spreadsheetDrawing" xmlns:v="urn:schemas-microsoft-com:vml"` +
+	` xmlns:wp="http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing" xmlns:pic="http://schemas.openxmlformats.org/drawingml/2006/picture"` +
+	` xmlns:wps="http://schemas.microsoft.com/office/word/2010/wordprocessingShape"`
 
 func part(root, content string) string {
 	return "<" + root + namespaces + ">" + content + "</" + root + ">"
@@ -99,8 +101,8 @@ func wordFile(body ...string) parts {
 	})
 }
 
-func wordCell(properties, text string) string {
-	return "<w:tc><w:tcPr>" + properties + "</w:tcPr>" + paragraph("", run("", text)) + "</w:tc>"
+func wordCell(text string) string {
+	return "<w:tc>" + paragraph("", run("", text)) + "</w:tc>"
 }
 
 var wordStructure = []string{
@@ -109,7 +111,7 @@ var wordStructure = []string{
 		`<w:hyperlink r:id="web">`+run("", "here")+`</w:hyperlink><w:r><w:footnoteReference w:id="1"/></w:r>`),
 	paragraph(`<w:numPr><w:numId w:val="1"/></w:numPr>`, run("", "Moor")),
 	paragraph(`<w:numPr><w:ilvl w:val="1"/><w:numId w:val="1"/></w:numPr>`, run("", "Bow first")),
-	"<w:tbl><w:tr>" + wordCell("", "Boat") + wordCell("", "In") + wordCell("", "Out") + "</w:tr><w:tr>" + wordCell("", "Tern") + wordCell("", "") + wordCell("", "9") + "</w:tr></w:tbl>",
+	"<w:tbl><w:tr>" + wordCell("Boat") + wordCell("In") + wordCell("Out") + "</w:tr><w:tr>" + wordCell("Tern") + wordCell("") + wordCell("9") + "</w:tr></w:tbl>",
 }
 
 func TestWordKeepsStructure(t *testing.T) {
@@ -128,6 +130,14 @@ Do ~~not~~ pay 10^4 \<b> [here](https://harbour.example/)\[1]
 [1] At the quay.`)
 }
 
+func TestWordKeepsTheHeadOfAnEarlierSection(t *testing.T) {
+	body := paragraph(`<w:sectPr><w:headerReference w:type="default" r:id="head"/></w:sectPr>`, run("", "Tides")) + "<w:sectPr/>"
+	doc := officeFile(part("w:document", "<w:body>"+body+"</w:body>"), parts{"head": part("w:hdr", paragraph("", run("", "Draft")))}).expect(t, "Tides")
+	if !strings.Contains(doc.Root.SeenText(), "Draft") {
+		t.Error("the head is lost")
+	}
+}
+
 func TestLinesOfCodeStayTogether(t *testing.T) {
 	const code = `<w:pStyle w:val="Code"/>`
 	wordFile(paragraph(code, run("", "if late:")), paragraph(code, run("", "  wait"))).expect(t, "```\nif late:\n  wait\n```")
@@ -139,6 +149,10 @@ var wordHidings = []string{
 	paragraph("", "<w:del>"+run("", "UNSEEN")+"</w:del><w:moveFrom>"+run("", "UNSEEN")+"</w:moveFrom><w:ins>"+run("", "Inserted")+"</w:ins>"),
 	paragraph(`<w:ind w:left="-20000"/>`, run("", "UNSEEN")), paragraph(`<w:ind w:left="90cm"/>`, run("", "UNSEEN")),
 	paragraph("", run(`<w:sz w:val="1pt"/>`, "UNSEEN"), run(`<w:sz w:val=" 2 "/>`, "UNSEEN"), run(`<w:w w:val="1%"/>`, "UNSEEN")),
+	paragraph("", run(`<w:highlight w:val="black"/>`, "UNSEEN"), run(`<w:rFonts w:ascii="Wingdings"/>`, "UNSEEN"), run(`<w:fitText w:val="20"/>`, "UNSEEN"), run(`<w:position w:val="3000"/>`, "UNSEEN")),
+	paragraph(`<w:ind w:hanging="20000"/>`, run("", "UNSEEN")), paragraph(`<w:ind w:right="-20000"/><w:jc w:val="right"/>`, run("", "UNSEEN")),
+	paragraph(`<w:tabs><w:tab w:pos="30000"/></w:tabs>`, "<w:r><w:tab/></w:r>", run("", "UNSEEN")),
+	`<w:tbl><w:tblPr><w:tblpPr w:tblpX="-20000"/></w:tblPr><w:tr>` + wordCell("UNSEEN") + "</w:tr></w:tbl>",
 	paragraph(`<w:shd w:fill="000080"/>`, run(`<w:color w:val="FFFFFF"/>`, "Reversed"), run(`<w:color w:val="000080"/>`, "UNSEEN")),
 	paragraph("", `<w:r><w:fldChar w:fldCharType="begin"/><w:t>UNSEEN</w:t><w:fldChar w:fldCharType="separate"/><w:t>Result</w:t><w:fldChar w:fldCharType="end"/></w:r>`),
 	paragraph("", `<w:r><w:rPr><w:vanish/></w:rPr><w:footnoteReference w:id="2"/></w:r>`),
@@ -183,7 +197,6 @@ func TestWorkbookShowsWhatItsCellsShow(t *testing.T) {
 
 // slideShape is at a place in points.
 func slideShape(x, y int, placeholder, fill, runProperties, text string) string {
-	const point = 12700
 	return fmt.Sprintf(`<p:sp><p:nvSpPr><p:nvPr>%s</p:nvPr></p:nvSpPr><p:spPr><a:xfrm><a:off x="%d" y="%d"/><a:ext cx="%d" cy="%d"/></a:xfrm>%s</p:spPr>`+
 		`<p:txBody><a:p><a:r>%s<a:t>%s</a:t></a:r></a:p></p:txBody></p:sp>`, placeholder, x*point, y*point, 300*point, 40*point, fill, runProperties, text)
 }
@@ -225,9 +238,9 @@ func TestChartBecomesATableOfWhatItDraws(t *testing.T) {
 
 func TestSheetShowsItsTextBoxes(t *testing.T) {
 	box := func(row, text string) string {
-		return "<xdr:oneCellAnchor><xdr:from><xdr:row>" + row + "</xdr:row></xdr:from>" + strings.NewReplacer("<p:", "<xdr:", "</p:", "</xdr:").Replace(slideShape(0, 0, "", "", "", text)) + "</xdr:oneCellAnchor>"
+		return "<xdr:oneCellAnchor><xdr:from><xdr:row>" + row + "</xdr:row></xdr:from><xdr:ext cx='900000' cy='900000'/>" + strings.NewReplacer("<p:", "<xdr:", "</p:", "</xdr:").Replace(slideShape(0, 0, "", "", "", text)) + "</xdr:oneCellAnchor>"
 	}
-	drawing := part("xdr:wsDr", box("0", "Fees are due in May.")+box("2", "UNSEEN"))
+	drawing := part("xdr:wsDr", box("0", "Fees are due in May.")+strings.Replace(box("2", "UNSEEN"), "<xdr:ext", "<xdr:to><xdr:col>4</xdr:col><xdr:row>3</xdr:row></xdr:to><xdr:ext", 1))
 	workbookFile(`<sheetData><row r="3" hidden="1"/></sheetData>`, parts{"drawing": drawing}).expect(t, "## Fees\n\nFees are due in May.")
 }
 

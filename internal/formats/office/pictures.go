@@ -8,6 +8,9 @@ import (
 	_ "image/jpeg"
 	_ "image/png"
 
+	_ "golang.org/x/image/bmp" // as pasted from older programs
+
+	"picket/internal/formats/xmltree"
 	"picket/internal/page"
 )
 
@@ -18,11 +21,11 @@ const (
 	maxPicturePixels, maxPictures = 25_000_000, 100
 )
 
-// picture is nil for one that cannot be decoded, which then counts as clear.
+// picture is nil for one that cannot be decoded.
 type picture [pictureSide][pictureSide]page.Color
 
 func (d *deck) pictureAt(name string) *picture {
-	if known, found := d.pictures[name]; found || len(d.pictures) >= maxPictures {
+	if known, found := d.pictures[name]; found || len(d.pictures) >= maxPictures || d.hasFailed() {
 		return known
 	}
 	d.pictures[name] = nil
@@ -59,5 +62,11 @@ func (d *deck) pictureColor(sh *shape, area page.Rect) page.Color {
 	for y := cell(area.Top()); y <= cell(area.Bottom()); y++ {
 		colors = append(colors, d.pictureAt(sh.picture)[y][cell(area.Left()):max(cell(area.Left()), cell(area.Right()))+1]...)
 	}
-	return meanOf(colors)
+	return meanOf(colors).Faded(1 - sh.fading)
+}
+
+// setPicture fills a shape with the picture of a blipFill, if there is one.
+func (sh *shape) setPicture(fill *xmltree.Element, targets map[string]string) {
+	blip := fill.Child("a:blip")
+	sh.picture, sh.fading = targets[blip.Attr("r:embed")], 1-unit(blip.Child("a:alphaModFix").Share("amt", 100_000))
 }

@@ -13,6 +13,9 @@ import (
 // emusPerPoint converts DrawingML's unit. Places on a slide are kept in points.
 const emusPerPoint = 12700
 
+// maxShapes bounds a slide, a sheet or a document. Each line of text is compared with all of them.
+const maxShapes = 5000
+
 // deck writes a PowerPoint presentation.
 type deck struct {
 	*archive
@@ -39,14 +42,17 @@ type shape struct {
 	kind      string // of placeholder
 	box       page.Rect
 	fill      page.Color
-	picture   string // the part that fills it
-	isSolid   bool   // its fill covers all of its box
-	isTurned  bool
-	isHidden  bool
-	isOwn     bool // it is not from the layout or the master
-	layer     int
+	picture   string  // the part that fills it
+	fading    float64 // of that picture
+	outline
+	isTurned bool
+	isHidden bool
+	isOwn    bool // it is not from the layout or the master
+	layer    int
 
 	isInDiagram bool
+	isAnchored  bool             // its box is given by the cells that it lies over
+	wrappedIn   *xmltree.Element // the paragraph that holds it, if text keeps clear of it
 }
 
 func writeSlides(a *archive, name string, root *xmltree.Element, out *markup) {
@@ -56,7 +62,7 @@ func writeSlides(a *archive, name string, root *xmltree.Element, out *markup) {
 		bounds: page.RectAt(0, 0, size.Number("cx", 9144000)/emusPerPoint, size.Number("cy", 6858000)/emusPerPoint),
 	}
 	for i, entry := range slices.Collect(root.Child("p:sldIdLst").Each("p:sldId")) {
-		if a.err = cmp.Or(a.err, a.ctx.Err()); a.err == nil && !out.isFull() {
+		if !a.hasFailed() && !out.isFull() {
 			d.writeSlide(related.byID[entry.Attr("r:id")], i+1)
 		}
 	}
@@ -93,7 +99,7 @@ func (d *deck) writeSlide(name string, number int) {
 }
 
 func (s *slide) addBackground(parts cascade, targets []map[string]string) {
-	background := &shape{box: s.bounds, isSolid: true}
+	background := &shape{box: s.bounds}
 	background.fill, _ = s.named("bg1")
 	for i, part := range parts {
 		if bg := part.At("p:cSld", "p:bg"); bg != nil {
@@ -130,9 +136,8 @@ func boxOf(offset, extent *xmltree.Element) page.Rect {
 
 // addShapes adds what is in a group, whose own properties each shape starts from.
 func (s *slide) addShapes(parent *xmltree.Element, group shape, t transform2D) {
-	const maxShapes = 5000 // each paragraph is compared with all of them
 	for _, e := range contentOf(parent) {
-		if !slices.Contains([]string{"p:sp", "p:pic", "p:graphicFrame", "p:grpSp"}, e.Name) || s.err != nil {
+		if !slices.Contains([]string{"p:sp", "p:pic", "p:graphicFrame", "p:grpSp"}, e.Name) || s.hasFailed() {
 			continue
 		}
 		if len(s.shapes) > maxShapes {
@@ -146,10 +151,7 @@ func (s *slide) addShapes(parent *xmltree.Element, group shape, t transform2D) {
 		sh.element, sh.isHidden, sh.layer = e, group.isHidden || isOn(identity.Child("p:cNvPr").Attr("hidden")), len(s.shapes)
 		sh.inherited, sh.kind = s.inheritance(e, placeholder)
 		place := cmp.Or(e.Child("p:xfrm"), e.At("p:grpSpPr", "a:xfrm"), sh.inherited.get("p:spPr", "a:xfrm"))
-		if sh.box = t.apply(boxOf(place.Child("a:off"), place.Child("a:ext"))); place == nil {
-			sh.box = s.bounds
-		}
-		sh.isTurned = group.isTurned || place.Number("rot", 0) != 0
+		sh.locate(place, t, s.bounds)
 		if e.Name == "p:grpSp" {
 			inner := t
 			if within := boxOf(place.Child("a:chOff"), place.Child("a:chExt")); !within.Empty() {
@@ -159,12 +161,25 @@ func (s *slide) addShapes(parent *xmltree.Element, group shape, t transform2D) {
 			s.addShapes(e, sh, inner)
 			continue
 		}
-		s.paint(&sh)
+		if s.paint(&sh); group.isTurned {
+			sh.core = 0 // where it lies is not known
+		}
 		s.shapes = append(s.shapes, &sh)
 		if diagram := e.Find("dgm:relIds"); diagram != nil && e.Name == "p:graphicFrame" && !group.isInDiagram {
 			s.addDiagram(diagram, sh)
 		}
 	}
+}
+
+func (sh *shape) locate(place *xmltree.Element, t transform2D, whole page.Rect) {
+	switch {
+	case sh.isAnchored:
+	case place == nil:
+		sh.box = whole
+	default:
+		sh.box = t.apply(boxOf(place.Child("a:off"), place.Child("a:ext")))
+	}
+	sh.isAnchored, sh.isTurned = false, sh.isTurned || place.Number("rot", 0) != 0
 }
 
 // addDiagram adds the shapes that were saved with a diagram.
@@ -210,11 +225,11 @@ func (s *slide) paint(sh *shape) {
 		filled := slices.IndexFunc(sh.inherited, func(e *xmltree.Element) bool { _, found := s.fillIn(e.Child("p:spPr")); return found })
 		sh.fill = s.shapeFill(sh.inherited[max(0, filled)].Child("p:spPr"), sh.element.Child("p:style"))
 	}
-	blip := cmp.Or(sh.element.Child("p:blipFill"), own.Child("a:blipFill")).Child("a:blip")
-	sh.picture = sh.targets[blip.Attr("r:embed")]
-	outline := sh.inherited.attr("prst", "p:spPr", "a:prstGeom")
-	sh.isSolid = !sh.isTurned && own.Child("a:custGeom") == nil && blip.Child("a:alphaModFix").Attr("amt") == "" &&
-		slices.Contains([]string{"", "rect", "roundRect", "ellipse", "flowChartProcess"}, outline)
+	sh.setPicture(cmp.Or(sh.element.Child("p:blipFill"), own.Child("a:blipFill")), sh.targets)
+	if isOn(sh.element.Attr("useBgFill")) {
+		sh.fill = s.pictureColor(s.shapes[0], sh.box).Over(s.shapes[0].fill).Over(page.White)
+	}
+	sh.outline = outlineOf(sh.inherited.within("p:spPr"))
 }
 
 // readingOrder puts the title first, and the rest row by row from the top.
@@ -244,25 +259,4 @@ func (s *slide) readingOrder() []*shape {
 		return slices.Concat(shapes[title:title+1], shapes[:title], shapes[title+1:])
 	}
 	return shapes
-}
-
-// lookAt returns what text has behind it in an area of a shape, and hides text that is off the slide or under a later shape.
-func (s *slide) lookAt(sh *shape, area page.Rect) look {
-	l := look{color: black, isColored: true}.hiddenIf(sh.isHidden, page.NotRendered)
-	middle := page.Point{area.Middle(page.X), area.Middle(page.Y)}
-	spot := page.Rect{Min: middle, Max: middle}
-	if !s.bounds.Holds(spot) {
-		return l.hiddenIf(true, page.OffScreen)
-	}
-	for _, other := range s.shapes {
-		switch {
-		case other.isHidden || !other.box.Holds(spot):
-		case other.layer <= sh.layer:
-			l = l.on(other.fill).on(s.pictureColor(other, area))
-		case other.isSolid && other.box.Holds(area.Intersect(s.bounds)):
-			const opaque = 0.95
-			l = l.hiddenIf(s.pictureColor(other, area).Over(other.fill).A > opaque, page.Obscured)
-		}
-	}
-	return l
 }

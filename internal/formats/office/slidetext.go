@@ -2,6 +2,7 @@ package office
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,20 +64,38 @@ type slideParagraph struct {
 	properties cascade
 	runs       cascade // the defaults for its runs
 	size       page.Point
+	lines      int     // those that it breaks itself
+	height     float64 // with those that wrap
 	before     float64
+	after      float64
 }
 
+// narrowLetter is in ems.
+const narrowLetter = 0.4
+
 func (f frame) paragraphOf(p *xmltree.Element) slideParagraph {
-	const usualSize, narrowLetter = 1800, 0.4 // hundredths of a point; ems
+	const usualSize = 1800 // hundredths of a point
 	result := slideParagraph{element: p, level: max(0, min(int(p.Child("a:pPr").Number("lvl", 0)), listLevels-1))}
 	levels := f.levels.within("a:lvl" + strconv.Itoa(result.level+1) + "pPr")
 	result.properties = append(cascade{p.Child("a:pPr")}, levels...)
 	result.runs = result.properties.within("a:defRPr")
 	em := f.scale() * append(cascade{p.At("a:r", "a:rPr"), p.Child("a:endParaRPr")}, result.runs...).number("sz", usualSize) / 100
-	lines := 1 + len(slices.Collect(p.Each("a:br")))
-	width := narrowLetter * em * float64(utf8.RuneCountInString(p.AllText()))
-	result.size = page.Point{min(width, max(f.box.Width(), em)), em * float64(lines)}
-	result.before = result.properties.number("val", 0, "a:spcBef", "a:spcPts") / 100
+	points := func(name string, fallback float64) float64 {
+		spacing := result.properties.get(name)
+		if share := spacing.Child("a:spcPct"); share != nil {
+			return em * share.Share("val", 100_000)
+		}
+		return spacing.Child("a:spcPts").Number("val", 100*fallback) / 100
+	}
+	result.lines, result.before, result.after = 1+len(slices.Collect(p.Each("a:br"))), points("a:spcBef", 0), points("a:spcAft", 0)
+	width, room, pitch := narrowLetter*em*float64(utf8.RuneCountInString(p.AllText())), max(f.box.Width(), em, 1), points("a:lnSpc", em)
+	if f.body.attr("wrap") == "none" && result.lines == 1 {
+		room = max(room, width)
+	}
+	result.size = page.Point{min(width, room), pitch * float64(result.lines)}
+	if result.height = result.size[page.Y]; f.body.get("a:normAutofit") == nil && !f.box.Empty() { // otherwise a viewer may shrink it
+		result.height = max(result.height, pitch*math.Floor(width/room))
+	}
 	return result
 }
 
@@ -84,28 +103,31 @@ func (f frame) scale() float64 {
 	return f.body[:min(1, len(f.body))].get("a:normAutofit").Share("fontScale", 100_000)
 }
 
-var anchorShares = map[string]float64{"ctr": 0.5, "b": 1, "r": 1}
+var anchorShares = map[string]float64{"ctr": 0.5, "b": 1, "r": 1, "center": 0.5, "right": 1, "end": 1, "bottom": 1}
 
-// writeText finds where each paragraph lies at the least. Lines are not wrapped, so only what is surely out of sight is hidden.
+// writeText finds where each paragraph lies at the least. So only what is surely out of sight is hidden.
 func (s *slide) writeText(f frame, body *xmltree.Element) {
 	var paragraphs []slideParagraph
 	height := 0.0
 	for p := range body.Each("a:p") {
 		paragraphs = append(paragraphs, f.paragraphOf(p))
-		height += paragraphs[len(paragraphs)-1].size[page.Y] + paragraphs[len(paragraphs)-1].before
+		last := &paragraphs[len(paragraphs)-1]
+		height += last.before + last.height + last.after
 	}
 	inset := func(name string) float64 { return f.body.number(name, 0) / emusPerPoint }
 	box := f.box.Inset(page.Point{inset("lIns"), inset("tIns")}, page.Point{inset("rIns"), inset("bIns")})
 	y := box.Top() + anchorShares[f.body.attr("anchor")]*(box.Height()-height)
 	var counts [listLevels]int
 	for _, p := range paragraphs {
-		left := box.Left() + p.properties.number("marL", 0)/emusPerPoint
+		left := box.Left() + (p.properties.number("marL", 0)+p.properties.number("indent", 0))/emusPerPoint
 		left += anchorShares[p.properties.attr("algn")] * (box.Right() - left - p.size[page.X])
 		area := page.RectAt(left, y+p.before, p.size[page.X], p.size[page.Y])
-		if y = area.Bottom(); f.shape.isTurned || cmp.Or(f.body.attr("vert"), "horz") != "horz" || f.body.number("numCol", 1) > 1 {
+		if y += p.before + p.height + p.after; f.shape.isTurned || cmp.Or(f.body.attr("vert"), "horz") != "horz" || f.body.number("numCol", 1) > 1 {
 			area = f.box
 		}
-		if s.err = cmp.Or(s.err, s.ctx.Err()); s.err == nil && strings.TrimSpace(p.element.AllText()) != "" {
+		if f.body.attr("vertOverflow") == "clip" && area.Top() > f.box.Bottom() {
+			s.out.hidden(p.element.AllText())
+		} else if !s.hasFailed() && strings.TrimSpace(p.element.AllText()) != "" {
 			s.writeParagraph(f, p, area, &counts)
 		}
 	}
@@ -113,20 +135,7 @@ func (s *slide) writeText(f frame, body *xmltree.Element) {
 }
 
 func (s *slide) writeParagraph(f frame, p slideParagraph, area page.Rect, counts *[listLevels]int) {
-	content := func() {
-		line := page.RectAt(area.Left(), area.Top(), area.Width(), area.Height()/float64(1+len(slices.Collect(p.element.Each("a:br")))))
-		l := s.lookAt(f.shape, line).on(f.fill)
-		for _, run := range contentOf(p.element) {
-			switch run.Name {
-			case "a:r", "a:fld":
-				s.out.run(run.Child("a:t").OwnText(), s.runLook(f, p, run.Child("a:rPr"), l))
-			case "a:br":
-				line = line.Moved(page.Point{0, line.Height()})
-				l = s.lookAt(f.shape, line).on(f.fill)
-				s.out.run("\n", look{})
-			}
-		}
-	}
+	content := func() { s.writeRuns(f, p, area) }
 	var bullet *xmltree.Element
 	for _, properties := range p.properties {
 		bullet = cmp.Or(bullet, properties.Child("a:buNone", "a:buAutoNum", "a:buChar", "a:buBlip"))
@@ -154,6 +163,32 @@ func (s *slide) writeParagraph(f frame, p slideParagraph, area page.Rect, counts
 	}
 }
 
+// writeRuns judges each line, and also each long run of a paragraph that is one line.
+func (s *slide) writeRuns(f frame, p slideParagraph, area page.Rect) {
+	const longRun = 12 // letters
+	line := page.RectAt(area.Left(), area.Top(), area.Width(), area.Height()/float64(p.lines))
+	isOneLine := p.lines == 1 && area != f.box && (area.Width() < f.box.Width() || f.body.attr("wrap") == "none")
+	behind, left := s.lookAt(f.shape, line).on(f.fill), line.Left()
+	letter := area.Width() / float64(max(1, utf8.RuneCountInString(p.element.AllText())))
+	for _, run := range contentOf(p.element) {
+		switch run.Name {
+		case "a:r", "a:fld":
+			text, l := run.Child("a:t").OwnText(), behind
+			letters := utf8.RuneCountInString(strings.TrimLeft(text, " \u00A0"))
+			if left += letter * float64(utf8.RuneCountInString(text)); isOneLine && letters >= longRun {
+				l = s.lookAt(f.shape, page.RectAt(left-letter*float64(letters), line.Top(), letter*float64(letters), line.Height())).on(f.fill)
+			}
+			if !s.hasFailed() {
+				s.out.run(text, s.runLook(f, p, run.Child("a:rPr"), l))
+			}
+		case "a:br":
+			line = line.Moved(page.Point{0, line.Height()})
+			behind = s.lookAt(f.shape, line).on(f.fill)
+			s.out.run("\n", look{})
+		}
+	}
+}
+
 func (s *slide) runLook(f frame, p slideParagraph, own *xmltree.Element, l look) look {
 	const usualSize = 1800
 	properties := append(cascade{own}, p.runs...)
@@ -161,7 +196,8 @@ func (s *slide) runLook(f frame, p slideParagraph, own *xmltree.Element, l look)
 	l.bold, l.italic = isOn(properties.attr("b")), isOn(properties.attr("i"))
 	l.struck = cmp.Or(properties.attr("strike"), "noStrike") != "noStrike"
 	l.raised, l.lowered = properties.number("baseline", 0) > 0, properties.number("baseline", 0) < 0
-	l.code, l.link = isCodeFont(properties.attr("typeface", "a:latin")), f.shape.targets[own.Child("a:hlinkClick").Attr("r:id")]
+	l = l.inFont(properties.attr("typeface", "a:latin"))
+	l.link = f.shape.targets[own.Child("a:hlinkClick").Attr("r:id")]
 	if highlight, found := s.colorIn(properties.get("a:highlight")); found {
 		l = l.on(highlight)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"picket/internal/formats/xmltree"
 	"picket/internal/page"
@@ -14,6 +15,7 @@ import (
 // field is a field code, such as a link or a page number. Only its result is drawn.
 type field struct {
 	instruction string
+	link        string
 	hasResult   bool
 }
 
@@ -28,11 +30,15 @@ func linkIn(instruction string) string {
 
 func (w *word) inline(parent *xmltree.Element, inherited cascade, l look) {
 	for _, child := range contentOf(parent) {
+		if w.hasFailed() {
+			return
+		}
 		inner := l
 		switch child.Name {
 		case "w:r", "m:r":
 			own := child.Child("w:rPr")
-			w.run(child, w.runLook(slices.Concat(cascade{own}, w.styles.chain(own.Child("w:rStyle"), "character").within("w:rPr"), inherited), l))
+			inner = w.runLook(slices.Concat(cascade{own}, w.styles.chain(own.Child("w:rStyle"), "character").within("w:rPr"), inherited), l)
+			w.run(child, inner.hiddenIf(isFittedAway(child, inner.size), page.TooSmall))
 		case "w:del", "w:moveFrom":
 			w.inline(child, inherited, l.hiddenIf(true, page.NotRendered))
 		case "w:hyperlink", "w:fldSimple":
@@ -50,6 +56,13 @@ func (w *word) inline(parent *xmltree.Element, inherited cascade, l look) {
 			}
 		}
 	}
+}
+
+// isFittedAway reports whether a run is to be squeezed into a width at which it cannot be read.
+func isFittedAway(run *xmltree.Element, size float64) bool {
+	const narrowest = 0.12 // ems
+	fit := run.At("w:rPr", "w:fitText")
+	return fit != nil && fit.Number("w:val", 0)/twipsPerPoint < narrowest*size*float64(utf8.RuneCountInString(run.AllText()))
 }
 
 // formulaSigns returns what stands round a part of a formula when it is written on one line.
@@ -91,23 +104,29 @@ func formulaSigns(part, parent *xmltree.Element) (before, after string) {
 
 func (w *word) run(run *xmltree.Element, outer look) {
 	for _, child := range contentOf(run) {
-		l := outer
+		l := outer.hiddenIf(w.tabsLeft < 0, page.OffScreen)
 		for _, f := range w.fields {
 			l = l.hiddenIf(!f.hasResult, page.NotRendered)
-			l.link = cmp.Or(l.link, linkIn(f.instruction))
+			l.link = cmp.Or(l.link, f.link)
 		}
 		switch child.Name {
 		case "w:t", "m:t":
-			w.out.run(strings.ReplaceAll(child.OwnText(), "\n", " "), l)
+			w.text(strings.ReplaceAll(child.OwnText(), "\n", " "), l)
 		case "w:delText":
 			w.out.run(child.OwnText(), l.hiddenIf(true, page.NotRendered))
 		case "w:tab", "w:ptab":
 			w.out.run("\t", l)
+			w.tab()
 		case "w:br", "w:cr":
 			w.out.run("\n", l)
+			w.place(page.Point{0, usualLine * l.size})
+			if w.newLine(); child.Attr("w:type") == "page" {
+				w.newPage()
+			}
 		case "w:noBreakHyphen":
 			w.out.run("-", l)
 		case "w:sym":
+			l.dingbats = ""
 			w.out.run(symbols[strings.TrimPrefix(strings.ToUpper(child.Attr("w:char")), "F0")+child.Attr("w:font")], l)
 		case "w:ruby":
 			w.inline(child.Child("w:rubyBase"), cascade{run.Child("w:rPr")}, l)
@@ -119,8 +138,7 @@ func (w *word) run(run *xmltree.Element, outer look) {
 				w.out.run("["+strconv.Itoa(len(w.notes))+"]", l)
 			}
 		case "w:drawing", "w:pict", "w:object":
-			inner := look{unseen: l.unseen, background: l.background}
-			w.boxes = append(w.boxes, func() { w.drawing(child, inner) })
+			w.addDrawing(child, l)
 		}
 	}
 }
@@ -146,70 +164,10 @@ func (w *word) followField(part *xmltree.Element, l look) {
 		}
 	case last < 0:
 	case kind == "separate":
-		w.fields[last].hasResult = true
+		w.fields[last] = field{link: linkIn(w.fields[last].instruction), hasResult: true}
 	case kind == "end":
 		w.fields = w.fields[:last]
 	case len(w.fields[last].instruction) < longest:
 		w.fields[last].instruction += part.OwnText()
 	}
-}
-
-var hidingStyle = regexp.MustCompile(`visibility:\s*hidden|display:\s*none|(?:left|top):\s*-?(?:\d{4,}|[89]\d\d)[.\d]*pt|(?:left|top):\s*-[2-9]\d\d[.\d]*pt|(?:^|;)\s*(?:width|height):\s*[0-3](?:\.\d*)?(?:pt|px|;|$)`)
-
-// drawing writes the text boxes in a drawing, of DrawingML or of the older VML.
-func (w *word) drawing(e *xmltree.Element, l look) {
-	switch e.Name {
-	case "w:txbxContent":
-		w.blocks(e, &surroundings{look: l})
-		return
-	case "wp:anchor", "wp:inline":
-		l = l.hiddenIf(isOn(e.Child("wp:docPr").Attr("hidden")) || isOn(e.Attr("hidden")), page.NotRendered).hiddenIf(w.isOutOfSight(e), page.OffScreen)
-		if data := e.At("a:graphic", "a:graphicData"); data.Child("c:chart", "dgm:relIds") != nil {
-			w.graphic(e, l)
-			return
-		}
-	case "wps:wsp":
-		l = l.on(w.shapeFill(e.Child("wps:spPr"), e.Child("wps:style"))).hiddenIf(isOn(e.Child("wps:cNvPr").Attr("hidden")), page.NotRendered)
-	case "c:chart", "dgm:relIds", "w:object":
-		w.out.leaveOut(noteCharts, 1)
-	}
-	if strings.HasPrefix(e.Name, "v:") {
-		name, _, _ := strings.Cut(e.Attr("fillcolor"), " ")
-		if fill, found := parseColor(name); found && e.Attr("filled") != "f" {
-			l = l.on(fill)
-		}
-		l = l.hiddenIf(hidingStyle.MatchString(e.Attr("style")), page.NotRendered)
-	}
-	for _, child := range contentOf(e) {
-		w.drawing(child, l)
-	}
-}
-
-// graphic writes a chart or a diagram, which Word draws as PowerPoint does.
-func (w *word) graphic(anchor *xmltree.Element, l look) {
-	s := canvasOf(w.archive, w.out, w.palette, l.paper())
-	holder := &xmltree.Element{Name: "p:graphicFrame", Children: anchor.Children}
-	s.addShapes(&xmltree.Element{Children: []*xmltree.Element{holder}}, shape{targets: w.targets, isOwn: true, isHidden: l.unseen != page.Undecided}, unchanged)
-	s.writeShapes()
-}
-
-// isOutOfSight reports whether an anchored shape is off the page, or too small to show a letter.
-func (w *word) isOutOfSight(anchor *xmltree.Element) bool {
-	const emusPerTwip, widestMargin, smallest = 635, 1800, 80 // twips
-	for axis, names := range [][2]string{{"wp:positionH", "cx"}, {"wp:positionV", "cy"}} {
-		position := anchor.Child(names[0])
-		offset, _ := strconv.ParseFloat(strings.TrimSpace(position.Child("wp:posOffset").OwnText()), 64)
-		start, size := offset/emusPerTwip, anchor.Child("wp:extent").Number(names[1], 0)/emusPerTwip
-		room := 0.0 // that may lie before what it is measured from
-		switch from := position.Attr("relativeFrom"); {
-		case from == "margin" || from == "column" && start < 0:
-			room = widestMargin
-		case from != "page":
-			room = w.pageSize[axis]
-		}
-		if start > w.pageSize[axis] || start+size/2 < -room || size < smallest && anchor.Find("a:spAutoFit") == nil {
-			return true
-		}
-	}
-	return false
 }

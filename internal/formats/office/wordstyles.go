@@ -33,7 +33,7 @@ func (c cascade) number(name string, fallback float64, path ...string) float64 {
 	return c.holder(name, path...).Number(name, fallback)
 }
 
-var pointsPerUnit = map[string]float64{"pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4}
+var pointsPerUnit = map[string]float64{"pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "px": 0.75}
 
 // length reads one of Word's measures, which may name a unit of its own in place of the usual part of a point.
 func (c cascade) length(name string, fallback, partsPerPoint float64, path ...string) float64 {
@@ -132,7 +132,7 @@ func (p palette) shading(e *xmltree.Element) page.Color {
 
 // runLook applies the properties of a run to the look of its surroundings.
 func (p palette) runLook(properties cascade, l look) look {
-	const usualHalfPoints, narrowest = 20, 25
+	const usualHalfPoints, narrowest, farthest = 20, 25, 500
 	l.size = max(0.1, properties.length("w:val", usualHalfPoints, 2, "w:sz")/2)
 	if properties.isSet("w:cs") || properties.isSet("w:rtl") {
 		l.size = max(0.1, properties.length("w:val", 2*l.size, 2, "w:szCs")/2)
@@ -141,10 +141,14 @@ func (p palette) runLook(properties cascade, l look) look {
 	l.struck = properties.isSet("w:strike") || properties.isSet("w:dstrike")
 	alignment, shift := properties.attr("w:val", "w:vertAlign"), properties.number("w:val", 0, "w:position")/2
 	l.raised, l.lowered = alignment == "superscript" || shift > l.size/4, alignment == "subscript" || shift < -l.size/10
-	l.code = isCodeFont(properties.attr("w:ascii", "w:rFonts"))
-	l.color, l.isColored = p.wordColor(properties.get("w:color"), "w:val", "w:themeColor", "w:themeTint", "w:themeShade")
+	l = l.inFont(properties.attr("w:ascii", "w:rFonts"))
+	if color := properties.get("w:color"); color != nil {
+		l.color, l.isColored = p.wordColor(color, "w:val", "w:themeColor", "w:themeTint", "w:themeShade")
+	}
 	if fill := properties.get("w14:textFill"); fill != nil {
-		if color, found := parseColor(fill.Find("w14:srgbClr").Attr("w14:val")); found {
+		if color, found := p.named(fill.Find("w14:schemeClr").Attr("w14:val")); found && len(fill.Find("w14:schemeClr").Children) == 0 && fill.Child("w14:solidFill") != nil {
+			l.color, l.isColored = color, true
+		} else if color, found := parseColor(fill.Find("w14:srgbClr").Attr("w14:val")); found {
 			l.color, l.isColored = color, true
 		}
 		const faint = 90_000 // here alpha is transparency
@@ -153,14 +157,10 @@ func (p palette) runLook(properties cascade, l look) look {
 	}
 	l = l.on(p.shading(properties.get("w:shd")))
 	if highlight, found := parseColor(strings.Replace(properties.attr("w:val", "w:highlight"), "darkYellow", "olive", 1)); found {
-		l = l.on(highlight)
+		l = l.withInk().on(highlight) // Word suits its automatic colour to shading, but not to a highlight
 	}
 	squeezed := properties.holder("w:val", "w:w").Share("w:val", 100) < narrowest/100.0 || properties.length("w:val", 0, twipsPerPoint, "w:spacing")/twipsPerPoint < -0.3*l.size
-	return l.hiddenIf(properties.isSet("w:vanish"), page.NotRendered).hiddenIf(squeezed, page.TooSmall)
-}
-
-func isCodeFont(name string) bool {
-	return strings.HasPrefix(name, "Courier") || name == "Consolas" || name == "Menlo" || strings.HasSuffix(name, " Mono")
+	return l.hiddenIf(properties.isSet("w:vanish"), page.NotRendered).hiddenIf(squeezed, page.TooSmall).hiddenIf(max(shift, -shift) > farthest, page.OffScreen)
 }
 
 // numbering counts the items of a document's lists.

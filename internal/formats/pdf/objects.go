@@ -45,7 +45,7 @@ func (s *surface) survey(first handle) {
 }
 
 func (s *surface) visit(object handle, outer matrix, depth int) {
-	const text, path, form = 1, 2, 5
+	const text, path, picture, form = 1, 2, 3, 5
 	kind := s.integer("FPDFPageObj_GetType", object)
 	if kind == text {
 		s.texts = append(s.texts, object)
@@ -61,6 +61,9 @@ func (s *surface) visit(object handle, outer matrix, depth int) {
 		return
 	}
 	s.graphics = append(s.graphics, object)
+	if kind == picture {
+		s.pictured += math.Abs(transformation[0]*transformation[3] - transformation[1]*transformation[2])
+	}
 	if kind == path && len(s.rules)+len(s.dots) < maxRules {
 		s.trace(object, transformation)
 	}

@@ -107,6 +107,13 @@ func TestStructure(t *testing.T) {
 	}
 }
 
+func TestAScanWithAPrintedNumberIsNamedInANote(t *testing.T) {
+	doc := read(t, file("", 40, "q 120 0 0 40 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID F0> EI Q "+text(5, "", "7")))
+	if len(doc.Notes) != 1 || !strings.Contains(string(doc.Notes[0]), "mostly a picture: 1 of 1") {
+		t.Errorf("notes: %q", doc.Notes)
+	}
+}
+
 func TestFieldsAndStampsAreReadIfTheyAreDrawn(t *testing.T) {
 	annotation := func(entries string, y, appearance int) string {
 		return fmt.Sprintf("<</Type/Annot%s/Rect[2 %d 118 %d]/AP<</N %d 0 R>>>>", entries, y, y+16, appearance)

@@ -19,6 +19,8 @@ const (
 	timeShare = 0.8
 	// shortFile is the number of pages up to which a file is always read whole.
 	shortFile = 2 * layout.SamplePages
+	// stampLetters is about the most that a scanner or a registry prints on a scan.
+	stampLetters = 150
 )
 
 // job is the reading of one file, by one or more instances.
@@ -40,8 +42,9 @@ type job struct {
 // sheet is a page that has been read.
 type sheet struct {
 	layout.Page
-	failed   bool
-	comments []string // of annotations, which show only when opened
+	failed    bool
+	isPicture bool     // for the most part
+	comments  []string // of annotations, which show only when opened
 }
 
 // Read builds the document of a PDF file. If time runs short, it returns the
@@ -140,13 +143,16 @@ func (j *job) document(ctx context.Context) (*page.Document, error) {
 	}
 	doc := &page.Document{Title: j.title, Partial: j.isEnough && j.counted == j.limit}
 	pages := make([]*layout.Page, j.counted)
-	var failed, blank []int
+	var failed, blank, stamped []int
 	for i, s := range j.sheets[:j.counted] {
 		pages[i], doc.Undrawn = &s.Page, append(doc.Undrawn, s.comments...)
-		if s.failed {
+		switch {
+		case s.failed:
 			failed = append(failed, i+1)
-		} else if s.Letters == 0 {
+		case s.Letters == 0:
 			blank = append(blank, i+1)
+		case s.isPicture && s.Letters < stampLetters:
+			stamped = append(stamped, i+1)
 		}
 	}
 	root, read, err := layout.Compose(ctx, pages)
@@ -159,9 +165,12 @@ func (j *job) document(ctx context.Context) (*page.Document, error) {
 	if len(failed) > 0 {
 		doc.NoteIf(true, "Pages that could not be read: %d, the first being page %d.", len(failed), failed[0])
 	}
+	const look = " Words in scans and pictures are not read: to look at such a page, give picket_screenshot the address with #page=%d."
 	if len(blank) > 0 {
-		doc.NoteIf(true, "Pages with no visible text: %d of %d. Words in scans and pictures are not read: to look at such a page, "+
-			"give picket_screenshot the address with #page=%d.", len(blank), j.counted, blank[0])
+		doc.NoteIf(true, "Pages with no visible text: %d of %d."+look, len(blank), j.counted, blank[0])
+	}
+	if len(stamped) > 0 {
+		doc.NoteIf(true, "Pages that are mostly a picture: %d of %d."+look, len(stamped), j.counted, stamped[0])
 	}
 	doc.NoteIf(len(doc.Undrawn) > 0, "Comments that show only when opened are left out (%d).", len(doc.Undrawn))
 	return doc, nil

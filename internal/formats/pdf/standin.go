@@ -24,13 +24,14 @@ const standInSign = '□'
 // It has Arial's widths, and takes that name since PDFium falls back on Arial for a letter that its own fonts lack.
 // Text in a font that is not embedded is then drawn, as boxes if need be, and its visibility can be judged.
 var standInFonts = sync.OnceValue(func() fs.FS {
-	// A table's record is its name, checksum, offset and length.
-	const offsetAt, lengthAt, codePagesAt, eastAsian = 8, 12, 78, 0b11111 << 17
+	// A table's record is its name, and after that its checksum, offset and length.
+	const offsetAt, lengthAt, codePagesAt, eastAsian = 4, 8, 78, 0b11111 << 17
 	order, data := binary.BigEndian, slices.Clone(goregular.TTF)
-	metrics := order.Uint32(data[bytes.Index(data, []byte("OS/2"))+offsetAt:])
+	_, record, _ := bytes.Cut(data, []byte("OS/2"))
+	metrics := order.Uint32(record[offsetAt:])
 	order.PutUint32(data[metrics+codePagesAt:], eastAsian)
 	replace := func(name string, table []byte) {
-		record := data[bytes.Index(data, []byte(name)):]
+		_, record, _ := bytes.Cut(data, []byte(name))
 		order.PutUint32(record[offsetAt:], uint32(len(data)))
 		order.PutUint32(record[lengthAt:], uint32(len(table)))
 		data = append(data, table...)

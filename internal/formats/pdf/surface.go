@@ -20,6 +20,7 @@ type surface struct {
 	scale    float64  // pixels per point, when it is judged
 	texts    []handle // its text objects
 	graphics []handle // its other objects, but for groups
+	pictured float64  // the area of its pictures
 	rules    []page.Rect
 	dots     []page.Rect
 }
@@ -99,7 +100,7 @@ func (e *Engine) readPage(f *file, index int) (_ *sheet, err error) {
 	letters = notes.withCheckboxes(letters)
 	s.strike(letters, slices.Concat(s.rules, notes.strikes), bare)
 	drawn.Letters, drawn.Unseen = partition(letters, notes.links)
-	return &sheet{Page: layout.Prepare(drawn), comments: notes.comments}, f.err
+	return &sheet{Page: layout.Prepare(drawn), comments: notes.comments, isPicture: 2*s.pictured > s.size[page.X]*s.size[page.Y]}, f.err
 }
 
 // pageLabel returns a page's own number. Labels need not be drawn, so only a numeral is returned.

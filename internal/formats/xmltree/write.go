@@ -16,7 +16,7 @@ func (e *Element) WriteIndented(out *strings.Builder, depth, maxSize int) {
 	indent := strings.Repeat("  ", max(0, depth))
 	if len(e.Children) == 0 || slices.ContainsFunc(e.Children, func(child *Element) bool { return strings.TrimSpace(child.Text) != "" }) {
 		out.WriteString(indent)
-		e.write(out, false)
+		e.write(out, false, nil)
 		out.WriteString("\n")
 		return
 	}
@@ -37,7 +37,7 @@ func (e *Element) WriteIndented(out *strings.Builder, depth, maxSize int) {
 func (e *Element) InnerHTML() string {
 	var out strings.Builder
 	for _, child := range e.Nodes() {
-		child.write(&out, true)
+		child.write(&out, true, nil)
 	}
 	return out.String()
 }
@@ -53,10 +53,46 @@ func (e *Element) startTag(name string) string {
 
 var voidElements = strings.Fields("area base br col embed hr img input link meta source track wbr")
 
-func (e *Element) write(out *strings.Builder, asHTML bool) {
+var (
+	endsParagraph = strings.Fields("address article aside blockquote center dd details dialog dir div dl dt fieldset figcaption figure footer form " +
+		"h1 h2 h3 h4 h5 h6 header hgroup hr li listing main menu nav ol p pre search section summary table ul xmp")
+	tableFrames = strings.Fields("table thead tbody tfoot tr")
+	tableParts  = strings.Fields("thead tbody tfoot tr td th caption colgroup")
+	// kinds are the elements that end another of their kind.
+	kinds = map[string]string{"a": "a", "button": "button", "nobr": "nobr", "li": "li", "dd": "dd", "dt": "dd", "h1": "h", "h2": "h", "h3": "h", "h4": "h", "h5": "h", "h6": "h"}
+)
+
+// wrapperFor returns the element that keeps a child inside its open ancestors, where an HTML
+// parser would move it out of them, and so out of their hiding. An applet only ends their reach.
+func wrapperFor(name, text string, open []string) string {
+	inFrame := len(open) > 0 && slices.Contains(tableFrames, open[len(open)-1])
+	switch isPart := slices.Contains(tableParts, name); {
+	case isPart && !inFrame:
+		return "table"
+	case inFrame && !isPart && name != "col" && name+strings.TrimSpace(text) != "":
+		return "td"
+	case kinds[name] == "" && !slices.Contains(endsParagraph, name):
+		return ""
+	}
+	for _, outer := range slices.Backward(open) {
+		switch {
+		case outer == "applet" || outer == "td" || outer == "th", name == "li" && (outer == "ul" || outer == "ol"), kinds[name] == "dd" && outer == "dl":
+			return ""
+		case outer == "p" && slices.Contains(endsParagraph, name), kinds[name] != "" && kinds[name] == kinds[outer]:
+			return "applet"
+		}
+	}
+	return ""
+}
+
+func (e *Element) write(out *strings.Builder, asHTML bool, open []string) {
 	name := e.Name
 	if asHTML {
 		name = name[strings.IndexByte(name, ':')+1:]
+		if wrapper := wrapperFor(name, e.Text, open); wrapper != "" {
+			(&Element{Name: wrapper, Children: []*Element{e}}).write(out, true, open)
+			return
+		}
 	}
 	switch {
 	case name == "":
@@ -70,8 +106,9 @@ func (e *Element) write(out *strings.Builder, asHTML bool) {
 	default:
 		out.WriteString(e.startTag(name) + ">")
 	}
+	open = append(open, name)
 	for _, child := range e.Children {
-		child.write(out, asHTML)
+		child.write(out, asHTML, open)
 	}
 	if name != "" {
 		out.WriteString("</" + name + ">")

@@ -61,13 +61,17 @@ type binding struct {
 
 // Parse returns a nameless element that holds the document's, and the document's comments.
 func Parse(ctx context.Context, text string, options Options) (top *Element, comments []string, err error) {
-	decoder := xml.NewDecoder(strings.NewReader(text))
+	source := &tagReader{Reader: strings.NewReader(text)}
+	decoder := xml.NewDecoder(source)
 	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	p := parser{Options: options, open: []*Element{{}}, names: map[xml.Name]string{}}
 	for count := 0; ; count++ {
+		source.expect(text[decoder.InputOffset():])
 		token, err := decoder.RawToken()
 		switch {
+		case errors.Is(err, errLongTag):
+			return nil, nil, errLongTag
 		case errors.Is(err, io.EOF) && len(p.open) == 1:
 			return p.open[0], p.comments, nil
 		case err != nil || !p.add(token):
@@ -80,6 +84,30 @@ func Parse(ctx context.Context, text string, options Options) (top *Element, com
 			return nil, nil, ctx.Err()
 		}
 	}
+}
+
+// maxTagBytes bounds a tag, whose attributes take far more memory than their text.
+const maxTagBytes = 4 << 20
+
+var errLongTag = &page.LimitError{Limit: fmt.Sprintf("%d MiB in one XML tag", maxTagBytes>>20)}
+
+// tagReader fails within a tag that is too long.
+type tagReader struct {
+	*strings.Reader
+	leastLeft int
+}
+
+func (r *tagReader) expect(rest string) {
+	if r.leastLeft = 0; strings.HasPrefix(rest, "<") && !strings.HasPrefix(rest, "<!") {
+		r.leastLeft = len(rest) - maxTagBytes
+	}
+}
+
+func (r *tagReader) ReadByte() (byte, error) {
+	if r.Len() < r.leastLeft {
+		return 0, errLongTag
+	}
+	return r.Reader.ReadByte()
 }
 
 // add reports whether the token is in its place.
@@ -131,7 +159,7 @@ func (p *parser) start(token xml.StartElement) {
 		}
 	}
 	p.open, p.written, p.before = append(p.open, e), append(p.written, token.Name), append(p.before, p.elements)
-	p.elements++
+	p.elements += 1 + len(e.Attrs)/4
 }
 
 func (p *parser) nameOf(name xml.Name) string {

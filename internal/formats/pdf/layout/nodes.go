@@ -24,13 +24,16 @@ func (c *composer) write(blocks []*block) {
 	for _, b := range blocks {
 		if b.table != nil {
 			c.add(c.tableNode(b.table))
-		} else if level := c.headingLevel(b); level > 0 {
+			continue
+		}
+		switch level := c.headingLevel(b); {
+		case level > 0:
 			c.add(c.element("h"+strconv.Itoa(level), c.words.joinLines(b.lines, false)))
-		} else if b.marker != "" || b.depth > 0 {
+		case b.marker != "" || b.depth > 0:
 			c.addItem(b)
-		} else if b.isCode() {
+		case b.isCode():
 			c.add(codeNode(b.lines))
-		} else {
+		default:
 			c.add(c.element("p", c.words.joinLines(b.lines, true)))
 		}
 	}

@@ -120,7 +120,7 @@ func (p *plane) continues(b *block, next *textLine) bool {
 		return false
 	case next.code:
 		return full && indent < 0.5 && !endsSentence(last.plain)
-	case math.Abs(last.size-next.size) > 0.08*next.size && !(last.code && runsOn), last.bold != next.bold && !(full && runsOn):
+	case math.Abs(last.size-next.size) > 0.08*next.size && (!last.code || !runsOn), last.bold != next.bold && (!full || !runsOn):
 		return false
 	case startsItem(next.plain, b.marker != "" && next.box.Left() < first.box.Left()+next.size/2 || !full || endsSentence(last.plain)):
 		return false

@@ -157,7 +157,7 @@ func (p *plane) withRuledTables(fragments []*fragment) []*fragment {
 			}
 		}
 		if t := p.ruledTable(rows, inside, xs); t != nil {
-			fragments = append(outside, &fragment{box: bounds, baseline: bounds.Top(), size: usualSize(inside), tag: -1, table: t})
+			fragments = slices.Concat(outside, []*fragment{{box: bounds, baseline: bounds.Top(), size: usualSize(inside), tag: -1, table: t}})
 		}
 	}
 	return fragments
