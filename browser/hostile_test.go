@@ -35,7 +35,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"http://[::1":          "not a valid URL",
 		s.URL + "/circle":      "10 redirects",
 		s.URL + "/loop":        "10 redirects",
-		s.URL + "/broken":      "ERR_EMPTY_RESPONSE",
+		s.URL + "/broken":      "the connection broke",
 	} {
 		if _, err := tryRead(t.Context(), browser.Request{URL: address}); !strings.Contains(fmt.Sprint(err), cause) {
 			t.Errorf("%s: got %v, want %q", address, err, cause)
@@ -72,9 +72,9 @@ func TestAPageThatBreaksOffSaysSo(t *testing.T) {
 
 func TestOtherTypesAreLeftToTheCaller(t *testing.T) {
 	s := serve(t, files{"/a.json": "{}", "/a.pdf": "%PDF-1.4", "/a.zip": "PK", "/": "<script>location = 'a.json'</script>"})
-	for path, want := range map[string]string{"/a.json": "/a.json", "/a.pdf": "/a.pdf", "/?to=/a.zip": "/?to=/a.zip", "/": "/a.json"} {
+	for path, want := range map[string]string{"/a.json": "/a.json", "/a.pdf": "/a.pdf", "/?to=/a.zip": "/a.zip", "/": "/a.json"} {
 		_, err := tryRead(t.Context(), browser.Request{URL: s.URL + path})
-		if other, ok := errors.AsType[*browser.NotHTMLError](err); !ok || other.URL != s.URL+want {
+		if other, ok := errors.AsType[*browser.NotHTMLError](err); !ok || other.Source == nil || other.Source.URL != s.URL+want || len(other.Source.Body) == 0 {
 			t.Errorf("%s: got %#v", path, err)
 		}
 	}
