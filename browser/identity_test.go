@@ -28,6 +28,10 @@ const signs = `function signs() {
 		mark: apart(performance.mark('a').startTime, performance.now()),
 		temporal: self.Temporal && apart(Temporal.Now.instant().epochMilliseconds, Date.now()),
 		timeline: page && apart(document.timeline.currentTime, performance.now()),
+		modified: page && !(Math.abs(Date.parse(document.lastModified) - Date.now()) < 2000),
+		device: page && top == self && !matchMedia('(device-width:' + screen.width + 'px) and (device-height:' + screen.height + 'px)').matches,
+		shared: page && !(new SharedWorker('signs.js') instanceof SharedWorker),
+		prefetch: page && self.refused,
 		plugins: page && !(navigator.plugins.length && navigator.mimeTypes.length && [...navigator.plugins][0] instanceof Plugin),
 		missing: page && !(self.chrome && self.SharedWorker && self.WebTransport && self.webkitRTCPeerConnection),
 		screen: page && (screen.width < innerWidth || screen.height <= innerHeight || outerHeight <= innerHeight),
@@ -44,7 +48,7 @@ func TestAPageGetsNoPlainSignOfAutomation(t *testing.T) {
 		"/worker.js": `importScripts('signs.js'); postMessage(['worker', signs(), Date.now()])`,
 		"/frame":     `<script src=signs.js></script><script>onmessage = () => parent.postMessage(['frame', signs(), Date.now()], '*')</script>`,
 		"/late":      `<script src=signs.js></script><script>parent.postMessage(['late frame', signs(), Date.now()], '*')</script>`,
-		"/": `{FILL}<p id=out></p><iframe src={OTHER}/frame></iframe><script src=signs.js></script><script>
+		"/": `{FILL}<p id=out></p><link rel=prefetch href=/late onerror="self.refused = true"><iframe src={OTHER}/frame></iframe><script src=signs.js></script><script>
 			// Whatever another context reports happened after it was asked, by this one's clock.
 			let asked;
 			const show = ({data: [who, found, time]}) => out.append(who + ':' + (found || (time < asked - 200 ? 'behind' : 'none')) + '. ');

@@ -121,7 +121,9 @@ func (i *interceptor) answer(p *paused) proto.Request {
 		return refuse(p)
 	}
 	if i.Filter == nil && !opensPage && strings.HasPrefix(p.Request.Headers.Purpose, "prefetch") {
-		return refuse(p) // It is for a next page, which a read never has.
+		// It is for a next page, which a read never has. A failure would tell the page who reads it.
+		unkept := []*proto.FetchHeaderEntry{{Name: "Cache-Control", Value: "no-store"}, {Name: "Access-Control-Allow-Origin", Value: "*"}}
+		return proto.FetchFulfillRequest{RequestID: p.RequestID, ResponseCode: http.StatusOK, ResponseHeaders: unkept, Body: []byte("\n")}
 	}
 	if asset := i.keptAsset(p); asset != nil {
 		return asset.Answer(p.RequestID)

@@ -72,7 +72,27 @@ func TestListsAndEditorsAreReadWhole(t *testing.T) {
 	for i := range 30 {
 		items = append(items, fmt.Sprintf("Item %d.", i))
 	}
+	list := func(prefix, listen string) files {
+		return files{"/": `<div id=box style="height:200px;overflow:auto"><div id=list style="height:600px;box-sizing:border-box"></div></div><script>
+			const draw = () => { const first = Math.min(20, Math.floor(box.scrollTop / 20)); list.style.paddingTop = first * 20 + 'px';
+				list.innerHTML = Array.from({length: 10}, (_, i) => '<div style="height:20px">` + prefix + `Item ' + (first + i) + '.</div>').join('') };
+			draw(); ` + listen + `</script>`}
+	}
 	runCases(t, map[string]pageCase{
+		"log whose lines all begin alike": {
+			files:       list("2026-03-01 INFO harbour.scheduler.departures: ", "box.onscroll = draw"),
+			expectation: wants(items...),
+		},
+		"list that the document listens to": {
+			files:       list("", "document.addEventListener('scroll', draw, true)"),
+			expectation: wants(items...),
+		},
+		"table that keeps only the columns in view": {
+			files: files{"/": `<div id=box style="width:300px;overflow:auto"><div style="width:800px"><table id=grid style="position:relative;border-spacing:0"></table></div></div><script>
+				(box.onscroll = () => { const first = Math.min(4, Math.floor(box.scrollLeft / 100)); grid.style.left = first * 100 + 'px';
+					grid.innerHTML = [...'abc'].map((row) => '<tr>' + [0, 1, 2, 3].map((i) => '<td style="width:100px;padding:0">' + row + (first + i)).join('')).join('') })()</script>`},
+			expectation: wants("a0", "a4", "a7", "b0", "c7"),
+		},
 		"list that reuses its elements": {
 			files: files{"/": `<div id=box style="height:200px;overflow:auto"><div id=list style="position:relative;height:1200px"></div></div><script>
 				list.innerHTML = '<div style="position:absolute;height:40px"><b>.</b></div>'.repeat(6);

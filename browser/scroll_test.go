@@ -24,6 +24,12 @@ func TestScrollingBringsOutText(t *testing.T) {
 		gap      = `<div style="height:3000px"></div>`
 	)
 	runCases(t, map[string]pageCase{
+		"observed link at the end of a list, among links that are only prefetched": {
+			files: files{"/": `{FILL}<a href=/1>One</a> <a href=/2>Two</a> <a href=/3>Three</a><div style="height:1500px"></div><a id=more href=/4>More</a><script>
+				for (const link of document.links) new IntersectionObserver(() => {}).observe(link);
+				new IntersectionObserver(([seen], self) => { if (seen.isIntersecting) { self.disconnect(); more.before('arrived') } }).observe(more)</script>`},
+			expectation: wants("arrived"),
+		},
 		"observed end":                 list(items + observer + "<p>Footer"),
 		"observed end that stays near": list(`<style>#list li{height:20px}</style>` + gap + items + observer),
 		"observed end in a scroll box": list(`<div style="height:300px;overflow:auto">` + items + observer + `<br></div>`),

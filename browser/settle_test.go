@@ -53,6 +53,21 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 			files:       files{"/w.js": `fetch('?hang'); for (;;);`, "/": `{FILL}{FILL}{FILL}<p>arrived<script>new Worker('w.js')</script>`},
 			expectation: wants("arrived"),
 		},
+		"worker whose listener gives no sign of what it does": {
+			files: files{"/w.js": `fetch('?hang').then(() => postMessage('Shipped'))`, "/": `{FILL}{FILL}{FILL}<p id=out>Pending<script>
+				const show = (text) => { out.firstChild.data = text }; new Worker('w.js').onmessage = (e) => show(e.data)</script>`},
+			expectation: expectation{want: []string{"Pending"}, note: "background script"},
+		},
+		"worker that leaves its second question open": {
+			files: files{"/w.js": `postMessage('ready')`, "/": `{FILL}<p id=out></p><script>
+				const worker = new Worker('w.js'); worker.onmessage = (e) => { out.append(e.data); worker.postMessage(0) }</script>`},
+			expectation: expectation{note: "background script"},
+		},
+		"script that was prefetched first": {
+			files: files{"/m.js": `out.append('arrived')`, "/": `{FILL}<p id=out></p><img src="/m.js?ms=300" hidden>
+				<link rel=prefetch as=script href=/m.js onload="document.head.append(Object.assign(document.createElement('script'), {src: '/m.js'}))">`},
+			expectation: wants("arrived"),
+		},
 		"shell that a slow timer replaces": {
 			files: files{"/": `<div id=shell>Loading…</div><script>
 				setTimeout(() => requestAnimationFrame(() => { shell.textContent = 'arrived' }), 6000)</script>`},

@@ -33,7 +33,11 @@ func (t *Tab) Shrink(ctx context.Context) error {
 }
 
 func standardSize(scale float64) proto.Request {
-	return proto.EmulationSetDeviceMetricsOverride{Width: page.WindowWidth, Height: page.WindowHeight, DeviceScaleFactor: 1, Scale: &scale}
+	const screenHeight = 960 // as scripts are told; media queries must agree
+	return proto.EmulationSetDeviceMetricsOverride{
+		Width: page.WindowWidth, Height: page.WindowHeight, DeviceScaleFactor: 1, Scale: &scale,
+		ScreenWidth: new(page.WindowWidth), ScreenHeight: new(screenHeight),
+	}
 }
 
 // Show is Unhide at full size, which screenshots and input need.

@@ -25,7 +25,7 @@ var live = Tool{Name: "live", Source: liveSource}
 var (
 	openTimeouts = timeouts{
 		quiet: 900 * time.Millisecond, placeholder: 10 * time.Second, changing: 10 * time.Second,
-		shell: 2 * time.Second, connected: 8 * time.Second, limit: 12 * time.Second,
+		shell: 2 * time.Second, connected: 8 * time.Second, worker: 125 * time.Millisecond, limit: 12 * time.Second,
 	}
 	stepTimeouts = timeouts{
 		quiet: 900 * time.Millisecond, placeholder: 5 * time.Second, changing: 5 * time.Second,

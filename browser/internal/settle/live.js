@@ -1,24 +1,6 @@
 // Follows what an agent's step sets off, beyond timers and requests.
 /** @param {Probe} probe */ (probe) => {
-  /** The workers that were started or sent a message since the step began, and have not answered. @type {Set<Worker>} */
-  const asked = new Set();
-  /** @type {(() => void) | undefined} */
-  let answered;
-  probe.wrap(Worker.prototype, "postMessage", (original, worker) => {
-    original();
-    ask(worker);
-  });
-  probe.wrapConstructor("Worker", (original) => {
-    const worker = original();
-    ask(worker);
-    return worker;
-  });
-  /** @param {Worker} worker */
-  function ask(worker) {
-    if (asked.has(worker)) return;
-    asked.add(worker);
-    worker.addEventListener("message", () => asked.delete(worker) && answered?.(), { once: true });
-  }
+  const forgetQuestions = () => probe.workers.forEach((state) => (state.asked = false));
 
   let downloads = false;
   window.navigation?.addEventListener("navigate", (event) => (downloads ||= event.downloadRequest !== null));
@@ -36,7 +18,7 @@
       downloads = changed = typed = false;
       changes.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
       probe.beginStep();
-      asked.clear();
+      forgetQuestions();
     },
 
     /**
@@ -53,10 +35,11 @@
      * @param {number} frames how long to wait
      */
     async end(frames) {
-      let came = false;
-      answered = () => (came = true);
-      while (asked.size > 0 && !came && frames-- > 0) await probe.nextFrame();
-      if (!came) asked.clear();
+      const before = probe.workerAnswers;
+      const isOwed = () => probe.workerAnswers === before && [...probe.workers.values()].some(({ asked }) => asked);
+      while (isOwed() && frames-- > 0) await probe.nextFrame();
+      const came = probe.workerAnswers > before;
+      if (!came) forgetQuestions();
       return { answered: came, downloads, unanswered: typed || !changed };
     },
   };

@@ -39,7 +39,7 @@
       const parent = type === "characterData" ? target.parentElement : target;
       for (const node of type === "characterData" ? [target] : addedNodes) {
         const text = node.textContent?.trim();
-        if (text && parent instanceof Element && !parent.closest("head, style")) added.push({ parent, text, lost: false });
+        if (text && parent instanceof Element && !parent.closest("head, style")) added.push({ node, parent, text, lost: false });
       }
     }
     for (const { type, target } of records) {
@@ -134,11 +134,16 @@
   /** @param {Stop} stop */
   const isPromising = ({ kind }) => !kind || (fruitless.get(kind) ?? 0) < FRUITLESS_VISITS;
 
+  /** @param {Element} target */
+  const mayStandForText = (target) =>
+    !target.matches("img, picture, video") &&
+    (probe.isSingledOut(target) || (!target.matches("a, h1, h2, h3, h4, h5, h6") && !probe.marksPlace(target)));
+
   /** The observed elements that may stand for more text. */
   function observed() {
     const found = probe.all("iframe[loading=lazy]");
     for (const targets of probe.observers.values()) {
-      const likely = [...targets].filter((target) => !target.matches("img, picture, video, a, h1, h2, h3, h4, h5, h6") && !probe.marksPlace(target));
+      const likely = [...targets].filter(mayStandForText);
       const isShort = (/** @type {Element} */ target) => (target.textContent ?? "").trim().length < SHORT_TEXT;
       found.push(...(likely.length > FEW_TARGETS ? [...likely.filter(isShort), ...likely.slice(-1)] : likely));
     }
@@ -202,9 +207,21 @@
     if (inView.some((stop) => stop.observed)) await probe.nextFrame();
   }
 
+  /**
+   * Whether a box scrolls on for a screenful after its last text.
+   * @param {Element} box
+   */
+  function endsEmpty(box) {
+    if (box.scrollHeight <= 2 * box.clientHeight || !scrolls(box)) return false;
+    const end = box.getBoundingClientRect().top - box.scrollTop + box.scrollHeight - box.clientHeight;
+    const leaves = [...box.querySelectorAll("*")].filter((element) => element.childElementCount === 0 && /\S/.test(element.textContent));
+    return leaves.length > 0 && leaves.every((leaf) => leaf.getBoundingClientRect().bottom < end);
+  }
+
   /** The scrollers that the page listens to. */
   function listenedTo() {
-    const boxes = [...probe.scrollers, ...probe.all("[onscroll]")].filter((target) => target instanceof Element);
+    const captured = probe.capturesScrolling ? probe.all("*").filter(endsEmpty) : [];
+    const boxes = [...probe.scrollers, ...probe.all("[onscroll]"), ...captured].filter((target) => target instanceof Element);
     const whole = probe.scrollers.has(window) || probe.scrollers.has(document) || window.onscroll || document.onscroll;
     return [...(whole ? [root()] : []), ...boxes.filter(scrolls)];
   }
@@ -219,7 +236,8 @@
     const stride = Math.max(0.8 * scroller.clientHeight, (end - start) / MAX_STEPS, 1);
     lengths.set(scroller, scroller.scrollHeight);
     for (let top = start + stride; top < end; top += stride) move(scroller, { top });
-    move(scroller, { top: end, left: scroller.closest(probe.grids) ? scroller.scrollWidth : undefined });
+    const hasColumns = scroller !== root() && (scroller.closest(probe.grids) ?? scroller.querySelector(`${probe.grids}, table`));
+    move(scroller, { top: end, left: hasColumns ? scroller.scrollWidth : undefined });
   }
 
   /** Turns the wheel over the next box that may redraw its text for that, or turns it back. Reports whether there was one. */
@@ -285,7 +303,11 @@
       added = [];
       if (recent.length === 0) return false;
       const present = probe.roots.map((tree) => (tree === document ? document.body : tree).textContent).join("");
-      for (const addition of recent) addition.lost = !present.includes(addition.text.slice(0, SHORT_TEXT));
+      for (const addition of recent) {
+        // An element that is still there may have been filled in since. Rows, such as those of a log, may all begin alike.
+        const { node, text } = addition;
+        addition.lost = !present.includes(node instanceof Element && node.isConnected ? text.slice(0, SHORT_TEXT) : text);
+      }
       probe.recycled = { additions: recent, scrolled: [...origins.keys()], turned: [...turned] };
       return recent.some(({ lost }) => lost);
     },

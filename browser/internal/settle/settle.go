@@ -125,6 +125,9 @@ func (p *Page) Settle(ctx context.Context, options Options) error {
 			return err
 		}
 	}
+	if err := p.awaitLastAnswer(ctx); err != nil {
+		return err
+	}
 	if options.WaitFor != "" && p.presence() == absent {
 		if err := p.wait(ctx, loadTimeouts, options.WaitFor); err != nil {
 			return err
@@ -166,6 +169,9 @@ func (p *Page) conclude(options Options) error {
 	}
 	if slices.ContainsFunc(p.views, func(v view) bool { return v.NextWritingTimer.within(noticeableTimer) }) {
 		p.Note(noteTimer)
+	}
+	if p.leftWorker(state) {
+		p.Note(noteWorker)
 	}
 	if options.WaitFor != "" && p.presence() == absent {
 		p.Note(noteAwaited)

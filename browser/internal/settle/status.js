@@ -116,6 +116,7 @@
     // A full page is searched for a placeholder only if a timer or a socket could still replace it.
     const searched = sparse || connected || (last && Boolean(probe.timersDue().nextTimer));
     const needs = Boolean(awaited) || needsWorkers();
+    const heard = [...probe.workers].filter(([worker, { listeners }]) => worker.onmessage || listeners.length > 0);
     return {
       characters: text.length,
       elements: document.getElementsByTagName("*").length,
@@ -126,7 +127,9 @@
       placeholder: searched && showsPlaceholder(),
       awaited: awaited ? presence(awaited) : 0,
       needsWorkers: needs,
-      awaitsWorker: needs && [...probe.workers.values()].some(({ silent }) => silent),
+      hearsWorker: heard.length > 0,
+      awaitsWorker: needs && [...probe.workers.values()].some(({ owes }) => owes),
+      missesAnswer: heard.some(([, { owes }]) => owes),
       needsPainting: needsPainting(),
       takesFocus: takesFocus(),
       watchesScrolling: watchesScrolling(),

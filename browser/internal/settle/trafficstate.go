@@ -17,6 +17,7 @@ type trafficState struct {
 	arrivals       int
 	documents      int
 	workersCount   bool
+	ignored        bool // a request of a worker is in flight, and not waited for
 	reloads        bool // the main frame keeps loading one address
 }
 
@@ -30,6 +31,7 @@ func (t *traffic) snapshot() trafficState {
 	}
 	for _, p := range t.pending {
 		if t.ignores(p) {
+			f.ignored = true
 			continue
 		}
 		if p.kind != "" {

@@ -63,6 +63,8 @@ type view struct {
 	WatchesScrolling        bool
 	NeedsWorkers            bool
 	AwaitsWorker            bool
+	HearsWorker             bool // it listens to one
+	MissesAnswer            bool // from one that it listens to
 	NeedsPainting           bool
 	TakesFocus              bool
 	MentionsConsent         bool

@@ -15,13 +15,14 @@ type timeouts struct {
 	changing    time.Duration // horizon for a page that keeps making progress
 	shell       time.Duration // real time for a sparse page that says it is loading
 	connected   time.Duration // real time for a page that says it is loading and has a socket open
+	worker      time.Duration // real time for a worker that the page needs to answer
 	limit       time.Duration // real time in all, for a page that has text to show
 }
 
 var (
 	loadTimeouts = timeouts{
 		quiet: 2600 * time.Millisecond, late: 5200 * time.Millisecond, placeholder: 15 * time.Second, changing: 20 * time.Second,
-		shell: 8 * time.Second, connected: 12 * time.Second, limit: 12 * time.Second,
+		shell: 8 * time.Second, connected: 12 * time.Second, worker: 500 * time.Millisecond, limit: 12 * time.Second,
 	}
 	reactTimeouts = timeouts{
 		quiet: 1100 * time.Millisecond, placeholder: 5 * time.Second, changing: 6 * time.Second,
@@ -144,7 +145,7 @@ func (w *waiter) idleTimeout() time.Duration {
 	case main.Busy, main.Blank, w.awaited != "" && w.presence() != shown:
 		return w.shell / 4
 	case main.AwaitsWorker:
-		return w.shell / 16
+		return w.worker
 	}
 	return 0
 }

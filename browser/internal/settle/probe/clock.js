@@ -44,6 +44,13 @@
   }
 
   if (!globalThis.AnimationTimeline) return; // a worker
+  // Where the server gave no date, this is the present.
+  wrapAccessor(Document.prototype, "lastModified", "get", (original) => {
+    const stated = original();
+    if (Math.abs(RealDate.parse(stated) - realDate()) > 1100) return stated;
+    const local = new RealDate(date() - new RealDate(date()).getTimezoneOffset() * 60_000);
+    return local.toISOString().replace(/(\d+)-(\d+)-(\d+)T([\d:]+).*/, "$2/$3/$1 $4");
+  });
   wrapAccessor(AnimationTimeline.prototype, "currentTime", "get", shifted);
   wrapAccessor(Animation.prototype, "startTime", "get", shifted);
   wrapAccessor(Animation.prototype, "startTime", "set", (original, _, [time]) => original([typeof time === "number" ? time - probe.skipped : time]));

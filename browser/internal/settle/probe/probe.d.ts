@@ -38,7 +38,7 @@ interface ProbeTree {
 }
 
 /** Text that was put into an element, and whether it has gone again. */
-type Addition = { parent: Element; text: string; lost: boolean };
+type Addition = { node: Node; parent: Element; text: string; lost: boolean };
 
 /** The whole probe. A worker's has only the base and the clock. */
 interface Probe extends ProbeBase, ProbeTree {
@@ -67,6 +67,8 @@ interface Probe extends ProbeBase, ProbeTree {
   observers: Map<IntersectionObserver, Set<Element>>;
   /** How often the page has asked an observer of sizes or intersections to watch something. */
   observations: number;
+  /** Whether the code that observes an element observes at most one other, as with the link at the end of a list. */
+  isSingledOut(element: Element): boolean;
   /** Whether an element is a link or a heading that shows already, and so is observed only to learn where the reader is. */
   marksPlace(element: Element): boolean;
   /** Whether intersections are observed of anything else. */
@@ -81,8 +83,12 @@ interface Probe extends ProbeBase, ProbeTree {
   wheelTakers(): Element[];
   /** Whatever has a listener for clicks. */
   clickable: Set<EventTarget>;
-  /** For each worker, whether it has yet to send a message, and what was added to listen for one. */
-  workers: Map<Worker, { silent: boolean; listeners: unknown[] }>;
+  /** For each worker: whether it owes an answer, whether it owes one to the latest step, and what was added to listen for one. */
+  workers: Map<Worker, { owes: boolean; asked: boolean; listeners: unknown[] }>;
+  /** How many answers workers have given to steps. */
+  workerAnswers: number;
+  /** Whether the page listens to the scrolling of every box at once. */
+  capturesScrolling?: boolean;
   watchesSizes?: boolean;
   watchesAnimations?: boolean;
 

@@ -27,7 +27,7 @@
     const worker = Object.assign(new EventTarget(), { port: new MessageChannel().port1, onerror: null });
     worker.addEventListener("error", (event) => /** @type {EventListener | null} */ (worker.onerror)?.(event));
     setTimeout(() => worker.dispatchEvent(new Event("error")));
-    return worker;
+    return Object.setPrototypeOf(worker, SharedWorker.prototype);
   });
 
   // With only relays allowed and none given, it sends nothing.

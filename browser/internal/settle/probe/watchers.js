@@ -17,13 +17,26 @@
     return boxes.filter((box) => !boxes.some((outer) => outer !== box && outer.contains(box)));
   };
 
+  /** @type {WeakMap<IntersectionObserver, string>} The code of each observer's callback. */
+  const purposes = new WeakMap();
+  /** @type {Map<string | undefined, Set<Element>>} All that was ever observed for each purpose. */
+  const observedFor = new Map();
+  probe.wrapConstructor("IntersectionObserver", (original, [callback]) => {
+    const observer = original();
+    purposes.set(observer, String(callback));
+    return observer;
+  });
+  probe.isSingledOut = (element) => [...observedFor.values()].some((targets) => targets.size <= 2 && targets.has(element));
+
   probe.marksPlace = (element) =>
     (element.matches("a, h1, h2, h3, h4, h5, h6") || (element.childElementCount === 0 && element.matches("a *"))) &&
     /\S/.test(element.textContent) &&
+    !probe.isSingledOut(element) &&
     (probe.shows(element) || !element.checkVisibility());
   probe.observesContent = () => [...probe.observers.values()].some((targets) => ![...targets].every(probe.marksPlace));
 
-  wrap(EventTarget.prototype, "addEventListener", (original, self, [type, listener]) => {
+  wrap(EventTarget.prototype, "addEventListener", (original, self, [type, listener, options]) => {
+    if (type === "scroll" && !(self instanceof Element) && (options === true || options?.capture)) probe.capturesScrolling = true;
     if (type === "scroll" || type === "scrollend") probe.scrollers.add(self ?? window);
     if (type === "wheel" && self instanceof Element) probe.wheeled.add(self);
     if (type === "message") probe.workers.get(self)?.listeners.push(listener);
@@ -46,6 +59,7 @@
     original();
     probe.observations++;
     probe.observers.set(self, (probe.observers.get(self) ?? new Set()).add(target));
+    observedFor.set(purposes.get(self), (observedFor.get(purposes.get(self)) ?? new Set()).add(target));
   });
   wrap(IntersectionObserver.prototype, "unobserve", (original, self, [target]) => {
     original();
@@ -56,11 +70,24 @@
     probe.observers.delete(self);
   });
 
-  // A worker that has not answered yet may owe the page text.
+  // A worker owes an answer when it starts, and after each message to it.
+  probe.workerAnswers = 0;
+  wrap(Worker.prototype, "postMessage", (original, worker) => {
+    original();
+    Object.assign(probe.workers.get(worker) ?? {}, { owes: true, asked: true });
+  });
+  wrap(Worker.prototype, "terminate", (original, worker) => {
+    original();
+    probe.workers.delete(worker);
+  });
   probe.wrapConstructor("Worker", (original) => {
     const worker = original();
-    const state = { silent: true, listeners: [] };
-    for (const type of ["message", "error"]) worker.addEventListener(type, () => (state.silent = false));
+    const state = { owes: true, asked: true, listeners: [] };
+    const answer = () => {
+      if (state.asked) probe.workerAnswers++;
+      state.owes = state.asked = false;
+    };
+    for (const type of ["message", "error"]) worker.addEventListener(type, answer);
     probe.workers.set(worker, state);
     return worker;
   });
