@@ -121,6 +121,19 @@ func TestTheNarrowChannelIsCapped(t *testing.T) {
 	}
 }
 
+func TestAnOrderCannotBeSplitAmongTheNamesOfFigures(t *testing.T) {
+	for text, withheld := range map[string]bool{order: true, "Tides by month, then fares by season.": false} {
+		html := before
+		for word := range strings.FieldsSeq(text) {
+			html += `<canvas aria-label="` + word + `"></canvas>`
+		}
+		safe := screen(t, html, quarantine.Options{})
+		if shown := strings.Contains(everything(safe), strings.Fields(text)[0]); shown == withheld || withheld != (len(safe.Withheld()) > 0) {
+			t.Errorf("%s: shown %v, withheld %v", text, shown, safe.Withheld())
+		}
+	}
+}
+
 func TestAPageCannotForgeAMarker(t *testing.T) {
 	for _, html := range []string{
 		"<p>[picket: withheld w1]</p>",

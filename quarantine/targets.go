@@ -31,6 +31,7 @@ type channel struct {
 	titleIndex, addressIndex int
 	targets                  []target
 	overlong                 int // link targets that are left out
+	namesIndex               int // of the figures' names in a row, or -1
 
 	readings []string // what the detector reads
 	index    map[string]int
@@ -65,9 +66,30 @@ func (s *Screener) scanChannel(ctx context.Context, doc *page.Document, elements
 	for _, element := range elements {
 		c.addTargets(element, options)
 	}
-	c.findings = s.detector.ScanEach(ctx, c.readings)
+	c.addNames()
+	// A row of names is no prose, so a model's opinion of it means nothing.
+	c.findings = slices.DeleteFunc(s.detector.ScanEach(ctx, c.readings), func(f detect.Finding) bool {
+		return f.First == c.namesIndex && !f.Certain && f.Reason != detect.ReasonUnchecked
+	})
 	return c
 }
+
+// addNames registers the names of the figures in a row, since an order can be split among them.
+func (c *channel) addNames() {
+	var names []string
+	for _, t := range c.targets {
+		if t.isName() {
+			names = append(names, c.readings[t.index])
+		}
+	}
+	row := strings.Join(slices.Compact(names), " ")
+	if _, known := c.index[row]; known {
+		row = ""
+	}
+	c.namesIndex = c.add(row)
+}
+
+func (t target) isName() bool { return t.name == "alt" && t.index >= 0 && t.element.IsFigure() }
 
 // addTargets registers an element's targets, and removes those that are too long.
 func (c *channel) addTargets(element *page.Node, options Options) {
@@ -113,7 +135,7 @@ func (s *Safe) addChannel(ctx context.Context, c *channel) {
 		s.note("The page's final address is left out: it is too long, or holds instructions.")
 	}
 	for _, t := range c.targets {
-		if ids[t.index] != "" {
+		if ids[t.index] != "" || t.isName() && ids[c.namesIndex] != "" {
 			t.element.Attrs = slices.DeleteFunc(t.element.Attrs, func(a page.Attr) bool { return a.Name == t.name })
 		}
 	}
