@@ -109,6 +109,7 @@ func (c *choice) keepReferences() {
 var (
 	pagingLabel = regexp.MustCompile(`(?i)^[\s«‹←<]*((next|previous|prev|older|newer)( (page|posts|entries|results))?|(first|last) page|load more)[\s»›→>]*$`)
 	pagingClass = regexp.MustCompile(`(?i)paginat|pager|paging|page-?(numbers|nav|links)`)
+	pagerLink   = regexp.MustCompile(`(?i)^\W*\d*\W*$|[«‹←<»›→>]|\b(next|prev|older|newer|more)`)
 	pageAddress = regexp.MustCompile(`(?i)[?&/_-](page|p|pg|paged|start|offset)[=/_-]?\d`)
 	itemCount   = regexp.MustCompile(`(?i)^\W*((showing|page|items|results|products) )?\d[\d,.]*(( ?[-–] ?| to )\d[\d,.]*)? (of \d[\d,.]*( \w+)?|results|matches|items|products)\W*$`)
 )
@@ -134,7 +135,9 @@ func isPaging(e *passage.Element, longestLabel int) bool {
 	n := e.Node
 	if n.Tag != "a" {
 		class := n.Attr("class")
-		return strings.Contains(class, "ag") && pagingClass.MatchString(class) && shape.Find(n, func(n *page.Node) bool { return n.Tag == "a" }) != nil
+		return strings.Contains(class, "ag") && pagingClass.MatchString(class) && shape.Find(n, func(link *page.Node) bool {
+			return link.Tag == "a" && (pageAddress.MatchString(link.Attr("href")) || pagerLink.MatchString(shape.Label(link, longestLabel)))
+		}) != nil
 	}
 	href := n.Attr("href")
 	if href == "" || strings.HasSuffix(href, "#") || !shape.IsShort(n, longestLabel) {

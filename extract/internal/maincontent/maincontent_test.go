@@ -60,7 +60,8 @@ func TestChoose(t *testing.T) {
 		"data, notes and sources": menu + "<article>" + story + `<p>It held.<sup><a href="#n1">1</a></sup></p><table><tr><th>Span<th>Load` +
 			repeated(6, `<tr><td><a href="/s">S%[1]d</a><td>%[1]d`) + `</table><h2>References</h2><ol>` + repeated(5, `<li><a href="/r">County survey, part %d</a>`) +
 			`</ol></article><div class="footer-notes"><div id=n1>Until May.</div></div>` + foot,
-		"paging": menu + "<h1>Sour starter</h1>" + posts + `<p>Showing 1-40 of 95 posts</p><nav><a href="?page=2">2</a> <a href="?page=2">Next »</a></nav>` + foot,
+		"named like a pager": menu + "<article>" + story + `</article><footer><div class="page-links"><a href="/">Stray way home</a></div></footer>`,
+		"paging":             menu + "<h1>Sour starter</h1>" + posts + `<p>Showing 1-40 of 95 posts</p><nav><a href="?page=2">2</a> <a href="?page=2">Next »</a></nav>` + foot,
 	}
 	for name, html := range pages {
 		t.Run(name, func(t *testing.T) {
