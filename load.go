@@ -112,7 +112,7 @@ func (r *Reader) readSource(ctx context.Context, request Request, source *page.S
 	if err != nil {
 		return nil, err
 	}
-	doc, err := request.accept(readStatic(ctx, html, r.fetchingOptions(source.URL, request.visit)))
+	doc, err := request.accept(readStatic(ctx, html, r.fetchingOptions(source, request.visit)))
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,7 @@ const (
 var staticQueue = semaphore.NewWeighted(staticMemory)
 
 var (
+	errNotCSS   = errors.New("a browser ignores a style sheet of this type")
 	errQueued   = errors.New("too many large pages are being read at once; try again shortly")
 	errUnproved = errors.New("only a browser can tell what is seen on this page, and none read it. If none is installed, ask the user to run `picket setup`. " +
 		"With engine: static it is read anyway, but text that its scripts or layout hide may be returned")
@@ -75,7 +76,7 @@ func collectSooner() (done func()) {
 }
 
 // fetchingOptions let the static engine fetch what decides whether text is seen.
-func (r *Reader) fetchingOptions(base string, visit *egress.Visit) static.Options {
+func (r *Reader) fetchingOptions(of *page.Source, visit *egress.Visit) static.Options {
 	fetch := func(ctx context.Context, address string) (*page.Source, error) {
 		source, err := r.guard.FetchResource(ctx, address, visit)
 		if err == nil && source.Status >= http.StatusBadRequest {
@@ -84,11 +85,14 @@ func (r *Reader) fetchingOptions(base string, visit *egress.Visit) static.Option
 		return source, err
 	}
 	return static.Options{
-		URL: base,
+		URL: of.URL, Policy: of.Policy,
 		FetchSheet: func(ctx context.Context, address string) (string, error) {
 			sheet, err := fetch(ctx, address)
 			if err != nil {
 				return "", err
+			}
+			if kind, _, _ := strings.Cut(sheet.ContentType, ";"); kind != "" && !strings.EqualFold(strings.TrimSpace(kind), "text/css") {
+				return "", errNotCSS
 			}
 			text, err := formats.DecodeHTML(sheet)
 			if errors.Is(err, formats.ErrUndeclaredEncoding) { // its rules are ASCII all the same

@@ -84,6 +84,7 @@ func (g *Guard) fetch(ctx context.Context, address string, visit *Visit, isPage 
 		URL:         final.String(),
 		Status:      response.StatusCode,
 		ContentType: response.Header.Get("Content-Type"),
+		Policy:      strings.Join(response.Header.Values("Content-Security-Policy"), ","),
 		Body:        body,
 	}, nil
 }

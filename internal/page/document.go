@@ -27,6 +27,7 @@ type Source struct {
 	URL         string // final address, or the base of inline HTML; may be empty
 	Status      int    // HTTP status; zero for inline input
 	ContentType string // the Content-Type header, with its parameters
+	Policy      string // the Content-Security-Policy headers
 	Body        []byte
 }
 

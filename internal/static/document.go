@@ -23,9 +23,10 @@ type reading struct {
 	elements       int
 	generatedBytes int
 
-	scriptsOff    bool
-	scripted      bool
-	noscriptBytes int // of the words in noscript elements
+	scriptsOff     bool
+	scripted       bool
+	noscriptBytes  int // of the words in noscript elements
+	noscriptStyles bool
 
 	needsBrowser    bool
 	exhausted       bool

@@ -12,6 +12,7 @@ import (
 // figure decides whether a marker stands in for an element that draws something other than text, and names it.
 // An icon gets one only in a table's cell. Only a browser can tell what other icons say, by their shapes.
 func (b *builder) figure(e *dom.Element, node *page.Node) {
+	node.Sight = page.Undecided // until it is judged, which one without a box never is
 	name := cmp.Or(e.Attr("aria-label"), e.Attr("title"))
 	if e.Tag == "svg" && e.First != nil && e.First.Tag == "title" {
 		name = cmp.Or(name, e.First.Text())

@@ -28,11 +28,11 @@ func (r *reading) tally() {
 }
 
 // isShellForNoscript reports whether the page is drawn by its scripts and keeps
-// a whole version of itself for people who run none. That version is then what
-// there is to see. Its author gains nothing by it: a page with scripts can
-// already hide from people what is plain in its HTML.
+// a whole version of itself, or styles that show it, for people who run none. That
+// version is then what there is to see. Its author gains nothing by it: a page
+// with scripts can already hide from people what is plain in its HTML.
 func (r *reading) isShellForNoscript() bool {
-	return r.scripted && r.seen < nearlyBlank && r.noscriptBytes > 5*nearlyBlank
+	return r.scripted && (r.seen < nearlyBlank && r.noscriptBytes > 5*nearlyBlank || r.seen == 0 && r.noscriptStyles)
 }
 
 // addNotes says what was not done.

@@ -48,6 +48,7 @@ func (b *builder) replaced(e *dom.Element, styles style.Styles, box *layout.Box,
 		words := wordsOf(e.Text())
 		if b.text(words, fallback); e.Tag == "noscript" {
 			b.noscriptBytes += len(words)
+			b.noscriptStyles = b.noscriptStyles || strings.Contains(e.Text(), "<style")
 		}
 		return true
 	case "iframe":

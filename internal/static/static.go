@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"strings"
 
 	"picket/internal/page"
 	"picket/internal/static/css"
@@ -16,6 +17,8 @@ import (
 // Options says how to read one page.
 type Options struct {
 	URL string // the base of relative addresses; may be empty
+	// Policy is the Content-Security-Policy that came with the page. Only a browser can say which styles it blocks.
+	Policy string
 
 	// FetchSheet loads a linked or imported style sheet, and may be called from
 	// several goroutines at once. When it is nil the page is judged as given:
@@ -73,6 +76,8 @@ func read(ctx context.Context, html string, base *url.URL, options Options, scri
 		figure.Sight = page.Undecided
 	}
 	r.tally()
+	policy := css.Lower(options.Policy)
+	r.needsBrowser = r.needsBrowser || strings.Contains(policy, "style-src") || strings.Contains(policy, "default-src")
 	r.needsBrowser = r.needsBrowser || r.undecided > 0 || scriptsOff || options.FetchSheet != nil && r.missingSheets > 0
 	return r, nil
 }

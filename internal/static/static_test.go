@@ -122,6 +122,58 @@ func TestOnlyAShellIsReadWithScriptsOff(t *testing.T) {
 	}
 }
 
+func TestABlankPageIsReadWithItsNoscriptStyles(t *testing.T) {
+	const blank = `<style>.page{opacity:0}</style><noscript><style>.page{opacity:1}</style></noscript><p class=page>one<p hidden>two</p>`
+	for html, want := range map[string]string{
+		blank + "<script>fadeIn()</script>":         "one",
+		blank + "<script>fadeIn()</script><p>three": "three",
+		blank: "",
+	} {
+		if doc, _ := read(t, html, static.Options{}); doc.Root.SeenText() != want {
+			t.Errorf("%s: got %q", html, doc.Root.SeenText())
+		}
+	}
+}
+
+func TestStreamedPartsTakeTheirPlaces(t *testing.T) {
+	const (
+		shell = `<body>a<!--$?--><template id="B:0"></template>wait<!--$-->ing<!--/$-->.<!--/$-->d`
+		part  = `<div hidden id="S:0">b<template id="P:1"></template><i hidden>x</i></div>`
+		call  = `$RC("B:0","S:0")`
+	)
+	script := func(text string) string { return "<script>/*" + strings.Repeat("-", 300) + "*/" + text + "</script>" }
+	for rest, want := range map[string]string{
+		part + script(call): "abd",
+		part + `<div hidden id="S:1">c</div>` + script(`$RS("S:1","P:1")`) + script(call): "abcd",
+		part + script(`$RC("P:1","S:0")`):                                                 "awaiting.d", // into itself
+		part + script(`$RC("B:0","S:0","failed")`):                                        "awaiting.d",
+		part + script(`say('`+call+`')`):                                                  "awaiting.d",
+		part + `<script type=text/plain>` + call + `</script>`:                            "awaiting.d",
+		part + `<template>` + script(call) + `</template>`:                                "awaiting.d",
+		part + `<p hidden>` + call + `</p>` + script("count()"):                           "awaiting.d",
+	} {
+		if doc, proved := read(t, shell+rest, static.Options{}); doc.Root.SeenText() != want || proved {
+			t.Errorf("%s: proved %v, got %q", strings.ReplaceAll(rest, "-", ""), proved, doc.Root.SeenText())
+		}
+	}
+}
+
+func TestAFigureWithoutABoxIsNotMarked(t *testing.T) {
+	for html, want := range map[string]bool{
+		`<canvas aria-label=Tides></canvas>`: true,
+		`<table><td style="opacity:0"><span role=img aria-label=Tides style="display:contents"></span></table>`: false,
+	} {
+		doc, _ := read(t, html, static.Options{})
+		marked := false
+		for n := range doc.Root.All() {
+			marked = marked || n.IsFigure()
+		}
+		if marked != want {
+			t.Errorf("marked is %v for %s", marked, html)
+		}
+	}
+}
+
 func TestLinkedSheetsAndImages(t *testing.T) {
 	files := map[string]string{
 		"https://harbour.example/css/site.css":      `@import "site.css"; @import url(more/hide.css) screen; .dark{background:url(dark.png)}`,

@@ -43,6 +43,9 @@ func parse(ctx context.Context, source string, bodies *lifted, maxNodes int, scr
 	if err != nil {
 		return nil, ErrTooDeep // its only failure on text in memory
 	}
+	if !scriptsOff && strings.Contains(source, `<template id="`) {
+		placeStreamedParts(root, bodies, maxNodes)
+	}
 	doc := &Document{Tree: Tree{Node: root}, Quirks: isQuirky(root), ScriptsOff: scriptsOff, Names: map[string]bool{}}
 	index := indexer{doc: doc, bodies: bodies, radios: map[string]*Element{}}
 	doc.First = index.children(root, nil, &doc.Tree, 0)

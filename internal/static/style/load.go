@@ -34,6 +34,8 @@ func (r *Resolver) load(tree *dom.Tree) {
 		if e.Tag == "style" {
 			readers = append(readers, func() { s.read(e.Text()) })
 		} else if s.truth != css.No {
+			// A browser may refuse such a sheet.
+			r.Irregular = r.Irregular || r.fetch != nil && (e.Has("integrity") || e.Has("crossorigin"))
 			s.prefetch(e.Attr("href"))
 			readers = append(readers, func() { s.link(e.Attr("href")) })
 		}
