@@ -75,6 +75,7 @@ func (r *reading) document(html string, base *url.URL, window css.Window, depth 
 	}
 	b.readMetadata()
 	options := style.Options{Window: window, Base: b.base}
+	options.DistrustsFont = r.options.DistrustsFont
 	if fetch := r.options.FetchSheet; fetch != nil {
 		options.Fetch = func(url string) (string, error) { return fetch(r.ctx, url) }
 	}

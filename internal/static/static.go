@@ -28,6 +28,9 @@ type Options struct {
 	// FetchImage loads a background image that text lies on. When it is nil
 	// and FetchSheet is not, such text is undecided.
 	FetchImage func(ctx context.Context, url string) ([]byte, error)
+
+	// DistrustsFont, if set, reports whether text in a linked font is to be undecided.
+	DistrustsFont func(url string) bool
 }
 
 var (

@@ -94,7 +94,8 @@ type archive struct {
 	files    map[string]*zip.File // by their names in lower case
 	unpacked atomic.Int64
 	parsed   map[string]*xmltree.Element
-	kept     int // the elements in them
+	kept     int             // the elements in them
+	fonts    map[string]bool // whether each that was checked is deceptive
 	err      error
 }
 
@@ -122,7 +123,7 @@ func openArchive(ctx context.Context, content []byte) (*archive, error) {
 	if len(reader.File) > maxEntries {
 		return nil, errTooManyEntries
 	}
-	a := &archive{ctx: ctx, files: map[string]*zip.File{}, parsed: map[string]*xmltree.Element{}}
+	a := &archive{ctx: ctx, files: map[string]*zip.File{}, fonts: map[string]bool{}, parsed: map[string]*xmltree.Element{}}
 	for _, file := range reader.File {
 		name := strings.ToLower(strings.ReplaceAll(file.Name, `\`, "/"))
 		if a.files[name] != nil && !strings.HasSuffix(name, "/") { // a viewer might show the other one

@@ -76,9 +76,10 @@ func (b *book) addChapter(name string) error {
 		return err
 	}
 	chapter, _, err := static.Read(b.ctx, text, static.Options{
-		URL:        (&url.URL{Scheme: bookScheme, Host: "book", Path: "/" + name}).String(),
-		FetchSheet: func(_ context.Context, address string) (string, error) { return b.text(partOf(address)) },
-		FetchImage: func(_ context.Context, address string) ([]byte, error) { return b.unpack(partOf(address)) },
+		URL:           (&url.URL{Scheme: bookScheme, Host: "book", Path: "/" + name}).String(),
+		FetchSheet:    func(_ context.Context, address string) (string, error) { return b.text(partOf(address)) },
+		DistrustsFont: func(address string) bool { return b.isDeceptiveFont(partOf(address), "") },
+		FetchImage:    func(_ context.Context, address string) ([]byte, error) { return b.unpack(partOf(address)) },
 	})
 	if err != nil {
 		return err

@@ -23,6 +23,7 @@ type word struct {
 	notes     []*xmltree.Element // the references to footnotes and endnotes, in order
 	fields    []field            // those that are open
 	drawings  []func()           // write those that are anchored in the open paragraph
+	deceptive map[string]bool    // fonts, by their names in lower case
 	margins   *xmltree.Element
 	flow      flow
 	tabsLeft  int      // before the open paragraph runs off the page
@@ -56,6 +57,7 @@ func writeWordAmong(shapes []*shape, a *archive, name string, root *xmltree.Elem
 		styles: wordStylesOf(a.xml(related.ofType("styles"))), numbering: numberingOf(a.xml(related.ofType("numbering"))),
 		pageSize: page.Point{size.Number("w:w", letterWidth), max(1, size.Number("w:h", letterHeight))}, margins: body.At("w:sectPr", "w:pgMar"),
 	}
+	w.deceptive = a.deceptiveFonts(related.ofType("fontTable"))
 	var paper surroundings
 	if a.xml(related.ofType("settings")).Child("w:displayBackgroundShape") != nil {
 		paper.look.background, _ = w.wordColor(root.Child("w:background"), "w:color", "w:themeColor", "w:themeTint", "w:themeShade")

@@ -37,7 +37,8 @@ func (w *word) inline(parent *xmltree.Element, inherited cascade, l look) {
 		switch child.Name {
 		case "w:r", "m:r":
 			own := child.Child("w:rPr")
-			inner = w.runLook(slices.Concat(cascade{own}, w.styles.chain(own.Child("w:rStyle"), "character").within("w:rPr"), inherited), l)
+			properties := slices.Concat(cascade{own}, w.styles.chain(own.Child("w:rStyle"), "character").within("w:rPr"), inherited)
+			inner = w.runLook(properties, l).hiddenIf(w.isInDeceptiveFont(child, properties), page.DeceptiveFont)
 			w.run(child, inner.hiddenIf(isFittedAway(child, inner.size), page.TooSmall))
 		case "w:del", "w:moveFrom":
 			w.inline(child, inherited, l.hiddenIf(true, page.NotRendered))

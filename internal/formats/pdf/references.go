@@ -10,15 +10,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/mtibben/confusables"
-	imagefont "golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
 
 	"picket/internal/glyph"
 )
-
-const alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
 // referenceFonts are built into PDFium or into Picket, so no file can replace them.
 var referenceFonts = []string{"Helvetica", "Times-Roman", "Times-Italic", "Courier", "Helvetica-Bold"}
@@ -34,10 +30,10 @@ func (e *Engine) alphabetsIn(f *file) []glyph.Glyph {
 		return nil
 	}
 	loaded, _ := specimen.loadPage(0) // a failure stays in f.err
-	drawing := f.drawPage(loaded, image.Pt(len(alphabet)*glyph.Cell, len(referenceFonts)*glyph.Cell), 0)
+	drawing := f.drawPage(loaded, image.Pt(len(glyph.Alphabet)*glyph.Cell, len(referenceFonts)*glyph.Cell), 0)
 	var glyphs []glyph.Glyph
 	for row := range referenceFonts {
-		for column, character := range alphabet {
+		for column, character := range glyph.Alphabet {
 			coverage := make([]byte, glyph.Cell*glyph.Cell)
 			for i := range coverage {
 				coverage[i] = 255 - drawing.RGBAAt(column*glyph.Cell+i%glyph.Cell, row*glyph.Cell+i/glyph.Cell).G
@@ -56,14 +52,14 @@ func specimenFile() []byte {
 	var fonts, content strings.Builder
 	for row, name := range referenceFonts {
 		fmt.Fprintf(&fonts, "/%s<</Type/Font/Subtype/Type1/BaseFont/%[1]s>>", name)
-		for column, character := range alphabet {
+		for column, character := range glyph.Alphabet {
 			fmt.Fprintf(&content, "BT/%s %d Tf %d %d Td(%c)Tj ET\n", name, glyph.Size, column*glyph.Cell+6, row*glyph.Cell+10, character)
 		}
 	}
 	return fmt.Appendf(nil, "%%PDF-1.7\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj\n"+
 		"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 %d %d]/Resources<</Font<<%s>>>>/Contents 4 0 R>>endobj\n"+
 		"4 0 obj<</Length %d>>stream\n%s\nendstream endobj\ntrailer<</Root 1 0 R>>\n%%%%EOF",
-		len(alphabet)*glyph.Cell, len(referenceFonts)*glyph.Cell, &fonts, content.Len(), &content)
+		len(glyph.Alphabet)*glyph.Cell, len(referenceFonts)*glyph.Cell, &fonts, content.Len(), &content)
 }
 
 var latinTwins sync.Map // of a rune to the rune that judgedAs returns
@@ -81,7 +77,7 @@ func judgedAs(text string) rune {
 	twin, known := latinTwins.Load(character)
 	if !known {
 		twin = character
-		if skeleton := confusables.Skeleton(text); len(skeleton) == 1 && strings.Contains(alphabet, skeleton) && !unicode.Is(unicode.Arabic, character) {
+		if skeleton := confusables.Skeleton(text); len(skeleton) == 1 && strings.Contains(glyph.Alphabet, skeleton) && !unicode.Is(unicode.Arabic, character) {
 			twin = rune(skeleton[0])
 		}
 		latinTwins.Store(character, twin)
@@ -102,13 +98,5 @@ func referencesFor(character rune, alphabets []glyph.Glyph) []glyph.Glyph {
 	if index, _ := goFont().GlyphIndex(nil, character); character <= unicode.MaxASCII || index == 0 {
 		return alphabets
 	}
-	return append(slices.Clip(alphabets), goGlyph(character))
-}
-
-func goGlyph(character rune) glyph.Glyph {
-	cell := image.NewAlpha(image.Rect(0, 0, glyph.Cell, glyph.Cell))
-	if face, err := opentype.NewFace(goFont(), &opentype.FaceOptions{Size: glyph.Size, DPI: 72}); err == nil {
-		(&imagefont.Drawer{Dst: cell, Src: image.Opaque, Face: face, Dot: fixed.P(6, 26)}).DrawString(string(character))
-	}
-	return glyph.New(character, cell.Pix)
+	return append(slices.Clip(alphabets), glyph.Draw(goFont(), character))
 }

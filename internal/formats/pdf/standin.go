@@ -67,7 +67,7 @@ func standInCharacters() []byte {
 	return table
 }
 
-var standInBox = sync.OnceValue(func() glyph.Glyph { return goGlyph(standInSign) })
+var standInBox = sync.OnceValue(func() glyph.Glyph { return glyph.Draw(goFont(), standInSign) })
 
 // isStandIn reports whether a character is drawn as a box because the stand-in font lacks it.
 func isStandIn(character rune, drawn *glyph.Glyph) bool {

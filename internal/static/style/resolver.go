@@ -27,6 +27,8 @@ type Options struct {
 	// Fetch loads a linked or imported sheet, and may be called from several
 	// goroutines at once. When it is nil, none is loaded.
 	Fetch func(url string) (string, error)
+	// DistrustsFont, if set, reports whether text in a linked font is to be undecided.
+	DistrustsFont func(url string) bool
 }
 
 // Resolver computes the styles of one document's elements.
@@ -46,6 +48,7 @@ type Resolver struct {
 	linkColor    string // a declaration, from the body's link attribute
 
 	fetch         func(url string) (string, error)
+	distrustsFont func(url string) bool
 	fetched       map[string]fetchedSheet
 	indexes       map[*dom.Tree]*index
 	fonts         map[string]bool // whether each family that the page defines is doubtful
@@ -93,7 +96,7 @@ var browserRules = sync.OnceValue(func() *index {
 // NewResolver reads the style sheets of a document.
 func NewResolver(doc *dom.Document, options Options) *Resolver {
 	r := &Resolver{
-		doc: doc, base: options.Base, fetch: options.Fetch, blocks: firstAuthorBlock, policyAllows: css.Yes,
+		doc: doc, base: options.Base, fetch: options.Fetch, distrustsFont: options.DistrustsFont, blocks: firstAuthorBlock, policyAllows: css.Yes,
 		units:   css.Units{Rem: css.DefaultFontSize, Window: options.Window},
 		matcher: selector.Matcher{Budget: baseBudget + budgetPerNode*doc.NodeCount, Address: options.Base.String(), Autofocus: doc.Autofocus},
 		fetched: map[string]fetchedSheet{}, indexes: map[*dom.Tree]*index{}, fonts: map[string]bool{},

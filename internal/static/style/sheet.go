@@ -173,7 +173,7 @@ func (s sheet) fontFace(face map[string][]css.Value) {
 	if !ok {
 		return
 	}
-	embedded := css.Contains(face["src"], func(v css.Value) bool { return v.Kind == css.URL && IsData(v.Text) })
+	embedded := css.Contains(face["src"], func(v css.Value) bool { return v.Kind == css.URL && (IsData(v.Text) || s.isDistrusted(v.Text)) })
 	distorted := false
 	for _, metric := range []string{"size-adjust", "ascent-override", "descent-override", "line-gap-override"} {
 		distorted = distorted || css.Contains(face[metric], func(v css.Value) bool {
@@ -184,6 +184,11 @@ func (s sheet) fontFace(face map[string][]css.Value) {
 	icons := fetched && (strings.Contains(name, "icon") || strings.Contains(name, "symbol"))
 	s.fonts[name] = s.fonts[name] || embedded || distorted || icons
 	s.LinksFonts = s.LinksFonts || fetched
+}
+
+func (s sheet) isDistrusted(font string) bool {
+	target, err := s.base.Parse(CleanAddress(font))
+	return s.distrustsFont != nil && err == nil && s.distrustsFont(target.String())
 }
 
 func (s sheet) addKeyframes(name, body string) {
