@@ -58,7 +58,7 @@ func (f *file) rotationOf(index int) (int, error) {
 		return 0, err
 	}
 	defer (&surface{file: f, loaded: loaded}).close()
-	return int(f.integer("FPDFPage_GetRotation", loaded)) & 3, f.err
+	return f.integer("FPDFPage_GetRotation", loaded) & 3, f.err
 }
 
 // eraseUnseen switches off the text objects that have no seen letter. It returns the unseen letters of the others.

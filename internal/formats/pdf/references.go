@@ -77,7 +77,7 @@ func judgedAs(text string) rune {
 	twin, known := latinTwins.Load(character)
 	if !known {
 		twin = character
-		if skeleton := confusables.Skeleton(text); len(skeleton) == 1 && strings.Contains(glyph.Alphabet, skeleton) && !unicode.Is(unicode.Arabic, character) {
+		if skeleton := confusables.Skeleton(text); len(skeleton) == 1 && strings.ContainsRune(glyph.Alphabet, rune(skeleton[0])) && !unicode.Is(unicode.Arabic, character) {
 			twin = rune(skeleton[0])
 		}
 		latinTwins.Store(character, twin)
