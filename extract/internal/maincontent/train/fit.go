@@ -9,7 +9,7 @@ import (
 )
 
 // chosen are the settings that did best in cross-validation.
-var chosen = forest.Settings{Trees: 1000, Rate: 0.03, Ridge: 0.4, FeatureShare: 0.03, GroupShare: 0.8, SampleSize: 5000}
+var chosen = forest.Settings{Trees: 1200, Rate: 0.05, Ridge: 0.4, FeatureShare: 0.03, GroupShare: 0.8, SampleSize: 10000}
 
 // The sites are split this many ways, so that the trees see the lexicon judge only sites that
 // it has not learned from, as it will in use, and so that no reference vouches for itself.
