@@ -1,6 +1,7 @@
 package picket_test
 
 import (
+	"archive/zip"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -110,7 +111,9 @@ func TestBothEnginesAreHonestAboutWhatTheyGot(t *testing.T) {
 			fmt.Fprint(w, "<p>No such pier.</p>")
 		case "/archive":
 			w.Header().Set("Content-Type", "application/zip")
-			fmt.Fprint(w, "PK\x03\x04")
+			archive := zip.NewWriter(w)
+			_, _ = archive.Create("notes.txt")
+			_ = archive.Close()
 		case "/notes":
 			w.Header().Set("Content-Type", "text/plain; charset=iso-8859-1")
 			fmt.Fprint(w, "Caf\xe9 hours")
