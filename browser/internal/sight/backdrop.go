@@ -180,6 +180,12 @@ func sightOn(run *node, b box, c cover) page.Sight {
 	if outcomes == nil {
 		return page.Undecided
 	}
+	if c.veil != nil {
+		if len(outcomes) == 1 && c.unknownPaint == 0 && !run.onImage() && c.veil.spares(outcomes[0], run.css.em()) {
+			return page.Seen
+		}
+		return page.Undecided
+	}
 	if only := outcomes[0]; len(outcomes) == 1 && c.unknownPaint == 0 && only.behind.A == 1 {
 		return page.Legibility(only.ink, only.behind, run.css.em())
 	}

@@ -9,6 +9,8 @@ import (
 const (
 	// bearableOpacity is how much unknown paint, summed as opacity, well-contrasted text can bear.
 	bearableOpacity = 0.4
+	// densestVeil is the opacity up to which one plain fill over text is judged by its colour.
+	densestVeil = 0.7
 	// mostPainters bounds the work for one box, on a page built to make it slow.
 	mostPainters = 5000
 )
@@ -23,11 +25,28 @@ type cover struct {
 
 	unknownPaint float64      // the summed opacity of paint of unknown colour or order
 	under        []page.Color // known colours that lie below the text
-	rough        bool         // one of those only bounds a picture or a gradient
-	tinted       bool         // one of those is translucent
-	stuck        bool         // the cover moves with the text, so no scrolling helps
-	underBar     bool         // a sticky bar lies over the text until it is scrolled
+	veil         *veil
+	rough        bool // one of those only bounds a picture or a gradient
+	tinted       bool // one of those is translucent
+	stuck        bool // the cover moves with the text, so no scrolling helps
+	underBar     bool // a sticky bar lies over the text until it is scrolled
 	examined     int
+}
+
+// veil is one plain, translucent fill, such as dims a page round a dialog.
+type veil struct {
+	color page.Color
+	onTop bool // it is surely painted after the text
+}
+
+// spares reports whether ink stays plainly legible, wherever the veil may lie.
+func (v veil) spares(o outcome, fontSize float64) bool {
+	veiled := v.color.Over(o.behind)
+	least := min(page.Contrast(o.ink, o.behind), page.Contrast(v.color.Over(o.ink), veiled))
+	if !v.onTop {
+		least = min(least, page.Contrast(o.ink, veiled))
+	}
+	return o.behind.A == 1 && least >= roughMargin*page.NeededContrast(fontSize)
 }
 
 func (c *cover) clear() bool { return c.unknownPaint <= bearableOpacity }
@@ -124,6 +143,8 @@ func (c *cover) add(p *painter) {
 		for _, color := range p.colors {
 			c.under = append(c.under, color.Faded(p.node.css.faded))
 		}
+	case c.veil == nil && p.isFill && len(p.colors) == 1 && p.node.css.image == "" && p.strength > bearableOpacity && p.strength <= densestVeil:
+		c.veil = &veil{p.colors[0].Faded(p.node.css.faded), p.node.layer.above(c.text.layer)}
 	default:
 		// A thin rule hides only its share of a letter.
 		em, size := min(c.text.css.em(), 16), p.box.Size()
