@@ -43,6 +43,8 @@ const (
 	glimpse = 900 * time.Millisecond
 	// minGrowth is how many more characters count as progress, so that a ticking clock does not.
 	minGrowth = 8
+	// hiddenTabRequests is how many requests Chromium lets a hidden tab have in flight.
+	hiddenTabRequests = 3
 )
 
 // waiter is the state of one wait.
@@ -58,6 +60,8 @@ type waiter struct {
 	glimpseEnd time.Duration // on the page's clock
 	longest    int           // the most characters that the page has had
 	last       trafficState
+
+	shownForRequests bool
 }
 
 // wait returns when the page is quiet, or its time has run out.
@@ -182,6 +186,9 @@ func (w *waiter) awaitTraffic(ctx context.Context) error {
 			w.views, w.longest, w.skipBefore, w.animated, w.progressAt = nil, 0, w.clock.ahead(), 0, time.Since(w.started)
 		}
 		w.last = now
+		if err := w.liftRequestLimit(ctx, now.requests); err != nil {
+			return err
+		}
 		until := w.busyUntil(now)
 		if !until.After(time.Now()) {
 			return nil
@@ -190,6 +197,18 @@ func (w *waiter) awaitTraffic(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// liftRequestLimit shows a hidden tab for as long as being hidden would hold back its requests.
+func (w *waiter) liftRequestLimit(ctx context.Context, requests int) (err error) {
+	switch crowded := requests > hiddenTabRequests; {
+	case crowded && w.tab.Hidden():
+		w.shownForRequests, err = w.tab.Unhide(ctx)
+	case !crowded && w.shownForRequests:
+		w.shownForRequests = false
+		w.tab.Hide(ctx)
+	}
+	return err
 }
 
 // pauseForLoad is pause, except that it shows a tab whose load is held up by no
@@ -254,6 +273,7 @@ func (w *waiter) step(ctx context.Context) (bool, error) {
 	}
 	// Animation frames that are not run early come only to a tab that is painted.
 	if w.needsPainting() || next > 0 && horizon < 0 {
+		w.shownForRequests = false
 		if wasHidden, err := w.paint(ctx); wasHidden || err != nil {
 			w.traffic.markUnhandled()
 			return true, err
