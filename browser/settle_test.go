@@ -3,7 +3,10 @@ package browser_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"net/http"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -247,4 +250,28 @@ func TestBadWaitForIsRefusedBeforeTheLoad(t *testing.T) {
 	if !errors.Is(err, settle.ErrBadSelector) || len(s.log(nil)) > 0 {
 		t.Errorf("got %v after %v", err, s.log(nil))
 	}
+}
+
+func TestAPagesScriptsAreFetchedTogether(t *testing.T) {
+	t.Parallel()
+	const scripts = 5 // more than a hidden tab may have in flight
+	html := "{FILL}<p id=count>0</p>"
+	for i := range scripts {
+		html += fmt.Sprintf(`<script defer src=/part/%d></script>`, i)
+	}
+	s := serve(t, files{"/": html + `<script>onload = () => { count.innerText += ' scripts ran' }</script>`})
+	var arrived atomic.Int32
+	all := make(chan struct{})
+	s.mux.HandleFunc("/part/", func(w http.ResponseWriter, r *http.Request) {
+		if arrived.Add(1) == scripts {
+			close(all)
+		}
+		select {
+		case <-all:
+			w.Header().Set("Content-Type", "text/javascript")
+			_, _ = io.WriteString(w, "count.innerText++")
+		case <-r.Context().Done():
+		}
+	})
+	expectation{want: []string{"5 scripts ran"}}.check(t, read(t, browser.Request{URL: s.URL}))
 }
