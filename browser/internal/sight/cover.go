@@ -25,9 +25,9 @@ type cover struct {
 
 	unknownPaint float64      // the summed opacity of paint of unknown colour or order
 	under        []page.Color // known colours that lie below the text
+	rough        bool         // one of those only bounds a picture or a gradient
+	tinted       bool         // one of those is translucent
 	veil         *veil
-	rough        bool // one of those only bounds a picture or a gradient
-	tinted       bool // one of those is translucent
 	stuck        bool // the cover moves with the text, so no scrolling helps
 	underBar     bool // a sticky bar lies over the text until it is scrolled
 	examined     int
@@ -37,6 +37,10 @@ type cover struct {
 type veil struct {
 	color page.Color
 	onTop bool // it is surely painted after the text
+}
+
+func (p *painter) isVeil() bool {
+	return p.isFill && len(p.colors) == 1 && p.node.css.image == "" && p.strength > bearableOpacity && p.strength <= densestVeil
 }
 
 // spares reports whether ink stays plainly legible, wherever the veil may lie.
@@ -132,6 +136,9 @@ func (c *cover) gatherIn(s *space, b box, except *space) {
 }
 
 func (c *cover) add(p *painter) {
+	// An ancestor of both fades them after one is painted on the other, so its opacity
+	// lets nothing show through. This is the least that it can be.
+	shared := max(p.node.css.faded, c.text.css.faded)
 	switch {
 	case p.node == c.text && p.node.isRun(), p.isText && p.node == c.text.owner:
 	case p.isFill && c.text.sitsOn(p.node):
@@ -143,12 +150,12 @@ func (c *cover) add(p *painter) {
 		for _, color := range p.colors {
 			c.under = append(c.under, color.Faded(p.node.css.faded))
 		}
-	case c.veil == nil && p.isFill && len(p.colors) == 1 && p.node.css.image == "" && p.strength > bearableOpacity && p.strength <= densestVeil:
+	case shared == 1 && c.veil == nil && p.isVeil():
 		c.veil = &veil{p.colors[0].Faded(p.node.css.faded), p.node.layer.above(c.text.layer)}
 	default:
 		// A thin rule hides only its share of a letter.
 		em, size := min(c.text.css.em(), 16), p.box.Size()
-		c.unknownPaint += p.strength * min(1, size[x]/em, 2*size[y]/em)
+		c.unknownPaint += p.strength / shared * min(1, size[x]/em, 2*size[y]/em)
 	}
 }
 
