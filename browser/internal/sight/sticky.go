@@ -109,10 +109,24 @@ func (f *frame) measureStuck(ctx context.Context, boxed []*node) error {
 // passes reports whether a painter in a space lies over a box of text only because it is stuck there for now.
 func (p *painter) passes(text *node, b box, in *space) bool {
 	bar := p.node.sticky
-	if bar == nil || bar.stuckBy == (point{}) || text.within(bar) || bar.around.scroller() != in.scroller() {
+	if bar == nil || bar.stuckBy == (point{}) || bar.around.scroller() != in.scroller() || !text.scrollsWith(in.scroller()) {
 		return false
 	}
 	return !p.box.MovedBack(bar.stuckBy).Overlaps(b)
+}
+
+// scrollsWith reports whether n is in a scroller, and does not stick to its view.
+func (n *node) scrollsWith(scroller *space) bool {
+	for bar := n.sticky; bar != nil; bar = bar.outerSticky() {
+		if bar.around.scroller() == scroller {
+			return false
+		}
+	}
+	in := n.space
+	for in != nil && in != scroller {
+		in = in.parent
+	}
+	return in != nil
 }
 
 // addSticky merges the painters of one sticky element, of which there may be thousands.
