@@ -87,7 +87,8 @@ var picturePlace = sync.OnceValue(func() *regexp.Regexp {
 func (n *node) pictureAvoids(b box) bool {
 	l := n.css
 	place := picturePlace().FindStringSubmatch(l.place)
-	if place == nil || n.owner != n || l.display == "inline" || l.doubtful || l.transform != identity || len(splitList(l.image)) != 1 {
+	inPieces := l.display == "inline" || l.inColumns // each has a side of its own
+	if place == nil || n.owner != n || inPieces || l.doubtful || l.transform != identity || len(splitList(l.image)) != 1 {
 		return false
 	}
 	reach, area := number(place[1])+number("0"+place[2]+place[5]), n.paddingBox()

@@ -37,6 +37,7 @@ type effects struct {
 	scrollDriven bool    // styled by the scroll offset, so facts hold only for now
 	fleeting     bool    // an animation never leaves it time to be read
 	clamped      bool    // under a limit on the number of lines
+	inColumns    bool    // its box may be split among columns
 	inSVG        bool
 	inkSpread    float64 // how far outside their boxes filters and strokes carry what is painted
 	lineFamilies string  // the fonts of a restyled first line or letter

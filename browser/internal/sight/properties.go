@@ -101,6 +101,8 @@ func (l *computedStyle) setBox(name, value string) bool {
 		if value != "none" {
 			l.mostLines, l.clamped = number(value), true
 		}
+	case "column-count", "column-width":
+		l.inColumns = l.inColumns || value != "auto"
 	case "align-content":
 		l.alignsContent = value != "normal"
 	case "clip":

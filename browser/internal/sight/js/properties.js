@@ -30,11 +30,11 @@ const MODELLED_GROUPS = [
 
 /** Modelled properties that are read as they are declared. */
 const MODELLED_ALONE = new Set(
-  `-webkit-line-clamp align-content box-shadow clip contain container-type content-visibility direction float font-style font-weight
-  isolation letter-spacing list-style-type opacity order overlay rotate scale text-decoration-line text-decoration-thickness
-  text-indent text-overflow text-shadow text-underline-offset transform translate unicode-bidi vertical-align
-  view-transition-name visibility white-space-collapse will-change word-spacing z-index zoom content
-  -webkit-text-security`.split(/\s+/),
+  `-webkit-line-clamp align-content box-shadow clip column-count column-width contain container-type content-visibility
+  direction float font-style font-weight isolation letter-spacing list-style-type opacity order overlay rotate scale
+  text-decoration-line text-decoration-thickness text-indent text-overflow text-shadow text-underline-offset transform
+  translate unicode-bidi vertical-align view-transition-name visibility white-space-collapse will-change word-spacing
+  z-index zoom content -webkit-text-security`.split(/\s+/),
 );
 
 /** Properties that only move boxes, which are measured, or that need another property to hide text. */
