@@ -23,7 +23,7 @@ function describePicture(element, sampled) {
   const paint = shapes.length ? paintOf(shapes[0]) : masked ? style.backgroundColor : glyph.color;
   const { left, top, right, bottom } = view.getBoundingClientRect();
   const hints = ["class", "data-icon", "data-testid"].map((name) => view.getAttribute(name));
-  hints.push(view.querySelector("use")?.href.baseVal ?? "", /[^/]{0,60}(?="\)$)/.exec(masked ? style.maskImage : style.backgroundImage)?.[0] ?? "");
+  hints.push(usedAddress(view), /[^/]{0,60}(?="\)$)/.exec(masked ? style.maskImage : style.backgroundImage)?.[0] ?? "");
   const markup = shapes.length ? view.innerHTML : [glyph.content, glyph.fontWeight, style.backgroundImage, style.backgroundPosition, style.maskImage].join();
   const key = markup + (shapes.length ? style.fill === "none" : "");
   if (sampled && shapes.length && !sampledIcons.has(key) && sampledIcons.size < MOST_SAMPLED_ICONS) sampledIcons.set(key, sampleShapes(shapes));
@@ -58,9 +58,15 @@ function paintOf(shape) {
  * @param {SVGSVGElement} svg
  */
 function shapesOf(svg) {
-  const used = ownDocument.getElementById(svg.querySelector("use")?.href.baseVal.slice(1) ?? "");
-  const shapes = [...(used ?? svg).querySelectorAll("path, line, polyline, polygon, circle, ellipse, rect")].slice(0, MOST_ICON_SHAPES);
-  return /** @type {SVGGeometryElement[]} */ (shapes.filter((shape) => !shape.closest("clipPath, mask") && paintOf(shape) !== "none"));
+  const used = ownDocument.getElementById(usedAddress(svg).slice(1));
+  const shapes = [...unshadowed(used ?? svg).querySelectorAll("path, line, polyline, polygon, circle, ellipse, rect")].slice(0, MOST_ICON_SHAPES);
+  return shapes.filter((shape) => shape instanceof SVGGeometryElement).filter((shape) => !shape.closest("clipPath, mask") && paintOf(shape) !== "none");
+}
+
+/** @param {Element} view */
+function usedAddress(view) {
+  const use = view.querySelector("use");
+  return use instanceof SVGUseElement ? use.href.baseVal : "";
 }
 
 /**
