@@ -219,6 +219,15 @@ func TestFiveThousandDoubtfulRunsEndInTimeAndLeakNothing(t *testing.T) {
 	}
 }
 
+func TestThousandsOfRulesForOneElementFitInMemory(t *testing.T) {
+	t.Parallel()
+	rules := strings.Repeat("p:first-child{color:red}", 20000) + "p:last-child{opacity:0}"
+	doc, _ := measured(t, open(t, "<style>"+rules+"</style><div><p>shown<p>hidden</div>"), Options{})
+	if got := seenWords(doc); got != "shown" {
+		t.Errorf("read %q", got)
+	}
+}
+
 func TestTooManyNodesAreRefused(t *testing.T) {
 	t.Parallel()
 	tab := open(t, "<p>one<p>two")

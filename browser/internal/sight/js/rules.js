@@ -23,7 +23,7 @@
 /**
  * Stands for the elements that match the same rules, of those that the document was asked about.
  * @typedef {object} Match
- * @property {Entry[]} entries
+ * @property {{entry: Entry, rest: Match}} [last] the last of those rules, and the Match of the others
  * @property {Map<Entry, Match>} next the same with one more
  */
 
@@ -60,7 +60,7 @@ class RuleIndex {
   /** @type {Map<Element, Match>} */
   #matches = new Map();
   /** @type {Match} */
-  #noMatch = { entries: [], next: new Map() };
+  #noMatch = { next: new Map() };
   /** @type {Entry[]} */
   #linkRules = [];
   /** Rules that may style an element of another tree. @type {Map<Entry["rule"], string>} */
@@ -243,7 +243,7 @@ class RuleIndex {
     for (let i = 0; i < count; i++) {
       const before = this.matchOf(elements[i]);
       let after = before.next.get(entry);
-      if (!after) before.next.set(entry, (after = { entries: [...before.entries, entry], next: new Map() }));
+      if (!after) before.next.set(entry, (after = { last: { entry, rest: before }, next: new Map() }));
       this.#matches.set(elements[i], after);
     }
     return true;

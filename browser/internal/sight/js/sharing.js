@@ -127,7 +127,7 @@ class StyleSharing {
     let plan = kind.plans.get(match);
     if (!plan) {
       const reach = joinReaches(kind.reach);
-      for (const entry of match.entries) widen(reach, entry);
+      for (let at = match.last; at; at = at.rest.last) widen(reach, at.entry);
       kind.plans.set(match, (plan = newPlan(reach, names, this.#planCount++)));
     }
     return plan;
