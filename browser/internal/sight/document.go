@@ -34,6 +34,9 @@ func (s *measurement) document() *page.Document {
 	if s.distant {
 		doc.Notes = append(doc.Notes, noteBeyondEmptiness)
 	}
+	if s.unmarked {
+		doc.Notes = append(doc.Notes, noteUnmarked)
+	}
 	if s.unreadFrames > 0 {
 		doc.Notes = append(doc.Notes, page.Note(fmt.Sprintf("%d of the page's frames could not be read.", s.unreadFrames)))
 	}

@@ -23,6 +23,8 @@ const (
 	mostFigures = 3000
 )
 
+const noteUnmarked page.Note = "The page has too many icons and drawings, so the later ones have no marker."
+
 // figure is an element that may need a marker.
 type figure struct {
 	*node
@@ -82,6 +84,8 @@ func (s *measurement) markFigures(ctx context.Context) error {
 	s.top().root.findFigures(surroundings{}, func(f *figure) {
 		if len(found[f.frame]) < mostFigures {
 			found[f.frame] = append(found[f.frame], f)
+		} else {
+			s.unmarked = true
 		}
 	})
 	for _, f := range s.frames {
@@ -163,11 +167,16 @@ func (n *node) holdsSeenText() bool {
 func (w *word) isSeen() bool { return w.sight == page.Seen }
 
 func (n *node) ownText() string {
-	text := n.text
+	var text strings.Builder
+	n.writeText(&text)
+	return text.String()
+}
+
+func (n *node) writeText(to *strings.Builder) {
+	to.WriteString(n.text)
 	for _, child := range n.children {
-		text += child.ownText()
+		child.writeText(to)
 	}
-	return text
 }
 
 func (n *node) isLarge() bool { return min(n.box.Width(), n.box.Height()) > largestIcon }

@@ -2,6 +2,7 @@ package sight
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,5 +63,14 @@ func TestWhatIsNotTextGetsAMarker(t *testing.T) {
 		if got = strings.TrimSpace(got); got != cases[i][1] {
 			t.Errorf("%s\nreads %q, want %q", cases[i][0], got, cases[i][1])
 		}
+	}
+}
+
+func TestFiguresPastTheLimitAreNoted(t *testing.T) {
+	t.Parallel()
+	const icon = `<svg width=20 height=20 aria-label=Open><rect width=9 height=9 /></svg> `
+	doc, _ := measured(t, open(t, strings.Repeat(icon, mostFigures+1)), Options{})
+	if marked := strings.Count(markedText(doc), "Open"); marked != mostFigures || !slices.Contains(doc.Notes, noteUnmarked) {
+		t.Errorf("%d icons are marked, with the notes %q", marked, doc.Notes)
 	}
 }

@@ -50,6 +50,7 @@ type measurement struct {
 
 	pinned       bool // something is fixed, sticky or driven by scrolling
 	distant      bool // some text lay beyond screens of emptiness
+	unmarked     bool // there were more than mostFigures
 	unreadFrames int
 	screenshots  int
 }
