@@ -18,23 +18,24 @@ class Motion {
   #resumers = [];
   /** By element: why its look is not all in its style. @type {Map<Node, string>} */
   doubts = new Map();
-  /** By element with text: its endless animations. @type {Map<Element, Animation[]>} */
+  /** By element: its endless animations. @type {Map<Element, Animation[]>} */
   #endless = new Map();
 
   constructor() {
-    this.still(ownDocument);
     const selection = ownDocument.getSelection();
     const highlighted = [...CSS.highlights.values()].flatMap((highlight) => [...highlight]);
     if (selection?.type === "Range") highlighted.push(selection.getRangeAt(0));
     for (const range of highlighted) this.doubts.set(elementAround(range), "highlight");
+    this.still(ownDocument); // last, since its doubts are the graver
   }
 
   /** @param {Document | ShadowRoot} root */
   still(root) {
-    for (const animation of root.getAnimations()) this.#settle(animation);
-    const ownRoot = root.getRootNode(); // not a view of it
-    for (const [element, own] of this.#endless) {
-      if (unshadowed(element).getRootNode() === ownRoot && (races(element, own) || !this.#showsLongEnough(element))) this.doubts.set(element, "fleeting");
+    const animations = root.getAnimations();
+    for (const animation of animations) this.#settle(animation);
+    for (const element of new Set(animations.map(({ effect }) => effect instanceof KeyframeEffect && effect.target))) {
+      const own = element && this.#endless.get(element);
+      if (own && (races(element, own) || !this.#showsLongEnough(element))) this.doubts.set(element, "fleeting");
     }
     for (const element of root.querySelectorAll("svg, video")) this.#pause(element);
   }
@@ -68,17 +69,22 @@ class Motion {
     if (!this.doubts.has(effect.target)) this.doubts.set(effect.target, "animated");
     if (animation.playState !== "running" || animation.playbackRate === 0) return;
     const { endTime, delay = 0, duration, iterations = 1 } = effect.getComputedTiming();
-    if (Number(endTime) <= LONGEST_WAIT_MS) {
+    const pace = paceOf(animation);
+    if (Number(endTime) <= LONGEST_WAIT_MS * pace) {
       animation.finish();
       return;
     }
     this.#hold(animation);
-    if (iterations > 1 && delay <= LONGEST_WAIT_MS && Number(duration) > 0) {
-      animation.currentTime = typicalMoment(animation, effect, Math.max(delay, 0), Math.min(Number(duration), LONGEST_ROUND_MS));
+    const now = Number(animation.currentTime);
+    if (iterations > 1 && delay <= LONGEST_WAIT_MS * pace && Number(duration) > 0) {
+      const round = Math.min(Number(duration), LONGEST_ROUND_MS * pace);
+      // Of a round too long to sit through, a person sees the part that comes next.
+      const start = round === duration ? 0 : now - (animation.playbackRate < 0 ? round : 0);
+      animation.currentTime = typicalMoment(animation, effect, Math.max(delay, start, 0), round);
       const { target, pseudoElement } = effect;
-      if (!pseudoElement && holdsText(target)) this.#endless.set(target, [...(this.#endless.get(target) ?? []), animation]);
+      if (!pseudoElement) this.#endless.set(target, [...(this.#endless.get(target) ?? []), animation]);
     } else {
-      animation.currentTime = Math.max(Number(animation.currentTime), laterMoment());
+      animation.currentTime = Math.max(now, laterMoment() * animation.playbackRate);
     }
   }
 
@@ -96,7 +102,7 @@ class Motion {
     for (let i = 0; i < MOMENTS.text && showings < 2; i++) {
       const moment = LONGEST_WAIT_MS + Math.random() * LONGEST_ROUND_MS;
       const opacity = () => styles.reduce((product, style) => product * Number(style.opacity), 1);
-      showings += lookAt(animations, () => moment, () => Number(styles[0].visibility === "visible" && opacity() > 0.1));
+      showings += lookAt(animations, (_, pace) => moment * pace, () => Number(styles[0].visibility === "visible" && opacity() > 0.1));
     }
     return showings >= 2;
   }
@@ -135,6 +141,14 @@ class Motion {
   }
 }
 
+/**
+ * How far an animation's own clock moves in a millisecond of a person's.
+ * @param {Animation} animation
+ */
+function paceOf(animation) {
+  return Math.abs(animation.playbackRate);
+}
+
 /** @param {Element} element */
 function holdsText(element) {
   return /\S/.test(unshadowed(element).textContent);
@@ -150,12 +164,12 @@ function opacityOf(style) {
  * Reads something while some paused animations are at other moments.
  * @template T
  * @param {Animation[]} animations
- * @param {(held: number) => number} momentFor
+ * @param {(held: number, pace: number) => number} momentFor
  * @param {() => T} read
  */
 function lookAt(animations, momentFor, read) {
   const held = animations.map((animation) => Number(animation.currentTime));
-  animations.forEach((animation, i) => (animation.currentTime = momentFor(held[i])));
+  animations.forEach((animation, i) => (animation.currentTime = momentFor(held[i], paceOf(animation))));
   const result = read();
   animations.forEach((animation, i) => (animation.currentTime = held[i]));
   return result;
@@ -167,13 +181,14 @@ function lookAt(animations, momentFor, read) {
  * @param {Animation[]} animations
  */
 function races(element, animations) {
-  const step = 50;
   const place = () => unshadowed(element).getBoundingClientRect();
   const here = place();
-  return [-step, step].every((by) => {
-    const there = lookAt(animations, (held) => held + by, place);
-    return Math.hypot(there.x - here.x, there.y - here.y) > FASTEST_TEXT * step;
-  });
+  const isFar = (/** @type {number} */ by) => {
+    const there = lookAt(animations, (held, pace) => held + by * pace, place);
+    return Math.hypot(there.x - here.x, there.y - here.y) > FASTEST_TEXT * Math.abs(by);
+  };
+  // The short step finds a quick loop and the long one a run of jumps. A page cannot keep time with either.
+  return [4, 40].map((least) => least * (1 + Math.random() / 2)).some((step) => isFar(-step) && isFar(step));
 }
 
 /** A moment, after short animations have ended, that a page cannot foresee. */
@@ -200,7 +215,7 @@ function typicalMoment(animation, effect, start, round) {
     const moment = (animation.currentTime = start + ((i + shift) / count) * round);
     return { moment, opacity: opacityOf(style), pose: animated.map((name) => Reflect.get(style, name)).join() };
   });
-  const needed = Math.max(2, Math.round(count * Math.min(1 / 3, SHORTEST_SHOWING_MS / round)));
+  const needed = Math.max(2, Math.round(count * Math.min(1 / 3, (SHORTEST_SHOWING_MS * paceOf(animation)) / round)));
   const lasting = samples.map(({ opacity }) => opacity).sort((a, b) => b - a)[needed - 1];
   const candidates = samples.filter(({ opacity }) => opacity === lasting);
   const poses = Map.groupBy(candidates, ({ pose }) => pose);
