@@ -12,14 +12,20 @@ const MOMENTS = { text: 60, other: 6 };
 /** Text that moves more pixels than this in a millisecond cannot be read. */
 const FASTEST_TEXT = 1.5;
 
+/**
+ * An endless animation, paused, and the part of its own time that a person sits through.
+ * @typedef {{animation: Animation, effect: KeyframeEffect, target: Element, start: number, round: number}} Loop
+ */
+
+// Each look at a style after an animation has moved costs time for every animation
+// on the page. So many are moved, and then many are looked at.
+
 /** Brings animations to rest, and finds what is styled from outside the style sheets. */
 class Motion {
   /** @type {(() => void)[]} */
   #resumers = [];
   /** By element: why its look is not all in its style. @type {Map<Node, string>} */
   doubts = new Map();
-  /** By element: its endless animations. @type {Map<Element, Animation[]>} */
-  #endless = new Map();
 
   constructor() {
     const selection = ownDocument.getSelection();
@@ -31,12 +37,10 @@ class Motion {
 
   /** @param {Document | ShadowRoot} root */
   still(root) {
-    const animations = root.getAnimations();
-    for (const animation of animations) this.#settle(animation);
-    for (const element of new Set(animations.map(({ effect }) => effect instanceof KeyframeEffect && effect.target))) {
-      const own = element && this.#endless.get(element);
-      if (own && (races(element, own) || !this.#showsLongEnough(element))) this.doubts.set(element, "fleeting");
-    }
+    const loops = root.getAnimations().flatMap((animation) => this.#settle(animation) ?? []);
+    for (const group of independentGroups(loops)) holdAtTypicalMoments(group);
+    const ofElements = loops.filter(({ effect }) => !effect.pseudoElement);
+    for (const element of [...racing(ofElements), ...neverShowing(ofElements)]) this.doubts.set(element, "fleeting");
     for (const element of root.querySelectorAll("svg, video")) this.#pause(element);
   }
 
@@ -58,7 +62,10 @@ class Motion {
     for (const resume of this.#resumers.splice(0)) resume();
   }
 
-  /** @param {Animation} animation */
+  /**
+   * @param {Animation} animation
+   * @returns {Loop | undefined} if its moment is yet to be picked
+   */
   #settle(animation) {
     const effect = animation.effect;
     if (!(effect instanceof KeyframeEffect) || !effect.target) return;
@@ -80,31 +87,9 @@ class Motion {
       const round = Math.min(Number(duration), LONGEST_ROUND_MS * pace);
       // Of a round too long to sit through, a person sees the part that comes next.
       const start = round === duration ? 0 : now - (animation.playbackRate < 0 ? round : 0);
-      animation.currentTime = typicalMoment(animation, effect, Math.max(delay, start, 0), round);
-      const { target, pseudoElement } = effect;
-      if (!pseudoElement) this.#endless.set(target, [...(this.#endless.get(target) ?? []), animation]);
-    } else {
-      animation.currentTime = Math.max(now, laterMoment() * animation.playbackRate);
+      return { animation, effect, target: effect.target, start: Math.max(delay, start, 0), round };
     }
-  }
-
-  /**
-   * Each animation is held at its own best moment. This asks whether those on and round an element ever agree.
-   * @param {Element} element
-   */
-  #showsLongEnough(element) {
-    const line = [];
-    for (let at = /** @type {Element | null} */ (element); at; at = unshadowed(at).parentElement) if (this.#endless.has(at)) line.push(at);
-    const animations = line.flatMap((each) => this.#endless.get(each) ?? []);
-    if (animations.length < 2) return true;
-    const styles = line.map((each) => getComputedStyle(each));
-    let showings = 0;
-    for (let i = 0; i < MOMENTS.text && showings < 2; i++) {
-      const moment = LONGEST_WAIT_MS + Math.random() * LONGEST_ROUND_MS;
-      const opacity = () => styles.reduce((product, style) => product * Number(style.opacity), 1);
-      showings += lookAt(animations, (_, pace) => moment * pace, () => Number(styles[0].visibility === "visible" && opacity() > 0.1));
-    }
-    return showings >= 2;
+    animation.currentTime = Math.max(now, laterMoment() * animation.playbackRate);
   }
 
   /** @param {Animation} animation */
@@ -161,34 +146,83 @@ function opacityOf(style) {
 }
 
 /**
- * Reads something while some paused animations are at other moments.
+ * Reads something while some loops are at other moments.
  * @template T
- * @param {Animation[]} animations
+ * @param {Loop[]} loops
  * @param {(held: number, pace: number) => number} momentFor
  * @param {() => T} read
  */
-function lookAt(animations, momentFor, read) {
-  const held = animations.map((animation) => Number(animation.currentTime));
-  animations.forEach((animation, i) => (animation.currentTime = momentFor(held[i], paceOf(animation))));
+function lookAt(loops, momentFor, read) {
+  const held = loops.map(({ animation }) => Number(animation.currentTime));
+  loops.forEach(({ animation }, i) => (animation.currentTime = momentFor(held[i], paceOf(animation))));
   const result = read();
-  animations.forEach((animation, i) => (animation.currentTime = held[i]));
+  loops.forEach(({ animation }, i) => (animation.currentTime = held[i]));
   return result;
 }
 
 /**
- * Whether an element moves too fast to be read, both before and after the moment at which it is held.
- * @param {Element} element
- * @param {Animation[]} animations
+ * The elements that move too fast to be read, both before and after the moment at which they are held.
+ * @param {Loop[]} loops
  */
-function races(element, animations) {
-  const place = () => unshadowed(element).getBoundingClientRect();
-  const here = place();
-  const isFar = (/** @type {number} */ by) => {
-    const there = lookAt(animations, (held, pace) => held + by * pace, place);
-    return Math.hypot(there.x - here.x, there.y - here.y) > FASTEST_TEXT * Math.abs(by);
-  };
+function racing(loops) {
+  const places = () => loops.map(({ target }) => unshadowed(target).getBoundingClientRect());
+  const here = places();
+  const areFar = (/** @type {number} */ by) =>
+    lookAt(loops, (held, pace) => held + by * pace, places).map(({ x, y }, i) => Math.hypot(x - here[i].x, y - here[i].y) > FASTEST_TEXT * Math.abs(by));
   // The short step finds a quick loop and the long one a run of jumps. A page cannot keep time with either.
-  return [4, 40].map((least) => least * (1 + Math.random() / 2)).some((step) => isFar(-step) && isFar(step));
+  return [4, 40].flatMap((least) => {
+    const step = least * (1 + Math.random() / 2);
+    const [before, after] = [areFar(-step), areFar(step)];
+    return loops.filter((_, i) => before[i] && after[i]).map(({ target }) => target);
+  });
+}
+
+/**
+ * Each loop is held at its own best moment. This finds the elements on and round which they never agree.
+ * @param {Loop[]} loops
+ */
+function neverShowing(loops) {
+  const byTarget = Map.groupBy(loops, ({ target }) => target);
+  let pending = [...byTarget].flatMap(([element, own]) => {
+    const line = lineageOf(element).filter((each) => byTarget.has(each));
+    return own.length > 1 || line.length > 1 ? { element, styles: line.map((each) => getComputedStyle(each)), showings: 0 } : [];
+  });
+  const countShowings = () => {
+    for (const each of pending) {
+      const opacity = each.styles.reduce((product, style) => product * Number(style.opacity), 1);
+      if (each.styles[0].visibility === "visible" && opacity > 0.1) each.showings++;
+    }
+  };
+  for (let i = 0; i < MOMENTS.text && pending.length > 0; i++) {
+    const moment = LONGEST_WAIT_MS + Math.random() * LONGEST_ROUND_MS;
+    lookAt(loops, (_, pace) => moment * pace, countShowings);
+    pending = pending.filter(({ showings }) => showings < 2);
+  }
+  return pending.map(({ element }) => element);
+}
+
+/**
+ * An element and its ancestors, from the inside out.
+ * @param {Element} element
+ */
+function lineageOf(element) {
+  const line = [];
+  for (let at = /** @type {Element | null} */ (element); at; at = unshadowed(at).parentElement) line.push(at);
+  return line;
+}
+
+/**
+ * Sorts loops into groups in which none styles the target of another, outermost first.
+ * @param {Loop[]} loops
+ */
+function independentGroups(loops) {
+  /** By depth, then by turn on one element. @type {Loop[][][]} */
+  const groups = [];
+  for (const [target, own] of Map.groupBy(loops, (loop) => loop.target)) {
+    const turns = (groups[lineageOf(target).length] ??= []);
+    own.forEach((loop, turn) => (turns[turn] ??= []).push(loop));
+  }
+  return groups.flat();
 }
 
 /** A moment, after short animations have ended, that a page cannot foresee. */
@@ -197,29 +231,42 @@ function laterMoment() {
 }
 
 /**
- * Picks the moment of a round at which to judge an element: where it is as opaque as it
- * stays for long enough to be read, in the commonest such pose, and nearest the middle,
- * where a ticker shows most. The moments are shifted at random, so a flash cannot aim at one.
- * @param {Animation} animation a paused one
- * @param {KeyframeEffect} effect
- * @param {number} start
- * @param {number} round
+ * Samples each loop's round, and holds it at its typical moment. The moments are shifted at random, so a flash cannot aim at one.
+ * @param {Loop[]} loops
  */
-function typicalMoment(animation, effect, start, round) {
-  const target = /** @type {Element} */ (effect.target);
-  const style = getComputedStyle(target, effect.pseudoElement);
-  const count = effect.pseudoElement || holdsText(target) ? MOMENTS.text : MOMENTS.other;
-  const animated = [...new Set(effect.getKeyframes().flatMap(Object.keys))];
+function holdAtTypicalMoments(loops) {
   const shift = Math.random();
-  const samples = Array.from({ length: count }, (_, i) => {
-    const moment = (animation.currentTime = start + ((i + shift) / count) * round);
-    return { moment, opacity: opacityOf(style), pose: animated.map((name) => Reflect.get(style, name)).join() };
-  });
-  const needed = Math.max(2, Math.round(count * Math.min(1 / 3, (SHORTEST_SHOWING_MS * paceOf(animation)) / round)));
+  const sampled = loops.map((loop) => ({
+    ...loop,
+    style: getComputedStyle(loop.target, loop.effect.pseudoElement),
+    count: loop.effect.pseudoElement || holdsText(loop.target) ? MOMENTS.text : MOMENTS.other,
+    animated: [...new Set(loop.effect.getKeyframes().flatMap(Object.keys))],
+    samples: /** @type {Sample[]} */ ([]),
+  }));
+  for (let i = 0; i < MOMENTS.text; i++) {
+    const due = sampled.filter(({ count }) => i < count);
+    const moments = due.map(({ animation, start, round, count }) => (animation.currentTime = start + ((i + shift) / count) * round));
+    due.forEach(({ style, animated, samples }, j) => {
+      samples.push({ moment: moments[j], opacity: opacityOf(style), pose: animated.map((name) => Reflect.get(style, name)).join() });
+    });
+  }
+  for (const each of sampled) each.animation.currentTime = typicalMoment(each, each.samples);
+}
+
+/** @typedef {{moment: number, opacity: number, pose: string}} Sample */
+
+/**
+ * Picks the moment of a round at which to judge an element: where it is as opaque as it stays for
+ * long enough to be read, in the commonest such pose, and nearest the middle, where a ticker shows most.
+ * @param {Loop} loop
+ * @param {Sample[]} samples
+ */
+function typicalMoment({ animation, start, round }, samples) {
+  const needed = Math.max(2, Math.round(samples.length * Math.min(1 / 3, (SHORTEST_SHOWING_MS * paceOf(animation)) / round)));
   const lasting = samples.map(({ opacity }) => opacity).sort((a, b) => b - a)[needed - 1];
   const candidates = samples.filter(({ opacity }) => opacity === lasting);
   const poses = Map.groupBy(candidates, ({ pose }) => pose);
-  const rank = (/** @type {typeof samples[number]} */ { pose, moment }) =>
+  const rank = (/** @type {Sample} */ { pose, moment }) =>
     (poses.get(pose)?.length ?? 0) - Math.abs((moment - start) / round - 0.5);
   return candidates.reduce((best, sample) => (rank(sample) > rank(best) ? sample : best)).moment;
 }
