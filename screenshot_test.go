@@ -48,6 +48,7 @@ func TestScreenshots(t *testing.T) {
 	sites := newTwoSites(t, picket.SessionConfig{})
 	client := startInstalled(t, sites)
 	t.Run("a page", func(t *testing.T) { checkPagePictures(t, sites, client) })
+	t.Run("text beyond emptiness", func(t *testing.T) { checkDistantText(t, sites, client) })
 	t.Run("an image", func(t *testing.T) { checkImagePicture(t, sites, client) })
 	t.Run("a PDF", func(t *testing.T) { checkPDFPictures(t, sites, client) })
 }
@@ -71,6 +72,14 @@ func checkPagePictures(t *testing.T, sites *twoSites, client installed) {
 	}
 	if one, _ := client.picture(t, map[string]any{"session": session, "ref": "e2"}); one.Bounds().Dx() > 110 || shades(one, one.Bounds()) < 5 {
 		t.Errorf("the button is %v", one.Bounds())
+	}
+}
+
+func checkDistantText(t *testing.T, sites *twoSites, client installed) {
+	sites.files.Store("/far.html", `<body style="margin:0;font:16px/20px serif">Calm seas today<div style="height:9000px"></div>Far words here`)
+	picture, _ := client.picture(t, map[string]any{"url": sites.main + "/far.html", "full": true})
+	if got := shades(picture, image.Rect(2, 9024, 30, 9036)); got != 1 {
+		t.Errorf("the far text has %d shades in a picture of %v", got, picture.Bounds())
 	}
 }
 

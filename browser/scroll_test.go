@@ -48,6 +48,12 @@ func TestScrollingBringsOutText(t *testing.T) {
 				new IntersectionObserver(([e]) => { shy.style.opacity = e.isIntersecting ? 0 : 1 }).observe(shy)</script>`},
 			expectation: expectation{avoid: []string{"Shy"}},
 		},
+		"reveals that take an hour, or are paused": {
+			files: files{"/": `{FILL}<style>@keyframes in{to{opacity:1}}b{opacity:0;animation:in 3600s both}</style>` + gap + `<b>Slow</b>
+				<b style="animation:in 1s both paused">Paused</b><script>
+				for (const b of document.querySelectorAll('b')) new IntersectionObserver(() => {}).observe(b); onscroll = () => {}</script>`},
+			expectation: expectation{avoid: []string{"Slow", "Paused"}},
+		},
 		"reveal among tool tips": {
 			files: files{"/": `<style>p{opacity:0}.in{opacity:1}</style>` + strings.Repeat(`<p class=tip style="height:900px">Copied</p>`, 6) + gap + `<p id=late>arrived</p>` + gap + `<script>
 				onscroll = () => late.classList.toggle('in', Math.abs(late.getBoundingClientRect().top) < innerHeight)</script>`},

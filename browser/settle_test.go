@@ -99,6 +99,11 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 			files:       files{"/": `{FILL}<p id=out>fleeting</p><script>setTimeout("out.hidden = true", 700)</script>`},
 			expectation: expectation{avoid: []string{"fleeting"}},
 		},
+		"text that fades in at a crawl": {
+			files: files{"/": `{FILL}<p id=out style=opacity:0>Slow</p><script>
+				out.animate({opacity: [0, 1]}, {duration: 1000, fill: 'both'}).playbackRate = 1e-6</script>`},
+			expectation: expectation{avoid: []string{"Slow"}},
+		},
 		"text that a slow timer shows for an instant": {
 			files: files{"/": `{FILL}<p id=out hidden>fleeting</p><script>
 				setInterval(() => { out.hidden = false; setTimeout(() => out.hidden = true, 250) }, 4800)</script>`},

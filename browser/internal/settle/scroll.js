@@ -10,6 +10,8 @@
   const SHORT_TEXT = 40;
   /** Once so many veiled elements of one kind have stayed so in view, the rest are taken for tool tips and the like. */
   const FRUITLESS_VISITS = 2;
+  /** Nobody waits for an animation that takes longer to show its text. */
+  const LONGEST_REVEAL_MS = 10000;
   const PINNED = ["opacity", "visibility", "display", "transform", "clip-path", "filter"];
 
   /** @typedef {{element: Element, observed: boolean, shown: boolean, kind?: string}} Stop */
@@ -183,7 +185,7 @@
    */
   function pin({ element, shown, kind }) {
     for (const animation of element.getAnimations()) {
-      if (animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
+      if (probe.endsWithin(animation, LONGEST_REVEAL_MS)) animation.finish();
     }
     const changed = !element.isConnected || probe.shows(element) !== shown;
     if (kind) fruitless.set(kind, changed ? -Infinity : (fruitless.get(kind) ?? 0) + 1);

@@ -145,13 +145,12 @@
     const awaited = (/** @type {Animation} */ animation) => {
       const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
       const target = /** @type {HTMLElement | null | undefined} */ (effect?.target);
-      const left = Number(effect?.getComputedTiming().endTime) - Number(animation.currentTime);
       const watched =
         probe.watchesAnimations ||
         target?.onanimationend ||
         target?.ontransitionend ||
         animation.constructor === Animation;
-      return watched && animation.playState === "running" && animation.playbackRate > 0 && left <= horizon;
+      return watched && probe.endsWithin(animation, horizon);
     };
     const animations = probe.isPainted() ? probe.roots.flatMap((root) => root.getAnimations()).filter(awaited) : [];
     animations.forEach((animation) => animation.finish());

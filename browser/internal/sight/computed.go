@@ -2,6 +2,7 @@ package sight
 
 import (
 	"math"
+	"slices"
 
 	"picket/internal/page"
 )
@@ -61,8 +62,9 @@ type computedStyle struct {
 	verticalAlign           string
 	findsDirection          bool // from its text
 	struck, overridesBidi   bool
-	unscrollable            bool // a frame with scrolling=no
-	collapsed               bool // visibility: collapse
+	unscrollable            bool     // a frame with scrolling=no
+	collapsed               bool     // visibility: collapse
+	fleetingParts           []string // the pseudo-elements that are fleeting
 
 	background
 	shadows                     string
@@ -114,6 +116,9 @@ func newComputedStyle(parent *computedStyle, s *style) *computedStyle {
 			v.value = "inline-block"
 		}
 		l.set(v.name, v.value)
+	}
+	if slices.Contains(parent.fleetingParts, s.pseudo) {
+		l.setUnmodelled("fleeting", "")
 	}
 	l.addLine(s)
 	l.conclude(s, parent)

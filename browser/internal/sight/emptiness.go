@@ -32,6 +32,7 @@ func (s *measurement) withholdDistant(ctx context.Context) error {
 			for in := run.space; in != nil && !b.Empty(); in = in.parent {
 				if area, isLong := reached[in]; isLong && !area.Overlaps(b) {
 					*sight, s.distant = page.OffScreen, true
+					run.distant = run.distant || in.owner == s.top().root
 				}
 				if in.scrolls() {
 					b = in.view

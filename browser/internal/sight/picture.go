@@ -118,9 +118,9 @@ func (f *frame) eraseUnseen(ctx context.Context) (inked []box, err error) {
 
 // ownInk says whether an element's own runs have seen and unseen text, and where the unseen may show.
 func (n *node) ownInk() (seen, unseen bool, boxes []box) {
-	note := func(sight page.Sight, where ...box) {
+	note := func(run *node, sight page.Sight, where ...box) {
 		// What an edge cuts off is not drawn, and its box lies over something else.
-		isCut := sight == page.Clipped || sight == page.OffScreen
+		isCut := sight == page.Clipped || sight == page.OffScreen && !run.distant
 		seen, unseen = seen || sight == page.Seen, unseen || sight != page.Seen
 		if sight != page.Seen && !isCut {
 			boxes = append(boxes, where...)
@@ -131,10 +131,10 @@ func (n *node) ownInk() (seen, unseen bool, boxes []box) {
 			continue
 		}
 		if len(run.words) == 0 {
-			note(run.sight, run.box)
+			note(run, run.sight, run.box)
 		}
 		for _, w := range run.words {
-			note(w.sight, w.boxes...)
+			note(run, w.sight, w.boxes...)
 		}
 	}
 	return seen, unseen, boxes

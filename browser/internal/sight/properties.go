@@ -188,6 +188,9 @@ func (l *computedStyle) setUnmodelled(name, value string) {
 		return // it is at rest, and its values were read
 	case "fleeting":
 		l.fleeting = true
+	case "fleeting::before", "fleeting::after":
+		l.fleetingParts = append(l.fleetingParts, strings.TrimPrefix(name, "fleeting"))
+		return
 	case "unscrollable":
 		l.unscrollable = true
 		return

@@ -33,6 +33,7 @@ type node struct {
 	*placement
 
 	sight     page.Sight
+	distant   bool       // some of a run is drawn on the page, but beyond screens of emptiness
 	generated *generated // a pseudo-element's, once measured
 	lines     []box      // a run's, once measured
 	words     []*word    // set if the run had to be judged word by word

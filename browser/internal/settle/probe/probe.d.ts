@@ -25,6 +25,8 @@ interface ProbeTree {
   parentOf(node: Node): Element | null;
   /** Whether an element has a box and is neither transparent nor invisible. */
   shows(element: Element): boolean;
+  /** Whether an animation is running, and at its rate will end in so much time. */
+  endsWithin(animation: Animation, ms: number): boolean;
   /** Gives an element styles that outrank the page's own. */
   impose(element: Element, declarations: string[]): void;
   /** Scrolls a box or the window, and tells its listeners. */

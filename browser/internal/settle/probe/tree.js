@@ -16,6 +16,10 @@
     all: (selector) => probe.roots.flatMap((root) => [...root.querySelectorAll(selector)]),
     parentOf: (node) => node.parentElement ?? /** @type {ShadowRoot | null} */ (node.parentNode)?.host ?? null,
     shows: (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
+    endsWithin(animation, ms) {
+      const left = Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime);
+      return animation.playState === "running" && animation.playbackRate > 0 && left / animation.playbackRate <= ms;
+    },
     impose(element, declarations) {
       imposed ??= new CSSStyleSheet();
       const mark = `data-${Math.random().toString(36).slice(2)}`; // no rule of the page's can select on it

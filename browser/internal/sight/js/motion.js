@@ -24,23 +24,31 @@ const FASTEST_TEXT = 1.5;
 class Motion {
   /** @type {(() => void)[]} */
   #resumers = [];
-  /** By element: why its look is not all in its style. @type {Map<Node, string>} */
+  /** By element: why its look is not all in its style. @type {Map<Node, Set<string>>} */
   doubts = new Map();
 
   constructor() {
+    this.still(ownDocument);
     const selection = ownDocument.getSelection();
     const highlighted = [...CSS.highlights.values()].flatMap((highlight) => [...highlight]);
     if (selection?.type === "Range") highlighted.push(selection.getRangeAt(0));
-    for (const range of highlighted) this.doubts.set(elementAround(range), "highlight");
-    this.still(ownDocument); // last, since its doubts are the graver
+    for (const range of highlighted) this.#doubt(elementAround(range), "highlight");
+  }
+
+  /**
+   * @param {Node} node
+   * @param {string} why
+   */
+  #doubt(node, why) {
+    this.doubts.set(node, (this.doubts.get(node) ?? new Set()).add(why));
   }
 
   /** @param {Document | ShadowRoot} root */
   still(root) {
     const loops = root.getAnimations().flatMap((animation) => this.#settle(animation) ?? []);
     for (const group of independentGroups(loops)) holdAtTypicalMoments(group);
-    const ofElements = loops.filter(({ effect }) => !effect.pseudoElement);
-    for (const element of [...racing(ofElements), ...neverShowing(ofElements)]) this.doubts.set(element, "fleeting");
+    for (const { target, effect } of racing(loops)) this.#doubt(target, "fleeting" + (effect.pseudoElement ?? ""));
+    for (const element of neverShowing(loops.filter(({ effect }) => !effect.pseudoElement))) this.#doubt(element, "fleeting");
     for (const element of root.querySelectorAll("svg, video")) this.#pause(element);
   }
 
@@ -70,10 +78,10 @@ class Motion {
     const effect = animation.effect;
     if (!(effect instanceof KeyframeEffect) || !effect.target) return;
     if (animation.timeline && !(animation.timeline instanceof DocumentTimeline)) {
-      this.doubts.set(effect.target, "scroll-driven");
+      this.#doubt(effect.target, "scroll-driven");
       return;
     }
-    if (!this.doubts.has(effect.target)) this.doubts.set(effect.target, "animated");
+    this.#doubt(effect.target, "animated");
     if (animation.playState !== "running" || animation.playbackRate === 0) return;
     const { endTime, delay = 0, duration, iterations = 1 } = effect.getComputedTiming();
     const pace = paceOf(animation);
@@ -161,11 +169,29 @@ function lookAt(loops, momentFor, read) {
 }
 
 /**
- * The elements that move too fast to be read, both before and after the moment at which they are held.
+ * Where a loop has put its target. No script can measure a pseudo-element, so its styles are added up.
+ * @param {Loop} loop
+ */
+function positionOf({ target, effect }) {
+  const host = unshadowed(target).getBoundingClientRect();
+  if (!effect.pseudoElement) return host;
+  const style = getComputedStyle(target, effect.pseudoElement);
+  const pixels = (/** @type {string} */ value, whole = 0) => parseFloat(value) * (value.endsWith("%") ? whole / 100 : 1) || 0;
+  const sum = (/** @type {string[]} */ ...values) => values.reduce((total, value) => total + pixels(value, host.width), 0);
+  const [across, down = ""] = style.translate.split(" ");
+  const { e, f } = new DOMMatrix(style.transform);
+  return {
+    x: host.x + e + pixels(across, pixels(style.width)) + sum(style.left, style.marginLeft, style.paddingLeft, style.textIndent),
+    y: host.y + f + pixels(down, pixels(style.height)) + sum(style.top, style.marginTop, style.paddingTop),
+  };
+}
+
+/**
+ * The loops whose targets move too fast to be read, both before and after the moment at which they are held.
  * @param {Loop[]} loops
  */
 function racing(loops) {
-  const places = () => loops.map(({ target }) => unshadowed(target).getBoundingClientRect());
+  const places = () => loops.map(positionOf);
   const here = places();
   const areFar = (/** @type {number} */ by) =>
     lookAt(loops, (held, pace) => held + by * pace, places).map(({ x, y }, i) => Math.hypot(x - here[i].x, y - here[i].y) > FASTEST_TEXT * Math.abs(by));
@@ -173,7 +199,7 @@ function racing(loops) {
   return [4, 40].flatMap((least) => {
     const step = least * (1 + Math.random() / 2);
     const [before, after] = [areFar(-step), areFar(step)];
-    return loops.filter((_, i) => before[i] && after[i]).map(({ target }) => target);
+    return loops.filter((_, i) => before[i] && after[i]);
   });
 }
 

@@ -166,7 +166,7 @@ class TreeWalk {
     const doubt = this.#motion.doubts.size ? this.#motion.doubts.get(element) : undefined;
     const visited = names.href === "" && names.tag === "a";
     if (doubt || onEdge || names.isPart) {
-      const facts = [doubt, visited && "visited"].flatMap((why) => (why ? ["?" + why, ""] : []));
+      const facts = [...(doubt ?? []), visited && "visited"].flatMap((why) => (why ? ["?" + why, ""] : []));
       const crossing = doubt ? null : this.#scopes.crossing;
       return crossing ? styles.special(element, names, parent, facts, crossing) : styles.unknown(element, names, facts);
     }
