@@ -115,7 +115,7 @@ func (r *Reader) Observe(ctx context.Context, request Request) (*Result, error) 
 		if err != nil || result.reading == nil || request.isInline() { // The agent wrote that page, links included.
 			return result, err
 		}
-		return result, r.noteRead(ctx, request, result)
+		return result, r.noteRead(ctx, request, result.reading.provenance, result.Content())
 	})
 }
 
@@ -198,6 +198,11 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 
 	request.visit = &egress.Visit{}
 	doc, err := r.load(loading, request, witness != nil)
+	from := provenanceOf(request, doc)
+	// An error can tell what the page holds, so the source counts before anything else can fail.
+	if _, waits := errors.AsType[*govern.Pending](err); !waits && (from.private || request.visit.Credential != nil) {
+		err = cmp.Or(r.noteRead(ctx, request, from, ""), err)
+	}
 	if err != nil {
 		return nil, nil, withRetryAdvice(err, request.visit)
 	}
@@ -209,8 +214,7 @@ func (r *Reader) read(ctx context.Context, request Request, witness func(quarant
 	if doc.Status >= 400 && read.content.Part(0, 1).Total == 0 {
 		return nil, nil, withRetryAdvice(statusError(doc.Status), request.visit)
 	}
-	read.address, read.partial = doc.URL, doc.Partial
-	read.private, read.askedPrivate = request.visit.ReachedPrivate(), request.visit.WasPrivate(request.URL)
+	read.provenance, read.partial = from, doc.Partial
 	if advice := request.visit.RetryAdvice(); advice != "" {
 		read.notes = append(read.notes, page.Note(advice))
 	}

@@ -48,14 +48,11 @@ type Result struct {
 
 // reading is a whole page, ready to be served in parts.
 type reading struct {
-	content *extract.Content
-	notes   []page.Note
-	// address is where it came from, unscreened, and private whether that is on a private network.
-	// askedPrivate says the same of the address that redirected to it.
-	address               string
-	private, askedPrivate bool
-	terse                 bool // it is only what a step changed, so the page's facts need not be told again
-	partial               bool // it is only the start of a long file
+	content    *extract.Content
+	notes      []page.Note
+	provenance provenance
+	terse      bool // it is only what a step changed, so the page's facts need not be told again
+	partial    bool // it is only the start of a long file
 }
 
 // Verdict returns the outcome.

@@ -285,6 +285,11 @@ func (s *Session) call(ctx context.Context, tool string, run func(context.Contex
 		if result != nil {
 			result.session = s.id
 		}
+		if err != nil && !s.tabs.Ended() { // An error can tell what the page holds, so the page counts as read.
+			if frames := s.tabs.Frames(); len(frames) > 0 {
+				err = cmp.Or(s.reader.gate.NoteServed(ctx, s.served(frames[0])), err)
+			}
+		}
 		return result, err
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"picket/internal/contain"
 	"picket/internal/egress"
 	"picket/internal/govern"
+	"picket/internal/page"
 )
 
 // prepareVisit gives a read of an address its credential, and the checks on where the page leads.
@@ -48,9 +49,25 @@ func (r *Reader) prepareVisit(ctx context.Context, request Request, target *url.
 	return nil
 }
 
-// noteRead enters the read of an address in the caller's record.
-func (r *Reader) noteRead(ctx context.Context, request Request, result *Result) error {
-	served := govern.Served{URL: result.reading.address, SignedIn: request.Lease != "", Private: result.reading.private, Text: result.Content()}
+// provenance is where a read came from.
+type provenance struct {
+	address string // unscreened
+	// private says whether it is on a private network, and askedPrivate says the same of the address that redirected to it.
+	private, askedPrivate bool
+}
+
+// provenanceOf describes a load that has ended. doc is nil if it failed.
+func provenanceOf(request Request, doc *page.Document) provenance {
+	from := provenance{address: request.URL, private: request.visit.ReachedPrivate(), askedPrivate: request.visit.WasPrivate(request.URL)}
+	if doc != nil {
+		from.address = doc.URL
+	}
+	return from
+}
+
+// noteRead enters the read of an address in the caller's record, with the text that the caller gets.
+func (r *Reader) noteRead(ctx context.Context, request Request, from provenance, text string) error {
+	served := govern.Served{URL: from.address, SignedIn: request.Lease != "", Private: from.private, Text: text}
 	asked, err := url.Parse(strings.TrimSpace(request.URL))
 	if err != nil {
 		return err
@@ -60,7 +77,7 @@ func (r *Reader) noteRead(ctx context.Context, request Request, result *Result) 
 	}
 	// What a redirect shows can be the first site's, so both count.
 	if address.Origin(asked) != address.OriginOf(served.URL) {
-		first := govern.Served{URL: asked.String(), SignedIn: served.SignedIn, Private: result.reading.askedPrivate}
+		first := govern.Served{URL: asked.String(), SignedIn: served.SignedIn, Private: from.askedPrivate}
 		if err := r.gate.NoteServed(ctx, first); err != nil {
 			return err
 		}
