@@ -55,7 +55,6 @@ type Config struct {
 type Request struct {
 	URL        string // the page, or the base of HTML
 	HTML       string // if set, read as given, with no network
-	Selector   string // marks the elements that match
 	WaitFor    string // a selector to wait for
 	Expand     bool   // open tabs and accordions
 	Screenshot bool

@@ -17,7 +17,6 @@ type place struct {
 	node, parent *page.Node
 	// The seen runs inside it are those from first up to end, in reading order.
 	first, end int
-	selected   bool // it or an ancestor matches the request's selector
 }
 
 // state is one measurement, indexed before any of its nodes are moved.
@@ -38,7 +37,6 @@ func (t *tree) stateOf(root *page.Node) *state {
 func (s *state) index(at place, attribute, owner string) {
 	node := at.node
 	at.first = len(s.runs)
-	at.selected = at.selected || node.Selected
 	if stamp := node.Attr(attribute); stamp != "" {
 		s.byStamp[stamp], owner = node, stamp
 	}
@@ -47,7 +45,7 @@ func (s *state) index(at place, attribute, owner string) {
 		s.seen[run{owner, text}] = true
 	}
 	for _, child := range node.Children {
-		s.index(place{node: child, parent: node, selected: at.selected}, attribute, owner)
+		s.index(place{node: child, parent: node}, attribute, owner)
 	}
 	at.end = len(s.runs)
 	s.places[node] = at

@@ -34,7 +34,6 @@ func (t *tree) join(c control, before, after *state) bool {
 		follows := at.first == label.end || i > 0 && len(moved) == 0
 		if staysPut := !c.Tab && (follows || at.end <= label.first); !staysPut || !t.putInPlace(panel, after) {
 			t.removeEarlierCopy(panel, after)
-			panel.Selected = at.selected && !label.selected && panel.Kind == page.Element || panel.Selected
 			moved = append(moved, panel)
 		}
 	}
