@@ -8,17 +8,17 @@ import (
 	"unicode"
 
 	"picket/extract"
+	"picket/internal/fold"
 	"picket/internal/govern"
 	"picket/internal/page"
-	"picket/quarantine"
 )
 
 // viewer screens a session's pages, and remembers what the agent was last shown.
 type viewer struct {
 	reader *Reader
 
-	root *page.Node // of the latest document that was screened
-	safe *quarantine.Safe
+	root     *page.Node // of the latest document that was screened
+	screened string     // its text, squeezed
 
 	page, text string          // the latest whole view
 	links      map[string]bool // those of that page that the caller's record has
@@ -27,17 +27,20 @@ type viewer struct {
 // shows reports whether the screened page holds a text, whatever its case and spacing.
 func (v *viewer) shows(ctx context.Context, doc *page.Document, text string) bool {
 	if v.root != doc.Root {
-		v.root, v.safe = doc.Root, v.reader.screen(ctx, doc, Request{}, nil)
+		v.root, v.screened = doc.Root, squeezed(page.Unseal(v.reader.screen(ctx, doc, Request{}, nil).Tree()).SeenText())
 	}
-	squeezed := func(text string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsSpace(r) {
-				return -1
-			}
-			return unicode.ToLower(r)
-		}, text)
-	}
-	return strings.Contains(squeezed(page.Unseal(v.safe.Tree()).SeenText()), squeezed(text))
+	return strings.Contains(v.screened, squeezed(text))
+}
+
+// squeezed returns text in lower case, without its white space and the code points that draw nothing.
+func squeezed(text string) string {
+	text, _ = fold.StripInvisible(text)
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
 }
 
 // show returns the session's view. With changes, and while the page is the same, it returns only what is new.
@@ -58,7 +61,7 @@ func (s *Session) view(ctx context.Context, request Request, changes bool) (*Res
 	if err != nil {
 		return nil, err
 	}
-	v.root, v.safe = nil, nil
+	v.root, v.screened = nil, ""
 	screening, cancel := context.WithTimeout(ctx, screenTimeout)
 	defer cancel()
 	read, err := r.render(screening, r.screen(screening, view.Document, request, nil), request)

@@ -203,10 +203,8 @@ func (a *action) resolve(ctx context.Context, ref, name string, preferred ...str
 		if view, err = a.look(ctx); err != nil {
 			return nil, err
 		}
-		if !a.request.Shows(ctx, view.Document, name) {
-			return nil, control.ErrNoMatch
-		}
-		target, err = a.controls.ByName(name, preferred...)
+		shown := func(text string) bool { return a.request.Shows(ctx, view.Document, text) }
+		target, err = a.controls.ByName(name, shown, preferred...)
 	}
 	if target != nil {
 		target.AsViewed = !a.stepped

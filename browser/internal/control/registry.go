@@ -92,7 +92,11 @@ var ErrNoMatch = errors.New("no control or seen text in the view reads so")
 
 // ByName returns the one control in the latest view that has a name, or else the
 // one seen text that reads so. Controls of the preferred roles come first.
-func (r *Registry) ByName(name string, preferred ...string) (*Target, error) {
+// Only text that the agent is shown can match, or it could spell out the rest by which names do.
+func (r *Registry) ByName(name string, shown func(text string) bool, preferred ...string) (*Target, error) {
+	if !shown(name) {
+		return nil, ErrNoMatch
+	}
 	name = oneLine(name)
 	for _, reads := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
 		matches := slices.DeleteFunc(slices.Clone(r.shown), func(t *Target) bool { return !reads(t.Name, name) })
@@ -116,7 +120,8 @@ func (r *Registry) ByName(name string, preferred ...string) (*Target, error) {
 			return only(matches)
 		}
 	}
-	return only(r.textsThat(name, func(text string) bool { return strings.Contains(text, name) }))
+	// The agent can make any name a shown one, by typing it, so the text around it must be shown too.
+	return only(r.textsThat(name, func(text string) bool { return strings.Contains(text, name) && shown(text) }))
 }
 
 func trimCaption(text string) string { return strings.TrimRight(oneLine(text), " :*") }
