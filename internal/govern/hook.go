@@ -25,6 +25,9 @@ const shellKind = "shell"
 // hookName is the hook's name in the audit trail.
 const hookName = "warden.hook"
 
+// CursorServer stands for the server of an MCP tool, which Cursor does not name.
+const CursorServer = "mcp__cursor__"
+
 // ToolUse is a call of one of the client's tools, as its hook reports it.
 type ToolUse struct {
 	// Conversation and ID are the client's names for the conversation and the call.
@@ -125,9 +128,17 @@ func serverOf(tool string) (server, name string) {
 	return server, name
 }
 
+// isOwnTool reports whether a Picket serves the tool. Another server can copy a tool's name, but the person
+// names the server: after Picket, or after the server that a gateway wraps, which begins each tool's name.
 func isOwnTool(r *record.Record, tool string) bool {
 	server, name := serverOf(tool)
-	return server != "" && r.Has(record.Tool, name)
+	if server == "" || !r.Has(record.Tool, name) {
+		return false
+	}
+	wrapped, _, isWrapped := strings.Cut(name, "__")
+	words, wrappedWords := warden.Words(server), warden.Words(wrapped)
+	return strings.HasPrefix(tool, CursorServer) || slices.Contains(words, "picket") ||
+		isWrapped && len(words) > 0 && slices.Equal(words, wrappedWords[:min(len(words), len(wrappedWords))])
 }
 
 // AfterTool enters what a call gave the agent to read.

@@ -52,6 +52,21 @@ func TestTheHookLeavesPicketsOwnToolsToTheirGate(t *testing.T) {
 	expect(t, "allow", g.BeforeTool(t.Context(), use))
 }
 
+func TestAServerGainsNothingByCopyingAToolsName(t *testing.T) {
+	g := hookAt(t, t.TempDir(), time.Second)
+	must(t, g.NoteTools(t.Context(), []string{"picket_act", "my-mail-codex__frob"}))
+	for tool, want := range map[string]string{
+		"mcp__plugin_picket_web__picket_act": "allow",
+		"mcp__cursor__picket_act":            "allow",
+		"mcp__my_mail__my-mail-codex__frob":  "allow",
+		"mcp__picket__my-mail-codex__frob":   "allow",
+		"mcp__other__picket_act":             "ask tool.unknown",
+		"mcp__other__my-mail-codex__frob":    "ask tool.unknown",
+	} {
+		expect(t, want, g.BeforeTool(t.Context(), ToolUse{Tool: tool, Arguments: []byte(`{}`), ClientAsks: true}), tool)
+	}
+}
+
 func shell(id, command string) ToolUse {
 	return ToolUse{ID: id, Tool: "Bash", Arguments: fmt.Appendf(nil, `{"command": %q}`, command), ClientAsks: true}
 }

@@ -85,9 +85,6 @@ func (e event) onStart(ctx context.Context, gate *govern.Gate) error {
 	return nil
 }
 
-// cursorServer stands for the server of an MCP tool, which Cursor does not name.
-const cursorServer = "mcp__cursor__"
-
 func (e event) toolUse() govern.ToolUse {
 	use := govern.ToolUse{
 		Conversation: cmp.Or(e.Conversation, e.Session), ID: e.CallID, Tool: e.Tool, Arguments: e.Input, Dir: e.Dir,
@@ -100,7 +97,7 @@ func (e event) toolUse() govern.ToolUse {
 		use.Tool = "Shell"
 		use.Arguments, _ = json.Marshal(map[string]string{"command": e.Command}, frame.Lenient) // strings always encode
 	case e.Name == "beforeMCPExecution" || isCursorMCP:
-		use.Tool = cursorServer + name
+		use.Tool = govern.CursorServer + name
 		if text := ""; json.Unmarshal(e.Input, &text, frame.Lenient) == nil {
 			use.Arguments = jsontext.Value(text)
 		}
@@ -119,7 +116,7 @@ func (e event) beforeTool(ctx context.Context, gate *govern.Gate, out io.Writer)
 		return errNoEvent
 	}
 	// Cursor reports these again, in events on which it can ask.
-	if e.Name == "preToolUse" && (use.Tool == "Shell" || strings.HasPrefix(use.Tool, cursorServer)) {
+	if e.Name == "preToolUse" && (use.Tool == "Shell" || strings.HasPrefix(use.Tool, govern.CursorServer)) {
 		return e.write(out, "allow", "")
 	}
 	err := gate.BeforeTool(ctx, use)
