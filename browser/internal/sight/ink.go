@@ -111,12 +111,14 @@ func (t target) lostLetters(before, after *image.RGBA) bool {
 // isCamouflaged reports whether what lies behind the word has edges as strong and as close together as its letters'.
 func (t target) isCamouflaged(before, after *image.RGBA) bool {
 	var pixels int
-	var edges [2]int
+	var edges, oneRule [2]int // A single rule, such as a fraction's bar, is no pattern, however small the word.
 	for i, band := range t.bands() {
 		band = band.Intersect(after.Rect)
 		depth := difference{before, after}.legibleDepth(band, 1)
 		// A pattern much finer than the strokes reads as one tint, so larger letters look at blocks of pixels.
 		side := max(1, int(t.em(t.now[i])/12))
+		oneRule[x] += 2 * max(0, band.Dy()/side-1)
+		oneRule[y] += 2 * max(0, band.Dx()/side-1)
 		for row := band.Min.Y; row+2*side <= band.Max.Y; row += side {
 			for column := band.Min.X; column+2*side <= band.Max.X; column += side {
 				here := meanOf(after, column, row, side)
@@ -130,7 +132,8 @@ func (t target) isCamouflaged(before, after *image.RGBA) bool {
 		}
 	}
 	_, letters := t.count()
-	return letters > 0 && float64(max(edges[x], edges[y])) > busiestBackground*float64(pixels)
+	isBusy := func(axis int) bool { return edges[axis] > max(oneRule[axis], int(busiestBackground*float64(pixels))) }
+	return letters > 0 && (isBusy(x) || isBusy(y))
 }
 
 // meanOf is the mean colour of a square of pixels.
