@@ -47,9 +47,11 @@ class Motion {
   still(root) {
     const loops = root.getAnimations().flatMap((animation) => this.#settle(animation) ?? []);
     for (const group of independentGroups(loops)) holdAtTypicalMoments(group);
-    for (const { target, effect } of racing(loops)) this.#doubt(target, "fleeting" + (effect.pseudoElement ?? ""));
+    const racers = racing(loops, positionOf, (by, read) => lookAt(loops, (held, pace) => held + by * pace, read));
+    for (const { target, effect } of racers) this.#doubt(target, "fleeting" + (effect.pseudoElement ?? ""));
     for (const element of neverShowing(loops.filter(({ effect }) => !effect.pseudoElement))) this.#doubt(element, "fleeting");
     for (const element of root.querySelectorAll("svg, video")) this.#pause(element);
+    for (const marquee of root.querySelectorAll("marquee")) if (marqueeSpeed(marquee) > FASTEST_TEXT) this.#doubt(marquee, "fleeting");
   }
 
   /**
@@ -127,6 +129,7 @@ class Motion {
       element.pauseAnimations();
       element.setCurrentTime(Math.max(element.getCurrentTime(), laterMoment() / 1000));
       this.#resumers.push(() => element.unpauseAnimations());
+      for (const text of racingIn(element)) this.#doubt(text, "fleeting");
     } else if (element instanceof HTMLVideoElement && !element.paused) {
       element.pause();
       this.#resumers.push(() => element.play().catch(() => {}));
@@ -187,19 +190,48 @@ function positionOf({ target, effect }) {
 }
 
 /**
- * The loops whose targets move too fast to be read, both before and after the moment at which they are held.
- * @param {Loop[]} loops
+ * The texts that a paused drawing's own animations move too fast to be read.
+ * @param {SVGSVGElement} drawing
  */
-function racing(loops) {
-  const places = () => loops.map(positionOf);
-  const here = places();
+function racingIn(drawing) {
+  const held = drawing.getCurrentTime();
+  const texts = [...drawing.querySelectorAll("text, tspan, textPath, use, foreignObject")];
+  return racing(texts, (text) => text.getBoundingClientRect(), (by, read) => {
+    drawing.setCurrentTime(held + by / 1000);
+    const positions = read();
+    drawing.setCurrentTime(held);
+    return positions;
+  });
+}
+
+/**
+ * In pixels a millisecond. Without truespeed, the browser takes at least 60 ms for a step.
+ * @param {HTMLMarqueeElement} marquee
+ */
+function marqueeSpeed({ scrollAmount, scrollDelay, trueSpeed }) {
+  return scrollAmount / Math.max(scrollDelay, trueSpeed ? 0 : 60);
+}
+
+/** @typedef {{x: number, y: number}} Position */
+
+/**
+ * The items that move too fast to be read, both before and after the moment at which they are held.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => Position} locate
+ * @param {(ms: number, read: () => Position[]) => Position[]} lookAhead
+ */
+function racing(items, locate, lookAhead) {
+  if (items.length === 0) return [];
+  const positions = () => items.map(locate);
+  const here = positions();
   const areFar = (/** @type {number} */ by) =>
-    lookAt(loops, (held, pace) => held + by * pace, places).map(({ x, y }, i) => Math.hypot(x - here[i].x, y - here[i].y) > FASTEST_TEXT * Math.abs(by));
+    lookAhead(by, positions).map(({ x, y }, i) => Math.hypot(x - here[i].x, y - here[i].y) > FASTEST_TEXT * Math.abs(by));
   // The short step finds a quick loop and the long one a run of jumps. A page cannot keep time with either.
   return [4, 40].flatMap((least) => {
     const step = least * (1 + Math.random() / 2);
     const [before, after] = [areFar(-step), areFar(step)];
-    return loops.filter((_, i) => before[i] && after[i]);
+    return items.filter((_, i) => before[i] && after[i]);
   });
 }
 
