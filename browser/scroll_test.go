@@ -54,6 +54,12 @@ func TestScrollingBringsOutText(t *testing.T) {
 				for (const b of document.querySelectorAll('b')) new IntersectionObserver(() => {}).observe(b); onscroll = () => {}</script>`},
 			expectation: expectation{avoid: []string{"Slow", "Paused"}},
 		},
+		"reveal inside a reveal": {
+			files: files{"/": `<style>.veil{opacity:0}</style>` + gap + `<div class=veil>Outer` + gap + `<p class=veil>Inner</p></div>` + gap + `<script>
+				let wait; onscroll = () => { clearTimeout(wait); wait = setTimeout(() => { for (const veil of document.querySelectorAll('.veil'))
+					if (Math.abs(veil.getBoundingClientRect().top) < innerHeight) veil.className = '' }, 100) }</script>`},
+			expectation: wants("Outer", "Inner"),
+		},
 		"reveal among tool tips": {
 			files: files{"/": `<style>p{opacity:0}.in{opacity:1}</style>` + strings.Repeat(`<p class=tip style="height:900px">Copied</p>`, 6) + gap + `<p id=late>arrived</p>` + gap + `<script>
 				onscroll = () => late.classList.toggle('in', Math.abs(late.getBoundingClientRect().top) < innerHeight)</script>`},

@@ -84,6 +84,16 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 			files:       files{"/": `{FILL}<p id=out>Pending</p><script>setTimeout(() => { out.textContent = 'Shipped' }, 40000)</script>`},
 			expectation: expectation{want: []string{"Pending"}, note: "A timer"},
 		},
+		"spinner that a timer gives a full page": {
+			files: files{"/": `{FILL}<div id=part>…</div><script>setTimeout(() => { part.className = 'spinner' }, 1000);
+				setTimeout(() => { part.className = ''; part.append('arrived') }, 9000); setTimeout(() => {}, 200)</script>`},
+			expectation: wants("arrived"),
+		},
+		"loading text that a timer puts deep in a full page": {
+			files: files{"/": `{FILL}<div id=part></div><script>setTimeout(() => { part.innerHTML = '<div><p>Loading…</p></div>' }, 1000);
+				setTimeout(() => { part.textContent = 'arrived' }, 9000); setTimeout(() => {}, 200)</script>`},
+			expectation: expectation{want: []string{"arrived"}, avoid: []string{"Loading"}},
+		},
 		"busy region in a full page": {
 			files: files{"/": `{FILL}<div id=part aria-busy=true></div><script>
 				setTimeout(() => { part.ariaBusy = false; part.append('arrived') }, 5000)</script>`},

@@ -45,7 +45,7 @@ func Prepare(ctx context.Context, tab *devtools.Tab) error {
 	if err != nil {
 		return err
 	}
-	probe := probeScript("tree", "clock", "timers", "watchers", "desktop", "unattended")
+	probe := probeScript("tree", "matching", "clock", "timers", "watchers", "desktop", "unattended")
 	return tab.Apply(ctx, identity, proto.PageAddScriptToEvaluateOnNewDocument{Source: probe, RunImmediately: true})
 }
 

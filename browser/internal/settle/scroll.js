@@ -23,6 +23,7 @@
   const lengths = new Map();
   /** @type {Map<Element, {top: number, left: number}>} */
   const origins = new Map();
+  let moves = 0;
   /** @type {WeakMap<Element, number>} How long the scroller of each stop was when it was visited. */
   const visited = new WeakMap();
 
@@ -53,20 +54,24 @@
 
   /** @param {Element} element */
   function scrolls(element) {
-    const overflows = element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
-    return overflows && element !== root() && /auto|scroll/.test(getComputedStyle(element).overflow);
+    if (element === root() || !/auto|scroll/.test(getComputedStyle(element).overflow)) return false;
+    return element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
   }
+
+  /** @type {Map<Element, Element[]>} What scrollersOf has found during this move. */
+  const knownScrollers = new Map();
 
   /**
    * The boxes round an element that a person can scroll, innermost first.
    * @param {Element} element
+   * @returns {Element[]}
    */
   function scrollersOf(element) {
-    const scrollers = [];
-    for (let at = probe.parentOf(element); at; at = probe.parentOf(at)) {
-      if (scrolls(at)) scrollers.push(at);
-    }
-    return [...scrollers, root()];
+    const parent = probe.parentOf(element);
+    if (!parent) return [root()];
+    const scrollers = knownScrollers.get(parent) ?? [...(scrolls(parent) ? [parent] : []), ...scrollersOf(parent)];
+    knownScrollers.set(parent, scrollers);
+    return scrollers;
   }
 
   /** @param {Element} scroller */
@@ -78,8 +83,10 @@
    * @param {ScrollToOptions} to
    */
   function move(scroller, to) {
-    if (!origins.has(scroller)) origins.set(scroller, { top: scroller.scrollTop, left: scroller.scrollLeft });
+    const { scrollTop: top, scrollLeft: left } = scroller;
+    if (!origins.has(scroller)) origins.set(scroller, { top, left });
     probe.scrollTo(scroller, to);
+    if (scroller.scrollTop !== top || scroller.scrollLeft !== left) moves++;
   }
 
   /** @param {Element} element */
@@ -108,6 +115,9 @@
     });
   }
 
+  /** What the latest search for veiled elements found, and the page's extent then. */
+  const searched = { extent: "", found: /** @type {Element[]} */ ([]) };
+
   /** Elements with text that have a box but are transparent or invisible. */
   function veiled() {
     /** @type {Element[]} */
@@ -116,11 +126,14 @@
     const search = (element) => {
       if (probe.shows(element) || getComputedStyle(element).display === "contents") {
         for (let child = element.firstElementChild; child; child = child.nextElementSibling) search(child);
-      } else if (element.checkVisibility() && (element.textContent ?? "").trim().length > 3) {
+      } else if (element.localName !== "select" && element.checkVisibility() && (element.textContent ?? "").trim().length > 3) {
         found.push(element);
       }
     };
-    for (const tree of probe.roots) [...tree.children].forEach(search);
+    // Unless the page has grown, new ones can only be inside the old.
+    const extent = [probe.roots.length, added.length, ...[...new Set([root(), ...origins.keys()])].map((box) => box.scrollHeight)].join();
+    (extent === searched.extent ? searched.found : probe.roots.flatMap((tree) => [...tree.children])).forEach(search);
+    Object.assign(searched, { extent, found });
     return found;
   }
 
@@ -143,7 +156,7 @@
 
   /** The observed elements that may stand for more text. */
   function observed() {
-    const found = probe.all("iframe[loading=lazy]");
+    const found = probe.matching("iframe[loading=lazy]");
     for (const targets of probe.observers.values()) {
       const likely = [...targets].filter(mayStandForText);
       const isShort = (/** @type {Element} */ target) => (target.textContent ?? "").trim().length < SHORT_TEXT;
@@ -188,25 +201,34 @@
       if (probe.endsWithin(animation, LONGEST_REVEAL_MS)) animation.finish();
     }
     const changed = !element.isConnected || probe.shows(element) !== shown;
-    if (kind) fruitless.set(kind, changed ? -Infinity : (fruitless.get(kind) ?? 0) + 1);
-    if (!element.isConnected || !changed) return;
     const style = getComputedStyle(element);
+    // What lies over other content is mostly waiting for the mouse.
+    const visits = style.position === "absolute" ? FRUITLESS_VISITS : 1;
+    if (kind) fruitless.set(kind, changed ? -Infinity : (fruitless.get(kind) ?? 0) + visits);
+    if (!element.isConnected || !changed) return;
     const kept = PINNED.map((name) => `${name}: ${style.getPropertyValue(name)}`);
     probe.impose(element, kept);
   }
 
+  /** Goes to the next stop, and reports whether there was one that it took scrolling to reach. */
   async function visitStop() {
-    const [first, ...rest] = stops;
-    // An observer speaks only when its target comes into view, so it has to leave first.
-    if (first.observed && visited.has(first.element) && isInView(first.element, 1)) {
-      move(scrollersOf(first.element)[0], { top: 0 });
-      await probe.nextFrame();
+    while (stops.length > 0) {
+      const [first] = stops;
+      const movesBefore = moves;
+      // An observer speaks only when its target comes into view, so it has to leave first.
+      if (first.observed && visited.has(first.element) && isInView(first.element, 1)) {
+        move(scrollersOf(first.element)[0], { top: 0 });
+        await probe.nextFrame();
+      }
+      bringIntoView(first.element);
+      const beyond = stops.findIndex((stop) => stop !== first && !isInView(stop.element, 0.75));
+      inView = stops.splice(0, beyond < 0 ? stops.length : beyond);
+      for (const { element } of inView) visited.set(element, lengthRound(element));
+      if (moves === movesBefore && inView.every((stop) => stop.shown)) continue;
+      if (inView.some((stop) => stop.observed)) await probe.nextFrame();
+      return true;
     }
-    bringIntoView(first.element);
-    const alongside = rest.findIndex((stop) => !isInView(stop.element, 0.75));
-    inView = stops.splice(0, 1 + (alongside < 0 ? rest.length : alongside));
-    for (const { element } of inView) visited.set(element, lengthRound(element));
-    if (inView.some((stop) => stop.observed)) await probe.nextFrame();
+    return false;
   }
 
   /**
@@ -223,7 +245,7 @@
   /** The scrollers that the page listens to. */
   function listenedTo() {
     const captured = probe.capturesScrolling ? probe.all("*").filter(endsEmpty) : [];
-    const boxes = [...probe.scrollers, ...probe.all("[onscroll]"), ...captured].filter((target) => target instanceof Element);
+    const boxes = [...probe.scrollers, ...probe.matching("[onscroll]"), ...captured].filter((target) => target instanceof Element);
     const whole = probe.scrollers.has(window) || probe.scrollers.has(document) || window.onscroll || document.onscroll;
     return [...(whole ? [root()] : []), ...boxes.filter(scrolls)];
   }
@@ -270,20 +292,19 @@
      */
     async next() {
       for (const tree of probe.roots) additions.observe(tree, { subtree: true, childList: true, characterData: true, attributeFilter: ["style"] });
+      knownScrollers.clear();
       inView.splice(0).forEach(pin);
       stops = stops.filter(isPromising);
-      const searched = stops.length === 0;
-      if (searched) stops = findStops();
-      if (stops.length > 0) {
-        await visitStop();
-        return searched ? "again" : "moved";
-      }
+      if (await visitStop()) return "moved";
+      stops = findStops();
+      if (await visitStop()) return "again";
       const grown = listenedTo().find((scroller) => scroller.scrollHeight > (lengths.get(scroller) ?? 0));
       if (grown) {
         sweep(grown);
         return "again";
       }
       if (turnWheel()) return "moved";
+      searched.extent = ""; // a click may come before the next search
       return probe.slid.size + probe.wheeledBoxes().length > 0 ? "sliders" : "done";
     },
 

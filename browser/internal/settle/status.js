@@ -14,6 +14,7 @@
   const SPARSE = 400;
   /** A page with this many drawn characters is not waiting for a worker, unless it shows a sign of that. */
   const FULL = 1200;
+  const MOST_PLACEHOLDERS = 500;
   const LOADING_TEXT =
     /^\W*(loading|please wait|hold on|one moment|just a moment|fetching|wird geladen|lädt|laden|chargement|cargando|caricamento|carregando|ładowanie|laddar|загрузка|読み込み中|加载中|正在加载|로딩)(?![a-z])[^.!?]{0,30}\W*$/i;
   /** These say so only with an ellipsis, or they would be the state of a job or the name of a sport. */
@@ -26,42 +27,64 @@
 
   const showsLoadingIcon = () =>
     probe
-      .all("img[alt], :is(svg, [role=img], [role=status])[aria-label]")
+      .matching("img[alt], :is(svg, [role=img], [role=status])[aria-label]")
       .some((icon) => meansLoading(icon.getAttribute("aria-label") ?? icon.getAttribute("alt") ?? "") && probe.shows(icon));
 
+  const wholeText = () => probe.roots.map((root) => (root === document ? document.documentElement : root).textContent).join("");
+
   /**
-   * Reads drawn text until it has so many characters.
+   * Calls a function for each text node, until it returns true.
+   * @param {(text: string, node: Node) => boolean} visit
+   */
+  function someText(visit) {
+    return probe.roots.some((root) => {
+      const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+      for (let node; (node = walker.nextNode()); ) if (visit(node.nodeValue?.trim() ?? "", node)) return true;
+      return false;
+    });
+  }
+
+  /** @param {Node} node */
+  function isDrawn(node) {
+    const parent = probe.parentOf(node);
+    return parent !== null && probe.shows(parent);
+  }
+
+  /**
+   * Counts drawn characters until there are so many.
    * @param {number} enough
    */
-  function sampleText(enough) {
+  function drawnLength(enough) {
     let length = 0;
-    let saysLoading = false;
-    for (const root of probe.roots) {
-      const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-      while (length < enough && walker.nextNode()) {
-        const text = walker.currentNode.nodeValue?.trim();
-        const parent = text && probe.parentOf(walker.currentNode);
-        if (!parent || !probe.shows(parent)) continue;
-        length += text.length;
-        saysLoading ||= meansLoading(text) && !parent.closest("a, code, pre, h1, h2, h3, h4, td, li");
-      }
+    someText((text, node) => (length += text && isDrawn(node) ? text.length : 0) >= enough);
+    return length;
+  }
+
+  /** The text nodes that say "Loading", and the page's text when they were found. */
+  const loading = { text: "", nodes: /** @type {Node[]} */ ([]) };
+
+  function saysLoading() {
+    const text = wholeText();
+    if (text !== loading.text || loading.nodes.some((node) => !node.isConnected)) {
+      Object.assign(loading, { text, nodes: [] });
+      someText((words, node) => meansLoading(words) && loading.nodes.push(node) === MOST_PLACEHOLDERS);
     }
-    return { length, saysLoading };
+    return loading.nodes.some((node) => isDrawn(node) && !probe.parentOf(node)?.closest("a, code, pre, h1, h2, h3, h4, td, li"));
   }
 
   /** Whether the page shows an empty element that a script could name. */
   const showsEmptySlot = () => anyShown(":is(div, p, pre, output, section, td, tbody, ul)[id]:empty");
 
   /** @param {string} selector */
-  const anyShown = (selector) => probe.all(selector).some(probe.shows);
+  const anyShown = (selector) => probe.matching(selector).some(probe.shows);
 
-  const showsPlaceholder = () => anyShown(SPINNER) || showsLoadingIcon() || sampleText(50 * SPARSE).saysLoading;
+  const showsPlaceholder = () => anyShown(SPINNER) || showsLoadingIcon() || saysLoading();
 
   /** Whether a worker may owe the page some text. */
   const needsWorkers = () =>
     probe.workers.size > 0 &&
     ([...probe.workers].some(([worker, { listeners }]) => [worker.onmessage, ...listeners].some(probe.writesText)) ||
-      sampleText(FULL).length < FULL ||
+      drawnLength(FULL) < FULL ||
       showsEmptySlot() ||
       anyShown("[aria-busy=true]") ||
       showsPlaceholder());
@@ -78,7 +101,7 @@
     probe.scrollers.size > 0 ||
     probe.wheelTakers().length > 0 ||
     Boolean(window.onscroll ?? document.onscroll) ||
-    probe.all("iframe[loading=lazy], [onscroll]").length > 0;
+    probe.matching("iframe[loading=lazy], [onscroll]").length > 0;
 
   const takesFocus = () => anyShown("[autofocus]") || ![null, document.body].includes(/** @type {HTMLElement} */ (document.activeElement));
 
@@ -90,7 +113,8 @@
   const needsPainting = () =>
     (probe.observations > 0 && drawn !== likeness()) ||
     probe.observesContent() ||
-    probe.roots.some((root) => root.getAnimations().length > 0 || root.querySelector("[loading=lazy], video"));
+    probe.matching("[loading=lazy], video").length > 0 ||
+    probe.roots.some((root) => root.getAnimations().length > 0);
 
   const consent = { text: "", found: false };
   /** @param {string} text */
@@ -104,15 +128,14 @@
    * @param {boolean} last whether no timer is left to run
    */
   function describe({ awaited, connected }, last) {
-    const top = document.documentElement;
-    top.getBoundingClientRect(); // layout is what requests fonts and backgrounds
-    const text = probe.roots.map((root) => (root === document ? top : root).textContent).join("");
-    let sample = sampleText(SPARSE);
-    if (sample.length < SPARSE) {
+    document.documentElement.getBoundingClientRect(); // layout is what requests fonts and backgrounds
+    const text = wholeText();
+    let shown = drawnLength(SPARSE);
+    if (shown < SPARSE) {
       probe.findRoots();
-      sample = sampleText(SPARSE);
+      shown = drawnLength(SPARSE);
     }
-    const sparse = sample.length < SPARSE;
+    const sparse = shown < SPARSE;
     // A full page is searched for a placeholder only if a timer or a socket could still replace it.
     const searched = sparse || connected || (last && Boolean(probe.timersDue().nextTimer));
     const needs = Boolean(awaited) || needsWorkers();
@@ -121,7 +144,7 @@
       characters: text.length,
       elements: document.getElementsByTagName("*").length,
       sparse,
-      blank: sample.length === 0,
+      blank: shown === 0,
       scripted: document.scripts.length > 0,
       busy: anyShown("[aria-busy=true]"),
       placeholder: searched && showsPlaceholder(),

@@ -27,8 +27,8 @@ interface ProbeTree {
   shows(element: Element): boolean;
   /** Whether an animation is running, and at its rate will end in so much time. */
   endsWithin(animation: Animation, ms: number): boolean;
-  /** Gives an element styles that outrank the page's own. */
-  impose(element: Element, declarations: string[]): void;
+  /** Gives an element styles that outrank the page's own, and returns them. */
+  impose(element: Element, declarations: string[]): CSSStyleDeclaration;
   /** Scrolls a box or the window, and tells its listeners. */
   scrollTo(scroller: Element, to: ScrollToOptions): void;
   /** Turns the wheel over the middle of a box. */
@@ -44,6 +44,9 @@ type Addition = { node: Node; parent: Element; text: string; lost: boolean };
 
 /** The whole probe. A worker's has only the base and the clock. */
 interface Probe extends ProbeBase, ProbeTree {
+  /** Like all, in no order, for a selector that depends only on an element's own attributes and children. */
+  matching(selector: string): Element[];
+
   /** How many ms the page's clock is ahead of the real one. */
   skipped: number;
   skipTo(skipped: number): void;

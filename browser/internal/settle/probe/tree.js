@@ -27,6 +27,7 @@
       element.setAttribute(mark, "");
       const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
       if (!root.adoptedStyleSheets.includes(imposed)) root.adoptedStyleSheets.push(imposed);
+      return /** @type {CSSStyleRule} */ (imposed.cssRules[0]).style;
     },
     scrollTo(scroller, to) {
       scroller.scrollTo({ ...to, behavior: "instant" });

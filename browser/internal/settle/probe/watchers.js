@@ -29,7 +29,7 @@
   probe.isSingledOut = (element) => [...observedFor.values()].some((targets) => targets.size <= 2 && targets.has(element));
 
   probe.marksPlace = (element) =>
-    (element.matches("a, h1, h2, h3, h4, h5, h6") || (element.childElementCount === 0 && element.matches("a *"))) &&
+    (element.matches("a, h1, h2, h3, h4, h5, h6, :is(a, label) span") || (element.childElementCount === 0 && element.matches("a *"))) &&
     /\S/.test(element.textContent) &&
     !probe.isSingledOut(element) &&
     (probe.shows(element) || !element.checkVisibility());
