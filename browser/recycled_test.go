@@ -101,6 +101,29 @@ func TestListsAndEditorsAreReadWhole(t *testing.T) {
 				})()</script>`},
 			expectation: wants(items...),
 		},
+		"list that spaces its rows anew at each move": {
+			files: files{"/": `<div id=box style="height:200px;overflow:auto"><div id=list style="height:900px;box-sizing:border-box"></div></div><script>
+				(box.onscroll = () => { const first = Math.min(20, Math.floor(box.scrollTop / 30)); list.style.paddingTop = first * 30 + 'px';
+					list.innerHTML = Array.from({length: 10}, (_, i) => '<div style="height:' + (i < 5 ? 22 : 38) + 'px">Item ' + (first + i) + '.</div>').join('') })()</script>`},
+			expectation: wants(items...),
+		},
+		"long list that draws as many rows as fit": {
+			files: files{"/": `<style>@container (min-height: 500px) { i { color: #000 !important } }</style>
+				<div id=box style="height:100px;overflow:auto;container-type:size"><div id=list style="height:20000px;box-sizing:border-box"></div></div><script>
+				let fit = 5;
+				const draw = box.onscroll = () => { const first = Math.min(1000 - fit, Math.floor(box.scrollTop / 20)); list.style.paddingTop = first * 20 + 'px';
+					list.innerHTML = Array.from({length: fit}, (_, i) => '<div style="height:20px">Item ' + (first + i) + '. <i style="color:#fff">secret</i></div>').join('') };
+				new ResizeObserver(() => { fit = Math.ceil(box.clientHeight / 20); draw() }).observe(box); draw()</script>`},
+			expectation: expectation{want: []string{"Item 0.", "Item 299.", "Item 300.", "Item 700.", "Item 999."}, avoid: []string{"secret"}},
+		},
+		"editor whose short lines are numbered": {
+			files: files{"/": `<div id=box style="height:200px;overflow:auto"><div style="display:flex;height:2000px"><div id=gutter></div><div id=list></div></div></div><script>
+				(box.onscroll = () => { const first = Math.min(90, Math.floor(box.scrollTop / 20));
+					for (const part of [gutter, list]) { part.style.paddingTop = first * 20 + 'px';
+						part.innerHTML = Array.from({length: 10}, (_, i) => '<div style="height:20px">' + (part == list ? 'x' + (first + i) + ';' : 100 + first + i) + '</div>').join('') }
+				})()</script>`},
+			expectation: wants("x0;", "x50;", "x99;"),
+		},
 		"list that the window scrolls": {
 			files: files{"/": `<div id=list style="height:6000px;box-sizing:border-box"></div><script>
 				(onscroll = () => { const first = Math.min(25, Math.floor(scrollY / 200)); list.style.paddingTop = first * 200 + 'px';

@@ -59,11 +59,11 @@ func (f *Frame) Eval(ctx context.Context, expression string, result any) error {
 }
 
 // CallAsPage calls a function among the page's own scripts, and awaits its
-// promise. The page can falsify the result. A function whose source never varies
-// is compiled only once.
+// promise unless the tab is frozen. The page can falsify the result. A function
+// whose source never varies is compiled only once.
 func (f *Frame) CallAsPage(ctx context.Context, result any, function string, arguments ...any) error {
 	f.tab.mu.Lock()
-	world := f.state.mainWorld
+	world, runs := f.state.mainWorld, !f.tab.frozen
 	f.tab.mu.Unlock()
 	if world == 0 {
 		return ErrNoScripts
@@ -74,7 +74,7 @@ func (f *Frame) CallAsPage(ctx context.Context, result any, function string, arg
 	}
 	return f.Run(ctx, Raw{"Runtime.callFunctionOn", map[string]any{
 		"functionDeclaration": function, "arguments": values,
-		"executionContextId": world, "returnByValue": true, "awaitPromise": true,
+		"executionContextId": world, "returnByValue": true, "awaitPromise": runs,
 	}}, result)
 }
 

@@ -13,7 +13,7 @@ const maxPauseRetries = 5
 // the debugger. Evaluation, scrolling and screenshots go on working.
 func (t *Tab) Freeze(ctx context.Context) error {
 	t.mu.Lock()
-	t.pauses = map[*Session]chan struct{}{}
+	t.pauses, t.frozen = map[*Session]chan struct{}{}, true
 	t.mu.Unlock()
 	frozen, retries := map[*Session]bool{}, 0
 	// A frame that still runs can add another, so look again after each.
@@ -51,6 +51,7 @@ func (t *Tab) pause(ctx context.Context, frame *Frame) error {
 	t.mu.Unlock()
 
 	enabled := frame.Session.Start(proto.DebuggerEnable{})
+	frame.Session.Start(proto.DebuggerSetSkipAllPauses{Skip: false})
 	world, err := frame.World(ctx)
 	if err != nil {
 		return err
@@ -82,11 +83,24 @@ func (t *Tab) notePause(session *Session) {
 }
 
 // Thaw lets a frozen tab run again.
-func (t *Tab) Thaw(ctx context.Context) error {
+func (t *Tab) Thaw(ctx context.Context) error { return t.thaw(ctx, proto.DebuggerDisable{}) }
+
+// ThawBriefly is Thaw for a tab that is about to be frozen again. The debugger stays
+// on, since starting it takes a hash of every script.
+func (t *Tab) ThawBriefly(ctx context.Context) error {
+	return t.thaw(ctx, proto.DebuggerSetSkipAllPauses{Skip: true}, proto.DebuggerResume{})
+}
+
+// thaw waits for the first request only. A session that was not paused refuses the others.
+func (t *Tab) thaw(ctx context.Context, first proto.Request, others ...proto.Request) error {
 	t.mu.Lock()
+	t.frozen = false
 	var calls []*Call
 	for _, session := range t.sessions {
-		calls = append(calls, session.Start(proto.DebuggerDisable{}))
+		calls = append(calls, session.Start(first))
+		for _, request := range others {
+			session.Start(request)
+		}
 	}
 	t.mu.Unlock()
 	return t.waitForLiving(ctx, calls)

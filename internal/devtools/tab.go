@@ -27,6 +27,7 @@ type Tab struct {
 	workers  []*Session      // watched only for their requests
 	setup    []proto.Request // what each new frame session gets before it runs
 	pauses   map[*Session]chan struct{}
+	frozen   bool
 	listener func(Event)
 	onAttach func(session *Session, isWorker bool)
 }

@@ -4,6 +4,12 @@
   const FEW = 3;
   /** One move goes this share of what is drawn, so that two stops overlap. */
   const STRIDE = 0.8;
+  /** But they need not overlap by more pixels than this. */
+  const ENOUGH_OVERLAP = 300;
+  /** How many pixels tall a list is made while it draws its rows. */
+  const STRETCHED = 6000;
+  /** How many frames a list gets to measure its rows in. */
+  const MOST_FRAMES = 5;
 
   /**
    * @typedef {object} Box
@@ -11,6 +17,8 @@
    * @property {Element | null} holder the parent of the rows; null in a grid
    * @property {(Element | undefined)[]} scrollers for each axis; none where only the wheel moves it
    * @property {number[]} origin their offsets as they were found
+   * @property {CSSStyleDeclaration} [stretch] the style that makes a list's own scroller taller
+   * @property {number} [drawn] the height of the rows at the latest stop
    */
   /** @type {Box[]} */
   let boxes = [];
@@ -34,7 +42,8 @@
     /** @type {Map<Element, number>} */
     const weights = new Map();
     for (const { parent, text } of additions) {
-      for (const element of lineOf(parent)) weights.set(element, (weights.get(element) ?? 0) + text.length);
+      const weight = /^\d+$/.test(text) ? 0.1 : text.length; // a line's number is not its text
+      for (const element of lineOf(parent)) weights.set(element, (weights.get(element) ?? 0) + weight);
     }
     const whole = Math.max(...weights.values());
     const heavy = [...weights.keys()].filter((element) => 3 * (weights.get(element) ?? 0) > 2 * whole);
@@ -71,7 +80,29 @@
     });
     const heights = rowHeights({ scope, holder });
     if (heights.length < FEW || (holder && sum(heights) < (scrollers[1] ?? scope).clientHeight / 2)) return undefined;
-    return { scope, holder, scrollers, origin: scrollers.map((scroller, axis) => scroller?.[OFFSET[axis]] ?? 0) };
+    const origin = scrollers.map((scroller, axis) => scroller?.[OFFSET[axis]] ?? 0);
+    const own = holder && scrollers[1] !== root && scrollers[1];
+    return { scope, holder, scrollers, origin, stretch: own ? probe.impose(own, ["transition: none"]) : undefined };
+  }
+
+  /**
+   * Scrolls a list down. Most draw as many rows as fit, so it is stretched, but never
+   * beyond its end, which would keep it from getting there.
+   * @param {Box} box
+   * @param {Element} scroller
+   * @param {number} top
+   */
+  async function scrollDown({ stretch }, scroller, top) {
+    const height = Math.min(STRETCHED, scroller.scrollHeight - top - ENOUGH_OVERLAP);
+    if (height > scroller.clientHeight) stretch?.setProperty("min-height", `${height}px`, "important");
+    probe.scrollTo(scroller, { top });
+    if (!probe.watchesSizes) return;
+    // Rows are in place only once the list has been told its own size, and then theirs.
+    for (let frames = 0, told = probe.observations++; told < probe.observations && frames < MOST_FRAMES && probe.isPainted(); frames++) {
+      told = probe.observations;
+      await probe.nextFrame();
+      await probe.nextTask();
+    }
   }
 
   return {
@@ -108,14 +139,15 @@
      * @param {0 | 1} axis
      * @param {boolean} onwards
      */
-    move(number, axis, onwards) {
-      const { scope, holder, scrollers } = boxes[number];
+    async move(number, axis, onwards) {
+      const { scope, scrollers, drawn = 0 } = boxes[number];
       const scroller = scrollers[axis];
       const before = scroller?.[OFFSET[axis]];
       const byWheel = !scrollers.some(Boolean);
-      if (scroller) {
-        const drawn = axis === 1 ? sum(rowHeights({ scope, holder })) : scroller.clientWidth;
-        probe.scrollTo(scroller, { [EDGE[axis]]: onwards ? Number(before) + Math.ceil(STRIDE * drawn) : 0 });
+      if (scroller && axis === 1) {
+        await scrollDown(boxes[number], scroller, onwards ? Number(before) + Math.ceil(Math.max(STRIDE * drawn, drawn - ENOUGH_OVERLAP)) : 0);
+      } else if (scroller) {
+        probe.scrollTo(scroller, { left: onwards ? Number(before) + Math.ceil(STRIDE * scroller.clientWidth) : 0 });
       } else if (byWheel) {
         const delta = onwards ? STRIDE * scope[OPENING[axis]] : -1e6;
         probe.turnWheel(scope, axis === 0 ? delta : 0, axis === 1 ? delta : 0);
@@ -125,11 +157,23 @@
     },
 
     /**
+     * Gives a box in a frozen page its own height again, in which its rows are judged. Returns how many screenfuls they are.
+     * @param {number} number
+     */
+    stop(number) {
+      const box = boxes[number];
+      box.stretch?.removeProperty("min-height");
+      box.drawn = sum(rowHeights(box));
+      return box.drawn / innerHeight;
+    },
+
+    /**
      * Scrolls a box back to where it was found.
      * @param {number} number
      */
     restore(number) {
-      const { scope, scrollers, origin } = boxes[number];
+      const { scope, scrollers, origin, stretch } = boxes[number];
+      stretch?.removeProperty("min-height");
       if (!scrollers.some(Boolean)) probe.turnWheel(scope, 0, -1e6);
       scrollers.forEach((scroller, axis) => scroller && probe.scrollTo(scroller, { [EDGE[axis]]: origin[axis] }));
     },

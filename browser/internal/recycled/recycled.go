@@ -22,8 +22,12 @@ var boxesSource string
 
 var boxesTool = settle.Tool{Name: "recycled", Source: boxesSource}
 
-// maxStops bounds the measurements of one page.
-const maxStops = 100
+const (
+	// maxStops bounds the measurements of one page.
+	maxStops = 100
+	// screenfulsPerStop is how many rows take as long to draw and measure as another stop does.
+	screenfulsPerStop = 3
+)
 
 const noteMissing page.Note = "A list on the page keeps only the rows that are in view; the others are missing."
 

@@ -44,40 +44,62 @@ type sheet struct {
 // align works out how far the contents have moved, from the texts that are in both this
 // stop and the last. A scroll offset can mislead where rows are measured as they appear.
 func (s *sheet) align(pieces []*piece, offset page.Point, byWheel bool) page.Point {
-	earlier, later := uniqueTexts(s.last), uniqueTexts(pieces)
-	votes := map[page.Point]int{}
-	for text, p := range later {
-		if same := earlier[text]; p != nil && same != nil {
-			shift := same.at.Minus(p.at)
-			votes[page.Point{math.Round(shift[page.X]), math.Round(shift[page.Y])}]++
+	if shared := overlap(s.last, pieces); len(shared) > 0 {
+		// Rows may have been spaced anew since. Each keeps its old place, and the new ones follow the lowest.
+		lowest := shared[len(shared)-1]
+		shift := lowest.earlier.at.Minus(lowest.later.at)
+		shift = page.Point{math.Round(shift[page.X]), math.Round(shift[page.Y])}
+		for _, row := range shared {
+			row.later.at[page.Y] = row.earlier.at[page.Y] - shift[page.Y]
 		}
-	}
-	if len(votes) > 0 {
-		return slices.MaxFunc(slices.Collect(maps.Keys(votes)), func(a, b page.Point) int {
-			return cmp.Or(votes[a]-votes[b], cmp.Compare(a[page.Y], b[page.Y]), cmp.Compare(a[page.X], b[page.X]))
-		})
+		return shift
 	}
 	sameTexts := slices.EqualFunc(s.last, pieces, func(a, b *piece) bool { return a.text == b.text })
 	switch {
 	case !byWheel:
 		return offset
-	case len(s.last) == 0 || len(later) == 0 || sameTexts:
+	case len(s.last) == 0 || len(uniqueTexts(pieces)) == 0 || sameTexts:
 		return s.shift
 	}
 	// With nothing in common, these follow the last.
-	byTop := func(a, b *piece) int { return cmp.Compare(a.at[page.Y], b.at[page.Y]) }
 	bottom := slices.MaxFunc(s.last, byTop)
 	return page.Point{0, bottom.at[page.Y] + bottom.node.Box.Height() - slices.MinFunc(pieces, byTop).at[page.Y]}
 }
 
-// uniqueTexts maps each text to its piece, or to nil if several have it.
-func uniqueTexts(pieces []*piece) map[string]*piece {
-	unique := map[string]*piece{}
-	for _, p := range pieces {
+func byTop(a, b *piece) int {
+	return cmp.Or(cmp.Compare(a.at[page.Y], b.at[page.Y]), cmp.Compare(a.at[page.X], b.at[page.X]))
+}
+
+// twins are one piece at two stops.
+type twins struct{ earlier, later *piece }
+
+// overlap returns, from the top, the most pieces with texts of their own that have all
+// moved up by as many places. That leaves out a pinned row, and another row with the same text.
+func overlap(earlier, later []*piece) []twins {
+	earlier, later = slices.SortedStableFunc(slices.Values(earlier), byTop), slices.SortedStableFunc(slices.Values(later), byTop)
+	before, now := uniqueTexts(earlier), uniqueTexts(later)
+	byPlaces := map[int][]twins{}
+	for place, p := range later {
+		if was, found := before[p.text]; found && was >= 0 && now[p.text] == place {
+			byPlaces[was-place] = append(byPlaces[was-place], twins{earlier[was], p})
+		}
+	}
+	if len(byPlaces) == 0 {
+		return nil
+	}
+	return byPlaces[slices.MaxFunc(slices.Collect(maps.Keys(byPlaces)), func(a, b int) int {
+		return cmp.Or(len(byPlaces[a])-len(byPlaces[b]), a-b)
+	})]
+}
+
+// uniqueTexts maps each text to the place of its piece, or to -1 if several have it.
+func uniqueTexts(pieces []*piece) map[string]int {
+	unique := map[string]int{}
+	for place, p := range pieces {
 		if _, taken := unique[p.text]; taken {
-			unique[p.text] = nil
+			unique[p.text] = -1
 		} else if !p.inHeader && strings.TrimSpace(p.text) != "" {
-			unique[p.text] = p
+			unique[p.text] = place
 		}
 	}
 	return unique

@@ -88,7 +88,7 @@ func (w *walk) move(ctx context.Context, axis int, onwards bool) (bool, error) {
 }
 
 func (w *walk) act(ctx context.Context, result any, method string, arguments ...any) error {
-	if err := w.tab.Thaw(ctx); err != nil {
+	if err := w.tab.ThawBriefly(ctx); err != nil {
 		return err
 	}
 	return w.page.Scroll(ctx, func() { w.page.Use(ctx, boxesTool, w.box.frame, result, method, arguments...) })
@@ -99,6 +99,14 @@ func (w *walk) stop(ctx context.Context) (moved, grew bool, err error) {
 	if w.stops++; w.stops > maxStops || w.page.Expired() {
 		return false, false, errLimit
 	}
+	if err := w.page.Freeze(ctx); err != nil {
+		return false, false, err
+	}
+	var screenfuls float64
+	if !w.page.Use(ctx, boxesTool, w.box.frame, &screenfuls, "stop", w.box.number) {
+		return false, false, errLimit
+	}
+	w.stops += max(0, int(screenfuls/screenfulsPerStop))
 	doc, err := w.measure(ctx, sight.Options{KeepAttrs: []string{w.mark}, Within: w.mark})
 	if err != nil {
 		return false, false, err
