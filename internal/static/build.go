@@ -148,6 +148,8 @@ func (b *builder) enclose(node *page.Node, in place, fill func(*layout.Box)) {
 	node.Children = b.takeNodes(nodes)
 	if s := in.style; s.Display.Flow == style.Flex && s.Flex.Column && node.Tag != "ol" {
 		orderColumn(node.Children, b.openBoxes[boxes:], s.Flex.Reversed)
+	} else if s.Display.Flow == style.Grid { // Its items are placed and painted in this order.
+		slices.SortStableFunc(b.openBoxes[boxes:], func(a, b *layout.Box) int { return cmp.Compare(orderOf(a), orderOf(b)) })
 	}
 	b.openNodes = append(b.openNodes, node)
 	switch {
@@ -160,14 +162,19 @@ func (b *builder) enclose(node *page.Node, in place, fill func(*layout.Box)) {
 	}
 }
 
+func orderOf(item *layout.Box) int {
+	if item.Kind == layout.Text { // it has its parent's style
+		return 0
+	}
+	return item.Style.Flex.Order
+}
+
 // orderColumn puts the items of a flex column in the order in which they are drawn.
 func orderColumn(items []*page.Node, boxes []*layout.Box, reversed bool) {
 	if slices.ContainsFunc(boxes, func(box *layout.Box) bool { return box.Style.Flex.Order != 0 }) {
 		order := map[*page.Node]int{}
 		for _, box := range boxes {
-			if box.Kind != layout.Text {
-				order[box.Node] = box.Style.Flex.Order
-			}
+			order[box.Node] = orderOf(box)
 		}
 		slices.SortStableFunc(items, func(a, b *page.Node) int { return cmp.Compare(order[a], order[b]) })
 	}

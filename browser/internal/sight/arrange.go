@@ -93,7 +93,7 @@ func (n *node) clips() bool {
 }
 
 // arrange finds the spaces and the layer of an element whose ancestors have theirs.
-func (n *node) arrange(turn int) {
+func (n *node) arrange() {
 	l, outer := n.css, n.parent.placement
 	if l.topLayer {
 		outer = n.frame.root.placement
@@ -121,7 +121,7 @@ func (n *node) arrange(turn int) {
 	} else if l.position != "static" || strings.Contains(l.willChange, "position") {
 		n.absolutes = n.space
 	}
-	n.layer, n.atom = n.layerIn(outer.layer, turn), outer.atom
+	n.layer, n.atom = n.layerIn(outer.layer), outer.atom
 	if n.layer != outer.layer || n.space != n.around || !n.isPlainBlock() {
 		n.atom = n
 	}
@@ -136,7 +136,7 @@ func (n *node) overflowSpace() *space {
 		}
 	}
 	inner := n.around.nest(n, view)
-	inner.radius = l.radius
+	inner.radii = n.radii()
 	// The rest of a one-line field shows only after a click.
 	if !l.inSVG && !n.inInput() {
 		inner.allowScrolling(l.overflow, l.transform.scale())

@@ -34,7 +34,7 @@ func (u underlay) colors() []page.Color {
 }
 
 // underlaysOf yields, from the inside out, the ancestors of text that have a
-// background or an opacity, and each frame's root.
+// background, an opacity or a backdrop filter, and each frame's root.
 func underlaysOf(text *node, b box) iter.Seq[underlay] {
 	return func(yield func(underlay) bool) {
 		in := text.space
@@ -49,7 +49,7 @@ func underlaysOf(text *node, b box) iter.Seq[underlay] {
 			if n.isRun() {
 				continue
 			}
-			if (n.css.fills() || n.css.opacity < 1 || n == n.frame.root) && !yield(n.underlayOf(text, b, scrolled)) {
+			if (n.css.fills() || n.css.opacity < 1 || n.css.filtersBackdrop || n == n.frame.root) && !yield(n.underlayOf(text, b, scrolled)) {
 				return
 			}
 			if n.css.topLayer {
@@ -68,7 +68,7 @@ func (n *node) underlayOf(text *node, b box, scrolled bool) underlay {
 		return underlay{n, true, n.placement == text.placement && text.css.fontSize <= 1.25*l.fontSize && !l.partial && !text.shiftedIn(n), true}
 	}
 	area := n.paddingBox()
-	spans := area.Holds(b) && !l.partial && (l.radius == 0 || scrolled || !nearCorner(area, b, l.radius))
+	spans := area.Holds(b) && !l.partial && (scrolled || !nearCorner(area, b, n.radii()))
 	if strings.HasPrefix(l.display, "table-") && l.display != "table-cell" {
 		spans = false // rows paint only behind their cells
 	}
@@ -131,7 +131,10 @@ func outcomesOf(run *node, b box, under []page.Color) []outcome {
 		case !s.touches:
 			colors = []page.Color{{}}
 		}
-		if outcomes = over(outcomes, colors); len(outcomes) == 0 || len(outcomes) > mostOutcomes {
+		if outcomes = over(outcomes, colors); s.css.filtersBackdrop {
+			outcomes = over(outcomes, []page.Color{{A: 1}, page.White}) // whatever it makes lies between these
+		}
+		if len(outcomes) == 0 || len(outcomes) > mostOutcomes {
 			return nil
 		}
 		for i, o := range outcomes {

@@ -50,7 +50,7 @@ type computedStyle struct {
 	display, position       string
 	inset                   sides
 	margin, padding, border sides
-	radius                  float64
+	corners                 corners
 	zIndex                  float64 // NaN for auto
 	floats, topLayer        bool
 	opacity                 float64
@@ -72,6 +72,7 @@ type computedStyle struct {
 	outlineWidth, outlineOffset float64
 	paintsUnknown               bool // it may paint anything in its box
 	paintsAnywhere              bool
+	filtersBackdrop             bool
 
 	transformed   bool
 	containment   string

@@ -21,14 +21,7 @@ const (
 // everywhere is larger than any page that a browser can lay out.
 var everywhere = box{Min: point{-1e9, -1e9}, Max: point{1e9, 1e9}}
 
-// nearCorner reports whether other might be cut by b's rounded corners.
-func nearCorner(b, other box, radius float64) bool {
-	// An arc stays within this share of its radius from one edge or the other.
-	const depth = 0.3
-	radius = min(radius, b.Width()/2, b.Height()/2)
-	straight := b.Grown(-radius)
-	return !b.Grown(-depth*radius).Holds(other) && !straight.HoldsAlong(x, other) && !straight.HoldsAlong(y, other)
-}
+func surface(b box) float64 { return b.Width() * b.Height() }
 
 // stripsBetween returns the four strips between b and a box inside it.
 func stripsBetween(b, inner box) [4]box {

@@ -29,7 +29,22 @@ func (l *layer) nest(inner layer) *layer {
 	return &inner
 }
 
-func (n *node) layerIn(outer *layer, turn int) *layer {
+// numberTurns numbers boxes as they come in the source. The order property changes the
+// order of painting, so all that is in a container that uses it shares the container's turn.
+func numberTurns(boxed []*node) {
+	for _, n := range boxed {
+		if n.css.reordered {
+			n.container().reorders = true
+		}
+	}
+	for i, n := range boxed {
+		if n.turn = i + 1; n.parent.reorders {
+			n.turn, n.reorders = n.parent.turn, true
+		}
+	}
+}
+
+func (n *node) layerIn(outer *layer) *layer {
 	l := n.css
 	positioned := l.position != "static"
 	ordered := !math.IsNaN(l.zIndex) && (positioned || n.isFlexOrGridItem())
@@ -41,23 +56,28 @@ func (n *node) layerIn(outer *layer, turn int) *layer {
 	case l.topLayer:
 		return outer.nest(layer{z: topLayerZ, stacks: true})
 	case ordered:
-		return outer.nest(layer{z: l.zIndex, turn: turn, stacks: true})
+		return outer.nest(layer{z: l.zIndex, turn: n.turn, stacks: true})
 	case l.position == "fixed" || l.position == "sticky" || l.opacity < 1 || l.transformed || l.isolated || l.containsLayout():
-		return outer.nest(layer{turn: turn, stacks: true})
+		return outer.nest(layer{turn: n.turn, stacks: true})
 	case l.mayStack:
 		return outer.nest(layer{stacks: true, unsure: true})
 	case positioned:
-		return outer.nest(layer{turn: turn})
+		return outer.nest(layer{turn: n.turn})
 	}
 	return outer
 }
 
-func (n *node) isFlexOrGridItem() bool {
+// container returns the nearest ancestor that is laid out.
+func (n *node) container() *node {
 	parent := n.parent
 	for parent.css.display == "contents" {
 		parent = parent.parent
 	}
-	return containsAny(parent.css.display, "flex", "grid")
+	return parent
+}
+
+func (n *node) isFlexOrGridItem() bool {
+	return containsAny(n.container().css.display, "flex", "grid")
 }
 
 // isPlainBlock reports whether an element's background is painted in the first

@@ -36,6 +36,8 @@ type placement struct {
 	absolutes *space
 	fixtures  *space
 	layer     *layer
+	turn      int   // see layer.turn
+	reorders  bool  // the order property may rearrange what is in it
 	atom      *node // the nearest ancestor that is painted all at once, with what is in it
 	sticky    *node // the nearest sticky ancestor that scrolls with it
 	stuckBy   point // how far from its own place scrolling has carried a sticky element
@@ -61,14 +63,11 @@ func (s *measurement) layOut(ctx context.Context, f *frame) error {
 		return err
 	}
 	f.arrangeRoot()
-	reordered := slices.ContainsFunc(boxed, func(n *node) bool { return n.css.reordered })
-	for i, n := range boxed {
-		if reordered {
-			n.arrange(0)
-		} else {
-			n.arrange(i + 1)
-		}
+	numberTurns(boxed)
+	for _, n := range boxed {
+		n.arrange()
 		n.addPainters()
+		s.noteOccluder(n)
 		if n.mayMove() {
 			s.pictures = append(s.pictures, n)
 		}

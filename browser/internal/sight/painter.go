@@ -94,7 +94,7 @@ func (n *node) paintFrame(outer, inner box, strength float64) {
 	}
 	if width := max(inner.Min[x]-outer.Min[x], inner.Min[y]-outer.Min[y], outer.Max[x]-inner.Max[x], outer.Max[y]-inner.Max[y]); width > 4 {
 		// A wide band with round corners bulges into the box.
-		inner = inner.Grown(-0.3 * min(l.radius, n.box.Width()/2, n.box.Height()/2))
+		inner = withoutCorners(inner, n.radii())
 	}
 	for _, strip := range stripsBetween(outer, inner) {
 		n.paint(n.around, painter{box: strip, strength: strength})

@@ -54,13 +54,21 @@ func (c *pixelCheck) examine(ctx context.Context, words []*word) error {
 	if err != nil {
 		return err
 	}
-	area := areaOf(targets, c.top().root.box)
-	if area.Empty() {
-		for _, t := range targets {
+	occluders, err := c.occludersNow(ctx, targets)
+	if err != nil {
+		return err
+	}
+	targets = slices.DeleteFunc(targets, func(t target) bool {
+		hidden := t.isOccluded(occluders) || !bounds(t.now...).Grown(2).Overlaps(c.top().root.box)
+		if hidden {
 			t.sight = page.Obscured
 		}
+		return hidden
+	})
+	if len(targets) == 0 {
 		return nil
 	}
+	area := areaOf(targets, c.top().root.box)
 	shot, err := c.frame(ctx, f, area)
 	if err != nil {
 		return err
@@ -93,11 +101,7 @@ func (c *pixelCheck) examine(ctx context.Context, words []*word) error {
 // areaOf returns a box round the parts of the targets that are in a window.
 func areaOf(targets []target, window box) (area box) {
 	for _, t := range targets {
-		if seen := bounds(t.now...).Grown(2).Intersect(window); area.Empty() {
-			area = seen
-		} else if !seen.Empty() {
-			area = bounds(area, seen)
-		}
+		area = bounds(area, bounds(t.now...).Grown(2).Intersect(window))
 	}
 	return area
 }

@@ -86,7 +86,7 @@ func (l *computedStyle) setBox(name, value string) bool {
 	case "border-width":
 		l.border = parseSides(value)
 	case "border-radius":
-		l.radius = parseRadius(value)
+		l.corners = parseCorners(value)
 	case "z-index":
 		l.zIndex = number(value)
 	case "float":
@@ -182,9 +182,9 @@ func (l *computedStyle) transformBy(property, value string) {
 // setUnmodelled sends the element's text to the pixel check, and allows for
 // whatever else the property could paint.
 func (l *computedStyle) setUnmodelled(name, value string) {
-	l.mayStack = true
+	l.mayStack = l.mayStack || name != "ended" // an animation that is over makes no stacking context
 	switch name {
-	case "animated":
+	case "animated", "ended":
 		return // it is at rest, and its values were read
 	case "fleeting":
 		l.fleeting = true
@@ -199,7 +199,8 @@ func (l *computedStyle) setUnmodelled(name, value string) {
 	case "element", "border-image-source", "column-rule-style", "row-rule-style":
 		l.paintsUnknown = true
 	case "backdrop-filter":
-		l.paintsUnknown, l.holdsFixed = true, true
+		l.filtersBackdrop, l.paintsUnknown, l.holdsFixed, l.isolated = true, true, true, true
+		return // its own text is drawn afterwards
 	case "filter":
 		l.holdsFixed = true
 		l.inkSpread += spread(value)

@@ -46,6 +46,7 @@ type measurement struct {
 	illegible []*node       // text that cannot be read, but could cover other text
 	lined     []*node       // text whose underlines or strikes could cover other text
 	marks     []*node       // generated punctuation, which is judged with the word beside it
+	occluders []occluder    // the largest first
 	nodes     int
 
 	pinned       bool // something is fixed, sticky or driven by scrolling

@@ -138,6 +138,16 @@ func manual(sections int) string {
 	return head + strings.Repeat(section, sections)
 }
 
+func TestTextUnderAnOpenMenuNeedsNoScreenshot(t *testing.T) {
+	t.Parallel()
+	doc, s := measured(t, open(t, `<body style="margin:0"><header style="position:sticky;top:0;z-index:1;height:40px;background:#fff"><b style="background:#fffc;backdrop-filter:blur(4px)">Bar</b>
+		<div style="position:absolute;top:40px;width:600px;height:600px;overflow:auto;background:#fff">`+strings.Repeat(`<p style="overflow:hidden;background:#eee">Choice`, 60)+`</div></header>
+		<p style="margin:100px 0 1500px">Buried<p style="margin-bottom:900px">Reachable`), Options{})
+	if seen := seenWords(doc); s.screenshots > 0 || strings.Contains(seen, "Buried") || !strings.Contains(seen, "Reachable") || !strings.Contains(seen, "Bar") {
+		t.Errorf("took %d screenshots, and saw %q", s.screenshots, seen)
+	}
+}
+
 func TestAnOrdinaryManualNeedsNoScreenshot(t *testing.T) {
 	t.Parallel()
 	doc, s := measured(t, open(t, manual(20)), Options{})

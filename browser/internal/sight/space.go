@@ -27,7 +27,7 @@ type space struct {
 	parent *space
 	owner  *node
 	view   box
-	radius float64
+	radii  point // of its corners
 	cut    float64    // room that an ellipsis may take at the end of a line
 	beyond page.Sight // what to call text that cannot be brought into view
 
@@ -97,7 +97,7 @@ func (s *space) reach(b box) reach {
 			swept[axis] = swept[axis] || s.back[axis]+s.ahead[axis] > 0
 		}
 		placed = placed.MovedBack(s.scrollFor(placed, 0.5)).Intersect(s.view)
-		if s.radius > 0 && !s.scrolls() && nearCorner(s.view, placed, s.radius) {
+		if !s.scrolls() && nearCorner(s.view, placed, s.radii) {
 			r.exact = false
 		}
 		b = box{Min: b.Min.Minus(s.ahead), Max: b.Max.Plus(s.back)}.Intersect(s.view)
@@ -107,7 +107,7 @@ func (s *space) reach(b box) reach {
 
 // anchors are the heights in a view, as shares of it, at which to try text that
 // a pinned bar may cover. NaN moves it as little as possible.
-var anchors = []float64{math.NaN(), 0.5, 0.15, 0.85}
+var anchors = []float64{math.NaN(), 0.5, 0.15, 0.85, 0.98}
 
 // scrollFor returns how far to scroll the space to bring a box into view at an anchor.
 func (s *space) scrollFor(b box, anchor float64) point {

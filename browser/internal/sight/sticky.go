@@ -29,8 +29,10 @@ func (n *node) hold(p *painter) {
 	}
 	scroller.pinsColumns = scroller.pinsColumns || !math.IsNaN(inset.Min[x]) || !math.IsNaN(inset.Max[x])
 	drawn := p.box
-	for s := p.node.space; s != nil && s != n.around && p.node != s.owner; s = s.parent {
-		drawn = drawn.Intersect(s.view)
+	for s := p.node.space; s != nil && s != n.around; s = s.parent {
+		if s.owner != p.node {
+			drawn = drawn.Intersect(s.view)
+		}
 	}
 	for axis := range view.Min {
 		// The end of its container pushes it out of the view, over all that lies between.
@@ -129,14 +131,26 @@ func (n *node) scrollsWith(scroller *space) bool {
 	return in != nil
 }
 
-// addSticky merges the painters of one sticky element, of which there may be thousands.
+// addSticky merges the painters of one sticky element, of which there may be thousands. While
+// there are few, it keeps apart those that leave much room between them, as a bar and its open menu do.
 func (s *space) addSticky(next sticky) {
-	const recent = 4
-	for i := len(s.stickies) - 1; i >= max(0, len(s.stickies)-recent); i-- {
-		if last := &s.stickies[i]; last.bar == next.bar && last.held.Grown(bandHeight).Overlaps(next.held) {
-			last.held = bounds(last.held, next.held)
-			return
+	const few, snug = 32, 1.2
+	var best *sticky
+	leastGrowth := math.Inf(1)
+	for i := len(s.stickies) - 1; i >= max(0, len(s.stickies)-few); i-- {
+		known := &s.stickies[i]
+		if known.bar != next.bar {
+			continue
+		}
+		both := surface(bounds(known.held, next.held))
+		fits := len(s.stickies) >= few && known.held.Grown(bandHeight).Overlaps(next.held) || both <= snug*surface(known.held)
+		if growth := both - surface(known.held); fits && growth < leastGrowth {
+			best, leastGrowth = known, growth
 		}
 	}
-	s.stickies = append(s.stickies, next)
+	if best == nil {
+		s.stickies = append(s.stickies, next)
+	} else {
+		best.held = bounds(best.held, next.held)
+	}
 }

@@ -111,18 +111,6 @@ func splitList(value string) []string {
 	return append(items, strings.TrimSpace(value[start:]))
 }
 
-// parseRadius reads the largest radius of a corner. A percentage may be any length.
-func parseRadius(value string) float64 {
-	if strings.Contains(value, "%") {
-		return math.Inf(1)
-	}
-	largest := 0.0
-	for _, length := range lengthsIn(value) {
-		largest = max(largest, length)
-	}
-	return largest
-}
-
 // parseTransform reads transform, scale, rotate or zoom. It reports false for
 // anything three-dimensional.
 func parseTransform(property, value string) (matrix, bool) {

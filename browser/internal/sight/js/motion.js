@@ -83,14 +83,13 @@ class Motion {
       this.#doubt(effect.target, "scroll-driven");
       return;
     }
-    this.#doubt(effect.target, "animated");
-    if (animation.playState !== "running" || animation.playbackRate === 0) return;
     const { endTime, delay = 0, duration, iterations = 1 } = effect.getComputedTiming();
     const pace = paceOf(animation);
-    if (Number(endTime) <= LONGEST_WAIT_MS * pace) {
-      animation.finish();
-      return;
-    }
+    const runs = animation.playState === "running" && pace !== 0;
+    const ends = runs && Number(endTime) <= LONGEST_WAIT_MS * pace;
+    if (ends) animation.finish();
+    this.#doubt(effect.target, ends && effect.getComputedTiming().progress === null ? "ended" : "animated");
+    if (ends || !runs) return;
     this.#hold(animation);
     const now = Number(animation.currentTime);
     if (iterations > 1 && delay <= LONGEST_WAIT_MS * pace && Number(duration) > 0) {

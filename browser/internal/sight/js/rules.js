@@ -330,13 +330,16 @@ function digest(rule) {
   let found = digests.get(rule);
   if (!found) {
     const style = rule.style;
+    /** @type {Set<string>} */
+    const reads = new Set();
     found = { reads: [], setsVariables: false, perElement: false, matters: false };
     for (let i = 0, count = style.length; i < count; i++) {
       const property = style.item(i);
-      found.setsVariables ||= property.startsWith("--");
-      found.matters ||= property === "display"; // it is always read, but it tells elements apart
-      for (const read of readsFor(property)) if (!found.reads.includes(read)) found.reads.push(read);
+      if (property.startsWith("--")) found.setsVariables = true;
+      else if (property === "display") found.matters = true; // it is always read, but it tells elements apart
+      else readsFor(property).forEach(Set.prototype.add, reads);
     }
+    found.reads = [...reads];
     found.matters ||= found.setsVariables || found.reads.length > 0;
     found.perElement = found.matters && differsByElement(style.cssText);
     digests.set(rule, found);

@@ -186,8 +186,10 @@ class TreeWalk {
     if (tag === "template" && element instanceof HTMLTemplateElement) this.#attributes.noteUndrawn(element.content.textContent);
     if (tag === "slot" && element instanceof HTMLSlotElement) return this.#fillSlot(element, styled, scope?.outer ?? null);
     // An icon's shapes cannot reach outside it.
-    const isIcon = tag === "svg" && !(this.#options.shapes && isSmallDrawing(element)) && !/\S/.test(element.textContent) && !copiesText(element);
-    return !isIcon || (styled.drawsChildren && getComputedStyle(element).overflow !== "hidden");
+    const isIcon = tag === "svg" && !(this.#options.shapes && isSmallDrawing(element)) && hasNoTextButTitle(element) && !copiesText(element);
+    if (!isIcon || (styled.drawsChildren && getComputedStyle(element).overflow !== "hidden")) return true;
+    this.#attributes.noteUndrawn(element.textContent.trim());
+    return false;
   }
 
   /**
@@ -246,6 +248,12 @@ class TreeWalk {
     if (assigned.length) this.#attributes.noteUndrawn(slot.textContent);
     return assigned.length === 0;
   }
+}
+
+/** @param {Element} svg */
+function hasNoTextButTitle(svg) {
+  const title = svg.firstElementChild instanceof SVGTitleElement ? svg.firstElementChild.textContent : "";
+  return svg.textContent.trim() === title.trim();
 }
 
 /**
