@@ -3,9 +3,12 @@ package tensor
 import "golang.org/x/sys/cpu"
 
 func multiplyTile(t *tile) {
-	if cpu.X86.HasAVX2 {
+	switch {
+	case cpu.X86.HasAVX512VNNI && cpu.X86.HasAVX512BW && len(t.weights)%(4*TileOutputs) == 0:
+		multiplyTileVNNI(t)
+	case cpu.X86.HasAVX2:
 		multiplyTileAVX2(t)
-	} else {
+	default:
 		multiplyTilePortable(t)
 	}
 }
@@ -27,6 +30,9 @@ func raise(highest, rows []float32) {
 
 //go:noescape
 func raiseAVX2(highest, rows []float32)
+
+//go:noescape
+func multiplyTileVNNI(t *tile)
 
 //go:noescape
 func multiplyTileAVX2(t *tile)

@@ -1,6 +1,32 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// Points at the values and the weights of the tile in AX, and clears the sums, whatever their width.
+#define BEGIN_TILE \
+	MOVQ tile_values(AX), SI      \
+	MOVQ tile_valueStride(AX), DX \
+	SHLQ $1, DX                   \
+	LEAQ (DX)(DX*2), R8           \
+	MOVQ tile_weights(AX), BX     \
+	MOVQ (tile_weights+8)(AX), CX \
+	ADDQ BX, CX                   \
+	VPXOR Y0, Y0, Y0              \
+	VPXOR Y1, Y1, Y1              \
+	VPXOR Y2, Y2, Y2              \
+	VPXOR Y3, Y3, Y3              \
+	VPXOR Y4, Y4, Y4              \
+	VPXOR Y5, Y5, Y5              \
+	VPXOR Y6, Y6, Y6              \
+	VPXOR Y7, Y7, Y7
+
+#define BEGIN_STORING \
+	MOVQ tile_out(AX), DI       \
+	MOVQ tile_outStride(AX), DX \
+	SHLQ $2, DX                 \
+	MOVQ tile_rowScales(AX), R9 \
+	MOVQ tile_scales(AX), R10   \
+	MOVQ tile_biases(AX), R11
+
 // Adds one row's pair of values times the weights in Y8 and Y9 to that row's sums.
 #define ACCUMULATE(pair, low, high) \
 	VPBROADCASTD pair, Y10       \
@@ -26,22 +52,7 @@
 // func multiplyTileAVX2(t *tile)
 TEXT ·multiplyTileAVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
-	MOVQ tile_values(AX), SI
-	MOVQ tile_valueStride(AX), DX
-	SHLQ $1, DX
-	LEAQ (DX)(DX*2), R8
-	MOVQ tile_weights(AX), BX
-	MOVQ (tile_weights+8)(AX), CX
-	ADDQ BX, CX
-
-	VPXOR Y0, Y0, Y0
-	VPXOR Y1, Y1, Y1
-	VPXOR Y2, Y2, Y2
-	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	VPXOR Y6, Y6, Y6
-	VPXOR Y7, Y7, Y7
+	BEGIN_TILE
 
 pairs:
 	VPMOVSXBW (BX), Y8
@@ -55,16 +66,50 @@ pairs:
 	CMPQ      BX, CX
 	JB        pairs
 
-	MOVQ tile_out(AX), DI
-	MOVQ tile_outStride(AX), DX
-	SHLQ $2, DX
-	MOVQ tile_rowScales(AX), R9
-	MOVQ tile_scales(AX), R10
-	MOVQ tile_biases(AX), R11
+	BEGIN_STORING
 	STORE_ROW(0(R9), Y0, Y1)
 	STORE_ROW(4(R9), Y2, Y3)
 	STORE_ROW(8(R9), Y4, Y5)
 	STORE_ROW(12(R9), Y6, Y7)
+	VZEROUPPER
+	RET
+
+// Adds one row's next two pairs, times the weights in Z8 and Z9, to two sums, so that neither waits for the other.
+#define ACCUMULATE_WIDE(first, second, even, odd) \
+	VPDPWSSD.BCST first, Z8, even \
+	VPDPWSSD.BCST second, Z9, odd
+
+#define STORE_WIDE(scale, even, odd) \
+	VPADDD      odd, even, even   \
+	VCVTDQ2PS   even, even        \
+	VMULPS.BCST scale, even, even \
+	VMULPS      (R10), even, even \
+	VADDPS      (R11), even, even \
+	VMOVUPS     even, (DI)        \
+	ADDQ        DX, DI
+
+// func multiplyTileVNNI(t *tile)
+TEXT ·multiplyTileVNNI(SB), NOSPLIT, $0-8
+	MOVQ t+0(FP), AX
+	BEGIN_TILE
+
+pairs:
+	VPMOVSXBW (BX), Z8
+	VPMOVSXBW 32(BX), Z9
+	ACCUMULATE_WIDE((SI), 4(SI), Z0, Z1)
+	ACCUMULATE_WIDE((SI)(DX*1), 4(SI)(DX*1), Z2, Z3)
+	ACCUMULATE_WIDE((SI)(DX*2), 4(SI)(DX*2), Z4, Z5)
+	ACCUMULATE_WIDE((SI)(R8*1), 4(SI)(R8*1), Z6, Z7)
+	ADDQ      $8, SI
+	ADDQ      $64, BX
+	CMPQ      BX, CX
+	JB        pairs
+
+	BEGIN_STORING
+	STORE_WIDE(0(R9), Z0, Z1)
+	STORE_WIDE(4(R9), Z2, Z3)
+	STORE_WIDE(8(R9), Z4, Z5)
+	STORE_WIDE(12(R9), Z6, Z7)
 	VZEROUPPER
 	RET
 
