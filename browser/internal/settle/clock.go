@@ -38,7 +38,8 @@ func (c *clock) ahead() time.Duration { return time.Duration(c.skipped.Load()) *
 
 func (c *clock) script() string { return fmt.Sprintf("%s.skipTo(%d)", probeName, c.skipped.Load()) }
 
-// skipTo moves the clock forward. It waits for the frames, but not for a worker, which may be busy.
+// skipTo moves the clock forward. It waits for frames that must agree with those of other
+// processes, but not for a worker, which may be busy.
 func (c *clock) skipTo(ctx context.Context, ahead time.Duration) {
 	if ahead <= c.ahead() {
 		return
@@ -56,7 +57,7 @@ func (c *clock) skipTo(ctx context.Context, ahead time.Duration) {
 	}
 	for session, starter := range c.starters {
 		var old proto.PageAddScriptToEvaluateOnNewDocumentResult
-		if starter.Wait(ctx, nil) == nil && outdated[session] != nil && outdated[session].Wait(ctx, &old) == nil {
+		if (len(c.starters) == 1 || starter.Wait(ctx, nil) == nil) && outdated[session] != nil && outdated[session].Wait(ctx, &old) == nil {
 			session.Start(proto.PageRemoveScriptToEvaluateOnNewDocument(old))
 		}
 	}

@@ -112,6 +112,9 @@ func (n *node) arrange() {
 		n.around = n.around.nest(n, n.clipRect())
 		n.fixtures = n.around
 	}
+	if l.clipsToBox {
+		n.around = n.around.nest(n, n.box)
+	}
 	n.space = n.around
 	if n.want() == wantScrolling {
 		n.space = n.overflowSpace()

@@ -39,6 +39,7 @@ type effects struct {
 	fleeting     bool    // an animation never leaves it time to be read
 	clamped      bool    // under a limit on the number of lines
 	inColumns    bool    // its box may be split among columns
+	inClipPath   bool    // clipped by an ancestor that need not be its containing block
 	inSVG        bool
 	inkSpread    float64 // how far outside their boxes filters and strokes carry what is painted
 	lineFamilies string  // the fonts of a restyled first line or letter
@@ -58,6 +59,7 @@ type computedStyle struct {
 	ellipsis, alignsContent bool
 	mostLines               float64   // zero for any number
 	clip                    []float64 // top, right, bottom and left of a clip: rect()
+	clipsToBox              bool      // by a clip-path
 	content                 string
 	verticalAlign           string
 	findsDirection          bool // from its text
@@ -157,6 +159,10 @@ func (l *computedStyle) conclude(s *style, parent *computedStyle) {
 	if s.pseudo == detailsContent && (l.paints() || l.overflows() || l.containment != "" || l.position != "static") {
 		// Its box cannot be measured.
 		l.doubtful, l.overflow, l.containment = true, [2]string{}, ""
+	}
+	escapes := parent.inClipPath && (l.position == "absolute" || l.position == "fixed")
+	if escapes || l.clipsToBox && (l.inColumns || l.inSVG || s.pseudo != "") {
+		l.doubtful = true
 	}
 	l.faded *= l.opacity
 	l.doubtful = l.doubtful || l.clipsToText || l.zIndex < 0 || l.collapsed || !l.transform.upright() || l.sticksFar()

@@ -201,6 +201,11 @@ func (l *computedStyle) setUnmodelled(name, value string) {
 	case "backdrop-filter":
 		l.filtersBackdrop, l.paintsUnknown, l.holdsFixed, l.isolated = true, true, true, true
 		return // its own text is drawn afterwards
+	case "clip-path":
+		if value == "inset(0px)" && l.canContain() {
+			l.clipsToBox, l.inClipPath, l.isolated = true, true, true
+			return
+		}
 	case "filter":
 		l.holdsFixed = true
 		l.inkSpread += spread(value)

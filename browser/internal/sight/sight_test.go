@@ -129,7 +129,7 @@ func manual(sections int) string {
 		<style>select{background:#fff url("data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>") right 4px center/9px 9px no-repeat;appearance:none;padding-right:20px}
 		kbd::after{content:"Ctrl"} .card{display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden;margin-bottom:900px}</style>
 		<header>Manual <input placeholder=Search> <kbd></kbd> <input type=submit value=Go> <select><option>English</select></header>
-		<nav><div style="position:sticky;top:0;height:40px;background:#eee">Index</div><a href="">This page</a><p class=card>Its summary</nav>
+		<nav style="clip-path:inset(0)"><div style="position:sticky;top:0;height:40px;background:#eee">Index</div><a href="">This page</a><p class=card>Its summary</nav>
 		<script>document.querySelector("nav").scrollTop = 35</script><main>`
 	const section = `<section><h2>Moorings<a href=#m>¶</a></h2><p>Call <code>moor()</code> once for <a href=/b>each <em>berth</em></a>.<sup>1</sup>
 		<div class=code><button>copy</button><pre><span class=k>for</span> berth <span class=k>in</span> quay:
