@@ -138,11 +138,12 @@
   }
 
   /**
-   * An element that is itself observed is of no kind, and is always visited.
+   * An element that is itself observed is of no kind, and is always visited, unless it is a control among many targets.
    * @param {Element} element
    */
   function kindOf(element) {
-    if ([...probe.observers.values()].some((targets) => targets.has(element))) return undefined;
+    const isChosen = (/** @type {Set<Element>} */ targets) => targets.has(element) && (targets.size <= FEW_TARGETS || !element.matches("a, button"));
+    if ([...probe.observers.values()].some(isChosen)) return undefined;
     return `${element.parentElement?.tagName} ${element.tagName} ${element.getAttribute("class")} ${element.getAttributeNames()}`;
   }
 

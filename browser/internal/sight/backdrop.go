@@ -28,13 +28,13 @@ type underlay struct {
 // colors returns all that the background may have under the text, or nil if that is not known.
 func (u underlay) colors() []page.Color {
 	if !u.pictured {
-		return []page.Color{u.css.color}
+		return u.css.onBackdrop(u.css.color)
 	}
 	return u.css.colors()
 }
 
 // underlaysOf yields, from the inside out, the ancestors of text that have a
-// background, an opacity or a backdrop filter, and each frame's root.
+// background or an opacity, and each frame's root.
 func underlaysOf(text *node, b box) iter.Seq[underlay] {
 	return func(yield func(underlay) bool) {
 		in := text.space
@@ -49,7 +49,7 @@ func underlaysOf(text *node, b box) iter.Seq[underlay] {
 			if n.isRun() {
 				continue
 			}
-			if (n.css.fills() || n.css.opacity < 1 || n.css.filtersBackdrop || n == n.frame.root) && !yield(n.underlayOf(text, b, scrolled)) {
+			if (n.css.fills() || n.css.opacity < 1 || n == n.frame.root) && !yield(n.underlayOf(text, b, scrolled)) {
 				return
 			}
 			if n.css.topLayer {
@@ -131,10 +131,7 @@ func outcomesOf(run *node, b box, under []page.Color) []outcome {
 		case !s.touches:
 			colors = []page.Color{{}}
 		}
-		if outcomes = over(outcomes, colors); s.css.filtersBackdrop {
-			outcomes = over(outcomes, []page.Color{{A: 1}, page.White}) // whatever it makes lies between these
-		}
-		if len(outcomes) == 0 || len(outcomes) > mostOutcomes {
+		if outcomes = over(outcomes, colors); len(outcomes) == 0 || len(outcomes) > mostOutcomes {
 			return nil
 		}
 		for i, o := range outcomes {

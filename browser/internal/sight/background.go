@@ -18,7 +18,9 @@ type background struct {
 	partial     bool         // it may leave some of the box bare
 	tiles       bool         // the image may leave some of the colour bare
 	clipsToText bool
-	place       string // see placeOf in js/styles.js
+	// filtersBackdrop says that it is painted on a filtered copy of what lies under it.
+	filtersBackdrop bool
+	place           string // see placeOf in js/styles.js
 }
 
 func (b *background) setBackground(name, value string) bool {
@@ -98,12 +100,12 @@ func (n *node) pictureAvoids(b box) bool {
 	return b.Min[x] >= area.Min[x]+reach
 }
 
-func (l *computedStyle) fills() bool { return l.color.A > 0 || l.image != "" }
+func (l *computedStyle) fills() bool { return l.color.A > 0 || l.image != "" || l.filtersBackdrop }
 
 // colors returns every colour that the background may have, or nil if that is not known.
 func (b *background) colors() []page.Color {
 	if b.image == "" {
-		return []page.Color{b.color}
+		return b.onBackdrop(b.color)
 	}
 	var colors []page.Color
 	for _, color := range b.imageColors {
@@ -112,7 +114,18 @@ func (b *background) colors() []page.Color {
 	if colors != nil && b.tiles {
 		colors = append(colors, b.color)
 	}
-	return colors
+	return b.onBackdrop(colors...)
+}
+
+// onBackdrop lays colours on whatever a filter may make of the backdrop, which lies between black and white.
+func (b *background) onBackdrop(colors ...page.Color) (laid []page.Color) {
+	if !b.filtersBackdrop {
+		return colors
+	}
+	for _, color := range colors {
+		laid = append(laid, color.Over(page.Color{A: 1}), color.Over(page.White))
+	}
+	return slices.Compact(laid)
 }
 
 func (b *background) strength() float64 {

@@ -74,7 +74,6 @@ type computedStyle struct {
 	outlineWidth, outlineOffset float64
 	paintsUnknown               bool // it may paint anything in its box
 	paintsAnywhere              bool
-	filtersBackdrop             bool
 
 	transformed   bool
 	containment   string
@@ -165,7 +164,7 @@ func (l *computedStyle) conclude(s *style, parent *computedStyle) {
 		l.doubtful = true
 	}
 	l.faded *= l.opacity
-	l.doubtful = l.doubtful || l.clipsToText || l.zIndex < 0 || l.collapsed || !l.transform.upright() || l.sticksFar()
+	l.doubtful = l.doubtful || l.clipsToText || l.filtersBackdrop && l.partial || l.zIndex < 0 || l.collapsed || !l.transform.upright() || l.sticksFar()
 	l.plainInline = l.isPlainInline(parent)
 }
 
@@ -198,7 +197,7 @@ func (l *computedStyle) isPlainInline(parent *computedStyle) bool {
 	if l.position != "static" || l.doubtful || l.transformed || l.outlined || l.shadows != "" || l.opacity < 1 || l.mayStack {
 		return false
 	}
-	if !(l.margin.least() >= 0) || !l.flowsPlainly() || l.fontSize > 1.5*parent.fontSize {
+	if !(min(l.margin.Min[x], l.margin.Max[x]) >= 0) || !l.flowsPlainly() || l.fontSize > 1.5*parent.fontSize {
 		return false
 	}
 	overhang := max(l.padding.Min[y]+l.border.Min[y], l.padding.Max[y]+l.border.Max[y])

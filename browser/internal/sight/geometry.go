@@ -46,7 +46,6 @@ type sides struct{ Min, Max point }
 
 func (s sides) scaled(by point) sides { return sides{s.Min.Times(by), s.Max.Times(by)} }
 func (s sides) most() float64         { return max(s.Min[x], s.Min[y], s.Max[x], s.Max[y]) }
-func (s sides) least() float64        { return min(s.Min[x], s.Min[y], s.Max[x], s.Max[y]) }
 
 // matrix is the linear part of a transform, in the order of CSS's matrix().
 type matrix [4]float64

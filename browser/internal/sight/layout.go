@@ -71,7 +71,7 @@ func (s *measurement) layOut(ctx context.Context, f *frame) error {
 		if n.mayMove() {
 			s.pictures = append(s.pictures, n)
 		}
-		s.pinned = s.pinned || n.css.position == "fixed" || n.sticky != nil || n.css.scrollDriven
+		s.scrollDriven = s.scrollDriven || n.css.scrollDriven
 	}
 	return f.measureStuck(ctx, boxed)
 }

@@ -59,6 +59,7 @@ func (c *pixelCheck) examine(ctx context.Context, words []*word) error {
 		return err
 	}
 	targets = slices.DeleteFunc(targets, func(t target) bool {
+		t.hadClearView = c.hasClearView(t)
 		hidden := t.isOccluded(occluders) || !bounds(t.now...).Grown(2).Overlaps(c.top().root.box)
 		if hidden {
 			t.sight = page.Obscured
@@ -96,6 +97,26 @@ func (c *pixelCheck) examine(ctx context.Context, words []*word) error {
 		}
 	}
 	return nil
+}
+
+// hasClearView reports whether a word scrolls with the page, and nothing that does not is
+// near it now. It would then look the same at any other place in the window.
+func (c *pixelCheck) hasClearView(t target) bool {
+	top, now, resting := c.top(), bounds(t.now...), bounds(t.boxes...)
+	if c.scrollDriven || t.scroller() != top.page || t.run.sticky != nil || !top.root.box.Holds(now) {
+		return false
+	}
+	for p := range top.window.painters.near(now) {
+		if p.inner != top.page && p.box.Overlaps(now) {
+			return false
+		}
+	}
+	for p := range top.page.painters.near(resting) {
+		if p.node.sticky != nil && p.box.Overlaps(resting) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(top.page.stickies, func(s sticky) bool { return s.held.Overlaps(now) })
 }
 
 // areaOf returns a box round the parts of the targets that are in a window.

@@ -17,7 +17,7 @@ import (
 const mostBatches = 12
 
 // pixelAnchors are the heights in the window at which to look for a word. Only
-// the first is needed unless something is pinned.
+// the first is needed unless something is pinned there.
 var pixelAnchors = []float64{0.1, 0.5, 0.9, 0}
 
 func (s *measurement) checkPixels(ctx context.Context) error {
@@ -43,9 +43,6 @@ func (s *measurement) checkPixels(ctx context.Context) error {
 	groups := groupByScroller(words)
 	for pass, anchor := range pixelAnchors {
 		for _, group := range groups {
-			if pass > 0 && !s.pinned && group[0].scroller() == s.top().page {
-				continue
-			}
 			if err := c.sweep(ctx, group, anchor, pass > 0); err != nil {
 				return err
 			}
@@ -104,7 +101,7 @@ func groupByScroller(words []*word) [][]*word {
 // sweep goes down a group of words one window at a time. A later sweep looks
 // again at those not found, and only near the anchor, where no bar may be.
 func (c *pixelCheck) sweep(ctx context.Context, group []*word, anchor float64, again bool) error {
-	pending := slices.DeleteFunc(slices.Clone(group), func(w *word) bool { return w.sight == page.Seen || w.batch >= mostBatches })
+	pending := slices.DeleteFunc(slices.Clone(group), func(w *word) bool { return w.sight == page.Seen || w.hadClearView || w.batch >= mostBatches })
 	for len(pending) > 0 && time.Now().Before(c.deadline) {
 		v := viewOf(pending[0], anchor)
 		if again {

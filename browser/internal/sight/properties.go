@@ -199,7 +199,7 @@ func (l *computedStyle) setUnmodelled(name, value string) {
 	case "element", "border-image-source", "column-rule-style", "row-rule-style":
 		l.paintsUnknown = true
 	case "backdrop-filter":
-		l.filtersBackdrop, l.paintsUnknown, l.holdsFixed, l.isolated = true, true, true, true
+		l.filtersBackdrop, l.holdsFixed, l.isolated = true, true, true
 		return // its own text is drawn afterwards
 	case "clip-path":
 		if value == "inset(0px)" && l.canContain() {

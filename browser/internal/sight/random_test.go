@@ -27,6 +27,7 @@ var (
 		"transform:scale(0)", "transform:scale(.1)", "scale:1.1", "rotate:2deg", "rotate:180deg", "translate:10px 5px", "translate:-300vw",
 		"transform:rotateX(90deg)", "zoom:1.3", "filter:invert(1)", "filter:opacity(0)", "filter:sepia(1)", "filter:blur(9px)",
 		"mix-blend-mode:difference", "mix-blend-mode:screen", "mask-image:linear-gradient(#,#)", "isolation:isolate", "will-change:transform",
+		"backdrop-filter:invert(1)", "backdrop-filter:blur(4px);background:#", "order:1", "order:-1", "border-radius:50%", "border-radius:200px 0 0",
 	}
 	randomCovers = []string{"", "", "z-index:-1", "z-index:1", "z-index:3", "opacity:.1", "visibility:hidden", "left:150px"}
 	randomTags   = []string{"div", "div", "div", "span", "span", "section", "b", "button", "label"}

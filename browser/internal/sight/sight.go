@@ -49,7 +49,7 @@ type measurement struct {
 	occluders []occluder    // the largest first
 	nodes     int
 
-	pinned       bool // something is fixed, sticky or driven by scrolling
+	scrollDriven bool // something is styled by the scroll offset
 	distant      bool // some text lay beyond screens of emptiness
 	unmarked     bool // there were more than mostFigures
 	unreadFrames int

@@ -124,7 +124,7 @@ func manual(sections int) string {
 		header{position:fixed;z-index:2;inset:0 0 auto;height:50px;background:#234;color:#fff;box-shadow:0 2px 8px #0003}
 		nav{position:sticky;top:60px;flex:0 0 200px;height:90vh;overflow:auto;margin-top:60px;background:#eee} main{padding:60px 20px;min-width:0}
 		.code{position:relative} .code button{position:absolute;top:0;right:0;border:0;background:none;color:#8a7}
-		pre{overflow:auto;padding:6px;background:#efc;border:1px solid #ac9} .k{color:#070} code{background:#eee;padding:0 2px}
+		pre{overflow:auto;padding:6px;background:#efc;border:1px solid #ac9} .k{color:#070} code{background:#eee;padding:0 2px;margin-block:-2px}
 		dt::after{content:":"} h2 a{visibility:hidden} td{border:1px solid #ccc}</style>
 		<style>select{background:#fff url("data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>") right 4px center/9px 9px no-repeat;appearance:none;padding-right:20px}
 		kbd::after{content:"Ctrl"} .card{display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden;margin-bottom:900px}</style>
@@ -144,6 +144,15 @@ func TestTextUnderAnOpenMenuNeedsNoScreenshot(t *testing.T) {
 		<div style="position:absolute;top:40px;width:600px;height:600px;overflow:auto;background:#fff">`+strings.Repeat(`<p style="overflow:hidden;background:#eee">Choice`, 60)+`</div></header>
 		<p style="margin:100px 0 1500px">Buried<p style="margin-bottom:900px">Reachable`), Options{})
 	if seen := seenWords(doc); s.screenshots > 0 || strings.Contains(seen, "Buried") || !strings.Contains(seen, "Reachable") || !strings.Contains(seen, "Bar") {
+		t.Errorf("took %d screenshots, and saw %q", s.screenshots, seen)
+	}
+}
+
+func TestAWordThatNoBarIsNearGetsOneLook(t *testing.T) {
+	t.Parallel()
+	doc, s := measured(t, open(t, `<header style="position:fixed;inset:0 0 auto;height:40px;background:#eee"></header>
+		<p style="margin:1500px 0;filter:blur(4px)">Blurred</p>`), Options{})
+	if seen := seenWords(doc); s.screenshots != 2 || seen != "" {
 		t.Errorf("took %d screenshots, and saw %q", s.screenshots, seen)
 	}
 }

@@ -27,7 +27,7 @@ type space struct {
 	parent *space
 	owner  *node
 	view   box
-	radii  point // of its corners
+	radii  point      // of its corners
 	cut    float64    // room that an ellipsis may take at the end of a line
 	beyond page.Sight // what to call text that cannot be brought into view
 

@@ -28,8 +28,9 @@ type word struct {
 
 	camouflaged bool // its ink shows, but on a busy pattern
 
-	batch int     // words of one batch can lose their ink together
-	tried []point // the scroll offsets at which the pixel check has looked for it
+	batch        int     // words of one batch can lose their ink together
+	tried        []point // the scroll offsets at which the pixel check has looked for it
+	hadClearView bool    // in one of those
 }
 
 func (w *word) text() string { return w.run.text[w.start:w.end] }
