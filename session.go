@@ -100,7 +100,12 @@ func (s *Session) open(ctx context.Context, request OpenRequest) (err error) {
 	if err == nil && request.SignIn != "" {
 		err = s.signInAt(ctx, use, request.URL)
 	}
-	return cmp.Or(g.outcome(), err)
+	err = cmp.Or(g.outcome(), err)
+	// An error can tell what the page holds, so the source counts before anything else can fail.
+	if _, waits := errors.AsType[*govern.Pending](err); !waits && g.visit.WasPrivate(request.URL) {
+		err = cmp.Or(s.reader.gate.NoteServed(context.WithoutCancel(ctx), govern.Served{URL: request.URL, Private: true}), err)
+	}
+	return err
 }
 
 // ID returns the name by which Reader.Session finds the session.

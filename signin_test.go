@@ -3,6 +3,7 @@ package picket_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	"picket"
@@ -16,7 +17,7 @@ import (
 func TestAPrivateReadCountsEvenIfItFails(t *testing.T) {
 	const elsewhere = "https://elsewhere.example/" // only judged, never opened
 	b := newBank(t)
-	b.files = map[string]string{"/": "<p>The door code is 4821."}
+	b.files = map[string]string{"/": "<p>The door code is 4821.", "/frames": strings.Repeat("<iframe></iframe>", 200)}
 	firewall, err := warden.New(warden.Config{Home: b.home})
 	if err != nil {
 		t.Fatal(err)
@@ -47,6 +48,14 @@ func TestAPrivateReadCountsEvenIfItFails(t *testing.T) {
 			})
 		}
 	}
+	probe("open", func(ctx context.Context, _ picket.Request) (*picket.Result, error) {
+		_, result, err := b.reader.Open(ctx, picket.OpenRequest{URL: address + "frames"})
+		return result, err
+	})
+	probe("screenshot", func(ctx context.Context, _ picket.Request) (*picket.Result, error) {
+		_, err := b.reader.Screenshot(ctx, picket.ScreenshotRequest{URL: address + "frames"})
+		return nil, err
+	})
 	probe("session", func(ctx context.Context, request picket.Request) (*picket.Result, error) {
 		session, _, err := b.reader.Open(ctx, picket.OpenRequest{URL: address})
 		if session == nil {
