@@ -164,8 +164,14 @@ func (l *computedStyle) conclude(s *style, parent *computedStyle) {
 		l.doubtful = true
 	}
 	l.faded *= l.opacity
-	l.doubtful = l.doubtful || l.clipsToText || l.filtersBackdrop && l.partial || l.zIndex < 0 || l.collapsed || !l.transform.upright() || l.sticksFar()
+	l.doubtful = l.doubtful || l.clipsToText || l.filtersBackdrop && l.mayLeaveBare(s) || l.zIndex < 0 || l.collapsed || !l.transform.upright() || l.sticksFar()
 	l.plainInline = l.isPlainInline(parent)
+}
+
+// mayLeaveBare reports whether some of the element's box may lack its background. That of
+// a body may go to the canvas, and that of a table or a fieldset stops short of its caption.
+func (l *computedStyle) mayLeaveBare(s *style) bool {
+	return l.partial || s.tag == "html" || s.tag == "body" || s.tag == "fieldset" || containsAny(l.display, "table")
 }
 
 // canContain reports whether containment and overflow apply to the element's kind of box.
