@@ -68,11 +68,19 @@ func (n *node) underlayOf(text *node, b box, scrolled bool) underlay {
 		return underlay{n, true, n.placement == text.placement && text.css.fontSize <= 1.25*l.fontSize && !l.partial && !text.shiftedIn(n), true}
 	}
 	area := n.paddingBox()
-	spans := area.Holds(b) && !l.partial && (scrolled || !nearCorner(area, b, n.radii()))
+	spans := area.Holds(b) && !l.partial && !n.captioned && (scrolled || !nearCorner(area, b, n.radii()))
 	if strings.HasPrefix(l.display, "table-") && l.display != "table-cell" {
 		spans = false // rows paint only behind their cells
 	}
 	return underlay{n, n.box.Overlaps(b), spans, !n.pictureAvoids(b)}
+}
+
+func markCaptioned(boxed []*node) {
+	for _, n := range boxed {
+		if n.css.display == "table-caption" || n.style.tag == "legend" {
+			n.container().captioned = true
+		}
+	}
 }
 
 // shiftedIn reports whether text may be raised or lowered out of an inline ancestor's background.

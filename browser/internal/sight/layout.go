@@ -38,6 +38,7 @@ type placement struct {
 	layer     *layer
 	turn      int   // see layer.turn
 	reorders  bool  // the order property may rearrange what is in it
+	captioned bool  // its box takes in a caption or a legend, which its background does not
 	atom      *node // the nearest ancestor that is painted all at once, with what is in it
 	sticky    *node // the nearest sticky ancestor that scrolls with it
 	stuckBy   point // how far from its own place scrolling has carried a sticky element
@@ -64,6 +65,7 @@ func (s *measurement) layOut(ctx context.Context, f *frame) error {
 	}
 	f.arrangeRoot()
 	numberTurns(boxed)
+	markCaptioned(boxed)
 	for _, n := range boxed {
 		n.arrange()
 		n.addPainters()
