@@ -27,7 +27,7 @@ type occluder struct {
 // noteOccluder records an element of the top frame whose background hides all that is under it.
 func (s *measurement) noteOccluder(n *node) {
 	l := n.css
-	opaque := l.color.A == 1 && l.faded == 1 && !l.partial && !l.invisible && !l.doubtful && !l.scrollDriven
+	opaque := l.color.A == 1 && l.faded == 1 && !l.mayLeaveBare(n.style) && !l.invisible && !l.doubtful && !l.scrollDriven
 	if !opaque || n.frame.host != nil || n.layer == n.frame.root.layer || n.style.pseudo != "" || l.inColumns || l.inSVG || !l.canContain() {
 		return
 	}
