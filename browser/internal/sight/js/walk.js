@@ -252,6 +252,7 @@ class TreeWalk {
 
 /** @param {Element} svg */
 function hasNoTextButTitle(svg) {
+  if (svg.querySelector("foreignObject")) return false; // a field or generated text is not in textContent
   const title = svg.firstElementChild instanceof SVGTitleElement ? svg.firstElementChild.textContent : "";
   return svg.textContent.trim() === title.trim();
 }
