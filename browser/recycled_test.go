@@ -67,6 +67,20 @@ func TestPinnedColumnsAreJoinedToTheirRows(t *testing.T) {
 	}
 }
 
+func TestRowsWhoseTextsComeRoundAgainAreAllKept(t *testing.T) {
+	for _, period := range []int{280, 365} {
+		t.Run(fmt.Sprint(period), func(t *testing.T) {
+			t.Parallel()
+			doc := read(t, browser.Request{URL: serve(t, files{"/": `<div id=box style="height:300px;overflow:auto"><div id=list style="height:20000px;box-sizing:border-box"></div></div><script>
+				(box.onscroll = () => { const fit = Math.ceil(box.clientHeight / 20), first = Math.min(1000 - fit, Math.floor(box.scrollTop / 20)); list.style.paddingTop = first * 20 + 'px';
+					list.innerHTML = Array.from({length: fit}, (_, i) => '<div style="height:20px">Day ' + (first + i) % ` + fmt.Sprint(period) + ` + '.</div>').join('') })()</script>`}).URL})
+			if got := strings.Count(doc.Root.SeenText(), "Day "); got != 1000 {
+				t.Errorf("got %d rows with notes %q, want 1000", got, doc.Notes)
+			}
+		})
+	}
+}
+
 func TestListsAndEditorsAreReadWhole(t *testing.T) {
 	var items []string
 	for i := range 30 {

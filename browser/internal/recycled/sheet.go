@@ -39,12 +39,20 @@ type sheet struct {
 	bands  map[int][]*piece // by ARIA row, or else by height
 	last   []*piece         // those of the last stop
 	shift  page.Point       // from the page to the sheet, at that stop
+	offset page.Point       // how far the box was scrolled then
 }
 
 // align works out how far the contents have moved, from the texts that are in both this
 // stop and the last. A scroll offset can mislead where rows are measured as they appear.
 func (s *sheet) align(pieces []*piece, offset page.Point, byWheel bool) page.Point {
-	if shared := overlap(s.last, pieces); len(shared) > 0 {
+	expected := s.shift.Plus(offset.Minus(s.offset))
+	s.offset = offset
+	// But a text that is this far from where the offset puts it is another row's.
+	leeway := heightOf(pieces) / 2
+	mayBeOne := func(t twins) bool {
+		return byWheel || math.Abs(t.earlier.at[page.Y]-t.later.at[page.Y]-expected[page.Y]) <= leeway
+	}
+	if shared := overlap(s.last, pieces, mayBeOne); len(shared) > 0 {
 		// Rows may have been spaced anew since. Each keeps its old place, and the new ones follow the lowest.
 		lowest := shared[len(shared)-1]
 		shift := lowest.earlier.at.Minus(lowest.later.at)
@@ -57,7 +65,7 @@ func (s *sheet) align(pieces []*piece, offset page.Point, byWheel bool) page.Poi
 	sameTexts := slices.EqualFunc(s.last, pieces, func(a, b *piece) bool { return a.text == b.text })
 	switch {
 	case !byWheel:
-		return offset
+		return expected
 	case len(s.last) == 0 || len(uniqueTexts(pieces)) == 0 || sameTexts:
 		return s.shift
 	}
@@ -70,17 +78,25 @@ func byTop(a, b *piece) int {
 	return cmp.Or(cmp.Compare(a.at[page.Y], b.at[page.Y]), cmp.Compare(a.at[page.X], b.at[page.X]))
 }
 
+func heightOf(pieces []*piece) float64 {
+	if len(pieces) == 0 {
+		return 0
+	}
+	bottom := slices.MaxFunc(pieces, byTop)
+	return bottom.at[page.Y] + bottom.node.Box.Height() - slices.MinFunc(pieces, byTop).at[page.Y]
+}
+
 // twins are one piece at two stops.
 type twins struct{ earlier, later *piece }
 
 // overlap returns, from the top, the most pieces with texts of their own that have all
 // moved up by as many places. That leaves out a pinned row, and another row with the same text.
-func overlap(earlier, later []*piece) []twins {
+func overlap(earlier, later []*piece, mayBeOne func(twins) bool) []twins {
 	earlier, later = slices.SortedStableFunc(slices.Values(earlier), byTop), slices.SortedStableFunc(slices.Values(later), byTop)
 	before, now := uniqueTexts(earlier), uniqueTexts(later)
 	byPlaces := map[int][]twins{}
 	for place, p := range later {
-		if was, found := before[p.text]; found && was >= 0 && now[p.text] == place {
+		if was, found := before[p.text]; found && was >= 0 && now[p.text] == place && mayBeOne(twins{earlier[was], p}) {
 			byPlaces[was-place] = append(byPlaces[was-place], twins{earlier[was], p})
 		}
 	}
