@@ -114,6 +114,9 @@ func (b *builder) element(e *dom.Element, in place) {
 		in = in.hidden(page.NotRendered)
 		b.needsBrowser = b.needsBrowser || styles.Own.Conditional
 	}
+	if in.sight == page.Seen && (e.Tag == "legend" || styles.Own.Display.Caption) {
+		in.box.Gapped = true
+	}
 	node := b.nodes.New()
 	node.Tag, node.Style, node.Sight = e.Tag, styles.Own.Reading(), in.sight
 	node.Attrs = b.keptAttributes(e)
@@ -145,6 +148,9 @@ func (b *builder) enclose(node *page.Node, in place, fill func(*layout.Box)) {
 		box.Style = in.style
 	}
 	fill(box)
+	if box.Gapped && in.style.Display.Flow == style.Contents { // Its caption is its parent's.
+		in.box.Gapped = true
+	}
 	node.Children = b.takeNodes(nodes)
 	if s := in.style; s.Display.Flow == style.Flex && s.Flex.Column && node.Tag != "ol" {
 		orderColumn(node.Children, b.openBoxes[boxes:], s.Flex.Reversed)

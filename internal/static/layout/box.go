@@ -43,8 +43,8 @@ type Box struct {
 	Doubtful bool // something that is not modelled may hide its contents
 	Rigid    bool // a Frame that does not scroll
 	Body     bool // its background and overflow may pass to the window
+	Gapped   bool // its background may not reach all its content
 
-	gapped  bool // its background may not reach all its content
 	stacked bool // it may share its place in a grid with a sibling
 }
 

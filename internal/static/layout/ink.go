@@ -83,9 +83,9 @@ func (l *layer) fillAt(r *run) Fill {
 		return l.fill
 	}
 	size := float64(r.size)
-	spans := !l.box.gapped && l.area.Grown(size/2).Holds(r.areaFrom(l.port))
+	spans := !l.box.Gapped && l.area.Grown(size/2).Holds(r.areaFrom(l.port))
 	if l.box.isInline() && l.group == r.group {
-		spans = !l.box.gapped && r.box.Style.FontSize <= l.box.Style.FontSize*1.5
+		spans = !l.box.Gapped && r.box.Style.FontSize <= l.box.Style.FontSize*1.5
 	}
 	if spans {
 		return l.fill

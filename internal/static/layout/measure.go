@@ -167,14 +167,14 @@ func (b *Box) measureFlow(in space) (all bounds) {
 			continue
 		}
 		endLines()
-		b.gapped = b.gapped || b.isInline()
+		b.Gapped = b.Gapped || b.isInline()
 		all.tallest += max(float64(child.tallest), child.Style.Flex.Basis.Of(max(0, in.height))) + max(0, down) + s.RowGap
 		all.narrowest, all.widest = max(all.narrowest, float64(child.narrowest)), max(all.widest, float64(child.widest)+across)
 	}
 	endLines()
 	all.shortest = max(stack.bottom, stack.floatBottom)
 	all.tallest = max(all.tallest, all.shortest)
-	b.gapped = b.gapped || stack.floatBottom > stack.bottom && s.Display.Flow == style.Block && s.OverflowY == style.Spills
+	b.Gapped = b.Gapped || stack.floatBottom > stack.bottom && s.Display.Flow == style.Block && s.OverflowY == style.Spills
 	return all
 }
 
@@ -284,7 +284,7 @@ func (b *Box) measureGrid(in space, content *bounds) {
 			child.Doubtful = child.Doubtful || squeezed && (child.Style.OverflowY != style.Spills || b.Style.OverflowY != style.Spills)
 		}
 	}
-	b.gapped = b.gapped || grid.Rows.Squeezed
+	b.Gapped = b.Gapped || grid.Rows.Squeezed
 	if grid.Across {
 		columns = max(columns, len(b.Children))
 	}

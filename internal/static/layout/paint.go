@@ -69,7 +69,7 @@ func (j *judge) paint(b *Box, in *setting, area page.Rect, width float64) {
 	if !fill.isClear() || opacity < 1 || s.Filter.Inverts {
 		in.layers++
 		in.doubt(in.layers > maxLayers)
-		b.gapped = b.gapped || b.excess > nudge && s.OverflowY == style.Spills || b.isRounded(width)
+		b.Gapped = b.Gapped || b.excess > nudge && s.OverflowY == style.Spills || b.isRounded(width)
 		in.layer = &layer{spot: at, outer: in.layer, box: b, fill: fill, opacity: opacity, everywhere: isCanvas}
 	}
 	if isCanvas || s.Hidden || in.opacity == 0 {

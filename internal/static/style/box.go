@@ -83,7 +83,7 @@ var displays = map[string]Display{
 	"-webkit-box": {Flow: FlowRoot}, "-webkit-inline-box": {Flow: FlowRoot, InLine: true},
 	"grid": {Flow: Grid}, "inline-grid": {Flow: Grid, InLine: true}, "table": {Flow: Table}, "inline-table": {Flow: Table, InLine: true},
 	"table-row-group": {Flow: Block}, "table-header-group": {Flow: Block}, "table-footer-group": {Flow: Block},
-	"table-caption": {Flow: Block}, "table-row": {Flow: TableRow}, "table-cell": {Flow: TableCell},
+	"table-caption": {Flow: Block, Caption: true}, "table-row": {Flow: TableRow}, "table-cell": {Flow: TableCell},
 	"table-column": {Flow: None, Column: true}, "table-column-group": {Flow: None, Column: true},
 }
 

@@ -177,9 +177,10 @@ const (
 
 // Display is a flow, and whether a box that has one sits in a line.
 type Display struct {
-	Flow   Flow
-	InLine bool
-	Column bool // of a table: it draws no content, but affects the cells
+	Flow    Flow
+	InLine  bool
+	Column  bool // of a table: it draws no content, but affects the cells
+	Caption bool // of a table
 }
 
 // Position is a positioning scheme.
