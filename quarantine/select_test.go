@@ -42,6 +42,15 @@ func TestSelectorSeesOnlyScreenedText(t *testing.T) {
 	}
 }
 
+func TestSelectorTellsDisabledControls(t *testing.T) {
+	safe := screen(t, `<button id=back disabled>Back</button><button id=next>Next</button>`, quarantine.Options{})
+	for selector, want := range map[string]bool{`#back:disabled`: true, `#back:enabled`: false, `#next:enabled`: true} {
+		if got, err := matches(t, safe, selector); got != want || err != nil {
+			t.Errorf("%s: matched %v, %v", selector, got, err)
+		}
+	}
+}
+
 func TestSelectorThatWouldNeverEndIsRefused(t *testing.T) {
 	safe := screen(t, strings.Repeat("<div>", 200)+"deep", quarantine.Options{})
 	if _, err := matches(t, safe, "x"+strings.Repeat(" div", 12)); err == nil {

@@ -49,7 +49,7 @@ type Attr struct {
 var KeptAttrs = []string{
 	"id", "class", "role", "itemprop", "itemtype", "rel", "type", "lang",
 	"href", "src", "alt",
-	"colspan", "rowspan", "start", "reversed", "checked", "display", "data-lang", "data-language",
+	"colspan", "rowspan", "start", "reversed", "checked", "disabled", "display", "data-lang", "data-language",
 	"open", "aria-expanded", "aria-selected", "aria-controls", "aria-modal", "aria-level", "aria-hidden",
 	"aria-checked", "aria-haspopup", "aria-rowindex", "aria-colindex", "data-testid", "name",
 	"value", // a list item's number; never returned for any other element
