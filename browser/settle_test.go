@@ -94,6 +94,22 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 				setTimeout(() => { part.textContent = 'arrived' }, 9000); setTimeout(() => {}, 200)</script>`},
 			expectation: expectation{want: []string{"arrived"}, avoid: []string{"Loading"}},
 		},
+		"busy component that is made before it is put in": {
+			files: files{"/": `{FILL}<script>const host = document.createElement('div'), shadow = host.attachShadow({mode: 'open'});
+				shadow.innerHTML = '<p aria-busy=true>…</p>';
+				setTimeout(() => document.body.append(host), 1000); setTimeout(() => { shadow.innerHTML = '<p>arrived</p>' }, 9000); setTimeout(() => {}, 200)</script>`},
+			expectation: wants("arrived"),
+		},
+		"busy region that a frame's document made": {
+			files: files{"/": `{FILL}<iframe id=maker hidden></iframe><script>const part = maker.contentDocument.createElement('p'); part.ariaBusy = true;
+				setTimeout(() => document.body.append(part), 1000); setTimeout(() => { part.ariaBusy = false; part.append('arrived') }, 9000); setTimeout(() => {}, 200)</script>`},
+			expectation: wants("arrived"),
+		},
+		"busy region that is filled while out of the page": {
+			files: files{"/": `{FILL}<div id=tab><p aria-busy=true>…</p></div><script>const kept = tab, part = tab.firstChild; setTimeout(() => {}, 200);
+				setTimeout(async () => { kept.remove(); await 0; await 0; part.ariaBusy = false; part.append('arrived'); document.body.append(kept) }, 1000)</script>`},
+			expectation: wants("arrived"),
+		},
 		"busy region in a full page": {
 			files: files{"/": `{FILL}<div id=part aria-busy=true></div><script>
 				setTimeout(() => { part.ariaBusy = false; part.append('arrived') }, 5000)</script>`},
