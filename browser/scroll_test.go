@@ -60,6 +60,23 @@ func TestScrollingBringsOutText(t *testing.T) {
 					if (Math.abs(veil.getBoundingClientRect().top) < innerHeight) veil.className = '' }, 100) }</script>`},
 			expectation: wants("Outer", "Inner"),
 		},
+		"text at the top that fades on leaving": {
+			files: files{"/": `<p id=hero>Welcome aboard</p>{FILL}` + gap + `<script>
+				new IntersectionObserver(([e]) => { hero.style.opacity = e.isIntersecting ? 1 : 0 }).observe(hero); onscroll = () => {}</script>`},
+			expectation: wants("Welcome aboard"),
+		},
+		"reveals that the first scroll sets up": {
+			files: files{"/": `{FILL}<style>.ready p{opacity:0}.ready .in{opacity:1}</style><div id=part>` + gap + `<p id=late>arrived</p>` + gap + `</div><script>
+				let wait; onscroll = () => { part.className = 'ready'; clearTimeout(wait);
+					wait = setTimeout(() => Math.abs(late.getBoundingClientRect().top) < innerHeight && late.classList.add('in'), 100) }</script>`},
+			expectation: wants("arrived"),
+		},
+		"reveals whose sheet the first scroll adds": {
+			files: files{"/": `{FILL}` + gap + `<p id=late class=veil>arrived</p>` + gap + `<script>
+				let wait; onscroll = () => { if (!wait) document.head.insertAdjacentHTML('beforeend', '<style>.veil{opacity:0}</style>'); clearTimeout(wait);
+					wait = setTimeout(() => Math.abs(late.getBoundingClientRect().top) < innerHeight && late.classList.remove('veil'), 100) }</script>`},
+			expectation: wants("arrived"),
+		},
 		"reveal among tool tips": {
 			files: files{"/": `<style>p{opacity:0}.in{opacity:1}</style>` + strings.Repeat(`<p class=tip style="height:900px">Copied</p>`, 6) + gap + `<p id=late>arrived</p>` + gap + `<script>
 				onscroll = () => late.classList.toggle('in', Math.abs(late.getBoundingClientRect().top) < innerHeight)</script>`},

@@ -35,6 +35,9 @@
   /** @type {Element | undefined} The one over which it is yet to be turned back. */
   let turning;
 
+  /** The page's extent at the latest search for veiled elements, and those that it found or whose attributes have changed since. */
+  const searched = { extent: "", candidates: /** @type {Set<Element>} */ (new Set()) };
+
   /** @type {Addition[]} The texts that scrolling has added. */
   let added = [];
   const additions = new MutationObserver((records) => {
@@ -45,8 +48,9 @@
         if (text && parent instanceof Element && !parent.closest("head, style")) added.push({ node, parent, text, lost: false });
       }
     }
-    for (const { type, target } of records) {
-      if (type === "attributes" && target instanceof HTMLElement && target.style.transform) probe.slid.add(target);
+    for (const { attributeName, target } of records) {
+      if (attributeName) searched.candidates.add(/** @type {Element} */ (target));
+      if (attributeName === "style" && target instanceof HTMLElement && target.style.transform) probe.slid.add(target);
     }
   });
 
@@ -115,9 +119,6 @@
     });
   }
 
-  /** What the latest search for veiled elements found, and the page's extent then. */
-  const searched = { extent: "", found: /** @type {Element[]} */ ([]) };
-
   /** Elements with text that have a box but are transparent or invisible. */
   function veiled() {
     /** @type {Element[]} */
@@ -130,10 +131,15 @@
         found.push(element);
       }
     };
-    // Unless the page has grown, new ones can only be inside the old.
-    const extent = [probe.roots.length, added.length, ...[...new Set([root(), ...origins.keys()])].map((box) => box.scrollHeight)].join();
-    (extent === searched.extent ? searched.found : probe.roots.flatMap((tree) => [...tree.children])).forEach(search);
-    Object.assign(searched, { extent, found });
+    const isOutermost = (/** @type {Element} */ element) => {
+      for (let at = element.parentElement; at; at = at.parentElement) if (searched.candidates.has(at)) return false;
+      return true;
+    };
+    // Unless the page has grown or has a new sheet, they are looked for only inside the candidates.
+    const heights = [...new Set([root(), ...origins.keys()])].map((box) => box.scrollHeight);
+    const extent = [probe.roots.length, added.length, document.styleSheets.length, ...heights].join();
+    (extent === searched.extent ? [...searched.candidates].filter(isOutermost) : probe.roots.flatMap((tree) => [...tree.children])).forEach(search);
+    Object.assign(searched, { extent, candidates: new Set(found) });
     return found;
   }
 
@@ -223,9 +229,10 @@
       }
       bringIntoView(first.element);
       const beyond = stops.findIndex((stop) => stop !== first && !isInView(stop.element, 0.75));
-      inView = stops.splice(0, beyond < 0 ? stops.length : beyond);
-      for (const { element } of inView) visited.set(element, lengthRound(element));
-      if (moves === movesBefore && inView.every((stop) => stop.shown)) continue;
+      const reached = stops.splice(0, beyond < 0 ? stops.length : beyond);
+      for (const { element } of reached) visited.set(element, lengthRound(element));
+      if (moves === movesBefore && reached.every((stop) => stop.shown)) continue;
+      inView = reached;
       if (inView.some((stop) => stop.observed)) await probe.nextFrame();
       return true;
     }
@@ -292,7 +299,7 @@
      * and "sliders" if all that is left is for sliders.js
      */
     async next() {
-      for (const tree of probe.roots) additions.observe(tree, { subtree: true, childList: true, characterData: true, attributeFilter: ["style"] });
+      for (const tree of probe.roots) additions.observe(tree, { subtree: true, childList: true, characterData: true, attributes: true });
       knownScrollers.clear();
       inView.splice(0).forEach(pin);
       stops = stops.filter(isPromising);
