@@ -81,6 +81,21 @@ func TestRowsWhoseTextsComeRoundAgainAreAllKept(t *testing.T) {
 	}
 }
 
+func TestAListThatDrawsAScreenfulOnEachSideLosesNoRow(t *testing.T) {
+	for _, rows := range []int{700, 1400} {
+		t.Run(fmt.Sprint(rows), func(t *testing.T) {
+			t.Parallel()
+			doc := read(t, browser.Request{URL: serve(t, files{"/": `<div id=box style="height:300px;overflow:auto"><div id=list style="box-sizing:border-box"></div></div><script>
+				const rows = ` + fmt.Sprint(rows) + `; list.style.height = rows * 20 + 'px';
+				(box.onscroll = () => { debugger; const fit = Math.ceil(box.clientHeight / 20), at = Math.floor(box.scrollTop / 20), first = Math.max(0, at - fit); list.style.paddingTop = first * 20 + 'px';
+					list.innerHTML = Array.from({length: Math.min(rows, at + 2 * fit) - first}, (_, i) => '<div style="height:20px">Item ' + (first + i) + '.</div>').join('') })()</script>`}).URL})
+			if got := strings.Count(doc.Root.SeenText(), "Item "); got != rows {
+				t.Errorf("got %d rows with notes %q, want %d", got, doc.Notes, rows)
+			}
+		})
+	}
+}
+
 func TestListsAndEditorsAreReadWhole(t *testing.T) {
 	var items []string
 	for i := range 30 {

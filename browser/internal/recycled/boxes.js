@@ -18,7 +18,7 @@
    * @property {(Element | undefined)[]} scrollers for each axis; none where only the wheel moves it
    * @property {number[]} origin their offsets as they were found
    * @property {CSSStyleDeclaration} [stretch] the style that makes a list's own scroller taller
-   * @property {number} [drawn] the height of the rows at the latest stop
+   * @property {number} [drawn] the height of the rows at the latest stop, which the next move may pass
    */
   /** @type {Box[]} */
   let boxes = [];
@@ -53,10 +53,12 @@
   /**
    * The heights of the rows that are drawn now.
    * @param {Pick<Box, "scope" | "holder">} box
+   * @param {number} from leaves out those that end higher in the window
    */
-  function rowHeights({ scope, holder }) {
+  function rowHeights({ scope, holder }, from = -Infinity) {
     const rows = [...(holder?.children ?? scope.querySelectorAll("[role=row], tr"))].filter((row) => /\S/.test(row.textContent));
-    return [...new Map(rows.map((row) => row.getBoundingClientRect()).map(({ top, height }) => [Math.round(top), height])).values()];
+    const places = rows.map((row) => row.getBoundingClientRect()).filter(({ bottom }) => bottom > from);
+    return [...new Map(places.map(({ top, height }) => [Math.round(top), height])).values()];
   }
 
   /** @param {number[]} numbers */
@@ -162,9 +164,11 @@
      */
     stop(number) {
       const box = boxes[number];
-      box.stretch?.removeProperty("min-height");
-      box.drawn = sum(rowHeights(box));
-      return box.drawn / innerHeight;
+      const stretched = parseFloat(box.stretch?.removeProperty("min-height") ?? "");
+      const drawn = sum(rowHeights(box));
+      // A list that follows its height may draw fewer rows above itself once it is stretched less.
+      box.drawn = drawn >= stretched ? sum(rowHeights(box, box.scrollers[1]?.getBoundingClientRect().top)) : drawn;
+      return drawn / innerHeight;
     },
 
     /**
