@@ -101,11 +101,31 @@ func (s *Session) open(ctx context.Context, request OpenRequest) (err error) {
 		err = s.signInAt(ctx, use, request.URL)
 	}
 	err = cmp.Or(g.outcome(), err)
-	// An error can tell what the page holds, so the source counts before anything else can fail.
-	if _, waits := errors.AsType[*govern.Pending](err); !waits && g.visit.WasPrivate(request.URL) {
-		err = cmp.Or(s.reader.gate.NoteServed(context.WithoutCancel(ctx), govern.Served{URL: request.URL, Private: true}), err)
+	if _, waits := errors.AsType[*govern.Pending](err); waits {
+		return err
 	}
-	return err
+	return cmp.Or(s.notePrivateSources(context.WithoutCancel(ctx), request.URL, err != nil), err)
+}
+
+// notePrivateSources records the private sources that opening an address reached. An
+// error can tell what a page holds, so they count before anything else can fail.
+func (s *Session) notePrivateSources(ctx context.Context, address string, failed bool) error {
+	visit := &s.guard.visit
+	sources := []govern.Served{{URL: address, Private: visit.WasPrivate(address) || failed && visit.ReachedPrivate()}}
+	if !failed {
+		if frames := s.tabs.Frames(); len(frames) > 0 {
+			sources = append(sources, s.served(frames[0]))
+		}
+	}
+	for _, source := range sources {
+		if !source.Private {
+			continue
+		}
+		if err := s.reader.gate.NoteServed(ctx, source); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ID returns the name by which Reader.Session finds the session.

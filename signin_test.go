@@ -3,12 +3,18 @@ package picket_test
 import (
 	"context"
 	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
 	"strings"
 	"testing"
 
 	"picket"
 	"picket/internal/caller"
+	"picket/internal/egress"
 	"picket/internal/govern"
+	"picket/internal/testbrowser"
 	"picket/keeper"
 	"picket/warden"
 )
@@ -67,4 +73,50 @@ func TestAPrivateReadCountsEvenIfItFails(t *testing.T) {
 		}
 		return session.Observe(ctx, request)
 	})
+}
+
+func TestAPrivatePageBehindARedirectCountsEvenIfOpeningFails(t *testing.T) {
+	inner := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/broken" {
+			panic(http.ErrAbortHandler)
+		}
+		_, _ = fmt.Fprint(w, "<!doctype html>", strings.Repeat("<iframe></iframe>", 200))
+	}))
+	defer inner.Close()
+	outer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, inner.URL+r.URL.Path, http.StatusFound)
+	}))
+	defer outer.Close()
+	network := egress.Config{
+		AllowPrivate: []string{testbrowser.Loopback},
+		Resolve: func(context.Context, string) ([]netip.Addr, error) {
+			return []netip.Addr{netip.MustParseAddr("93.184.216.34")}, nil
+		},
+		Dial: func(ctx context.Context, to netip.AddrPort) (net.Conn, error) {
+			server := outer
+			if to.Addr().IsLoopback() {
+				server = inner
+			}
+			return new(net.Dialer).DialContext(ctx, "tcp", server.Listener.Addr().String())
+		},
+	}
+	home := t.TempDir()
+	reader, err := picket.New(picket.Config{Home: home, Egress: network})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	firewall, err := warden.New(warden.Config{Home: home})
+	if err != nil {
+		t.Fatal(err)
+	}
+	gate := govern.New(govern.Config{Home: home, Warden: firewall})
+	for _, path := range []string{"frames", "broken"} {
+		ctx := caller.With(t.Context(), path)
+		if _, _, err := reader.Open(ctx, picket.OpenRequest{URL: "http://portal.example/" + path}); err == nil {
+			t.Errorf("%s: opening did not fail", path)
+		} else if gate.MayWrite(ctx, "https://elsewhere.example/") {
+			t.Errorf("%s: not on record, but it said: %v", path, err)
+		}
+	}
 }
