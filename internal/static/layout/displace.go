@@ -169,7 +169,8 @@ func (in *setting) applyEffects(b *Box, area page.Rect, width float64) {
 	in.doubt(b.Doubtful || s.Doubtful() || s.Collapses || s.ClipPath.Set && b.isInline())
 	in.doubt(s.Filter.Cast > 0 || in.filters > 1 || s.Filter.Inverts && b.first == 1) // a filter on the root also inverts the canvas
 	in.doubt(s.Outline.Drawn && s.Outline.Offset < -nudge && s.Outline.Width > hairline)
-	in.doubt(b.excess > nudge && s.OverflowY == style.Spills && s.Border(style.Bottom) > nudge)
+	isCut := area.Bottom()+float64(b.excess) > in.clip.Bottom()+nudge
+	in.doubt(b.excess > nudge && s.OverflowY == style.Spills && (s.Border(style.Bottom) > nudge || isCut))
 	if s.RightToLeft { // its lines overflow to the left, where nothing scrolls
 		in.limit = min(in.limit, page.WindowWidth)
 		in.doubt(area.Left() < in.clip.Left()-nudge || width < 0)
