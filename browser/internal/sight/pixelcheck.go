@@ -100,14 +100,16 @@ func (c *pixelCheck) examine(ctx context.Context, words []*word) error {
 }
 
 // hasClearView reports whether a word scrolls with the page, and nothing that does not is
-// near it now. It would then look the same at any other place in the window.
+// near it now, nor any fixed background that it passes over. It would then look the same anywhere in the window.
 func (c *pixelCheck) hasClearView(t target) bool {
 	top, now, resting := c.top(), bounds(t.now...), bounds(t.boxes...)
 	if c.scrollDriven || t.scroller() != top.page || t.run.sticky != nil || !top.root.box.Holds(now) {
 		return false
 	}
-	for p := range top.window.painters.near(now) {
-		if p.inner != top.page && p.box.Overlaps(now) {
+	column := now
+	column.Min[y], column.Max[y] = top.root.box.Min[y], top.root.box.Max[y]
+	for p := range top.window.painters.near(column) {
+		if p.inner != top.page && (p.box.Overlaps(now) || p.box.Overlaps(column) && t.run.layer.above(p.node.layer)) {
 			return false
 		}
 	}
