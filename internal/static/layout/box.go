@@ -45,7 +45,8 @@ type Box struct {
 	Body     bool // its background and overflow may pass to the window
 	Gapped   bool // its background may not reach all its content
 
-	stacked bool // it may share its place in a grid with a sibling
+	stacked   bool        // it may share its place in a grid with a sibling
+	uncleared style.Sides // where floats may hang out below it
 }
 
 func (b *Box) holds(number int32) bool { return b.first <= number && number < b.after }
@@ -55,6 +56,13 @@ func (b *Box) isInline() bool { return b.Kind == Element && b.Style.IsInline() }
 func (b *Box) inFlow() bool { return b.Kind == Text || !b.Style.OutOfFlow() }
 
 func (b *Box) floats() bool { return b.Kind != Text && b.Style.Float != 0 }
+
+// holdsFloats reports whether b grows to take in the floats inside it.
+func (b *Box) holdsFloats() bool {
+	s := b.Style
+	return s.Display.Flow > style.Block || s.IsItem || b.floats() || s.OutOfFlow() || s.Contain.Paint || s.Contain.Layout ||
+		s.OverflowY == style.Scrolls || s.OverflowY == style.Clips
+}
 
 func (b *Box) sitsInLine() bool {
 	s := b.Style

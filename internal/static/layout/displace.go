@@ -63,7 +63,7 @@ func (in *setting) tieTo(c *container, b *Box, area page.Rect) {
 	inset, fills := &b.Style.Inset, b.stretches()
 	switch {
 	case c.isWindow:
-	case c.box != nil && (c.area.Grown(nudge).Holds(area) || c.box.Style.OverflowY == style.Clips):
+	case c.box != nil && (c.area.Grown(nudge).Holds(area) || c.box.Style.OverflowY >= style.Clips):
 		if in.within = &c.region; fills {
 			in.stretch = max(in.stretch, float64(c.box.tallest)+gutter)
 		}

@@ -172,6 +172,9 @@ func (b *Box) measureFlow(in space) (all bounds) {
 		all.narrowest, all.widest = max(all.narrowest, float64(child.narrowest)), max(all.widest, float64(child.widest)+across)
 	}
 	endLines()
+	if !b.holdsFloats() {
+		b.uncleared = stack.uncleared
+	}
 	all.shortest = max(stack.bottom, stack.floatBottom)
 	all.tallest = max(all.tallest, all.shortest)
 	b.Gapped = b.Gapped || stack.floatBottom > stack.bottom && s.Display.Flow == style.Block && s.OverflowY == style.Spills
@@ -187,6 +190,7 @@ func (b *Box) stacksItems() bool {
 type cursor struct {
 	parent                           *Box
 	top, bottom, floatBottom, margin float64
+	uncleared                        style.Sides
 }
 
 // advance returns the highest place for the top of b, and moves past it.
@@ -195,9 +199,13 @@ func (c *cursor) advance(b *Box, basis float64) float64 {
 	if !inLine || b.Kind == Break {
 		c.top = c.bottom
 	}
-	if b.Kind != Text && b.Style.Clears {
+	if b.Kind != Text && b.Style.Clears != 0 && c.uncleared&^b.Style.Clears == 0 {
 		c.top, c.bottom = max(c.top, c.floatBottom), max(c.bottom, c.floatBottom)
+		if !inLine || b.Kind == Break {
+			c.uncleared = 0
+		}
 	}
+	c.uncleared |= b.uncleared
 	top := c.top + c.margin
 	if margin := max(c.margin, b.margin(style.Top, basis), float64(b.lead)); !inLine && c.top == 0 && c.parent.passesMargin() {
 		top, c.parent.lead = 0, max(c.parent.lead, float32(margin))
@@ -206,7 +214,7 @@ func (c *cursor) advance(b *Box, basis float64) float64 {
 	}
 	switch bottom := top + float64(b.shortest); {
 	case b.floats():
-		c.floatBottom = max(c.floatBottom, bottom)
+		c.floatBottom, c.uncleared = max(c.floatBottom, bottom), c.uncleared|b.Style.Float
 	case b.Kind == Break:
 	case (b.Kind == Text || b.isInline()) && inLine && float64(b.shortest) > 1.5*b.Style.Leading(): // what follows starts on its last line
 		c.top, c.bottom, c.margin = bottom-b.Style.Leading(), max(c.bottom, bottom), 0

@@ -83,8 +83,8 @@ func (j *judge) placeDocument(root *Box, in setting, window page.Rect, rigid boo
 	in.fixed = &container{viewport: in.viewport, area: window, isWindow: outer.background == nil}
 	in.fixed.confine(window, window.Width(), false, false)
 	s := source.overflow.Style
-	down := !rigid && s.OverflowY != style.Clips
-	in.confine(window, window.Width(), !rigid && s.OverflowX != style.Clips, down)
+	down := !rigid && s.OverflowY < style.Clips
+	in.confine(window, window.Width(), !rigid && s.OverflowX < style.Clips, down)
 	_, tallest := root.pageLength()
 	in.doubt(!down && tallest > window.Height()+nudge)
 	if outer.background == nil {
@@ -173,7 +173,7 @@ func (in *setting) areaInFlow(b *Box, top float64) (area page.Rect, width float6
 	}
 	left, spare := in.left+before, in.room-width-before-after
 	alignment := in.alignment
-	if s.Float > 0 || s.Realigns() && s.IsItem {
+	if s.Float == style.OnRight || s.Realigns() && s.IsItem {
 		alignment = 1
 	}
 	switch centred := !s.Margin[style.Left].Set && !s.Margin[style.Right].Set; {
@@ -231,7 +231,7 @@ func (in *setting) clipTo(b *Box, area page.Rect, width float64) {
 	}
 	across := s.OverflowX == style.Scrolls || !contains && s.OverflowX == style.Spills
 	down := s.OverflowY == style.Scrolls || !contains && s.OverflowY == style.Spills
-	if s.OverflowX == style.Clips { // an ellipsis may hide what runs into the padding
+	if s.OverflowX >= style.Clips { // an ellipsis may hide what runs into the padding
 		padding := max(0, s.Padding[style.Right].Of(page.WindowWidth)-2*s.FontSize)
 		area.Max[page.X], width = area.Right()-padding, width-padding
 	}
@@ -240,7 +240,7 @@ func (in *setting) clipTo(b *Box, area page.Rect, width float64) {
 	}
 	if in.confine(area, width, across, down); in.clip.Bottom() <= area.Bottom() {
 		in.within = &region{b, in.group, in.within}
-		in.doubt(b.excess > nudge/2)
+		in.doubt(b.excess > nudge/2 || b.uncleared != 0 && !s.Height.Set)
 	}
 	in.doubt(b.isRounded(width))
 	if s.ClipPath.Set { // it also cuts the boxes that are positioned against an ancestor

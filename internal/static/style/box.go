@@ -24,11 +24,11 @@ func defineBox(t *table) {
 	define(t, "position", func(c *Computed) *Position { return &c.Position }, keywords(map[string]Position{
 		"static": Static, "relative": Relative, "sticky": Sticky, "absolute": Absolute, "fixed": Fixed,
 	}, "sticky absolute fixed"))
-	define(t, "clear", func(c *Computed) *bool { return &c.Clears }, keywords(map[string]bool{
-		"none": false, "left": true, "right": true, "both": true, "inline-start": true, "inline-end": true,
+	define(t, "clear", func(c *Computed) *Sides { return &c.Clears }, keywords(map[string]Sides{
+		"none": 0, "left": OnLeft, "right": OnRight, "both": OnLeft | OnRight, "inline-start": OnLeft, "inline-end": OnRight,
 	}, "")).tolerate()
-	define(t, "float", func(c *Computed) *float64 { return &c.Float }, keywords(map[string]float64{
-		"none": 0, "left": -1, "inline-start": -1, "right": 1, "inline-end": 1,
+	define(t, "float", func(c *Computed) *Sides { return &c.Float }, keywords(map[string]Sides{
+		"none": 0, "left": OnLeft, "inline-start": OnLeft, "right": OnRight, "inline-end": OnRight,
 	}, "left right inline-start inline-end")).tolerate()
 	define(t, "z-index", func(c *Computed) *Level { return &c.ZIndex }, single(parseLevel))
 	define(t, "box-sizing -webkit-box-sizing", func(c *Computed) *bool { return &c.BorderBox },
@@ -50,7 +50,7 @@ func defineBox(t *table) {
 
 func defineOverflow(t *table) {
 	overflow := keywords(map[string]Overflow{
-		"visible": Spills, "auto": Scrolls, "scroll": Scrolls, "overlay": Scrolls, "hidden": Clips, "clip": Clips,
+		"visible": Spills, "auto": Scrolls, "scroll": Scrolls, "overlay": Scrolls, "hidden": Clips, "clip": ClipsOnly,
 	}, "hidden clip")
 	define(t, "overflow-x overflow-inline", func(c *Computed) *Overflow { return &c.OverflowX }, overflow)
 	define(t, "overflow-y overflow-block", func(c *Computed) *Overflow { return &c.OverflowY }, overflow)

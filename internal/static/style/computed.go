@@ -58,8 +58,8 @@ type Inherited struct {
 type Own struct {
 	Display  Display
 	Position Position
-	Float    float64 // -1 for left, 1 for right
-	Clears   bool
+	Float    Sides
+	Clears   Sides
 	ZIndex   Level
 
 	IsItem bool // of a flex or grid container
@@ -203,6 +203,16 @@ const (
 	Spills Overflow = iota
 	Scrolls
 	Clips
+	ClipsOnly // as Clips, but the box does not grow to hold its floats
+)
+
+// Sides is a set of the sides that a box may float to.
+type Sides uint8
+
+// The sides.
+const (
+	OnLeft Sides = 1 << iota
+	OnRight
 )
 
 // Spaces is which white space is kept.
