@@ -60,6 +60,9 @@ func (b *Box) floats() bool { return b.Kind != Text && b.Style.Float != 0 }
 // holdsFloats reports whether b grows to take in the floats inside it.
 func (b *Box) holdsFloats() bool {
 	s := b.Style
+	if s.Display.Flow < style.Block {
+		return false
+	}
 	return s.Display.Flow > style.Block || s.IsItem || b.floats() || s.OutOfFlow() || s.Contain.Paint || s.Contain.Layout ||
 		s.OverflowY == style.Scrolls || s.OverflowY == style.Clips
 }

@@ -110,6 +110,9 @@ func (b *Box) measureBlock(in space) {
 	case height != unknown:
 		shortest, tallest = height, height
 	}
+	if height != unknown && s.Height.Set { // Then the excess tells whether its floats fit.
+		b.uncleared = 0
+	}
 	if b.scrollsToFit() {
 		shortest, tallest = min(shortest, narrowestPort), min(tallest, narrowestPort)
 	}

@@ -240,7 +240,7 @@ func (in *setting) clipTo(b *Box, area page.Rect, width float64) {
 	}
 	if in.confine(area, width, across, down); in.clip.Bottom() <= area.Bottom() {
 		in.within = &region{b, in.group, in.within}
-		in.doubt(b.excess > nudge/2 || b.uncleared != 0 && !s.Height.Set)
+		in.doubt(b.excess > nudge/2 || b.uncleared != 0)
 	}
 	in.doubt(b.isRounded(width))
 	if s.ClipPath.Set { // it also cuts the boxes that are positioned against an ancestor
