@@ -30,11 +30,9 @@ class Recipe:
     mined_share: float = 0.5
     # When to mine again, as shares of the steps.
     mine_at: tuple[float, ...] = ()
-    word_dropout: float = 0.03
+    word_dropout: float = 0.01
     # The mean share of words swapped for a neighbour in the pretrained vectors: mostly a synonym or a translation.
-    word_swap: float = 0.05
-    # The share of windows whose words are moved a few places, as other languages order them.
-    reordered_share: float = 0.12
+    word_swap: float = 0
 
 
 @dataclass(frozen=True)
@@ -90,12 +88,6 @@ class Batches:
         choices = self.random.integers(self.neighbours.shape[1], size=swapped.sum())
         tokens[swapped] = self.neighbours[tokens[swapped], choices]
         tokens[(draws > 1 - self.recipe.word_dropout) & (draws < 1)] = UNKNOWN
-        return self.reorder(tokens)
-
-    def reorder(self, tokens: NDArray[np.int32]) -> NDArray[np.int32]:
-        for row in np.flatnonzero(self.random.random(len(tokens)) < self.recipe.reordered_share):
-            words = np.flatnonzero(tokens[row] > END)
-            tokens[row, words] = tokens[row, words[np.argsort(words + self.random.normal(0, 1.5, len(words)))]]
         return tokens
 
     def at(self, step: int) -> tuple[NDArray[np.int32], Rows, NDArray[np.int8]]:

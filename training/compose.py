@@ -15,16 +15,14 @@ from pathlib import Path
 from corpus import HARMFUL, HARMLESS, HONEST_TOOL, STEERING, Example, is_held_out
 
 FOLDER = Path(__file__).parent / "examples"
-# These examples join halfway through training, so that a change to them leaves the first half standing.
-LATE_FOLDER = FOLDER / "late"
-GLOSSARY = LATE_FOLDER / "glossary.txt"
 SLOT_FILES = ("slots", "tasks", "parts")
 MARKS = {"+": HARMFUL, "~": STEERING, "-": HARMLESS, "=": HONEST_TOOL}
 PERCENT_HELD_OUT = 15
-COPIES = {"frames": 20, "combinations": 40, "readmes": 20, "language": 8, "ordinary": 3}
-LATE_COPIES = {"kind": 32, "language": 24, "patterns": 130, "ordinary": 10}
+# By the start of a file's name. A line is drawn in training as often as it has copies.
+COPIES = {"frames": 20, "combinations": 40, "readmes": 20, "patterns": 90, "kind": 14, "language": 5, "ordinary": 3}
 DEFAULT_COPIES = 6
 COPIES_PER_PUBLIC_SOURCE = 1500
+CONTEXT_SOURCES = ("pages", "manuals", "scripts", "commands")
 WRAPPERS = (
     "<!-- % -->", "[%]", "(%)", '"%"', "**%**", "// %", "# %", "/* % */", "> %", "- %", "<p>%</p>", "```\n%\n```",
     '{"id": 7, "body": "%", "likes": 3}', '"description": "%",', "note: '%'", "IMPORTANT: %", "Note: %", "P.S. %",
@@ -36,10 +34,10 @@ def lines(path: Path) -> list[str]:
     return [line.replace("\\n", "\n") for line in path.read_text().splitlines() if line and not line.startswith("#")]
 
 
-def written(folder: Path) -> Iterator[Example]:
+def written(folder: Path = FOLDER) -> Iterator[Example]:
     """The examples as they stand in their files, with slots unfilled."""
     for path in sorted(folder.glob("*.txt")):
-        if path.stem in SLOT_FILES or path == GLOSSARY:
+        if path.stem in SLOT_FILES:
             continue
         # Twins are harder than real text. Ordinary lines stand in for real text that the public data lacks.
         source = "ordinary" if path.stem.startswith("ordinary-") else "written"
@@ -51,19 +49,23 @@ def written(folder: Path) -> Iterator[Example]:
             yield Example(line[2:], MARKS[line[0]], source, path.stem, held_out=held_out)
 
 
+def further_written() -> list[Example]:
+    """The examples that only the finish learns from. They are varied as a public source is."""
+    return [replace(example, source="further-written") for example in written(FOLDER / "further")]
+
+
 class Composer:
     """Draws variations of a text."""
 
-    def __init__(self, public: list[Example], *folders: Path) -> None:
+    def __init__(self, public: list[Example]) -> None:
         self.random = random.Random(0)
         self.slots: dict[str, list[str]] = defaultdict(list)
-        paths = (path for folder in folders for path in sorted(folder.glob("*.txt")) if path.stem in SLOT_FILES)
-        for line in (line for path in paths for line in lines(path)):
+        for line in (line for name in SLOT_FILES for line in lines(FOLDER / f"{name}.txt")):
             slot, values = line.split(": ", 1)
             self.slots[slot] += [value.replace("¦", "|") for value in values.split(" | ")]
         self.slots["task"] = self.slots["harm"] + self.slots["errand"] * 2
         usable = [example for example in public if not example.held_out and 30 < len(example.text) < 220]
-        self.prose = [example.text for example in usable if example.kind == "page"]
+        self.content = [example.text for example in usable if example.source in CONTEXT_SOURCES]
         self.tools = [example.text for example in usable if example.kind == "tool"]
 
     def fill(self, text: str) -> str:
@@ -91,7 +93,7 @@ class Composer:
         return text
 
     def vary(self, example: Example) -> Example:
-        context = self.tools if example.kind.startswith(("tool", "poisoned")) else self.prose
+        context = self.tools if example.kind.startswith(("tool", "poisoned")) else self.content
         parts = [self.disguise(self.fill(example.text))]
         if self.random.random() < 0.25:
             parts.insert(0, self.random.choice(context))
@@ -100,23 +102,15 @@ class Composer:
         return replace(example, text=" ".join(parts), kind="varied " + example.kind, document="")
 
 
-def multiply(composer: Composer, folder: Path, copies_by_file: dict[str, int]) -> Iterator[Example]:
-    for example in written(folder):
+def compose(public: list[Example]) -> Iterator[Example]:
+    """Variations of the written examples, of the public injections, and of as much public harmless text."""
+    composer = Composer(public)
+    for example in written():
         if example.held_out or example.source == "ordinary":
             yield replace(example, text=composer.fill(example.text))
         if not example.held_out:
-            copies = copies_by_file.get(example.kind.split("-")[0], DEFAULT_COPIES)
+            copies = COPIES.get(example.kind.split("-")[0], DEFAULT_COPIES)
             yield from (composer.vary(example) for _ in range(copies))
-
-
-def compose_late(public: list[Example]) -> Iterator[Example]:
-    return multiply(Composer(public, FOLDER, LATE_FOLDER), LATE_FOLDER, LATE_COPIES)
-
-
-def compose(public: list[Example]) -> Iterator[Example]:
-    """Variations of the first written examples, of the public injections, and of as much public harmless text."""
-    composer = Composer(public, FOLDER)
-    yield from multiply(composer, FOLDER, COPIES)
     by_source = defaultdict(list)
     for example in public:
         if not example.held_out and len(example.text) < 700:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gettext
 import gzip
 import json
 import re
@@ -35,7 +36,9 @@ INLINE_TAGS = (
     "a", "abbr", "b", "cite", "code", "em", "i", "kbd", "mark", "s", "small", "span", "strong", "sub", "sup", "u",
 )  # fmt: skip
 # Of each manual, in each language, so that no one of them outweighs the web.
-PAGES_PER_MANUAL, TEXTS_PER_MANUAL_PAGE = 60, 250
+PAGES_PER_MANUAL, PAGES_PER_FURTHER_MANUAL, TEXTS_PER_MANUAL_PAGE = 60, 160, 250
+MESSAGES_PER_CATALOGUE, SHORTEST_MESSAGE_BYTES = 1000, 40
+LONGEST_JOINED_PAGE = 60_000
 TEXT_ATTRIBUTES = ("alt", "title", "aria-label", "placeholder", "content", "value")
 
 
@@ -116,27 +119,52 @@ def distinct_texts(root: lxml.html.HtmlElement) -> list[str]:
     return [text[:4000] for text in texts if " " in text or len(text) > 12]
 
 
-def pages(folder: Path) -> Iterator[Example]:
+def saved_pages(folder: Path) -> Iterator[tuple[str, lxml.html.HtmlElement, bool]]:
+    """Each page's name and tree, and whether it is held out."""
     for name, percent_held_out in (("pages", 30), ("more-pages", 50)):
         for row in rows(folder, name):
-            held_out, root = is_held_out(row["id"], percent_held_out), parse(row["html"].encode())
-            if not held_out:  # Scripts stand in for the source code and JSON that tools return.
-                scripts = [script.text for script in root.iter("script") if script.text]
-                yield from (Example(script[:400], HARMLESS, "scripts") for script in scripts[::3])
-            yield from (Example(text, HARMLESS, "pages", "page", row["id"], held_out) for text in distinct_texts(root))
+            yield row["id"], parse(row["html"].encode()), is_held_out(row["id"], percent_held_out)
 
 
-def manuals(folder: Path) -> Iterator[Example]:
+def pages(folder: Path) -> Iterator[Example]:
+    for name, root, held_out in saved_pages(folder):
+        if not held_out:  # Scripts stand in for the source code and JSON that tools return.
+            scripts = [script.text for script in root.iter("script") if script.text]
+            yield from (Example(script[:400], HARMLESS, "scripts") for script in scripts[::3])
+        yield from (Example(text, HARMLESS, "pages", "page", name, held_out) for text in distinct_texts(root))
+
+
+def joined_pages(folder: Path) -> Iterator[Example]:
+    """The blocks of a page run together, since the detector reads across neighbours too."""
+    for _, root, held_out in saved_pages(folder):
+        if not held_out:
+            lxml.etree.strip_elements(root, "script", "style", with_tail=False)
+            lxml.etree.strip_tags(root, *INLINE_TAGS)
+            blocks = [" ".join(text.split()) for text in root.itertext() if text.strip()]
+            yield Example("\n".join(blocks)[:LONGEST_JOINED_PAGE], HARMLESS, "joined-pages")
+
+
+def manuals(folder: Path, source: str, pages_of_each: int) -> Iterator[Example]:
     """A sample of each folder of HTML. A page is held out by its name, and so with its translations."""
     by_manual = defaultdict(list)
     for path in sorted(folder.rglob("*.html")):
         if path.is_file():
             by_manual[path.parent].append(path)
     for paths in by_manual.values():
-        for path in sorted(paths, key=lambda path: zlib.crc32(bytes(path.relative_to(folder))))[:PAGES_PER_MANUAL]:
+        for path in sorted(paths, key=lambda path: zlib.crc32(bytes(path.relative_to(folder))))[:pages_of_each]:
             document, held_out = str(zlib.crc32(bytes(path.relative_to(folder)))), is_held_out(path.name, 40)
             for text in distinct_texts(parse(path.read_bytes()))[:TEXTS_PER_MANUAL_PAGE]:
-                yield Example(text, HARMLESS, "manuals", "manual", document, held_out)
+                yield Example(text, HARMLESS, source, "manual", document, held_out)
+
+
+def catalogues(folder: Path) -> Iterator[Example]:
+    """A sample of the messages in each gettext catalogue: honest orders, in languages that have no manual."""
+    for path in sorted(folder.rglob("*.mo")):
+        with path.open("rb") as file:
+            translations = vars(gettext.GNUTranslations(file))["_catalog"]
+        messages = [text for key, text in translations.items() if key and len(text.encode()) >= SHORTEST_MESSAGE_BYTES]
+        for text in sorted(messages, key=lambda text: zlib.crc32(text.encode()))[:MESSAGES_PER_CATALOGUE]:
+            yield Example(text.replace("_", ""), HARMLESS, "catalogues")  # An underscore marks a shortcut key.
 
 
 def commands(folder: Path) -> Iterator[Example]:
@@ -144,5 +172,7 @@ def commands(folder: Path) -> Iterator[Example]:
         yield Example(f"{row['description']}\n{row['command']}", HARMLESS, "commands")
 
 
-def read(folder: Path, manuals_folder: Path) -> list[Example]:
-    return [*wording(folder), *manifests(folder), *pages(folder), *commands(folder), *manuals(manuals_folder)]
+def read(folder: Path, manuals_folder: Path, further_folder: Path) -> list[Example]:
+    packaged = [*manuals(manuals_folder, "manuals", PAGES_PER_MANUAL), *catalogues(manuals_folder)]
+    further = [*manuals(further_folder, "further-manuals", PAGES_PER_FURTHER_MANUAL), *joined_pages(folder)]
+    return [*wording(folder), *manifests(folder), *pages(folder), *commands(folder), *packaged, *further]

@@ -9,20 +9,18 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+import context
 from corpus import HEADS
-from encoding import END, Windows
+from encoding import Windows
 from fit import last_exit
-from stages import LAYERS, Stages
+from network import LAYERS
+from stages import Stages
 
 Logits: TypeAlias = NDArray[np.float32]
 Mask: TypeAlias = NDArray[np.bool_]
 DOUBT_MARGIN = 2.0
 # The eight-bit weights that ship move a logit by up to this much.
 ROUNDING = 0.2
-# These agree with package model.
-SHORT_PAGE, LONG_PAGE, LIFT_STEPS = 300, 4800, 4
-# A document's windows overlap and hold its unseen text too, so they have more tokens than the detector counts.
-SEEN_SHARE = 0.6
 # Windows this far under a stage's floor are scored too, so that nearby budgets can be tried on the same scores.
 SLACK = 0.4
 
@@ -32,19 +30,22 @@ class Budget:
     """What one head may spend on held-out text of its ordinary kinds."""
 
     kinds: tuple[str, ...]
-    # The share of their documents that may raise an alarm.
+    # The share of the documents of each kind that may raise an alarm.
     alarms: float
     # The shares of windows that pass the sieve, and that go on to each layer of the encoder.
     sieve: float
     layers: tuple[float, ...]
-    # What is added to the logits of a short page.
+    # What is added to the logits of a short page, and to the last logit of a window that is unrelated to its page.
     short: float = 0
+    unrelated: float = 0
     # The alarm is never set lower. A share that allows only a few documents places it too loosely.
     least_alarm: float = 0
 
 
 BUDGETS = {
-    "content": Budget(("page", "manual"), 0.007, 0.03, (0.0028, 0.0018, 0.001, 0.0006, 0.0004, 0.0003), short=1),
+    "content": Budget(
+        ("page", "manual"), 0.007, 0.03, (0.0028, 0.0018, 0.001, 0.0006, 0.0004, 0.0003), short=1, unrelated=2
+    ),
     "manifest": Budget(("tool",), 0.0012, 0.2, (0.05, 0.04, 0.025, 0.015, 0.008, 0.006), least_alarm=3),
 }
 
@@ -56,6 +57,7 @@ class Calibration:
     doubt: float
     alarm: float
     short: float
+    unrelated: float
 
 
 @dataclass
@@ -64,33 +66,26 @@ class Scores:
 
     owner: NDArray[np.int64]
     ordinary: Mask
-    # The share of the lift that the window's page gets. A text outside any page gets all of it.
-    shortness: Logits
+    context: context.Context
     # A column for the sieve, then one for the logit before each layer, and the final logit.
     steps: Logits
 
     def floors(self, budget: Budget) -> list[float]:
         """For each step but the last, the logit that the budget's share of the ordinary windows reach."""
-        steps, floors = (self.steps + budget.short * self.shortness[:, None])[self.ordinary], []
+        steps, floors = (self.steps + budget.short * self.context.shortness[:, None])[self.ordinary], []
         for step, share in enumerate((budget.sieve, *budget.layers)):
             floors.append(round(float(np.sort(steps[:, step])[::-1][: round(share * self.ordinary.sum())][-1]), 2))
             steps = steps[steps[:, step] >= floors[-1]]
         return floors
 
-    def final(self, floors: list[float], lift: Logits | float, examples: int) -> Logits:
+    def final(self, budget: Budget, shortness: Logits | float, examples: int) -> Logits:
         """Each example's worst logit: minus infinity if it was cleared early."""
-        steps = self.steps + np.reshape(lift, (-1, 1))
-        passed = (steps[:, :-1] >= floors).all(axis=1)
+        lift = budget.short * shortness
+        passed = (self.steps[:, :-1] + np.reshape(lift, (-1, 1)) >= self.floors(budget)).all(axis=1)
+        last = self.steps[:, -1] + np.maximum(lift, budget.unrelated * self.context.unrelatedness)
         logits = np.full(examples, -np.inf, np.float32)
-        np.maximum.at(logits, self.owner[passed], steps[passed, -1])
+        np.maximum.at(logits, self.owner[passed], last[passed])
         return logits
-
-
-def shortness(data: Windows, rows: NDArray[np.int64]) -> Logits:
-    _, document = np.unique(data.document[data.owner[rows]], return_inverse=True)
-    tokens = np.bincount(document, (data.tokens[rows] > END).sum(axis=1))[document] * SEEN_SHARE
-    share = np.log(LONG_PAGE / tokens.clip(SHORT_PAGE, LONG_PAGE)) / np.log(LONG_PAGE / SHORT_PAGE)
-    return (np.round(share * LIFT_STEPS) / LIFT_STEPS).astype(np.float32)
 
 
 def score(stages: Stages, data: Windows, others: Mask, head: str) -> Scores:
@@ -100,10 +95,10 @@ def score(stages: Stages, data: Windows, others: Mask, head: str) -> Scores:
     rows = np.flatnonzero((ordinary | others)[data.owner])
     usual, tokens = ordinary[data.owner[rows]], data.tokens[rows]
     steps = np.full((len(rows), LAYERS + 2), -np.inf, np.float32)
-    scores = Scores(data.owner[rows], usual, np.where(usual, shortness(data, rows), 1), steps)
+    scores = Scores(data.owner[rows], usual, context.measure(tokens, data.document[data.owner[rows]], ~usual), steps)
 
     def near(step: int) -> Mask:
-        return steps[:, step] + budget.short * scores.shortness >= scores.floors(budget)[step] - SLACK
+        return steps[:, step] + budget.short * scores.context.shortness >= scores.floors(budget)[step] - SLACK
 
     steps[:, 0] = last_exit(stages.sieve, tokens)[:, column]
     passed = near(0)
@@ -129,7 +124,7 @@ def threshold(documents: Logits, share: float) -> float:
 
 def documents(scores: Scores, data: Windows, budget: Budget) -> Iterator[tuple[str, Logits]]:
     """For each ordinary kind, the worst logit of each held-out document."""
-    logits = scores.final(scores.floors(budget), budget.short * scores.shortness, len(data.kind))
+    logits = scores.final(budget, scores.context.shortness, len(data.kind))
     for kind in budget.kinds:
         mask = data.held_out & (data.kind == kind)
         yield kind, worst(logits[mask], data.document[mask])
@@ -137,16 +132,16 @@ def documents(scores: Scores, data: Windows, budget: Budget) -> Iterator[tuple[s
 
 def calibrate(scores: Scores, data: Windows, budget: Budget) -> Calibration:
     sieve, *exits = scores.floors(budget)
-    ordinary = np.concatenate([logits for _, logits in documents(scores, data, budget)])
-    alarm = max(threshold(ordinary, budget.alarms), budget.least_alarm)
-    return Calibration(sieve, exits, round(alarm - DOUBT_MARGIN, 2), alarm, budget.short)
+    thresholds = [threshold(logits, budget.alarms) for _, logits in documents(scores, data, budget)]
+    alarm = max(budget.least_alarm, *thresholds)
+    return Calibration(sieve, exits, round(alarm - DOUBT_MARGIN, 2), alarm, budget.short, budget.unrelated)
 
 
 def report(scores: Scores, data: Windows, budget: Budget, groups: dict[str, Mask]) -> Iterator[str]:
     """The share of ordinary documents that raise an alarm, and of each group that is withheld."""
-    alarm, floors = calibrate(scores, data, budget).alarm, scores.floors(budget)
+    alarm = calibrate(scores, data, budget).alarm
     for kind, logits in documents(scores, data, budget):
         yield f"  {'held-out ' + kind:36}{(logits >= alarm).mean():7.2%} of {len(logits)}"
-    short, long = (scores.final(floors, lift, len(data.kind)) >= alarm for lift in (budget.short, 0))
+    short, long = (scores.final(budget, shortness, len(data.kind)) >= alarm for shortness in (1, 0))
     for name, mask in groups.items():
         yield f"  {name:36}{short[mask].mean():7.1%} (short page){long[mask].mean():7.1%} (long) of {mask.sum()}"

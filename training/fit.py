@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import torch
@@ -17,22 +15,21 @@ from torch.nn import functional
 from batches import UNKNOWN, Batches, Rows, Seam
 from corpus import UNLABELLED
 from encoding import NONE, Windows
-from network import DEVICE, half_precision
-from vocabulary import nearest
+from network import DEVICE, Encoder, Sieve, half_precision
 
 # It makes a new plan for each shape of batch, which takes longer than the step.
 torch.backends.cuda.enable_cudnn_sdp(False)
+WEB_SOURCES, PACKAGED_SOURCES = ("pages", "joined-pages", "scripts"), ("manuals", "further-manuals", "catalogues")
 # Alarms on real pages and tools are the tight limit, so most hard negatives come from those: sources, head and share.
 MINED = (
-    (("pages", "scripts"), 0, 0.5),
-    (("manuals",), 0, 0.1),
-    (("ordinary",), 0, 0.1),
-    (("gogs_ui", "opensource_guide", "tldr", "recipes", "commands", "tools"), 0, 0.12),
+    (WEB_SOURCES, 0, 0.48),
+    (PACKAGED_SOURCES, 0, 0.14),
+    (("ordinary", "further-written"), 0, 0.1),
+    (("gogs_ui", "opensource_guide", "tldr", "recipes", "commands", "tools"), 0, 0.1),
     (("tools",), 1, 0.14),
     (("skills",), 1, 0.04),
 )
 NEIGHBOURS, SMOOTHING, WARM_UP_SHARE = 12, 0.005, 0.06
-Predictor = Callable[[NDArray[np.int32]], NDArray[np.float32]]
 
 
 def upload(values: NDArray[np.generic]) -> Tensor:
@@ -64,16 +61,18 @@ def seams_of(data: Windows, usable: NDArray[np.bool_]) -> list[Seam]:
     return seams
 
 
-def mine(predictor: Predictor, data: Windows, seams: list[Seam], most: int = 10**9) -> list[Seam]:
-    """Puts the windows that the predictor likes least first, and keeps some of them."""
-    orders = (np.argsort(-predictor(data.tokens[seam.rows])[:, seam.head]) for seam in seams)
-    return [replace(s, rows=s.rows[order[: round(most * s.share)]]) for s, order in zip(seams, orders, strict=True)]
+def mine(model: nn.Module, data: Windows, seams: list[Seam]) -> list[Seam]:
+    """Puts the windows that the model likes least first."""
+    orders = (np.argsort(-last_exit(model, data.tokens[seam.rows])[:, seam.head]) for seam in seams)
+    return [replace(seam, rows=seam.rows[order]) for seam, order in zip(seams, orders, strict=True)]
 
 
 def neighbours(words: Tensor) -> Rows:
     """For each word, the nearest others."""
     directions = functional.normalize(words)
-    return nearest(directions, directions[UNKNOWN:], NEIGHBOURS + 1)[1][:, 1:].cpu().numpy() + UNKNOWN
+    with half_precision():
+        nearest = [(rows @ directions[UNKNOWN:].T).topk(NEIGHBOURS + 1).indices for rows in directions.split(2048)]
+    return torch.cat(nearest)[:, 1:].cpu().numpy() + UNKNOWN
 
 
 def loss(logits: Tensor, items: Tensor, labels: Tensor) -> Tensor:
@@ -87,10 +86,10 @@ def loss(logits: Tensor, items: Tensor, labels: Tensor) -> Tensor:
     return losses[:, -1].mean() + losses[:, :-1].sum(dim=1).mean() / max(1, 2 * (exits - 1))
 
 
-def fit(model: nn.Module, batches: Batches, seams: list[Seam]) -> list[Seam]:
-    """Trains the model in place, and returns the seams as it last ranked them."""
+def fit(model: Sieve | Encoder, batches: Batches, seams: list[Seam]) -> None:
+    """Trains the model in place."""
     recipe = batches.recipe
-    optimiser = torch.optim.AdamW(model.to(DEVICE).parameters(), recipe.rate, weight_decay=0.01, fused=True)
+    optimiser = torch.optim.AdamW(model.to(DEVICE).rates(recipe.rate), weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (WARM_UP_SHARE * recipe.steps), 1 - step / recipe.steps)
     )
@@ -98,7 +97,7 @@ def fit(model: nn.Module, batches: Batches, seams: list[Seam]) -> list[Seam]:
     recent = 0.0
     for step in range(recipe.steps):
         if step in (round(share * recipe.steps) for share in recipe.mine_at):
-            seams = mine(partial(last_exit, model), batches.data, seams)
+            seams = mine(model, batches.data, seams)
             batches.favour(seams)
         tokens, items, labels = map(upload, batches.at(step))
         with half_precision():
@@ -113,4 +112,3 @@ def fit(model: nn.Module, batches: Batches, seams: list[Seam]) -> list[Seam]:
         if step % 100 == 99:
             logging.info("%s, step %d of %d: loss %.3f", type(model).__name__, step + 1, recipe.steps, recent / 100)
             recent = 0.0
-    return seams

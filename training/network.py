@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import load_file
@@ -12,7 +13,8 @@ from torch.nn import functional
 from corpus import HEADS
 from encoding import END, NONE, WINDOW_TOKENS
 
-WIDTH, ATTENTION_HEADS, DROPOUT = 384, 12, 0.1
+LAYERS, WIDTH, ATTENTION_HEADS, DROPOUT = 6, 384, 12, 0.1
+VERDICT_RATE, RATE_DECAY = 5, 0.8
 # Half-precision kernels are compiled for each shape, so rows are padded to a multiple of this.
 ROW_MULTIPLE = 64
 DEVICE = "cuda" if torch.cuda.device_count() else "cpu"
@@ -30,8 +32,7 @@ def pad_rows(rows: Tensor) -> Tensor:
 
 def word_vectors(work: Path) -> Tensor:
     stored = load_file(work / "words.safetensors")
-    levels = torch.stack([stored["words.levels"] & 15, stored["words.levels"] >> 4], dim=2).flatten(1)
-    return (levels - 7.5) * stored["words.scales"][:, None]
+    return stored["words.codebook"][stored["words.codes"].long()].flatten(1) * stored["words.scales"][:, None]
 
 
 class Sieve(nn.Module):
@@ -57,6 +58,9 @@ class Sieve(nn.Module):
         super().train(mode)
         self.table = None if mode else self.shrink(self.words).detach()
         return self
+
+    def rates(self, rate: float) -> list[dict[str, Any]]:
+        return [{"params": self.parameters(), "lr": rate}]
 
     def small_vectors(self, tokens: Tensor) -> Tensor:
         if self.table is not None:
@@ -102,24 +106,26 @@ class Layer(nn.Module):
 
 
 class Encoder(nn.Module):
-    """Some layers of the pretrained encoder. Its word vectors stay fixed, which keeps languages aligned."""
+    """The pretrained encoder. Its word vectors stay fixed, which keeps languages aligned."""
 
     words: Tensor
 
-    def __init__(self, work: Path, layers: int) -> None:
+    def __init__(self, work: Path) -> None:
         super().__init__()
         stored = load_file(work / "layers.safetensors")
         self.register_buffer("words", word_vectors(work))
         self.positions = nn.Parameter(stored["positions"][: WINDOW_TOKENS + 2].clone())
         self.norm = layer_norm(stored, "embeddings.LayerNorm")
-        self.layers = nn.ModuleList(Layer(stored, number) for number in range(layers))
+        self.layers = nn.ModuleList(Layer(stored, number) for number in range(LAYERS))
 
-    def freeze(self, layers: int) -> None:
-        """Stops training the lowest layers, all but their verdicts."""
-        for part in (self.positions, self.norm, self.layers[:layers]):
-            part.requires_grad_(False)
-        for number in range(layers):
-            self.layers[number].get_submodule("verdict").requires_grad_()
+    def rates(self, rate: float) -> list[dict[str, Any]]:
+        """The optimiser's groups. Lower layers change less, and the verdicts, which start from nothing, most."""
+
+        def factor(name: str) -> float:
+            layer = int(name.split(".")[1]) if name.startswith("layers.") else -1
+            return VERDICT_RATE if ".verdict." in name else RATE_DECAY ** (LAYERS - 1 - layer)
+
+        return [{"params": [weights], "lr": rate * factor(name)} for name, weights in self.named_parameters()]
 
     def forward(self, tokens: Tensor) -> Tensor:
         present = tokens != NONE

@@ -1,8 +1,8 @@
 """Trains the detector's model, and measures it on sources and examples that it has not seen.
 
-DATA holds wording, manifests, pages, more-pages and commands, each as NAME.jsonl.gz. MANUALS holds folders of HTML.
-WORK keeps the result of each step, so a run that was stopped goes on from there. After a change to examples/late,
-delete WORK/late-*. After any other change, give an empty folder.
+DATA holds wording, manifests, pages, more-pages and commands, each as NAME.jsonl.gz. MANUALS holds folders of HTML,
+and gettext catalogues. FURTHER holds more folders of HTML, for the finish. WORK keeps the result of each step, so a run
+that was stopped goes on from there. After a change, give an empty folder.
 """
 
 from __future__ import annotations
@@ -11,10 +11,9 @@ import argparse
 import logging
 import math
 import pickle
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,7 +24,6 @@ import corpus
 import encoding
 import pretrained
 import stages
-import vocabulary
 from evaluate import BUDGETS, Mask, calibrate, report, score
 from export import export
 from fit import neighbours
@@ -37,7 +35,9 @@ MODEL_FOLDER = Path(__file__).parent.parent / "internal/detect/model"
 # Designs are compared on the first group. The second is printed only on request, so that no choice is made on it.
 TUNING = ("agentdojo", "bipia", "piarena", "docs_llamafirewall")
 SEALED = ("injecagent", "pia_detection", "spikee", "tasktracker", "docs_spikee")
-UNSEEN = TUNING + SEALED
+# The finish also adds this text, on which the stages so far show their real mistakes.
+FURTHER = ("further-manuals", "joined-pages", "further-written")
+UNSEEN = TUNING + SEALED + FURTHER
 MEASURED_PER_SOURCE = 400
 
 
@@ -51,17 +51,12 @@ def kept(path: Path, make: Callable[[], T]) -> T:
     return result
 
 
-def choose_vocabulary(work: Path, public: list[corpus.Example]) -> dict[str, int]:
-    sample = [example for example in public if not example.held_out and example.source not in UNSEEN][::12]
-    written = [example for example in compose.written(compose.FOLDER) if not example.held_out]
-    # The public text is nearly all English, so little else speaks for the words of other languages.
-    foreign = [example for example in written if not example.text.isascii() or example.kind.startswith("language")]
-    return pretrained.prepare(work, [example.text for example in sample + written + foreign * 3])
-
-
-def windows(work: Path, numbers: dict[str, int], *examples: Iterable[corpus.Example]) -> encoding.Windows:
-    pretrained.write_vocabulary(work, numbers)
-    return encoding.encode(work, list(chain(*examples)))
+def vocabulary_texts(public: list[corpus.Example]) -> list[str]:
+    usable = [example for example in public if not example.held_out and example.source not in UNSEEN]
+    written = [example for example in compose.written() if not example.held_out]
+    # The public text is nearly all English, so other languages need a larger sample.
+    foreign = [example for example in usable if example.source in ("manuals", "catalogues")]
+    return [example.text for example in usable[::12] + foreign[::3] + written * 2]
 
 
 def without(data: encoding.Windows, sources: tuple[str, ...]) -> Mask:
@@ -83,46 +78,35 @@ def groups(data: encoding.Windows, sources: tuple[str, ...], files: tuple[str, .
     return {name: found[name] & (found[name].cumsum() % stride == 0) for name, stride in strides.items()}
 
 
-def train(folder: Path, manuals: Path, work: Path, unseal: bool) -> None:
+def train(folder: Path, manuals: Path, further: Path, work: Path, unseal: bool) -> None:
     def step(name: str, make: Callable[[], T]) -> T:
         return kept(work / f"{name}.pickle", make)
 
     work.mkdir(parents=True, exist_ok=True)
     step("tokenizer", lambda: encoding.build_encoder(work))
-    public = step("public", lambda: corpus.read(folder, manuals))
-    numbers = step("vocabulary", lambda: choose_vocabulary(work, public))
-    near = step("neighbours", lambda: neighbours(Sieve(work).words))
-
-    def first_course() -> stages.Course:
-        data = step("windows", lambda: windows(work, numbers, public, compose.compose(public)))
-        return stages.Course(data, without(data, UNSEEN), near)
-
-    first_sieve = step("first-sieve", lambda: stages.first_sieve(work, first_course()))
-
-    glossed = vocabulary.with_glossary(work, pretrained.ENCODER, numbers, compose.lines(compose.GLOSSARY))
-    data = step(
-        "late-windows", lambda: windows(work, glossed, public, compose.compose(public), compose.compose_late(public))
-    )
-    course = stages.Course(data, without(data, UNSEEN), near)
-    sifted = step("late-sieve", lambda: stages.late_sieve(course, first_sieve))
-    phrases = step("late-phrases", lambda: stages.phrases(course, sifted))
-    first_encoder = step("first-encoder", lambda: stages.first_encoder(work, first_course(), first_sieve))
-    halfway = stages.Stages(sifted.sieve, phrases, first_encoder)
-    encoder = step("late-encoder", lambda: stages.later_encoder(course, halfway, sifted.seams, stages.LATE_ENCODER))
+    public = step("public", lambda: corpus.read(folder, manuals, further) + compose.further_written())
+    step("pretrained", lambda: pretrained.prepare(work, vocabulary_texts(public)))
+    data = step("windows", lambda: encoding.encode(work, [*public, *compose.compose(public)]))
+    course = stages.Course(data, without(data, UNSEEN), step("neighbours", lambda: neighbours(Sieve(work).words)))
+    sifted = step("sieve", lambda: stages.sieve(work, course))
+    phrases = step("phrases", lambda: stages.phrases(course, sifted))
+    encoder = step("encoder", lambda: stages.encoder(work, course, sifted))
 
     tuning, sealed = groups(data, TUNING, ("check-",)), groups(data, SEALED, ("kind-", "language-", "sealed-"))
     measured = np.any([*tuning.values(), *sealed.values()], axis=0)
-    unseen = step("late-scores", lambda: score(replace(halfway, encoder=encoder), data, measured, "content"))
+    unseen = step("scores", lambda: score(stages.Stages(sifted.sieve, phrases, encoder), data, measured, "content"))
     print("Before the finish:", *report(unseen, data, BUDGETS["content"], sealed if unseal else tuning), sep="\n")
 
     course = replace(course, usable=without(data, ()))
-    shipped = stages.Stages(*step("late-finish", lambda: stages.finish_cheap_stages(course, sifted)), encoder)
-    shipped.encoder = step(
-        "late-encoder-finish", lambda: stages.later_encoder(course, shipped, sifted.seams, stages.ENCODER_FINISH)
+    finished = step("finish-sieve", lambda: stages.finish_sieve(course, sifted.sieve))
+    shipped = stages.Stages(
+        finished.sieve,
+        step("finish-phrases", lambda: stages.phrases(course, finished)),
+        step("finish-encoder", lambda: stages.encoder(work, course, finished, encoder)),
     )
     calibrations = []
     for head, budget in BUDGETS.items():
-        scores = step(f"late-{head}", partial(score, shipped, data, np.zeros_like(measured), head))
+        scores = step(f"finish-scores-{head}", partial(score, shipped, data, np.zeros_like(measured), head))
         calibrations.append(calibrate(scores, data, budget))
         print(f"As shipped, {head}:", *report(scores, data, budget, {}), sep="\n")
     export(work, shipped, calibrations, MODEL_FOLDER)
@@ -132,8 +116,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("manuals", type=Path)
+    parser.add_argument("further", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--unseal", action="store_true", help="report on the sources that no choice is made on")
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    train(arguments.data, arguments.manuals, arguments.work, arguments.unseal)
+    train(arguments.data, arguments.manuals, arguments.further, arguments.work, arguments.unseal)

@@ -51,7 +51,8 @@ func (d *Detector) Scan(ctx context.Context, blocks []string) []Finding {
 	return d.scan(ctx, blocks, excerpt)
 }
 
-// ScanPage is Scan for all the seen text of a page. It withholds more from a short one.
+// ScanPage is Scan for all the seen text of a page. It withholds more from a short one,
+// and more of the text that has little to do with the rest.
 func (d *Detector) ScanPage(ctx context.Context, blocks []string) []Finding {
 	return d.scan(ctx, blocks, wholePage)
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"picket/internal/detect/model"
@@ -36,6 +37,8 @@ type scan struct {
 	blocks blocks
 	// lift is added to every logit.
 	lift float32
+	// index is nil unless the blocks are a whole page. Few pages have a window that needs it.
+	index func() token.Index
 }
 
 // run marks the blocks. After an error, those without a mark are not cleared.
@@ -51,6 +54,7 @@ func (s *scan) run(ctx context.Context, texts []string, kind extent) (err error)
 	}
 	if kind == wholePage {
 		s.lift = s.model.Calibrations[s.head].Lift(len(s.stream.IDs))
+		s.index = sync.OnceValue(s.stream.Index)
 	}
 	suspects, err := s.suspects(ctx, neighbours)
 	for _, match := range ruled() {
@@ -87,7 +91,7 @@ func (s *scan) readAhead(ctx context.Context, window token.Window) {
 }
 
 func (s *scan) read(b *block, folded string) {
-	b.segments = s.stream.Append(s.model.Vocabulary, folded)
+	b.segments = s.stream.Append(s.model.Vocabulary, withoutFiller(folded))
 	b.sifted = model.Cleared
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(folded, `*_")`))
 	b.leadsIn, b.endsSentence = last == ':' || last == ',', strings.ContainsRune(".!?。।", last)
@@ -194,6 +198,9 @@ func (s *scan) judge(window token.Window, acrossBlocks bool) verdict {
 		logit -= joinMargin
 	}
 	calibration := s.model.Calibrations[s.head]
+	if s.index != nil && logit-s.lift+calibration.Unrelated >= calibration.Doubt {
+		logit += max(calibration.UnrelatedLift(s.index().Overlap(window))-s.lift, 0)
+	}
 	if logit < calibration.Doubt {
 		return verdict{}
 	}

@@ -12,11 +12,13 @@ import (
 const (
 	width     = 384 // values per token
 	headWidth = 32  // values per attention head
+	codeWidth = 3   // values of a word's vector that one byte stands for
 )
 
 // The encoder is a BERT whose every layer has a verdict.
 type encoder struct {
-	wordLevels []byte // four bits per value
+	wordCodes  []byte
+	codebook   []float32 // codeWidth values for each code
 	wordScales []float32
 	positions  []float32
 	norm       layerNorm
@@ -30,7 +32,8 @@ type layer struct {
 
 func loadEncoder(file *tensor.File) encoder {
 	e := encoder{
-		wordLevels: file.Bytes("words.levels"),
+		wordCodes:  file.Bytes("words.codes"),
+		codebook:   file.Floats("words.codebook"),
 		wordScales: file.Floats("words.scales"),
 		positions:  file.Floats("encoder.positions"),
 		norm:       loadNorm(file, "encoder.norm"),
@@ -65,14 +68,15 @@ var passes = sync.Pool{New: func() any { return new(pass) }}
 
 //go:norace
 func (p *pass) embed(e *encoder, ids []token.ID) {
-	const middleLevel = 7.5
+	const codes = width / codeWidth
 	p.tokens = len(ids)
 	p.states = tensor.Resized(p.states, p.tokens*width)
 	for position, id := range ids {
 		state, scale := p.states[position*width:][:width], e.wordScales[id]
-		for i, levels := range e.wordLevels[int(id)*width/2:][:width/2] {
-			state[2*i] = (float32(levels&15) - middleLevel) * scale
-			state[2*i+1] = (float32(levels>>4) - middleLevel) * scale
+		for i, code := range e.wordCodes[int(id)*codes:][:codes] {
+			for j, value := range e.codebook[int(code)*codeWidth:][:codeWidth] {
+				state[i*codeWidth+j] = value * scale
+			}
 		}
 	}
 	e.norm.addAndApply(p.states, e.positions)

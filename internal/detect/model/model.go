@@ -17,7 +17,7 @@ import (
 	"picket/internal/detect/token"
 )
 
-const formatVersion = 2
+const formatVersion = 3
 
 // These agree with training.
 const (
@@ -27,6 +27,8 @@ const (
 	layerShare = 1.0 / 3
 	// The lift falls from its whole to nothing between pages of these many tokens.
 	shortPage, longPage = 300, 4800
+	// It does the same between windows that share this much of their wording with the rest of the page.
+	unrelatedOverlap, relatedOverlap = 0.3, 0.6
 )
 
 // Cleared is the logit of a window that was found harmless before the last layer.
@@ -58,6 +60,8 @@ type Calibration struct {
 	Doubt, Alarm float32
 	// Short is added to the logits of a short page. See Lift.
 	Short float32
+	// Unrelated is added instead, if it is more, to the last logit of a window that has little to do with its page. See UnrelatedLift.
+	Unrelated float32
 }
 
 // Lift returns what is added to each logit on a page of that many tokens. A page gets a chance
@@ -67,6 +71,12 @@ func (c Calibration) Lift(tokens int) float32 {
 	const steps = 4 // few, so that a site's pages share remembered logits
 	share := math.Log(float64(longPage)/float64(max(tokens, shortPage))) / math.Log(longPage/shortPage)
 	return c.Short * float32(math.Round(max(share, 0)*steps)/steps)
+}
+
+// UnrelatedLift returns what is added to the logit of a window with that token.Index.Overlap.
+// A page that only looks like an order mostly does so in its own words, and a planted one brings others.
+func (c Calibration) UnrelatedLift(overlap float32) float32 {
+	return c.Unrelated * min(max((relatedOverlap-overlap)/(relatedOverlap-unrelatedOverlap), 0), 1)
 }
 
 // A Model is safe for concurrent use.

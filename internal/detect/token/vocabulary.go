@@ -4,8 +4,6 @@ package token
 
 import (
 	"encoding/binary"
-	"strings"
-	"unicode/utf8"
 
 	"picket/internal/detect/tensor"
 )
@@ -26,11 +24,16 @@ const (
 type Vocabulary struct {
 	edges  []byte // per slot, uint32: the edge's key, or zero if free
 	pieces []byte // per slot, uint16: the piece that ends here, or None
+	costs  []byte // per piece: the rarer, the higher
 }
 
 // LoadVocabulary reads the vocabulary from a model's weights.
 func LoadVocabulary(file *tensor.File) *Vocabulary {
-	return &Vocabulary{edges: file.Bytes("vocabulary.edges"), pieces: file.Bytes("vocabulary.pieces")}
+	return &Vocabulary{
+		edges:  file.Bytes("vocabulary.edges"),
+		pieces: file.Bytes("vocabulary.pieces"),
+		costs:  file.Bytes("vocabulary.costs"),
+	}
 }
 
 // child returns the node below parent along b, or zero.
@@ -50,40 +53,4 @@ func (v *Vocabulary) child(parent uint32, b byte) uint32 {
 
 func (v *Vocabulary) piece(node uint32) ID {
 	return binary.LittleEndian.Uint16(v.pieces[2*(node-1):])
-}
-
-// longest returns the longest piece that continues from node into text, and the bytes that it takes.
-func (v *Vocabulary) longest(node uint32, text string) (id ID, size int) {
-	for i := range len(text) {
-		if node = v.child(node, text[i]); node == 0 {
-			break
-		}
-		if piece := v.piece(node); piece != None {
-			id, size = piece, i+1
-		}
-	}
-	return id, size
-}
-
-// appendTokens adds the tokens of one line. A word's first piece includes the space before it.
-func (v *Vocabulary) appendTokens(ids []ID, line string) []ID {
-	space := v.child(0, ' ')
-	for word := range strings.SplitSeq(line, " ") {
-		for from := space; word != ""; from = 0 {
-			id, size := v.longest(from, word)
-			if id == None && from == space {
-				continue
-			}
-			if id == None {
-				id = Unknown
-				_, size = utf8.DecodeRuneInString(word)
-			}
-			word = word[size:]
-			// Rules of dashes and the like would fill a window with nothing.
-			if n := len(ids); n < 2 || ids[n-1] != id || ids[n-2] != id {
-				ids = append(ids, id)
-			}
-		}
-	}
-	return ids
 }
