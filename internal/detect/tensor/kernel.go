@@ -43,7 +43,8 @@ type tileSums [tileRows][TileOutputs]int32
 func (t *tile) store(sums *tileSums) {
 	for row := range sums {
 		for i, sum := range &sums[row] {
-			t.out[row*t.outStride+i] = float32(sum)*t.rowScales[row]*t.scales[i] + t.biases[i]
+			// The outer conversion forbids a fused multiply-add, so that every kernel rounds alike.
+			t.out[row*t.outStride+i] = float32(float32(sum)*t.rowScales[row]*t.scales[i]) + t.biases[i]
 		}
 	}
 }
